@@ -1,0 +1,1 @@
+//! Matches: engine processes, referee, openings and statistics.

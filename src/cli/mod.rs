@@ -1,0 +1,92 @@
+//! The command line.
+
+mod arena;
+mod bench;
+mod games;
+mod gtp;
+mod maze;
+mod solve;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::game::Spec;
+use crate::games::DEFAULT_GAME;
+use crate::output::{complain, say};
+use crate::protocol;
+
+/// Plays, solves and analyses board games. With no command, speaks UCI or UGI on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "anyply", version)]
+struct Arguments {
+    /// The game, as NAME or NAME:KEY=VALUE,...; `anyply games` lists them [default: connect4]
+    #[arg(long, global = true, value_name = "SPEC")]
+    game: Option<String>,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the exact score of each position in a file
+    Solve(solve::Arguments),
+    /// Run a fixed search of every game, and print the nodes and the speed
+    Bench(bench::Arguments),
+    #[command(flatten)]
+    Arena(arena::Command),
+    /// Speak the Go Text Protocol
+    Gtp(gtp::Arguments),
+    /// Show, route, explore and generate mazes
+    Maze(maze::Arguments),
+    /// List the games and their parameters
+    Games(games::Arguments),
+    /// Print a shell completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program on the process's arguments.
+pub fn run() -> ExitCode {
+    env_logger::init();
+    match execute(Arguments::parse_from(arena::respell(
+        std::env::args_os().collect(),
+    ))) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            complain(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Each command says whether all went well; what did not, it has reported itself.
+fn execute(arguments: Arguments) -> Result<bool> {
+    let given: Option<Spec> = arguments.game.as_deref().map(str::parse).transpose()?;
+    let game = given.clone().map_or_else(|| DEFAULT_GAME.parse(), Ok)?;
+    match arguments.command {
+        None => {
+            if std::io::stdin().is_terminal() {
+                complain(
+                    "anyply is waiting for protocol commands: type help. For the tools, run anyply help.",
+                );
+            }
+            protocol::serve(game)
+        }
+        Some(Command::Solve(arguments)) => solve::run(&game, &arguments),
+        Some(Command::Bench(arguments)) => bench::run(given.as_ref(), &arguments),
+        Some(Command::Arena(command)) => arena::run(given.as_ref(), command),
+        Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),
+        Some(Command::Maze(arguments)) => maze::run(given.as_ref(), &arguments),
+        Some(Command::Games(arguments)) => games::run(given.as_ref(), &arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "anyply", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end());
+            Ok(true)
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! `anyply solve`: the exact score of each position in a file.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use crate::engine::{Engine, MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
+use crate::game::Spec;
+use crate::games;
+use crate::input::{Lines, quoted};
+use crate::output::{complain, say};
+use crate::protocol::score_text;
+use crate::search::{Goal, Limits, Score, Signals, check_threads};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Positions, one a line: startpos, a move list, a fen or an .obf line [default: stdin]
+    file: Option<PathBuf>,
+    /// Compare with the score that each line ends in, and fail if any differs
+    #[arg(long)]
+    check: bool,
+    /// Also print MOVE:SCORE for every legal move, best first
+    #[arg(long)]
+    all_moves: bool,
+    /// Prove only a win (1), a draw (0) or a loss (-1)
+    #[arg(long)]
+    weak: bool,
+    /// Use no opening book (no game has one built in)
+    #[arg(long)]
+    no_book: bool,
+    /// Forget the table before each position
+    #[arg(long)]
+    cold: bool,
+    /// Threads that work on each position together
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: u64,
+    /// Memory for the table
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
+    hash: u64,
+    /// Print a JSON object a line, with the best move, nodes and seconds
+    #[arg(long)]
+    json: bool,
+}
+
+struct Solved {
+    score: f64,
+    /// Moves with their scores, best first.
+    moves: Vec<(String, f64)>,
+    nodes: u64,
+    time: Duration,
+}
+
+pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
+    let mut engine = games::open(game)?;
+    check_hash(arguments.hash as usize)?;
+    check_threads(arguments.threads as usize)?;
+    let lines = Lines::open(arguments.file.as_deref())?;
+    let progress = progress_bar(arguments.file.as_deref())?;
+    let (mut total, mut failed) = (0, 0);
+    for (number, line) in lines {
+        total += 1;
+        if let Err(error) =
+            line.and_then(|line| solve_line(&mut engine, &line, arguments, &progress))
+        {
+            progress.suspend(|| complain(&format!("error: line {number}: {error:#}")));
+            failed += 1;
+        }
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    if arguments.check {
+        ensure!(total > 0, "there is no position to check");
+        complain(&format!(
+            "{} of {total} positions are right",
+            total - failed
+        ));
+    }
+    Ok(failed == 0)
+}
+
+/// A bar for a file whose lines can be counted beforehand, a spinner for a pipe, and nothing where
+/// stderr is no terminal or someone is typing the positions.
+fn progress_bar(file: Option<&Path>) -> Result<ProgressBar> {
+    use std::io::{IsTerminal, stderr, stdin};
+    if !stderr().is_terminal() || (file.is_none() && stdin().is_terminal()) {
+        return Ok(ProgressBar::hidden());
+    }
+    let (bar, template) = match file.filter(|file| file.is_file()) {
+        Some(file) => (
+            ProgressBar::new(Lines::open(Some(file))?.count() as u64),
+            "{wide_bar} {pos}/{len} {elapsed}, {eta} left",
+        ),
+        None => (
+            ProgressBar::no_length(),
+            "{spinner} {pos} solved in {elapsed}",
+        ),
+    };
+    bar.set_style(ProgressStyle::with_template(template)?);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    Ok(bar)
+}
+
+/// The position on a line, and the score that it is expected to have.
+fn split<'a>(engine: &dyn Engine, line: &'a str, check: bool) -> Result<(&'a str, Option<f64>)> {
+    if let Some((position, score)) = engine.split_expected(line) {
+        return Ok((position, Some(score)));
+    }
+    if !check {
+        return Ok((line, None));
+    }
+    let (position, last) = line.rsplit_once(char::is_whitespace).unwrap_or(("", line));
+    match last.parse::<f64>() {
+        Ok(score) if score.is_finite() && !position.is_empty() => {
+            Ok((position.trim_end(), Some(score)))
+        }
+        _ => bail!(
+            "--check needs a position and then its score, not {}",
+            quoted(line)
+        ),
+    }
+}
+
+fn solve_line(
+    engine: &mut Box<dyn Engine>,
+    line: &str,
+    arguments: &Arguments,
+    progress: &ProgressBar,
+) -> Result<()> {
+    let (position, expected) = split(engine.as_ref(), line, arguments.check)?;
+    if arguments.cold {
+        engine.new_game();
+    }
+    engine.read_position(position)?;
+    let solved = solve(engine.as_mut(), arguments)?;
+    progress.suspend(|| say(&describe(position, &solved, arguments)));
+    match expected
+        .filter(|_| arguments.check)
+        .map(|score| as_asked(score, arguments))
+    {
+        // Scores with a fraction come rounded in problem files.
+        Some(expected) if (expected - solved.score).abs() > 1e-4 => {
+            bail!(
+                "the score is {}, but {} was expected",
+                score_text(solved.score),
+                score_text(expected)
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+fn as_asked(score: f64, arguments: &Arguments) -> f64 {
+    if arguments.weak && score != 0.0 {
+        score.signum()
+    } else {
+        score
+    }
+}
+
+fn solve(engine: &mut dyn Engine, arguments: &Arguments) -> Result<Solved> {
+    let limits = Limits {
+        solve: Some(if arguments.weak {
+            Goal::Outcome
+        } else {
+            Goal::Score
+        }),
+        ..Limits::default()
+    };
+    let options = Options {
+        hash_mib: arguments.hash as usize,
+        threads: arguments.threads as usize,
+        multi_pv: if arguments.all_moves { usize::MAX } else { 1 },
+        ..Options::default()
+    };
+    let started = Instant::now();
+    let verdict = engine.search(&limits, &options, &Signals::default(), &|_| {})?;
+    let time = started.elapsed();
+    let unproven = "no proof was found within the limits of depth and memory";
+    let mut moves = Vec::new();
+    for mut variation in verdict.variations {
+        let score = match variation.score {
+            Score::Proven { value, .. } => as_asked(value, arguments),
+            Score::Estimate(value) if arguments.weak && variation.score.is_decisive() => {
+                f64::from(value.signum())
+            }
+            Score::Estimate(_) => bail!(unproven),
+        };
+        moves.push((variation.moves.swap_remove(0), score));
+    }
+    ensure!(
+        !arguments.all_moves || moves.len() == engine.legal_moves().len(),
+        unproven
+    );
+    let score = moves
+        .first()
+        .map(|&(_, score)| score)
+        .or(engine.final_score())
+        .context(unproven)?;
+    Ok(Solved {
+        score: as_asked(score, arguments),
+        moves,
+        nodes: verdict.nodes,
+        time,
+    })
+}
+
+fn describe(position: &str, solved: &Solved, arguments: &Arguments) -> String {
+    let listed = if arguments.all_moves {
+        &solved.moves[..]
+    } else {
+        &[]
+    };
+    if !arguments.json {
+        let moves: String = listed
+            .iter()
+            .map(|(name, score)| format!(" {name}:{}", score_text(*score)))
+            .collect();
+        return format!("{position} {}{moves}", score_text(solved.score));
+    }
+    let number = |score: f64| {
+        if score.fract() == 0.0 {
+            json!(score as i64)
+        } else {
+            json!(score)
+        }
+    };
+    let mut object = json!({
+        "position": position,
+        "score": number(solved.score),
+        "best": solved.moves.first().map(|(name, _)| name),
+        "nodes": solved.nodes,
+        "seconds": solved.time.as_secs_f64(),
+    });
+    if arguments.all_moves {
+        object["moves"] = Value::from_iter(
+            listed
+                .iter()
+                .map(|(name, score)| json!({ "move": name, "score": number(*score) })),
+        );
+    }
+    object.to_string()
+}

@@ -1,0 +1,145 @@
+//! One game in play: a position, and a search that reports events. It prints nothing.
+//!
+//! [`Engine`] is the only dynamic line in the program. Strings cross it; below it a game and its
+//! search are compiled together.
+
+mod game_engine;
+mod options;
+mod players;
+mod position;
+mod skill;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use game_engine::GameEngine;
+pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
+pub use players::Players;
+
+use crate::game::{Outcome, Side, Term};
+use crate::search::{Limits, Score, Signals, Trace};
+
+/// Opening an engine is cheap: its tables are allocated by the first search.
+pub trait Engine: Send {
+    /// Sets up `fen`, or the start, and plays the list of `moves`. On an error nothing changes.
+    fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<()>;
+
+    /// Tells a fen from a move list, where either may stand.
+    fn looks_like_fen(&self, text: &str) -> bool;
+
+    /// Splits a line of the game's own problem files into the position and its solved score.
+    fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)>;
+
+    /// Plays exactly one move of the side to move, and gives the name that this game prints for it.
+    fn play(&mut self, name: &str) -> Result<String>;
+
+    fn undo(&mut self) -> Result<()>;
+
+    /// The moves played since the start or the fen, forced passes included.
+    fn history(&self) -> Vec<String>;
+
+    fn legal_moves(&self) -> Vec<String>;
+
+    fn side_to_move(&self) -> Side;
+
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The solved score of a finished game, for the side to move.
+    fn final_score(&self) -> Option<f64>;
+
+    fn fen(&self) -> String;
+
+    fn key(&self) -> u64;
+
+    fn diagram(&self) -> String;
+
+    /// The static evaluation of an unfinished game, and the terms that add up to it.
+    fn evaluate(&mut self) -> (i32, Vec<Term>);
+
+    /// The reply to a protocol command of this game's own, if `name` is one.
+    fn command(&self, name: &str, argument: &str) -> Option<Result<String>>;
+
+    /// Counts the move sequences of `depth` plies, reporting each first move's share.
+    /// `None` if it was stopped.
+    fn perft(
+        &mut self,
+        depth: u32,
+        signals: &Signals,
+        report: &mut dyn FnMut(&str, u64),
+    ) -> Option<u64>;
+
+    /// Searches until a limit, a proof or a stop signal. It does not wait for `stop` or `ponderhit`.
+    fn search(
+        &mut self,
+        limits: &Limits,
+        options: &Options,
+        signals: &Signals,
+        listener: Listener<'_>,
+    ) -> Result<Verdict>;
+
+    /// Returns to the start position, forgets the tables and restarts the random generator.
+    fn new_game(&mut self);
+}
+
+impl dyn Engine {
+    /// Sets up a position as people list them: `startpos`, a move list or a fen, or what follows
+    /// `position` in the protocol.
+    pub fn read_position(&mut self, text: &str) -> Result<()> {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let is = |word: &&str, keyword: &str| word.eq_ignore_ascii_case(keyword);
+        let words = &words[usize::from(words.first().is_some_and(|word| is(word, "position")))..];
+        let (head, moves) = match words.iter().position(|word| is(word, "moves")) {
+            Some(index) => (&words[..index], &words[index + 1..]),
+            None => (words, &[][..]),
+        };
+        match head {
+            [first, fen @ ..] if is(first, "fen") => {
+                self.set_position(Some(&fen.join(" ")), &moves.join(" "))
+            }
+            [first, rest @ ..] if is(first, "startpos") => {
+                self.set_position(None, &[rest, moves].concat().join(" "))
+            }
+            _ if self.looks_like_fen(&head.join(" ")) => {
+                self.set_position(Some(&head.join(" ")), &moves.join(" "))
+            }
+            _ => self.set_position(None, &[head, moves].concat().join(" ")),
+        }
+    }
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+
+pub enum Event<'a> {
+    Info(&'a Info),
+    /// A step of a traced search, after the moves given.
+    Trace(&'a [String], Trace),
+}
+
+/// The state of a search.
+#[derive(Clone, Debug)]
+pub struct Info {
+    pub depth: u32,
+    pub selective_depth: u32,
+    pub nodes: u64,
+    pub elapsed: Duration,
+    pub table_permille: u32,
+    pub variations: Vec<Variation>,
+}
+
+/// A move with its expected continuation; `moves` is never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variation {
+    pub score: Score,
+    pub moves: Vec<String>,
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// The move to play and the expected replies; empty in a finished game.
+    pub choice: Vec<String>,
+    /// The moves that got a score, best first.
+    pub variations: Vec<Variation>,
+    pub nodes: u64,
+}

@@ -1,0 +1,84 @@
+//! The settings that outlast a search and a game.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::search::SharedWords;
+
+pub const MAX_HASH_MIB: u64 = 1 << 20;
+pub const MAX_THREADS: u64 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    Auto,
+    AlphaBeta,
+    MonteCarlo,
+    Hybrid,
+    Classic,
+    Greedy,
+    Random,
+}
+
+impl Strategy {
+    pub const NAMES: [&str; 7] = [
+        "auto",
+        "alphabeta",
+        "mcts",
+        "hybrid",
+        "classic",
+        "greedy",
+        "random",
+    ];
+    pub const ALL: [Self; 7] = [
+        Self::Auto,
+        Self::AlphaBeta,
+        Self::MonteCarlo,
+        Self::Hybrid,
+        Self::Classic,
+        Self::Greedy,
+        Self::Random,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let index = Self::NAMES
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))?;
+        Some(Self::ALL[index])
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub strategy: Strategy,
+    /// The one budget for table, solver and Monte Carlo tree.
+    pub hash_mib: usize,
+    pub threads: usize,
+    pub multi_pv: usize,
+    pub skill: u32,
+    pub move_overhead: Duration,
+    pub seed: u64,
+    pub selective: bool,
+    pub trace: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            strategy: Strategy::Auto,
+            hash_mib: 64,
+            threads: 1,
+            multi_pv: 1,
+            skill: super::skill::FULL_STRENGTH,
+            move_overhead: Duration::from_millis(20),
+            seed: 0,
+            selective: true,
+            trace: false,
+        }
+    }
+}
+
+/// Checks that the system grants this much memory.
+pub fn check_hash(mib: usize) -> Result<()> {
+    SharedWords::new(mib.saturating_mul(1 << 20)).map(drop)
+}

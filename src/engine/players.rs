@@ -1,0 +1,53 @@
+//! Which player each strategy means in a game.
+
+use anyhow::Result;
+
+use super::Strategy;
+use crate::game::{Heuristics, Notation, View};
+use crate::search::{
+    AlphaBeta, Auto, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
+};
+
+/// The players that a game brings itself. Each may use `bytes` of memory.
+pub trait Players: Heuristics + Notation + View {
+    /// The game's simple textbook player.
+    fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>>;
+
+    /// An exact solver. Without one, alpha-beta deepens until it has a proof.
+    fn solver(&self, _bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        Ok(None)
+    }
+
+    /// The player behind `auto`.
+    fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        Ok(match self.solver(bytes / 4 * 3)? {
+            Some(solver) => Box::new(Auto::new(AlphaBeta::new(bytes / 4)?, solver)),
+            None => Box::new(AlphaBeta::new(bytes)?),
+        })
+    }
+}
+
+/// What a player is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Play(Strategy),
+    Solve(Goal),
+}
+
+impl Role {
+    pub fn player<G: Players>(self, game: &G, bytes: usize) -> Result<Box<dyn Player<G>>> {
+        Ok(match self {
+            Self::Play(Strategy::Auto) => game.strongest(bytes)?,
+            Self::Play(Strategy::AlphaBeta) => Box::new(AlphaBeta::new(bytes)?),
+            Self::Play(Strategy::MonteCarlo) => Box::new(MonteCarlo { bytes }),
+            Self::Play(Strategy::Hybrid) => Box::new(AlphaBeta::new(bytes)?.with_playouts()),
+            Self::Play(Strategy::Classic) => game.classic(bytes)?,
+            Self::Play(Strategy::Greedy) => Box::new(Greedy),
+            Self::Play(Strategy::Random) => Box::new(RandomMover),
+            Self::Solve(goal) => match game.solver(bytes)? {
+                Some(solver) => Box::new(Solving { solver, goal }),
+                None => Box::new(AlphaBeta::new(bytes)?),
+            },
+        })
+    }
+}

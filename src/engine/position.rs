@@ -1,0 +1,127 @@
+//! A position together with the moves that led to it.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::game::{Move, Notation, Rules};
+use crate::input::quoted;
+use crate::search::Signals;
+
+pub struct Position<G: Rules> {
+    pub game: G,
+    played: Vec<(String, Move, G::Undo)>,
+}
+
+impl<G: Notation> Position<G> {
+    pub fn new(game: G) -> Self {
+        Self {
+            game,
+            played: Vec::new(),
+        }
+    }
+
+    /// The position after a list of `moves`, separated by spaces or commas.
+    pub fn after(game: G, moves: &str) -> Result<Self> {
+        let mut position = Self::new(game);
+        let words = moves.split(|letter: char| letter.is_whitespace() || letter == ',');
+        for word in words.filter(|word| !word.is_empty()) {
+            for name in position.game.split_moves(word) {
+                if let Some(pass) = position.game.implied_pass()
+                    && position.parse(name).is_err()
+                {
+                    position.make(pass);
+                }
+                let mv = position
+                    .parse(name)
+                    .with_context(|| format!("move {}", position.played.len() + 1))?;
+                position.make(mv);
+            }
+        }
+        Ok(position)
+    }
+
+    /// The legal move of that name, or the reason and what would be accepted.
+    pub fn parse(&self, name: &str) -> Result<Move> {
+        ensure!(
+            self.game.outcome().is_none(),
+            "cannot play {}: the game is over",
+            quoted(name)
+        );
+        self.game.parse_move(name).map_err(|reason| {
+            const SHOWN: usize = 12;
+            let legal = self.game.legal_moves();
+            let names: Vec<String> = legal
+                .iter()
+                .take(SHOWN)
+                .map(|&mv| self.game.move_name(mv))
+                .collect();
+            let more = if legal.len() > SHOWN { " ..." } else { "" };
+            anyhow::anyhow!(
+                "cannot play {}: {reason:#}; legal moves: {}{more}",
+                quoted(name),
+                names.join(" ")
+            )
+        })
+    }
+
+    /// Plays a legal move, and gives its name.
+    pub fn make(&mut self, mv: Move) -> String {
+        let name = self.game.move_name(mv);
+        self.played.push((name.clone(), mv, self.game.make(mv)));
+        name
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        let (_, mv, undo) = self.played.pop().context("there is no move to undo")?;
+        self.game.undo(mv, undo);
+        Ok(())
+    }
+
+    pub fn history(&self) -> Vec<String> {
+        self.played.iter().map(|(name, ..)| name.clone()).collect()
+    }
+
+    /// The names of `moves` played in turn from here.
+    pub fn names(&self, moves: &[Move]) -> Vec<String> {
+        let mut line = Self::new(self.game.clone());
+        moves.iter().map(|&mv| line.make(mv)).collect()
+    }
+
+    pub fn perft(
+        &self,
+        depth: u32,
+        signals: &Signals,
+        report: &mut dyn FnMut(&str, u64),
+    ) -> Option<u64> {
+        let Some(depth) = depth.checked_sub(1) else {
+            return Some(1);
+        };
+        let (mut game, mut total) = (self.game.clone(), 0);
+        for mv in self.game.legal_moves() {
+            let undo = game.make(mv);
+            let leaves = stoppable_perft(&mut game, depth, signals)?;
+            game.undo(mv, undo);
+            report(&self.game.move_name(mv), leaves);
+            total += leaves;
+        }
+        Some(total)
+    }
+}
+
+/// Hands the game's own count subtrees small enough that a stop is still heard soon.
+fn stoppable_perft<G: Rules>(game: &mut G, depth: u32, signals: &Signals) -> Option<u64> {
+    const UNBROKEN_LEAVES: f64 = 1e6;
+    let moves = game.legal_moves();
+    if (moves.len().max(8) as f64).powi(depth as i32) <= UNBROKEN_LEAVES {
+        return Some(game.perft(depth));
+    }
+    let mut total = 0;
+    for mv in moves {
+        if signals.is_stopped() {
+            return None;
+        }
+        let undo = game.make(mv);
+        total += stoppable_perft(game, depth - 1, signals)?;
+        game.undo(mv, undo);
+    }
+    Some(total)
+}

@@ -1,0 +1,18 @@
+//! What a game is. Nothing here knows any particular game, or how one is searched.
+
+mod heuristics;
+mod notation;
+mod parameter;
+mod playout;
+mod rules;
+mod spec;
+
+pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
+pub use notation::{Notation, View, without_move_number};
+pub use parameter::{Kind, Parameter, Settings};
+pub use playout::Playout;
+pub use rules::{Move, Outcome, Rules, Side, mix};
+pub use spec::Spec;
+
+/// The generator behind every seed. It is named, so that seeds mean the same in every release.
+pub type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -1,0 +1,136 @@
+//! The rules of a two-player game in which the sides alternate. A pass is a move like any other.
+
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    First,
+    Second,
+}
+
+impl Side {
+    pub const fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Win(Side),
+    Draw,
+}
+
+impl Outcome {
+    /// The outcome when `side` stands `lead` against the other.
+    pub fn from_lead(side: Side, lead: Ordering) -> Self {
+        match lead {
+            Ordering::Greater => Self::Win(side),
+            Ordering::Equal => Self::Draw,
+            Ordering::Less => Self::Win(side.other()),
+        }
+    }
+
+    /// 1 for a win of `side`, 0 for a draw and −1 for a loss.
+    pub fn sign_for(self, side: Side) -> i32 {
+        match self {
+            Self::Win(winner) if winner == side => 1,
+            Self::Win(_) => -1,
+            Self::Draw => 0,
+        }
+    }
+}
+
+/// A move, in a numbering of the game's own. Small, dense numbers order best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Move(pub u16);
+
+pub trait Rules: Clone + Send + Sync + 'static {
+    /// What `undo` needs to take a move back.
+    type Undo: Copy + Send + Sync;
+
+    /// Whether earlier positions can forbid a move, so that no stored value can be trusted.
+    const HISTORY_LIMITS_MOVES: bool = false;
+
+    fn side_to_move(&self) -> Side;
+
+    /// Visits every legal move. The game must not be over, and there is then at least one.
+    fn for_each_move(&self, visit: impl FnMut(Move));
+
+    /// Plays a legal move, unchecked.
+    fn make(&mut self, mv: Move) -> Self::Undo;
+
+    /// Takes back the last move made.
+    fn undo(&mut self, mv: Move, undo: Self::Undo);
+
+    /// The result, once the game is over.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// A hash of the position, with all 64 bits well mixed.
+    fn key(&self) -> u64;
+
+    /// Whether this position has occurred before, in a game where repeating it leads to a draw.
+    fn repeats(&self) -> bool {
+        false
+    }
+
+    /// In a finished game that is won by points, the lead of the side to move.
+    fn margin(&self) -> Option<f64> {
+        None
+    }
+
+    /// In a game that is not won by points, the winner's solved score if it ends `plies` from here.
+    fn win_score(&self, _plies: u32) -> f64 {
+        1.0
+    }
+
+    /// The legal moves; none in a finished game.
+    fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if self.outcome().is_none() {
+            self.for_each_move(|mv| moves.push(mv));
+        }
+        moves
+    }
+
+    /// The number of move sequences of exactly `depth` plies.
+    fn perft(&mut self, depth: u32) -> u64 {
+        count_leaves(self, depth, &mut Vec::new())
+    }
+}
+
+fn count_leaves<G: Rules>(game: &mut G, depth: u32, stack: &mut Vec<Move>) -> u64 {
+    if depth == 0 || game.outcome().is_some() {
+        return u64::from(depth == 0);
+    }
+    let mut leaves = 0;
+    if depth == 1 {
+        game.for_each_move(|_| leaves += 1);
+        return leaves;
+    }
+    let first = stack.len();
+    game.for_each_move(|mv| stack.push(mv));
+    for index in first..stack.len() {
+        let mv = stack[index];
+        let undo = game.make(mv);
+        leaves += count_leaves(game, depth - 1, stack);
+        game.undo(mv, undo);
+    }
+    stack.truncate(first);
+    leaves
+}
+
+/// Spreads every bit of `value` over the word, one to one (the SplitMix64 step).
+#[inline(always)]
+pub const fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}

@@ -1,0 +1,232 @@
+//! Moves and positions as text.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{one_of, satisfy, u32 as number};
+use nom::combinator::{all_consuming, opt};
+use nom::multi::many0;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::rules::Connect4;
+use crate::bits::Word;
+use crate::game::{Move, Notation, Rules, Side, without_move_number};
+use crate::input::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    Letters,
+    Digits,
+    DigitsFromZero,
+    Drop,
+}
+
+impl Spelling {
+    pub const NAMES: [&str; 4] = ["letters", "digits", "digits0", "drop"];
+
+    pub fn named(name: &str) -> Self {
+        match name {
+            "digits" => Self::Digits,
+            "digits0" => Self::DigitsFromZero,
+            "drop" => Self::Drop,
+            _ => Self::Letters,
+        }
+    }
+
+    /// The number of the leftmost column.
+    pub fn first_digit(self) -> u32 {
+        u32::from(self != Self::DigitsFromZero)
+    }
+}
+
+pub fn column_letter(column: u32) -> char {
+    char::from(b'a' + column as u8)
+}
+
+enum Written {
+    /// A column from 0, and perhaps a rank from 1.
+    Lettered(u32, Option<u32>),
+    Numbered(u32),
+}
+
+fn written(input: &str) -> IResult<&str, Written> {
+    let column = satisfy(|letter| letter.is_ascii_alphabetic())
+        .map(|letter| u32::from(letter.to_ascii_lowercase()) - u32::from('a'));
+    let lettered = preceded(opt(tag_no_case("p@")), (column, opt(number)));
+    all_consuming(alt((
+        lettered.map(|(column, rank)| Written::Lettered(column, rank)),
+        number.map(Written::Numbered),
+    )))
+    .parse(input)
+}
+
+/// A fen's row as runs: how many cells, and whose discs are in them.
+fn runs(input: &str) -> IResult<&str, Vec<(u32, Option<Side>)>> {
+    all_consuming(many0(alt((
+        number.map(|empty| (empty, None)),
+        one_of("xX").map(|_| (1, Some(Side::First))),
+        one_of("oO").map(|_| (1, Some(Side::Second))),
+    ))))
+    .parse(input)
+}
+
+pub fn side_letter(side: Side) -> char {
+    ['x', 'o'][side.index()]
+}
+
+fn is_digits(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl<W: Word> Connect4<W> {
+    fn landing_rank(&self, column: u32) -> u32 {
+        (self.filled & self.board.column(column)).count() + 1
+    }
+
+    pub fn owner(&self, column: u32, row: u32) -> Option<Side> {
+        let cell = self.board.cell(column, row);
+        [Side::First, Side::Second]
+            .into_iter()
+            .find(|&side| (self.discs_of(side) & cell).any())
+    }
+
+    fn fen_row(&self, row: u32) -> String {
+        let owners: Vec<Option<Side>> = (0..self.board.width)
+            .map(|column| self.owner(column, row))
+            .collect();
+        let run = |run: &[Option<Side>]| match run[0] {
+            Some(side) => side_letter(side).to_string().repeat(run.len()),
+            None => run.len().to_string(),
+        };
+        owners.chunk_by(PartialEq::eq).map(run).collect()
+    }
+
+    /// The discs of the first and of the second player.
+    fn read_rows(&self, text: &str) -> Result<[W; 2]> {
+        let (width, height) = (self.board.width, self.board.height);
+        let rows: Vec<&str> = text.split('/').collect();
+        ensure!(
+            rows.len() == height as usize,
+            "expected {height} rows separated by /, not {}",
+            rows.len()
+        );
+        let mut discs = [W::ZERO; 2];
+        for (row, text) in (0..).zip(rows.into_iter().rev()) {
+            let (_, runs) = runs(text)
+                .map_err(|_| anyhow!("row {} must hold only x, o and numbers", quoted(text)))?;
+            let length: u64 = runs.iter().map(|&(cells, _)| u64::from(cells)).sum();
+            ensure!(
+                length == u64::from(width),
+                "row {} has {length} cells, not {width}",
+                quoted(text)
+            );
+            let mut column = 0;
+            for (cells, owner) in runs {
+                if let Some(side) = owner {
+                    discs[side.index()] |= self.board.cell(column, row);
+                }
+                column += cells;
+            }
+        }
+        Ok(discs)
+    }
+}
+
+impl<W: Word> Notation for Connect4<W> {
+    fn move_name(&self, mv: Move) -> String {
+        let column = u32::from(mv.0);
+        match self.spelling {
+            Spelling::Letters => column_letter(column).to_string(),
+            Spelling::Digits | Spelling::DigitsFromZero => {
+                (column + self.spelling.first_digit()).to_string()
+            }
+            Spelling::Drop => format!("P@{}{}", column_letter(column), self.landing_rank(column)),
+        }
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move> {
+        let (column, rank) = match written(text) {
+            Ok((_, Written::Lettered(column, rank))) => (Some(column), rank),
+            Ok((_, Written::Numbered(digit))) => {
+                (digit.checked_sub(self.spelling.first_digit()), None)
+            }
+            Err(_) => bail!("a move is a column's letter or number"),
+        };
+        let column = column
+            .filter(|&column| column < self.board.width)
+            .context("there is no such column")?;
+        ensure!(self.landing(column).any(), "the column is full");
+        let landing = self.landing_rank(column);
+        ensure!(
+            rank.is_none_or(|rank| rank == landing),
+            "the disc lands on rank {landing}"
+        );
+        Ok(Move(column as u16))
+    }
+
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
+        match without_move_number(word) {
+            Some(digits) if self.board.width <= 9 && is_digits(digits) => (0..digits.len())
+                .map(|index| &digits[index..=index])
+                .collect(),
+            name => name.into_iter().collect(),
+        }
+    }
+
+    fn fen(&self) -> String {
+        let rows: Vec<String> = (0..self.board.height)
+            .rev()
+            .map(|row| self.fen_row(row))
+            .collect();
+        format!("{} {}", rows.join("/"), side_letter(self.side_to_move()))
+    }
+
+    fn with_fen(&self, fen: &str) -> Result<Self> {
+        let (rows, mover) = fen
+            .trim()
+            .split_once(char::is_whitespace)
+            .unwrap_or((fen.trim(), ""));
+        let [first, second] = self.read_rows(rows)?;
+        let filled = first | second;
+        ensure!(
+            !(filled & !self.board.bottom & !(filled << 1)).any(),
+            "a disc floats above an empty cell"
+        );
+        let game = match first.count().checked_sub(second.count()) {
+            Some(0) => self.with_discs(first, second),
+            Some(1) => self.with_discs(second, first),
+            _ => bail!(
+                "x moves first, so it cannot have {} discs against {}",
+                first.count(),
+                second.count()
+            ),
+        };
+        let (mover, due) = (mover.trim(), side_letter(game.side_to_move()).to_string());
+        ensure!(
+            mover.is_empty() || mover.eq_ignore_ascii_case(&due),
+            "by the discs {due} is to move, not {}",
+            quoted(mover)
+        );
+        ensure!(
+            !self.board.lines(game.own).any(),
+            "{due} has a line, so the game ended before the last disc"
+        );
+        Ok(game)
+    }
+
+    fn looks_like_fen(&self, text: &str) -> bool {
+        // A board of one row has no slash, but ends in the side to move.
+        let ends_in_side =
+            matches!(text.split_once(' '), Some((row, "x" | "o")) if runs(row).is_ok());
+        text.contains('/') || (self.board.height == 1 && ends_in_side)
+    }
+
+    fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)> {
+        let (digits, score) =
+            line.split_once(|letter: char| letter.is_whitespace() || letter == ',')?;
+        let score: i32 = score.trim().parse().ok()?;
+        let run_together = self.board.width <= 9 && digits.len() > 1;
+        (is_digits(digits) && (run_together || score < 0)).then_some((digits, score.into()))
+    }
+}

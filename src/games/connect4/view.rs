@@ -1,0 +1,47 @@
+//! The board as text.
+
+use super::notation::{Spelling, column_letter, side_letter};
+use super::rules::Connect4;
+use crate::bits::Word;
+use crate::game::{Outcome, Rules, View};
+
+impl<W: Word> View for Connect4<W> {
+    /// The discs of a winning line are in capitals.
+    fn diagram(&self) -> String {
+        let winning = self.board.lines(self.other());
+        let columns = || 0..self.board.width;
+        let cell = |column: u32, row: u32| {
+            let letter = self.owner(column, row).map_or('.', side_letter);
+            let wins = (winning & self.board.cell(column, row)).any();
+            format!(
+                "{:>3}",
+                if wins {
+                    letter.to_ascii_uppercase()
+                } else {
+                    letter
+                }
+            )
+        };
+        let label = |column: u32| match self.spelling {
+            Spelling::Letters | Spelling::Drop => format!("{:>3}", column_letter(column)),
+            _ => format!("{:>3}", column + self.spelling.first_digit()),
+        };
+        let row = |row: u32| {
+            format!(
+                "{:>2}{}",
+                row + 1,
+                columns()
+                    .map(|column| cell(column, row))
+                    .collect::<String>()
+            )
+        };
+        let mut lines: Vec<String> = (0..self.board.height).rev().map(row).collect();
+        lines.push(format!("  {}", columns().map(label).collect::<String>()));
+        lines.push(match self.outcome() {
+            None => format!("{} to move", side_letter(self.side_to_move())),
+            Some(Outcome::Win(side)) => format!("{} has won", side_letter(side)),
+            Some(Outcome::Draw) => "drawn".to_owned(),
+        });
+        lines.join("\n")
+    }
+}

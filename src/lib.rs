@@ -1,0 +1,18 @@
+//! One engine that plays, solves and analyses board games over a UCI-style protocol.
+//!
+//! Imports point one way: front ends → games → engine → search → game.
+
+mod arena;
+mod bits;
+mod cli;
+mod cpu;
+mod engine;
+mod game;
+mod games;
+mod input;
+mod output;
+mod protocol;
+mod record;
+mod search;
+
+pub use cli::run;

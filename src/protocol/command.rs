@@ -1,0 +1,312 @@
+//! The commands of the UCI and UGI protocols, and their parsers.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use nom::bytes::complete::take_till1;
+use nom::character::complete::{digit1, multispace0, one_of};
+use nom::combinator::{all_consuming, opt, recognize, verify};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use crate::input::quoted;
+use crate::search::{Goal, Limits, MAX_DEPTH};
+
+/// A year: longer times are cut to this, so that no sum of them overflows.
+const MAX_MILLISECONDS: u64 = 366 * 24 * 3600 * 1000;
+
+const GO_WORDS: [&str; 17] = [
+    "depth",
+    "nodes",
+    "movetime",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "p1time",
+    "p2time",
+    "p1inc",
+    "p2inc",
+    "movestogo",
+    "infinite",
+    "ponder",
+    "searchmoves",
+    "solve",
+    "perft",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Uci,
+    Ugi,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Query {
+    FirstPlayersTurn,
+    GameOver,
+    Result,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Handshake(Dialect),
+    IsReady,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    NewGame,
+    /// The rest of the line. A malformed one must still void the position before it.
+    Position(String),
+    Go(Limits),
+    Perft(u32),
+    Stop,
+    PonderHit,
+    Quit,
+    Query(Query),
+    Legal,
+    Fen,
+    Diagram,
+    Eval,
+    Undo,
+    Help,
+    Debug,
+    /// Perhaps a command of the game's own.
+    Other {
+        name: String,
+        argument: String,
+    },
+}
+
+fn word(input: &str) -> IResult<&str, &str> {
+    delimited(multispace0, take_till1(char::is_whitespace), multispace0).parse(input)
+}
+
+fn keyword<'a>(
+    expected: &'static str,
+) -> impl Parser<&'a str, Output = &'a str, Error = nom::error::Error<&'a str>> {
+    verify(word, move |found: &str| {
+        found.eq_ignore_ascii_case(expected)
+    })
+}
+
+/// The words up to any of `ends`, or all of them.
+fn words_until<'a>(ends: &[&str], input: &'a str) -> (&'a str, Vec<&'a str>) {
+    let is_plain = |found: &str| !ends.iter().any(|end| found.eq_ignore_ascii_case(end));
+    many0(verify(word, is_plain))
+        .parse(input)
+        .unwrap_or((input, Vec::new()))
+}
+
+fn integer(input: &str) -> IResult<&str, &str> {
+    all_consuming(recognize((opt(one_of("+-")), digit1))).parse(input)
+}
+
+/// The number after the `go` word `name`. Negative numbers count as 0, and huge ones as the largest.
+fn amount(name: &str, input: &mut &str) -> Result<u64> {
+    let (rest, token) = word(input).map_err(|_| anyhow!("go {name} needs a whole number"))?;
+    ensure!(
+        integer(token).is_ok(),
+        "go {name} needs a whole number, not {}",
+        quoted(token)
+    );
+    *input = rest;
+    Ok(if token.starts_with('-') {
+        0
+    } else {
+        token.parse().unwrap_or(u64::MAX)
+    })
+}
+
+fn go(mut input: &str) -> Result<Command> {
+    let mut limits = Limits::default();
+    let mut perft = None;
+    while let Ok((rest, token)) = word(input) {
+        input = rest;
+        let name = token.to_ascii_lowercase();
+        let mut number = || amount(&name, &mut input);
+        let time = |milliseconds: u64| Duration::from_millis(milliseconds.min(MAX_MILLISECONDS));
+        match name.as_str() {
+            "depth" => limits.depth = Some(number()?.min(MAX_DEPTH.into()) as u32),
+            "nodes" => limits.nodes = Some(number()?),
+            "movetime" => limits.move_time = Some(time(number()?)),
+            "wtime" | "p1time" => limits.clocks[0].remaining = Some(time(number()?)),
+            "btime" | "p2time" => limits.clocks[1].remaining = Some(time(number()?)),
+            "winc" | "p1inc" => limits.clocks[0].increment = time(number()?),
+            "binc" | "p2inc" => limits.clocks[1].increment = time(number()?),
+            "movestogo" => limits.moves_to_go = Some(number()?.min(u32::MAX.into()) as u32),
+            "infinite" => limits.infinite = true,
+            "ponder" => limits.ponder = true,
+            "solve" => limits.solve = Some(Goal::Score),
+            "perft" => perft = Some(number()?),
+            "searchmoves" => {
+                let (rest, moves) = words_until(&GO_WORDS, input);
+                ensure!(!moves.is_empty(), "go searchmoves needs at least one move");
+                let names = moves
+                    .iter()
+                    .flat_map(|moves| moves.split(','))
+                    .filter(|name| !name.is_empty());
+                limits.search_moves.extend(names.map(str::to_owned));
+                input = rest;
+            }
+            _ => bail!(
+                "go cannot take {}; expected {}",
+                quoted(token),
+                GO_WORDS.join(", ")
+            ),
+        }
+    }
+    ensure!(
+        input.is_empty(),
+        "go cannot take {}; separate words by spaces",
+        quoted(input)
+    );
+    let Some(depth) = perft else {
+        return Ok(Command::Go(limits));
+    };
+    ensure!(
+        limits == Limits::default(),
+        "go perft takes a depth and nothing else"
+    );
+    ensure!(
+        depth <= MAX_DEPTH.into(),
+        "go perft cannot take '{depth}'; expected a depth up to {MAX_DEPTH}"
+    );
+    Ok(Command::Perft(depth as u32))
+}
+
+fn set_option(input: &str) -> Result<Command> {
+    let malformed = || {
+        anyhow!(
+            "setoption cannot take {}; expected name NAME value VALUE",
+            quoted(input)
+        )
+    };
+    let (rest, _) = keyword("name").parse(input).map_err(|_| malformed())?;
+    let (rest, name) = words_until(&["value"], rest);
+    let (value, _) = opt(keyword("value")).parse(rest).map_err(|_| malformed())?;
+    ensure!(!name.is_empty(), malformed());
+    Ok(Command::SetOption {
+        name: name.join(" "),
+        value: value.to_owned(),
+    })
+}
+
+fn query(input: &str) -> Result<Command> {
+    Ok(Command::Query(match input.to_ascii_lowercase().as_str() {
+        "p1turn" => Query::FirstPlayersTurn,
+        "gameover" => Query::GameOver,
+        "result" => Query::Result,
+        _ => bail!(
+            "unknown query {}; expected p1turn, gameover or result",
+            quoted(input)
+        ),
+    }))
+}
+
+/// The fen, if any, and the move list of a `position` command.
+pub fn position(input: &str) -> Result<(Option<String>, &str)> {
+    let (rest, fen) = if let Ok((rest, _)) = keyword("startpos").parse(input) {
+        (rest, None)
+    } else if let Ok((rest, _)) = keyword("fen").parse(input) {
+        let (rest, fields) = words_until(&["moves"], rest);
+        (rest, Some(fields.join(" ")))
+    } else {
+        bail!(
+            "position cannot take {}; expected startpos or fen",
+            quoted(input)
+        );
+    };
+    match preceded(keyword("moves"), nom::combinator::rest).parse(rest) {
+        Ok((_, moves)) => Ok((fen, moves)),
+        Err(_) if rest.is_empty() => Ok((fen, rest)),
+        Err(_) => bail!("position cannot take {}; expected moves", quoted(rest)),
+    }
+}
+
+pub fn parse(line: &str) -> Result<Command> {
+    let (rest, token) = word(line.trim()).map_err(|_| anyhow!("expected a command"))?;
+    let name = token.to_ascii_lowercase();
+    let bare = match name.as_str() {
+        "go" => return go(rest),
+        "setoption" => return set_option(rest),
+        "position" => return Ok(Command::Position(rest.to_owned())),
+        "query" => return query(rest),
+        "debug" => return Ok(Command::Debug),
+        "uci" => Command::Handshake(Dialect::Uci),
+        "ugi" => Command::Handshake(Dialect::Ugi),
+        "isready" => Command::IsReady,
+        "ucinewgame" | "uginewgame" => Command::NewGame,
+        "stop" => Command::Stop,
+        "ponderhit" => Command::PonderHit,
+        "quit" => Command::Quit,
+        "legal" => Command::Legal,
+        "fen" => Command::Fen,
+        "d" => Command::Diagram,
+        "eval" => Command::Eval,
+        "undo" => Command::Undo,
+        "help" => Command::Help,
+        _ => {
+            return Ok(Command::Other {
+                name,
+                argument: rest.to_owned(),
+            });
+        }
+    };
+    ensure!(
+        rest.is_empty(),
+        "{name} cannot take {}; it stands alone",
+        quoted(rest)
+    );
+    Ok(bare)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::game::Spec;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_line_gives_a_command_or_a_one_line_error(
+            line in "((go|position|setoption|name|value|fen|moves|depth|wtime|searchmoves|perft|-?[0-9]{1,25}|\\PC{1,4})[ \t]{1,2}){0,8}"
+        ) {
+            for error in [parse(&line).err(), position(&line).err()].into_iter().flatten() {
+                prop_assert!(!error.to_string().contains(char::is_control));
+            }
+        }
+
+        #[test]
+        fn limits_are_read_in_any_order_case_and_spacing(
+            depth in 0..100_u32, nodes: u64, time in 0..1_u64 << 30, order in Just([0, 1, 2]).prop_shuffle(), gap in "[ \t]{1,3}"
+        ) {
+            let parts = [format!("DEPTH{gap}{depth}"), format!("nodes{gap}{nodes}"), format!("p2Time{gap}{time}")];
+            let mut limits = Limits { depth: Some(depth), nodes: Some(nodes), ..Limits::default() };
+            limits.clocks[1].remaining = Some(Duration::from_millis(time));
+            let line = format!("{gap}Go{gap}{}", order.map(|index: usize| parts[index].clone()).join(&gap));
+            prop_assert_eq!(parse(&line).unwrap(), Command::Go(limits));
+        }
+
+        #[test]
+        fn an_option_value_is_kept_as_typed(value in "[!-~]([ -~]{0,20}[!-~])?") {
+            let expected = Command::SetOption { name: "Debug Log File".to_owned(), value: value.clone() };
+            prop_assert_eq!(parse(&format!("setoption name Debug  Log File value {value}")).unwrap(), expected);
+        }
+
+        #[test]
+        fn a_game_spec_that_is_read_prints_as_itself(text in "[a-cA ]{0,4}(:([a-cA é]{0,3}=?[a-c=: ]{0,3},?){0,3})?") {
+            if let Ok(spec) = text.parse::<Spec>() {
+                prop_assert_eq!(spec.to_string().parse::<Spec>().unwrap(), spec);
+            }
+        }
+    }
+}

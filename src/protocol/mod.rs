@@ -1,0 +1,12 @@
+//! The text protocols: UCI and UGI here, GTP beside them.
+
+mod command;
+pub mod gtp;
+mod inbox;
+mod options;
+mod reply;
+mod session;
+mod transcript;
+
+pub use reply::score_text;
+pub use session::serve;

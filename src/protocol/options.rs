@@ -1,0 +1,145 @@
+//! The protocol's options: how each is announced and checked, and what it sets.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
+use crate::game::Kind;
+use crate::games;
+use crate::input::quoted;
+use crate::search::check_threads;
+
+pub const GAME: &str = "Game";
+pub const VARIANT: &str = "UCI_Variant";
+pub const LOG_FILE: &str = "Debug Log File";
+
+/// The options that the session keeps beside its game and its log.
+#[derive(Default)]
+pub struct Preferences {
+    pub engine: Options,
+    pub ponder: bool,
+}
+
+/// The name, kind and default of each option but the two that name the game.
+fn declared() -> [(&'static str, Kind, String); 12] {
+    let defaults = Options::default();
+    [
+        (
+            "Strategy",
+            Kind::Choice(&Strategy::NAMES),
+            "auto".to_owned(),
+        ),
+        (
+            "Hash",
+            Kind::Integer(1, MAX_HASH_MIB),
+            defaults.hash_mib.to_string(),
+        ),
+        (
+            "Threads",
+            Kind::Integer(1, MAX_THREADS),
+            defaults.threads.to_string(),
+        ),
+        (
+            "MultiPV",
+            Kind::Integer(1, 4096),
+            defaults.multi_pv.to_string(),
+        ),
+        (
+            "Skill Level",
+            Kind::Integer(0, 20),
+            defaults.skill.to_string(),
+        ),
+        (
+            "Move Overhead",
+            Kind::Integer(0, 10_000),
+            defaults.move_overhead.as_millis().to_string(),
+        ),
+        ("Ponder", Kind::Flag, false.to_string()),
+        (
+            "Seed",
+            Kind::Integer(0, u64::MAX),
+            defaults.seed.to_string(),
+        ),
+        ("OwnBook", Kind::Flag, true.to_string()),
+        ("Selective", Kind::Flag, defaults.selective.to_string()),
+        ("Trace", Kind::Flag, defaults.trace.to_string()),
+        (LOG_FILE, Kind::Text, "<empty>".to_owned()),
+    ]
+}
+
+/// The `option` lines of a handshake.
+pub fn announcement(game: &crate::game::Spec) -> String {
+    let combo = |choices: &[&str]| {
+        choices
+            .iter()
+            .map(|choice| format!(" var {choice}"))
+            .collect::<String>()
+    };
+    let mut lines = vec![
+        format!("option name {GAME} type string default {game}"),
+        format!(
+            "option name {VARIANT} type combo default {}{}",
+            game.name(),
+            combo(&games::names())
+        ),
+    ];
+    for (name, kind, default) in declared() {
+        let (kind, values) = match kind {
+            // GUIs keep a spin in a 32-bit integer.
+            Kind::Integer(min, max) => (
+                "spin",
+                format!(" min {min} max {}", max.min(i32::MAX as u64)),
+            ),
+            Kind::Choice(choices) => ("combo", combo(choices)),
+            Kind::Flag => ("check", String::new()),
+            _ => ("string", String::new()),
+        };
+        lines.push(format!(
+            "option name {name} type {kind} default {default}{values}"
+        ));
+    }
+    lines.join("\n")
+}
+
+impl Preferences {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let declared = declared();
+        let Some((name, kind, _)) = declared
+            .iter()
+            .find(|(known, ..)| known.eq_ignore_ascii_case(name))
+        else {
+            if name.to_ascii_lowercase().starts_with("uci_") {
+                return Ok(());
+            }
+            let names = declared.map(|(name, ..)| name).join(", ");
+            return Err(anyhow!(
+                "unknown option {}; expected one of {GAME}, {names}",
+                quoted(name)
+            ));
+        };
+        kind.check(name, value)?;
+        let (number, flag) = (
+            value.parse::<u64>().unwrap_or_default(),
+            value.eq_ignore_ascii_case("true"),
+        );
+        let options = &mut self.engine;
+        match *name {
+            "Strategy" => options.strategy = Strategy::named(value).unwrap_or(options.strategy),
+            "Hash" => options.hash_mib = check_hash(number as usize).map(|()| number as usize)?,
+            "Threads" => {
+                options.threads = check_threads(number as usize).map(|()| number as usize)?
+            }
+            "MultiPV" => options.multi_pv = number as usize,
+            "Skill Level" => options.skill = number as u32,
+            "Move Overhead" => options.move_overhead = Duration::from_millis(number),
+            "Ponder" => self.ponder = flag,
+            "Seed" => options.seed = number,
+            "Selective" => options.selective = flag,
+            "Trace" => options.trace = flag,
+            // GUIs set `OwnBook` unasked. No game has a book, so either value holds.
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! The text of the engine's replies.
+
+use super::command::Dialect;
+use crate::engine::{Event, Info};
+use crate::game::Term;
+use crate::search::{Score, Step, Trace};
+
+pub const HELP: &str = "\
+uci | ugi                              list the options
+isready                                answer readyok
+setoption name NAME value VALUE        set an option, such as Game, Strategy, Hash or Threads
+ucinewgame | uginewgame                start a new game
+position startpos|fen FEN [moves ...]  set the position
+go [depth N] [nodes N] [movetime MS] [wtime MS btime MS winc MS binc MS] [movestogo N]
+   [infinite] [ponder] [searchmoves ...]  search, and answer bestmove
+go solve                               search until the value is proven
+go perft N                             count the move sequences of N plies
+stop | ponderhit | quit                end the search; start its clock; leave
+query p1turn|gameover|result           ask about the game
+legal | fen | d | eval                 show the moves; the position; the board; the evaluation
+undo                                   take back a move";
+
+/// A solved score, without a fraction where it has none and never as `-0`.
+pub fn score_text(value: f64) -> String {
+    (value + 0.0).to_string()
+}
+
+fn score(score: Score, dialect: Dialect) -> String {
+    match score {
+        Score::Estimate(value) => format!("cp {value}"),
+        Score::Proven {
+            value,
+            plies: Some(plies),
+        } if value != 0.0 => {
+            let distance = if dialect == Dialect::Ugi {
+                plies
+            } else {
+                plies.div_ceil(2)
+            };
+            format!("mate {}{distance}", if value < 0.0 { "-" } else { "" })
+        }
+        Score::Proven { value, .. } => format!("cp {}", (value * 100.0).round() as i64),
+    }
+}
+
+fn info(info: &Info, dialect: Dialect) -> String {
+    let Info {
+        depth,
+        selective_depth,
+        nodes,
+        table_permille,
+        ..
+    } = *info;
+    let nps = (nodes as f64 / info.elapsed.as_secs_f64().max(1e-6)) as u64;
+    let mut lines = Vec::new();
+    for (rank, variation) in (1..).zip(&info.variations) {
+        lines.push(format!(
+            "info depth {depth} seldepth {selective_depth} multipv {rank} score {} nodes {nodes} nps {nps} \
+             hashfull {table_permille} time {} pv {}",
+            score(variation.score, dialect),
+            info.elapsed.as_millis(),
+            variation.moves.join(" "),
+        ));
+        if let Score::Proven { value, .. } = variation.score {
+            lines.push(format!(
+                "info string solved {} {}",
+                variation.moves[0],
+                score_text(value)
+            ));
+        }
+    }
+    lines.join("\n")
+}
+
+fn trace(
+    path: &[String],
+    Trace {
+        step,
+        value,
+        alpha,
+        beta,
+    }: Trace,
+) -> String {
+    let step = match step {
+        Step::Leaf => "leaf",
+        Step::Cutoff => "cutoff",
+        Step::Table => "table",
+    };
+    let bound = |value: i32| match value {
+        32_001.. => "inf".to_owned(),
+        ..=-32_001 => "-inf".to_owned(),
+        _ => value.to_string(),
+    };
+    format!(
+        "info string trace {step} {value} window {} {} after {}",
+        bound(alpha),
+        bound(beta),
+        path.join(" ")
+    )
+}
+
+pub fn event(event: Event<'_>, dialect: Dialect) -> String {
+    match event {
+        Event::Info(state) => info(state, dialect),
+        Event::Trace(path, step) => trace(path, step),
+    }
+}
+
+pub fn evaluation(total: i32, terms: &[Term]) -> String {
+    let mut lines: Vec<String> = terms
+        .iter()
+        .map(|term| format!("{:<16}{:>7}  {}", term.name, term.value, term.detail))
+        .collect();
+    lines.push(format!("{:<16}{total:>7}  for the side to move", "total"));
+    lines.join("\n")
+}
+
+/// One line, whatever a user's text has put into the message.
+pub fn error(error: &anyhow::Error) -> String {
+    format!("info string error: {error:#}").replace(char::is_control, " ")
+}

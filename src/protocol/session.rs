@@ -1,0 +1,221 @@
+//! One UCI or UGI conversation: each command in turn, against the engine of the current game.
+
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::command::{self, Command, Dialect, Query};
+use super::inbox::{Inbox, Message};
+use super::options::{self, Preferences};
+use super::reply;
+use crate::engine::Engine;
+use crate::game::{Outcome, Side, Spec};
+use crate::games;
+use crate::input::quoted;
+use crate::search::{Limits, Signals};
+
+const NO_MOVE: &str = "bestmove 0000";
+
+struct Session {
+    inbox: Arc<Inbox>,
+    spec: Spec,
+    engine: Box<dyn Engine>,
+    preferences: Preferences,
+    dialect: Dialect,
+    /// After these nothing may be answered: it would be about the game or position before.
+    game_rejected: bool,
+    position_rejected: bool,
+    any_rejected: bool,
+}
+
+/// Talks on stdin and stdout until the input ends, and says whether every command was accepted.
+pub fn serve(spec: Spec) -> Result<bool> {
+    let inbox = Arc::new(Inbox::default());
+    let mut session = Session {
+        inbox: inbox.clone(),
+        engine: games::open(&spec)?,
+        spec,
+        preferences: Preferences::default(),
+        dialect: Dialect::Uci,
+        game_rejected: false,
+        position_rejected: false,
+        any_rejected: false,
+    };
+    let reader = inbox.clone();
+    thread::Builder::new()
+        .spawn(move || reader.read_input())
+        .context("cannot start a thread")?;
+    while let Some(Message {
+        line,
+        command,
+        signals,
+    }) = inbox.next()
+    {
+        inbox.transcript.heard(&line);
+        let answer = command.and_then(|command| session.obey(command, &signals));
+        let text = answer.unwrap_or_else(|error| session.reject(&error));
+        inbox.transcript.say(&text);
+    }
+    Ok(!session.any_rejected)
+}
+
+impl Session {
+    fn reject(&mut self, error: &anyhow::Error) -> String {
+        self.any_rejected = true;
+        reply::error(error)
+    }
+
+    fn check_game(&self) -> Result<()> {
+        ensure!(
+            !self.game_rejected,
+            "the last Game was rejected; set a valid one first"
+        );
+        Ok(())
+    }
+
+    /// The engine, if its position is the one that was asked for.
+    fn engine(&mut self) -> Result<&mut dyn Engine> {
+        self.check_game()?;
+        ensure!(
+            !self.position_rejected,
+            "the last position was rejected; send a valid one first"
+        );
+        Ok(self.engine.as_mut())
+    }
+
+    /// Carries out a command, and gives the rest of its reply.
+    fn obey(&mut self, command: Command, signals: &Signals) -> Result<String> {
+        let inbox = self.inbox.clone();
+        match command {
+            Command::Handshake(dialect) => return Ok(self.handshake(dialect)),
+            Command::IsReady => return Ok("readyok".to_owned()),
+            Command::Go(limits) => return inbox.while_searching(|| self.go(&limits, signals)),
+            Command::Perft(depth) => return inbox.while_searching(|| self.perft(depth, signals)),
+            Command::Query(query) => return self.query(query),
+            Command::Legal => {
+                return Ok(format!("legal {}", self.engine()?.legal_moves().join(" ")));
+            }
+            Command::Fen => return Ok(format!("fen {}", self.engine()?.fen())),
+            Command::Diagram => return Ok(self.engine()?.diagram()),
+            Command::Eval => return self.evaluation(),
+            Command::Help => return Ok(reply::HELP.to_owned()),
+            Command::Other { name, argument } => return self.game_command(&name, &argument),
+            Command::SetOption { name, value } => self.set_option(&name, &value)?,
+            Command::Position(text) => self.set_position(&text)?,
+            Command::Undo => self.engine()?.undo()?,
+            Command::NewGame => {
+                self.engine.new_game();
+                self.position_rejected = false;
+            }
+            Command::Debug | Command::Stop | Command::PonderHit | Command::Quit => {}
+        }
+        Ok(String::new())
+    }
+
+    fn handshake(&mut self, dialect: Dialect) -> String {
+        self.dialect = dialect;
+        format!(
+            "id name anyply {}\nid author the anyply project\n{}\n{}",
+            env!("CARGO_PKG_VERSION"),
+            options::announcement(&self.spec),
+            if dialect == Dialect::Uci {
+                "uciok"
+            } else {
+                "ugiok"
+            },
+        )
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        if name.eq_ignore_ascii_case(options::GAME) || name.eq_ignore_ascii_case(options::VARIANT) {
+            self.game_rejected = true;
+            let spec = value.parse()?;
+            self.engine = games::open(&spec)?;
+            (self.spec, self.game_rejected, self.position_rejected) = (spec, false, false);
+            Ok(())
+        } else if name.eq_ignore_ascii_case(options::LOG_FILE) {
+            self.inbox
+                .transcript
+                .log_to(if value == "<empty>" { "" } else { value })
+        } else {
+            self.preferences.set(name, value)
+        }
+    }
+
+    fn set_position(&mut self, text: &str) -> Result<()> {
+        self.check_game()?;
+        self.position_rejected = true;
+        let (fen, moves) = command::position(text)?;
+        self.engine.set_position(fen.as_deref(), moves)?;
+        self.position_rejected = false;
+        Ok(())
+    }
+
+    fn go(&mut self, limits: &Limits, signals: &Signals) -> Result<String> {
+        if let Err(error) = self.engine() {
+            return Ok(format!("{}\n{NO_MOVE}", self.reject(&error)));
+        }
+        let (transcript, dialect) = (&self.inbox.transcript, self.dialect);
+        let verdict = self
+            .engine
+            .search(limits, &self.preferences.engine, signals, &|event| {
+                transcript.say(&reply::event(event, dialect));
+            })?;
+        let [best, replies @ ..] = &verdict.choice[..] else {
+            return Ok(NO_MOVE.to_owned());
+        };
+        signals.wait(|| !limits.is_open_ended(signals));
+        Ok(match replies.first().filter(|_| self.preferences.ponder) {
+            Some(reply) => format!("bestmove {best} ponder {reply}"),
+            None => format!("bestmove {best}"),
+        })
+    }
+
+    fn perft(&mut self, depth: u32, signals: &Signals) -> Result<String> {
+        let inbox = self.inbox.clone();
+        let mut report =
+            |name: &str, leaves: u64| inbox.transcript.say(&format!("{name}: {leaves}"));
+        Ok(match self.engine()?.perft(depth, signals, &mut report) {
+            Some(total) => format!("Nodes searched: {total}"),
+            None => "info string perft stopped".to_owned(),
+        })
+    }
+
+    fn query(&mut self, query: Query) -> Result<String> {
+        let engine = self.engine()?;
+        let truth = |holds: bool| if holds { "true" } else { "false" };
+        let answer = match (query, engine.outcome()) {
+            (Query::FirstPlayersTurn, _) => truth(engine.side_to_move() == Side::First),
+            (Query::GameOver, outcome) => truth(outcome.is_some()),
+            (Query::Result, Some(Outcome::Win(Side::First))) => "p1win",
+            (Query::Result, Some(Outcome::Win(Side::Second))) => "p2win",
+            (Query::Result, Some(Outcome::Draw)) => "draw",
+            (Query::Result, None) => "none",
+        };
+        Ok(format!("response {answer}"))
+    }
+
+    fn evaluation(&mut self) -> Result<String> {
+        let engine = self.engine()?;
+        if let Some(score) = engine.final_score() {
+            return Ok(format!(
+                "the game is over, with score {} for the side to move",
+                reply::score_text(score)
+            ));
+        }
+        let (total, terms) = engine.evaluate();
+        Ok(reply::evaluation(total, &terms))
+    }
+
+    fn game_command(&mut self, name: &str, argument: &str) -> Result<String> {
+        let Some(answer) = self.engine.command(name, argument) else {
+            bail!(
+                "unknown command {}; expected uci, ugi, isready, setoption, ucinewgame, position, go, stop, \
+                 ponderhit, quit, query, legal, fen, d, eval, undo or help",
+                quoted(name)
+            );
+        };
+        self.engine().and(answer)
+    }
+}

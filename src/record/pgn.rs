@@ -1,0 +1,1 @@
+//! PGN-style records of any game.

@@ -1,0 +1,1 @@
+//! SGF, read and written.

@@ -1,0 +1,345 @@
+//! The search below the root. `None` from any step means that the budget ran out.
+//!
+//! A decisive value always rests on finished games alone: a node is lost only if every move was
+//! searched and lost, and no shortcut returns more than an estimate.
+
+use rand::SeedableRng;
+
+use super::MAX_DEPTH;
+use super::ordering::{Candidate, Ordering, bring_forward};
+use super::table::{Entry, Table};
+use crate::game::{Heuristics, Known, Move, Playout, Random, Treatment, Visit};
+use crate::search::score::{self, DECISIVE, INFINITE, WIN};
+use crate::search::{Job, Meter, Progress, Step, Trace};
+
+const PLAYOUTS_PER_LEAF: i32 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    /// The window that only asks whether the value exceeds `alpha`.
+    pub fn above(alpha: i32) -> Self {
+        Self {
+            alpha,
+            beta: alpha + 1,
+        }
+    }
+
+    fn is_open(self) -> bool {
+        self.beta - self.alpha > 1
+    }
+}
+
+pub struct Searcher<'a, G: Heuristics> {
+    pub game: G,
+    pub job: &'a Job<'a>,
+    pub meter: Meter<'a>,
+    pub table: &'a Table,
+    /// Counts every use of an estimate. A subtree that leaves it unchanged is solved.
+    pub guesses: u64,
+    pub deepest: usize,
+    pub tracing: bool,
+    /// The best line found from each ply on.
+    pub variations: Vec<Vec<Move>>,
+    ordering: Ordering,
+    /// The moves of every node on the path, end to end.
+    candidates: Vec<Candidate>,
+    path: Vec<Move>,
+    playouts: Option<(Random, Playout<G>)>,
+}
+
+impl<'a, G: Heuristics> Searcher<'a, G> {
+    pub fn new(game: &G, table: &'a Table, job: &'a Job<'a>, playouts: bool) -> Self {
+        Self {
+            game: game.clone(),
+            job,
+            meter: job.budget.meter(if playouts { 1 } else { 32 }),
+            table,
+            guesses: 0,
+            deepest: 0,
+            tracing: false,
+            variations: vec![Vec::new(); MAX_DEPTH as usize + 2],
+            ordering: Ordering::new(),
+            candidates: Vec::with_capacity(1024),
+            path: Vec::with_capacity(MAX_DEPTH as usize),
+            playouts: playouts.then(|| (Random::seed_from_u64(job.seed), Playout::default())),
+        }
+    }
+
+    pub fn is_selective(&self) -> bool {
+        G::SELECTIVE && self.job.selective
+    }
+
+    /// The value of `mv` for its mover. A move after the `first` is expected to fail, so it gets a
+    /// null window and `reduction` plies less until it shows otherwise.
+    #[inline]
+    pub fn try_move(
+        &mut self,
+        mv: Move,
+        depth: i32,
+        window: Window,
+        first: bool,
+        reduction: i32,
+    ) -> Option<i32> {
+        let undo = self.game.make(mv);
+        if depth > 1 {
+            self.table.prefetch(self.game.key());
+        }
+        self.path.push(mv);
+        let value = if first {
+            self.reply(depth, window)
+        } else {
+            self.scout(depth, window, reduction)
+        };
+        self.path.pop();
+        self.game.undo(mv, undo);
+        value
+    }
+
+    #[inline]
+    fn reply(&mut self, depth: i32, window: Window) -> Option<i32> {
+        Some(-self.node(
+            depth - 1,
+            Window {
+                alpha: -window.beta,
+                beta: -window.alpha,
+            },
+        )?)
+    }
+
+    #[inline]
+    fn scout(&mut self, depth: i32, window: Window, reduction: i32) -> Option<i32> {
+        // At the horizon a narrow window saves nothing, and would cost a second evaluation.
+        if depth == 1 {
+            return self.reply(depth, window);
+        }
+        let narrow = Window::above(window.alpha);
+        let mut value = self.reply((depth - reduction).max(1), narrow)?;
+        if value > window.alpha && reduction > 0 {
+            value = self.reply(depth, narrow)?;
+        }
+        if value > window.alpha && value < window.beta {
+            value = self.reply(depth, window)?;
+        }
+        Some(value)
+    }
+
+    fn node(&mut self, depth: i32, window: Window) -> Option<i32> {
+        self.meter.tick()?;
+        let ply = self.path.len();
+        self.deepest = self.deepest.max(ply);
+        self.variations[ply].clear();
+        if let Some(value) = self.leaf_value(depth) {
+            return Some(self.traced(Step::Leaf, value, window));
+        }
+        // No win from here can be quicker than one that is already in hand.
+        let quickest_win = WIN - ply as i32 - 1;
+        if window.alpha >= quickest_win {
+            return Some(quickest_win);
+        }
+
+        let key = self.game.key();
+        let entry = self.table.probe(key);
+        if let Some(value) = entry.and_then(|entry| self.stored_value(entry, depth, window)) {
+            return Some(self.traced(Step::Table, value, window));
+        }
+        if self.is_selective()
+            && !window.is_open()
+            && window.alpha.abs() < DECISIVE / 2
+            && let Some(value) = self.shortcut(depth, window)?
+        {
+            self.guesses += 1;
+            return Some(value);
+        }
+
+        let guesses_before = self.guesses;
+        let table_move = entry.map(|entry| entry.mv);
+        let (value, best) = self.best_move(depth, window, table_move)?;
+        let at_least = value > window.alpha;
+        let entry = Entry {
+            // When all moves fail low, none is known to be better than the one stored before.
+            mv: if at_least {
+                best
+            } else {
+                table_move.unwrap_or(best)
+            },
+            value: score::postponed(value, -(ply as i32)),
+            depth,
+            at_least,
+            at_most: value < window.beta,
+            certain: self.guesses == guesses_before,
+        };
+        self.table.store(key, entry);
+        Some(value)
+    }
+
+    /// The value, if this position needs no search.
+    #[inline]
+    fn leaf_value(&mut self, depth: i32) -> Option<i32> {
+        let ply = self.path.len();
+        if let Some(outcome) = self.game.outcome() {
+            // A draw by repetition holds only for this path.
+            self.guesses += u64::from(self.game.repeats());
+            return Some(score::of_outcome(&self.game, outcome, ply));
+        }
+        if self.job.selective {
+            if self.game.repeats() {
+                self.guesses += 1;
+                return Some(0);
+            }
+            match self.game.known_result() {
+                Some(Known::Win(plies)) => return Some(WIN - ply as i32 - plies as i32),
+                Some(Known::Loss(plies)) => return Some(ply as i32 + plies as i32 - WIN),
+                None => {}
+            }
+        }
+        (depth <= 0).then(|| self.estimate())
+    }
+
+    #[inline]
+    fn estimate(&mut self) -> i32 {
+        self.guesses += 1;
+        let Some((random, scratch)) = &mut self.playouts else {
+            return score::of_estimate(self.game.evaluate());
+        };
+        let side = self.game.side_to_move();
+        let mut balance = 0;
+        for _ in 0..PLAYOUTS_PER_LEAF {
+            balance += self.game.playout(random, scratch).sign_for(side);
+            if self.job.budget.is_spent() {
+                break;
+            }
+        }
+        balance * 1000 / PLAYOUTS_PER_LEAF
+    }
+
+    /// The table's value, if it settles this node.
+    #[inline]
+    fn stored_value(&mut self, entry: Entry, depth: i32, window: Window) -> Option<i32> {
+        let deep_enough = if self.job.selective {
+            entry.certain || entry.depth >= depth
+        } else {
+            entry.depth == depth
+        };
+        let value = score::postponed(entry.value, self.path.len() as i32);
+        let settles =
+            (entry.at_least && value >= window.beta) || (entry.at_most && value <= window.alpha);
+        // The principal variation is always searched, to keep it whole and its repetitions seen.
+        if G::HISTORY_LIMITS_MOVES || window.is_open() || !deep_enough || !settles {
+            return None;
+        }
+        self.guesses += u64::from(!entry.certain);
+        Some(value)
+    }
+
+    /// A bound that is likely enough to spare the search of a null-window node.
+    fn shortcut(&mut self, depth: i32, window: Window) -> Option<Option<i32>> {
+        if let Some(margin) = self.game.futility_margin(depth)
+            && self.game.evaluate() - margin >= window.beta
+        {
+            return Some(Some(window.beta));
+        }
+        if let Some(cut) = self.game.probcut(depth) {
+            let evaluation = self.game.evaluate();
+            let (high, low) = (window.alpha + cut.margin, window.alpha - cut.margin);
+            if evaluation >= window.beta && self.node(cut.depth, Window::above(high))? > high {
+                return Some(Some(window.beta));
+            }
+            if evaluation <= window.alpha && self.node(cut.depth, Window::above(low))? <= low {
+                return Some(Some(window.alpha));
+            }
+        }
+        Some(None)
+    }
+
+    #[inline]
+    fn best_move(
+        &mut self,
+        depth: i32,
+        window: Window,
+        table_move: Option<Move>,
+    ) -> Option<(i32, Move)> {
+        let (ply, side, first) = (
+            self.path.len(),
+            self.game.side_to_move(),
+            self.candidates.len(),
+        );
+        self.game.hinted_moves(depth, |mv, hint| {
+            self.candidates
+                .push(self.ordering.candidate(mv, hint, side, ply, table_move));
+        });
+        let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
+        for rank in 0..self.candidates.len() - first {
+            bring_forward(&mut self.candidates[first..], rank);
+            let Candidate { mv, hint, .. } = self.candidates[first + rank];
+            let is_first = best == -INFINITE;
+            let visit = Visit {
+                hint,
+                depth,
+                rank,
+                on_principal_variation: window.is_open(),
+            };
+            let reduction =
+                match (self.is_selective() && !is_first).then(|| self.game.treatment(mv, visit)) {
+                    Some(Treatment::Skip) if best > -DECISIVE => {
+                        skipped = true;
+                        continue;
+                    }
+                    Some(Treatment::Reduce(plies)) => plies,
+                    Some(Treatment::Skip) | None => 0,
+                };
+            if !self.game.is_playable(mv) {
+                continue;
+            }
+            let rest = Window {
+                alpha: window.alpha.max(best),
+                ..window
+            };
+            let value = self.try_move(mv, depth, rest, is_first, reduction)?;
+            if value > best {
+                (best, best_move) = (value, mv);
+            }
+            if value >= window.beta {
+                self.ordering
+                    .reward(mv, &self.candidates[first..first + rank], side, ply, depth);
+                self.traced(Step::Cutoff, value, rest);
+                break;
+            }
+            if value > rest.alpha {
+                self.extend_variation(ply, mv);
+            }
+        }
+        self.guesses += u64::from(skipped);
+        self.candidates.truncate(first);
+        Some((best, best_move))
+    }
+
+    /// Makes `mv`, and the line just found after it, the best line from `ply` on.
+    pub fn extend_variation(&mut self, ply: usize, mv: Move) {
+        if let [line, continuation, ..] = &mut self.variations[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(continuation);
+        }
+    }
+
+    #[inline]
+    fn traced(&self, step: Step, value: i32, Window { alpha, beta }: Window) -> i32 {
+        if self.tracing {
+            (self.job.listener)(Progress::Trace(
+                &self.path,
+                Trace {
+                    step,
+                    value,
+                    alpha,
+                    beta,
+                },
+            ));
+        }
+        value
+    }
+}

@@ -1,0 +1,158 @@
+//! The search at the root: iterations, aspiration windows and several best lines.
+
+use super::MAX_DEPTH;
+use super::node::{Searcher, Window};
+use crate::game::{Heuristics, Move};
+use crate::search::score::{DECISIVE, INFINITE};
+use crate::search::{Line, Score};
+
+/// Below this depth values swing too much for a narrow window to pay.
+const ASPIRATION_DEPTH: u32 = 5;
+/// An iteration takes about as long as all before it, so none starts later than this in the move.
+const LAST_START: f64 = 0.6;
+
+#[derive(Default)]
+pub struct Iteration {
+    pub depth: u32,
+    pub selective_depth: u32,
+    pub lines: Vec<Line>,
+    /// The budget ran out in the iteration after this one, which may have found a better move.
+    pub interrupted: bool,
+}
+
+impl Iteration {
+    pub fn is_proven(&self) -> bool {
+        !self.lines.is_empty() && self.lines.iter().all(|line| line.score.is_proven())
+    }
+}
+
+struct RootMove {
+    mv: Move,
+    /// The value and line from the last time that the move was best.
+    best: Option<(i32, Line)>,
+}
+
+impl<G: Heuristics> Searcher<'_, G> {
+    /// Deepens from `first_depth` until a limit or a proof, and returns the last whole iteration.
+    pub fn deepen(&mut self, first_depth: u32, report: impl Fn(&Iteration)) -> Iteration {
+        let last_depth = self.job.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH);
+        let mut moves = self.root_moves();
+        let mut result = Iteration::default();
+        for depth in first_depth..=last_depth {
+            self.tracing = self.job.traces(depth);
+            let lines: Option<Vec<Line>> = (0..self.job.lines)
+                .map(|rank| self.best_line(&mut moves[rank..], depth))
+                .collect();
+            self.meter.share();
+            let Some(mut lines) = lines else {
+                // A move that overtook the best one at the greater depth is the better choice.
+                if let (1, Some((_, line))) = (self.job.lines, moves[0].best.take()) {
+                    result.lines = vec![line];
+                }
+                result.interrupted = true;
+                break;
+            };
+            lines.sort_by_key(|line| -line.score.rank());
+            result = Iteration {
+                depth,
+                selective_depth: self.deepest as u32,
+                lines,
+                interrupted: false,
+            };
+            report(&result);
+            if self.is_settled(&result) || self.job.budget.is_past_target(LAST_START) {
+                break;
+            }
+        }
+        result
+    }
+
+    /// Whether deeper iterations could change nothing. A win is pursued until no quicker one can hide.
+    fn is_settled(&self, result: &Iteration) -> bool {
+        result.lines.iter().all(|line| match line.score {
+            Score::Proven { plies, .. } => plies.is_none_or(|plies| plies <= result.depth + 2),
+            Score::Estimate(_) => false,
+        })
+    }
+
+    fn root_moves(&mut self) -> Vec<RootMove> {
+        let mut hinted = Vec::new();
+        self.game
+            .hinted_moves(1, |mv, hint| hinted.push((mv, hint)));
+        hinted.sort_unstable();
+        let hint = |mv: Move| {
+            hinted
+                .binary_search_by_key(&mv, |&(mv, _)| mv)
+                .map_or(0, |index| hinted[index].1)
+        };
+        let mut moves: Vec<RootMove> = self
+            .job
+            .moves
+            .iter()
+            .map(|&mv| RootMove { mv, best: None })
+            .collect();
+        moves.sort_by_key(|root| std::cmp::Reverse(hint(root.mv)));
+        moves
+    }
+
+    /// Brings the best of `moves` to the front, widening the window until its value is inside.
+    fn best_line(&mut self, moves: &mut [RootMove], depth: u32) -> Option<Line> {
+        let mut width = G::ASPIRATION;
+        let mut window = match moves[0].best {
+            Some((value, _)) if depth >= ASPIRATION_DEPTH && value.abs() < DECISIVE => Window {
+                alpha: value - width,
+                beta: value + width,
+            },
+            _ => Window {
+                alpha: -INFINITE,
+                beta: INFINITE,
+            },
+        };
+        loop {
+            let guesses_before = self.guesses;
+            let value = self.search_root(moves, depth, window)?;
+            width = (width * 3).min(INFINITE);
+            if value <= window.alpha {
+                window.alpha = (value - width).max(-INFINITE);
+            } else if value >= window.beta {
+                window.beta = (value + width).min(INFINITE);
+            } else {
+                let full_depth = if self.is_selective() { 0 } else { depth };
+                let (_, line) = moves[0].best.as_mut()?;
+                line.score = Score::from_search(
+                    &self.game,
+                    value,
+                    self.guesses == guesses_before,
+                    full_depth,
+                );
+                return Some(line.clone());
+            }
+        }
+    }
+
+    fn search_root(&mut self, moves: &mut [RootMove], depth: u32, window: Window) -> Option<i32> {
+        let mut best = -INFINITE;
+        for rank in 0..moves.len() {
+            let mv = moves[rank].mv;
+            let rest = Window {
+                alpha: window.alpha.max(best),
+                ..window
+            };
+            let value = self.try_move(mv, depth as i32, rest, rank == 0, 0)?;
+            best = best.max(value);
+            if value > rest.alpha {
+                self.extend_variation(0, mv);
+                let line = Line {
+                    score: Score::Estimate(value),
+                    moves: self.variations[0].clone(),
+                };
+                moves[rank].best = Some((value, line));
+                moves[..=rank].rotate_right(1);
+            }
+            if value >= window.beta {
+                break;
+            }
+        }
+        Some(best)
+    }
+}

@@ -1,0 +1,98 @@
+//! Alpha-beta that hands over to the game's solver whenever a proof looks within reach.
+
+use super::solver::proven_depth;
+use super::{AlphaBeta, Budget, Goal, Job, Line, Player, Solver, Solving};
+use crate::game::Heuristics;
+
+/// Enough alpha-beta to have a sound move if the solver is stopped.
+const FALLBACK_NODES: u64 = 30_000;
+/// Proofs vary so much in size that one expected to be somewhat too large is worth a try.
+const OPTIMISM: f64 = 3.0;
+/// Even an endless analysis is better spent on alpha-beta than on a proof of more than this.
+const LONGEST_PROOF_SECONDS: f64 = 60.0;
+
+pub struct Auto<G> {
+    searching: AlphaBeta,
+    solving: Solving<G>,
+}
+
+impl<G: Heuristics> Auto<G> {
+    pub fn new(searching: AlphaBeta, solver: Box<dyn Solver<G>>) -> Self {
+        Self {
+            searching,
+            solving: Solving {
+                solver,
+                goal: Goal::Score,
+            },
+        }
+    }
+
+    fn is_within_reach(&self, game: &G, job: &Job<'_>) -> bool {
+        let solver = &self.solving.solver;
+        let rate = solver.nodes_per_second() * job.threads as f64;
+        let affordable = job
+            .budget
+            .affordable_nodes(rate)
+            .min(rate * LONGEST_PROOF_SECONDS);
+        job.depth.is_none() && !job.trace && solver.expected_nodes(game) <= affordable * OPTIMISM
+    }
+
+    /// All the lines that the job wants, or nothing.
+    fn prove(
+        &mut self,
+        game: &G,
+        goal: Goal,
+        job: &Job<'_>,
+        budget: Budget<'_>,
+    ) -> Option<Vec<Line>> {
+        self.solving.goal = goal;
+        let lines = self.solving.prove(game, &Job { budget, ..*job });
+        (lines.len() == job.lines).then_some(lines)
+    }
+}
+
+impl<G: Heuristics> Player<G> for Auto<G> {
+    fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        if !self.is_within_reach(game, job) {
+            return self.searching.search(game, job);
+        }
+        let all_proven = |lines: &[Line]| {
+            lines.len() == job.lines && lines.iter().all(|line| line.score.is_proven())
+        };
+        let budget = job.budget.portion(0.1).with_nodes(FALLBACK_NODES);
+        let fallback = self.searching.search(game, &Job { budget, ..*job });
+        if all_proven(&fallback) {
+            return fallback;
+        }
+        // With the likeliest move first, the solver needs less time and breaks ties well.
+        let mut moves = job.moves.to_vec();
+        moves.sort_by_key(|mv| fallback.first().is_none_or(|line| line.moves[0] != *mv));
+        let job = &Job {
+            moves: &moves,
+            ..*job
+        };
+
+        if let Some(outcomes) = self.prove(game, Goal::Outcome, job, job.budget.portion(0.7)) {
+            if all_proven(&outcomes) {
+                return job.conclude(proven_depth(&outcomes), outcomes);
+            }
+            if let Some(scores) = self.prove(game, Goal::Score, job, job.budget.portion(0.7)) {
+                return job.conclude(proven_depth(&scores), scores);
+            }
+            // Where every move loses, alpha-beta knows better which one resists.
+            if outcomes[0].score.rank() >= 0 {
+                return job.conclude(proven_depth(&outcomes), outcomes);
+            }
+        }
+        // The table makes the first iterations free, unless the budget is all but gone.
+        let lines = self
+            .searching
+            .search_beyond(game, job, self.searching.depth_reached());
+        if lines.is_empty() { fallback } else { lines }
+    }
+
+    fn forget(&mut self) {
+        Player::<G>::forget(&mut self.searching);
+        self.solving.forget();
+    }
+}

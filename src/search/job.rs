@@ -1,0 +1,92 @@
+//! What a player is asked, and what it answers.
+
+use super::{Budget, Score};
+use crate::game::Move;
+
+/// A way of choosing moves. It owns whatever tables it keeps from move to move.
+pub trait Player<G>: Send {
+    /// The best `job.lines` lines of an unfinished game, best first, already reported. There may be
+    /// fewer, or none, if the budget ran out early.
+    fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line>;
+
+    /// Forgets all that was learned, cheaply.
+    fn forget(&mut self) {}
+}
+
+/// A move with its expected continuation; `moves` is never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub score: Score,
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    /// The legal moves to choose among; never empty.
+    pub moves: &'a [Move],
+    /// How many of the best moves need a score; from 1 to the number of `moves`.
+    pub lines: usize,
+    /// At least 1 if given.
+    pub depth: Option<u32>,
+    pub budget: Budget<'a>,
+    pub threads: usize,
+    pub seed: u64,
+    /// Whether the search may take the game's shortcuts, or must equal plain minimax.
+    pub selective: bool,
+    /// Whether to report each leaf and cut-off of the shallow iterations.
+    pub trace: bool,
+    pub listener: &'a (dyn Fn(Progress<'_>) + Sync),
+}
+
+impl Job<'_> {
+    pub fn report(&self, report: Report<'_>) {
+        (self.listener)(Progress::Lines(report));
+    }
+
+    /// Reports `lines` as the whole result of a search without a table, and hands them back.
+    pub fn conclude(&self, depth: u32, mut lines: Vec<Line>) -> Vec<Line> {
+        lines.truncate(self.lines);
+        self.report(Report {
+            depth,
+            selective_depth: depth,
+            table_permille: 0,
+            lines: &lines,
+        });
+        lines
+    }
+
+    pub(super) fn traces(&self, depth: u32) -> bool {
+        self.trace && depth <= 4
+    }
+}
+
+pub enum Progress<'a> {
+    Lines(Report<'a>),
+    Trace(&'a [Move], Trace),
+}
+
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    pub depth: u32,
+    pub selective_depth: u32,
+    pub table_permille: u32,
+    pub lines: &'a [Line],
+}
+
+/// One step of a search, seen by the side to move where it happens.
+#[derive(Clone, Copy, Debug)]
+pub struct Trace {
+    pub step: Step,
+    pub value: i32,
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Leaf,
+    /// A move reached beta, so the others are not tried.
+    Cutoff,
+    /// The transposition table held the answer.
+    Table,
+}

@@ -1,0 +1,46 @@
+//! The memory behind tables that threads share.
+
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Context, Result};
+use memmap2::{MmapMut, MmapRaw};
+
+/// Zeroed, page-aligned atomic words. A page costs nothing until it is first touched.
+pub struct SharedWords(MmapRaw);
+
+impl SharedWords {
+    pub fn new(bytes: usize) -> Result<Self> {
+        let map = MmapMut::map_anon(bytes)
+            .with_context(|| format!("cannot allocate {} MiB", bytes >> 20))?;
+        // Probes are scattered, so with small pages most would also miss the TLB.
+        #[cfg(target_os = "linux")]
+        if let Err(error) = map.advise(memmap2::Advice::HugePage) {
+            log::debug!("no huge pages: {error}");
+        }
+        Ok(Self(map.into()))
+    }
+
+    /// Zeroes every word, leaving alone the pages that were never written.
+    pub fn clear(&self) {
+        for word in self.iter().filter(|word| word.load(Relaxed) != 0) {
+            word.store(0, Relaxed);
+        }
+    }
+}
+
+impl Deref for SharedWords {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the mapping is writable, page-aligned and zeroed, lives as long as `self`, and is
+        // reached only as these atomics.
+        unsafe {
+            std::slice::from_raw_parts(
+                self.0.as_mut_ptr().cast(),
+                self.0.len() / size_of::<AtomicU64>(),
+            )
+        }
+    }
+}

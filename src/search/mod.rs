@@ -1,0 +1,29 @@
+//! The searches that all games share. They know no game, report through callbacks and never print.
+
+mod alphabeta;
+mod auto;
+mod budget;
+mod job;
+mod limits;
+mod mcts;
+mod memory;
+mod plain;
+mod score;
+mod signals;
+mod simple;
+mod solver;
+mod team;
+
+pub use alphabeta::{AlphaBeta, MAX_DEPTH};
+pub use auto::Auto;
+pub use budget::{Budget, Meter};
+pub use job::{Job, Line, Player, Progress, Report, Step, Trace};
+pub use limits::{Clock, Limits};
+pub use mcts::MonteCarlo;
+pub use memory::SharedWords;
+pub use plain::PlainAlphaBeta;
+pub use score::Score;
+pub use signals::Signals;
+pub use simple::{Greedy, RandomMover};
+pub use solver::{Goal, Solution, Solver, Solving};
+pub use team::{check_threads, run_team};

@@ -1,0 +1,49 @@
+//! What the outside can tell one search while it runs.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::time::Instant;
+
+#[derive(Debug, Default)]
+pub struct Signals {
+    stopped: AtomicBool,
+    ponder_hit: OnceLock<Instant>,
+    sleeper: Mutex<()>,
+    changed: Condvar,
+}
+
+impl Signals {
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+        self.wake();
+    }
+
+    /// The expected move was played: the clock runs from now.
+    pub fn ponder_hit(&self) {
+        self.ponder_hit.get_or_init(Instant::now);
+        self.wake();
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub fn ponder_hit_at(&self) -> Option<Instant> {
+        self.ponder_hit.get().copied()
+    }
+
+    /// Sleeps until the search is stopped, or `released` holds after a signal.
+    pub fn wait(&self, released: impl Fn() -> bool) {
+        let guard = self.sleeper.lock().unwrap_or_else(PoisonError::into_inner);
+        drop(
+            self.changed
+                .wait_while(guard, |()| !self.is_stopped() && !released()),
+        );
+    }
+
+    fn wake(&self) {
+        // Taking the lock keeps the signal from slipping between a waiter's check and its sleep.
+        drop(self.sleeper.lock());
+        self.changed.notify_all();
+    }
+}

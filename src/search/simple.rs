@@ -1,0 +1,61 @@
+//! The players that look at most one move ahead.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::{Job, Line, Player, Score, score};
+use crate::game::{Heuristics, Move, Random};
+
+fn shuffled(job: &Job<'_>) -> Vec<Move> {
+    let mut moves = job.moves.to_vec();
+    moves.shuffle(&mut Random::seed_from_u64(job.seed));
+    moves
+}
+
+pub struct RandomMover;
+
+impl<G> Player<G> for RandomMover {
+    fn search(&mut self, _game: &G, job: &Job<'_>) -> Vec<Line> {
+        let line = |mv: Move| Line {
+            score: Score::Estimate(0),
+            moves: vec![mv],
+        };
+        job.conclude(
+            1,
+            shuffled(job)
+                .into_iter()
+                .take(job.lines)
+                .map(line)
+                .collect(),
+        )
+    }
+}
+
+/// Takes the move that gains most at once; ties fall by lot.
+pub struct Greedy;
+
+impl<G: Heuristics> Player<G> for Greedy {
+    fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        let mut game = game.clone();
+        let mut meter = job.budget.meter(16);
+        let mut lines = Vec::new();
+        for mv in shuffled(job)
+            .into_iter()
+            .take_while(|_| meter.tick().is_some())
+        {
+            let undo = game.make(mv);
+            let value = match game.outcome() {
+                Some(outcome) => -score::of_outcome(&game, outcome, 1),
+                None => score::of_estimate(game.greed()),
+            };
+            game.undo(mv, undo);
+            lines.push(Line {
+                score: Score::from_search(&game, value, false, 1),
+                moves: vec![mv],
+            });
+        }
+        meter.share();
+        lines.sort_by_key(|line| -line.score.rank());
+        job.conclude(1, lines)
+    }
+}

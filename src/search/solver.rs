@@ -1,0 +1,101 @@
+//! The place for a game's own exact solver.
+
+use super::{Job, Line, Player, Score};
+use crate::game::Move;
+
+/// How much to prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Win, draw or loss: only the sign of the value counts.
+    Outcome,
+    Score,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The game's solved score for the side to move.
+    pub value: f64,
+    /// The plies until a win or loss, if known.
+    pub plies: Option<u32>,
+    /// A best move, and as much of the continuation as is at hand.
+    pub moves: Vec<Move>,
+}
+
+pub trait Solver<G>: Send {
+    /// A rough guess at the nodes that proving the outcome takes.
+    fn expected_nodes(&self, game: &G) -> f64;
+
+    /// The rough speed of one thread.
+    fn nodes_per_second(&self) -> f64;
+
+    /// The best of `job.moves` in an unfinished game, or `None` if the budget ran out.
+    fn solve(&mut self, game: &G, goal: Goal, job: &Job<'_>) -> Option<Solution>;
+
+    /// Forgets all that was learned, cheaply.
+    fn forget(&mut self);
+}
+
+/// A solver as a player: it proves the best moves one after another.
+pub struct Solving<G> {
+    pub solver: Box<dyn Solver<G>>,
+    pub goal: Goal,
+}
+
+impl<G> Solving<G> {
+    /// The lines that could be proven, unreported.
+    pub(super) fn prove(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        let mut remaining = job.moves.to_vec();
+        let mut lines = Vec::new();
+        while lines.len() < job.lines {
+            let job = Job {
+                moves: &remaining,
+                lines: 1,
+                ..*job
+            };
+            let Some(solution) = self.solver.solve(game, self.goal, &job) else {
+                break;
+            };
+            remaining.retain(|&mv| mv != solution.moves[0]);
+            let score = match self.goal {
+                _ if solution.value == 0.0 => Score::Proven {
+                    value: 0.0,
+                    plies: None,
+                },
+                Goal::Score => Score::Proven {
+                    value: solution.value,
+                    plies: solution.plies,
+                },
+                Goal::Outcome => {
+                    Score::Estimate(super::score::DECISIVE * solution.value.signum() as i32)
+                }
+            };
+            lines.push(Line {
+                score,
+                moves: solution.moves,
+            });
+        }
+        lines
+    }
+}
+
+/// The depth to report for proven lines: as far as they are known to reach.
+pub(super) fn proven_depth(lines: &[Line]) -> u32 {
+    let reach = |line: &Line| match line.score {
+        Score::Proven {
+            plies: Some(plies), ..
+        } => plies,
+        _ => line.moves.len() as u32,
+    };
+    lines.iter().map(reach).max().unwrap_or(1)
+}
+
+impl<G> Player<G> for Solving<G> {
+    fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        let lines = self.prove(game, job);
+        job.conclude(proven_depth(&lines), lines)
+    }
+
+    fn forget(&mut self) {
+        self.solver.forget();
+    }
+}

@@ -1,0 +1,6 @@
+use crate::support::check_perft;
+
+#[test]
+fn perft_matches_the_reference() {
+    check_perft(&["connect4"]);
+}
