@@ -1,0 +1,145 @@
+//! The static evaluation: a weighted sum of counts, which estimates the final score in hundredths
+//! of a disc. No count depends on the board's shape or size.
+
+use super::board::{Board, Discs};
+use super::kernel::Kernel;
+use crate::bits::Word;
+use crate::game::Term;
+
+pub const DISC: i32 = 100;
+
+/// The counts, in the order of `Board::counts` and of the weights.
+pub const FEATURES: [&str; 24] = [
+    "discs",
+    "stable discs",
+    "corners",
+    "edge discs",
+    "second ring",
+    "edge beside open corner",
+    "inner beside open corner",
+    "wings",
+    "edge gaps",
+    "frontier",
+    "room",
+    "mobility",
+    "safe moves",
+    "first two safe moves",
+    "first five safe moves",
+    "quiet moves",
+    "first two quiet moves",
+    "private moves",
+    "edge moves",
+    "holes",
+    "corner moves",
+    "corner threats",
+    "parity",
+    "turn",
+];
+
+type Counts = [u32; FEATURES.len()];
+
+/// What the counts of both sides rest on.
+struct Survey<K: Kernel> {
+    empty: K::Word,
+    beside_empty: K::Word,
+    beside_open_corners: K::Word,
+    /// Left out while all corners are empty, when hardly a disc is stable.
+    open_lines: Option<K::Lanes>,
+}
+
+impl<K: Kernel> Board<K> {
+    #[inline(always)]
+    fn survey(&self, discs: Discs<K::Word>) -> Survey<K> {
+        let (empty, corners) = (self.empty(discs), self.geometry.corners);
+        Survey {
+            empty,
+            beside_empty: self.kernel.around(empty),
+            beside_open_corners: self.kernel.around(empty & corners),
+            open_lines: if (corners & !empty).any() {
+                Some(self.kernel.open_lines(empty))
+            } else {
+                None
+            },
+        }
+    }
+
+    /// The counts of `discs.own`, who can play `moves` while the opponent can play `replies`.
+    #[inline(always)]
+    fn counts(
+        &self,
+        survey: &Survey<K>,
+        Discs { own, other }: Discs<K::Word>,
+        [moves, replies]: [K::Word; 2],
+        to_move: bool,
+    ) -> Counts {
+        let (geometry, kernel, empty) = (&self.geometry, &self.kernel, survey.empty);
+        let (corners, edges) = (geometry.corners, geometry.edges);
+        let stable = match survey.open_lines {
+            Some(open_lines) => kernel.stable(own, open_lines),
+            None => K::Word::ZERO,
+        };
+        let exposing = own & survey.beside_open_corners;
+        let safe = moves & !survey.beside_open_corners;
+        let quiet = safe & kernel.beyond(own, other & !survey.beside_empty);
+        let wings = kernel.beyond(empty & corners, own & edges) & empty & edges;
+        let corner_moves = (moves & corners).count();
+        [
+            own.count(),
+            stable.count(),
+            (own & corners).count(),
+            (own & edges).count(),
+            (own & geometry.second_ring).count(),
+            (exposing & edges).count(),
+            (exposing & !edges).count(),
+            wings.count(),
+            (kernel.between(own) & empty & edges).count(),
+            (own & survey.beside_empty).count(),
+            (kernel.around(other) & empty).count(),
+            moves.count(),
+            safe.count(),
+            safe.count().min(2),
+            safe.count().min(5),
+            quiet.count(),
+            quiet.count().min(2),
+            (safe & !replies).count().min(2),
+            (safe & edges).count(),
+            (moves & !survey.beside_empty).count(),
+            if to_move { corner_moves } else { 0 },
+            if to_move { 0 } else { corner_moves },
+            u32::from((empty.count() % 2 == 1) == to_move),
+            u32::from(to_move),
+        ]
+    }
+
+    #[inline(always)]
+    fn both_counts(&self, discs: Discs<K::Word>, placements: K::Word) -> [Counts; 2] {
+        let (survey, replies) = (self.survey(discs), self.placements(discs.swapped()));
+        [
+            self.counts(&survey, discs, [placements, replies], true),
+            self.counts(&survey, discs.swapped(), [replies, placements], false),
+        ]
+    }
+
+    /// The value for the side to move, which has these `placements`.
+    #[inline(always)]
+    pub fn evaluate(&self, discs: Discs<K::Word>, placements: K::Word) -> i32 {
+        let [own, other] = self.both_counts(discs, placements);
+        let weights = &self.weights[self.empty(discs).count() as usize];
+        let mut value = 0;
+        for feature in 0..FEATURES.len() {
+            value += weights[feature] * (own[feature] as i32 - other[feature] as i32);
+        }
+        value
+    }
+
+    pub fn terms(&self, discs: Discs<K::Word>, placements: K::Word) -> Vec<Term> {
+        let [own, other] = super::board::accelerated!(self, self.both_counts(discs, placements));
+        let weights = &self.weights[self.empty(discs).count() as usize];
+        let term = |feature: usize| Term {
+            name: FEATURES[feature],
+            value: weights[feature] * (own[feature] as i32 - other[feature] as i32),
+            detail: format!("{} to {}", own[feature], other[feature]),
+        };
+        (0..FEATURES.len()).map(term).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! Moves, flips and stability on bitboards, worked out on all axes at once.
+
+mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod vector;
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use crate::bits::Word;
+pub use scalar::Scalar;
+#[cfg(target_arch = "x86_64")]
+pub use vector::Vector;
+
+pub const FORWARD: usize = 0;
+pub const BACKWARD: usize = 1;
+
+/// A way to work on a bitboard for each axis, and the algorithms that all such ways share.
+pub trait Kernel: Send + Sync + 'static {
+    type Word: Word;
+
+    /// A bitboard for each axis.
+    type Lanes: Copy
+        + BitAnd<Output = Self::Lanes>
+        + BitOr<Output = Self::Lanes>
+        + Not<Output = Self::Lanes>;
+
+    /// Roughly what the solver searches in a second.
+    const NODES_PER_SECOND: f64;
+
+    /// Runs `work`, an `#[inline(always)]` closure, with the CPU features of this kernel.
+    fn call<R>(&self, work: impl FnOnce() -> R) -> R;
+
+    fn spread(&self, cells: Self::Word) -> Self::Lanes;
+
+    fn union(&self, lanes: Self::Lanes) -> Self::Word;
+
+    /// The cells that a step in `direction` can reach from another cell.
+    fn reachable(&self, direction: usize) -> Self::Lanes;
+
+    /// The cells with a neighbour on both sides, which alone can be flipped along the axis.
+    fn inner(&self) -> Self::Lanes;
+
+    /// Moves every cell one step. A step off the board lands anywhere, even on a spare bit.
+    fn step(&self, direction: usize, lanes: Self::Lanes) -> Self::Lanes;
+
+    /// The unbroken runs of `through`, which must be inner cells, that start next to `from`.
+    /// Cells that are in both may be included.
+    fn run(&self, direction: usize, from: Self::Lanes, through: Self::Lanes) -> Self::Lanes;
+
+    /// The discs that a disc of `own` on the empty `cell` turns; none if it may not go there.
+    fn flips(&self, cell: u32, own: Self::Word, other: Self::Word) -> Self::Word;
+
+    /// The cells just past the runs of `through` that start next to `from`, and perhaps spare bits.
+    #[inline(always)]
+    fn beyond(&self, from: Self::Word, through: Self::Word) -> Self::Word {
+        let (from, through) = (self.spread(from), self.spread(through) & self.inner());
+        self.union(
+            self.step(FORWARD, self.run(FORWARD, from, through))
+                | self.step(BACKWARD, self.run(BACKWARD, from, through)),
+        )
+    }
+
+    /// The cells that touch one of `cells`.
+    #[inline(always)]
+    fn around(&self, cells: Self::Word) -> Self::Word {
+        let cells = self.spread(cells);
+        self.union(
+            (self.step(FORWARD, cells) & self.reachable(FORWARD))
+                | (self.step(BACKWARD, cells) & self.reachable(BACKWARD)),
+        )
+    }
+
+    /// The cells that lie between two of `cells` on a line.
+    #[inline(always)]
+    fn between(&self, cells: Self::Word) -> Self::Word {
+        let cells = self.spread(cells);
+        self.union(self.step(FORWARD, cells) & self.step(BACKWARD, cells) & self.inner())
+    }
+
+    /// The inner cells of the lines that are not yet full.
+    #[inline(always)]
+    fn open_lines(&self, empty: Self::Word) -> Self::Lanes {
+        let empty = self.spread(empty);
+        self.run(FORWARD, empty, self.inner()) | self.run(BACKWARD, empty, self.inner())
+    }
+
+    /// Those of one side's `discs` that can never be flipped, because on each open line they lean
+    /// on another such disc. A few stable discs are missed.
+    #[inline(always)]
+    fn stable(&self, discs: Self::Word, open_lines: Self::Lanes) -> Self::Word {
+        let mut stable = discs & !self.union(open_lines);
+        loop {
+            let lanes = self.spread(stable);
+            let leaning = self.step(FORWARD, lanes) | self.step(BACKWARD, lanes);
+            let grown = discs & !self.union(open_lines & !leaning);
+            if grown == stable {
+                return stable;
+            }
+            stable = grown;
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Moves, transcripts, fens and `.obf` lines.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::u16 as number;
+use nom::character::complete::{alphanumeric1, char, i32 as integer, one_of, satisfy, space0};
+use nom::combinator::{all_consuming, opt, recognize, value};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::geometry::Point;
+use super::kernel::Kernel;
+use super::rules::{PASS, Reversi};
+use crate::bits::Word;
+use crate::game::{Move, Notation, Side, without_move_number};
+use crate::input::quoted;
+
+/// No board has fewer cells.
+const SHORTEST_PICTURE: usize = 16;
+
+pub fn file_letter(file: i32) -> char {
+    char::from(b'a' + file as u8)
+}
+
+pub fn side_letter(side: Side) -> char {
+    ['x', 'o'][side.index()]
+}
+
+/// A point, or `None` for any of the usual ways to write a pass.
+fn written(input: &str) -> IResult<&str, Option<Point>> {
+    let pass = alt(["pass", "pa", "ps", "--"].map(tag_no_case));
+    let point = (satisfy(|letter| letter.is_ascii_alphabetic()), number).map(|(file, rank)| {
+        let file = file.to_ascii_lowercase() as i32 - 'a' as i32;
+        Some((file, i32::from(rank) - 1))
+    });
+    alt((value(None, pass), point)).parse(input)
+}
+
+fn colour(input: &str) -> IResult<&str, Side> {
+    alt((
+        value(Side::First, one_of("xX*")),
+        value(Side::Second, one_of("oO")),
+    ))
+    .parse(input)
+}
+
+/// The owners of consecutive cells, as runs of a length.
+fn runs(input: &str) -> IResult<&str, Vec<(u16, Option<Side>)>> {
+    all_consuming(many0(alt((
+        number.map(|empty| (empty, None)),
+        value((1, None), one_of("-.")),
+        colour.map(|side| (1, Some(side))),
+    ))))
+    .parse(input)
+}
+
+/// The scores in what follows an `.obf` line's position: `G8:+18; H1:+12;`.
+fn move_scores(input: &str) -> IResult<&str, Vec<i32>> {
+    let name = alt((recognize(written), alphanumeric1));
+    let scored = preceded((name, space0, char(':'), space0), integer);
+    let entry = delimited(space0, scored, (space0, opt(char(';'))));
+    all_consuming(terminated(many0(entry), space0)).parse(input)
+}
+
+/// A fen or an `.obf` line without the scores, and those.
+fn without_scores(line: &str) -> Result<(&str, Vec<i32>)> {
+    let (position, rest) = line.split_once(';').unwrap_or((line, ""));
+    let (_, scores) = move_scores(rest).map_err(|_| {
+        anyhow!(
+            "expected scores such as 'G8:+18;', not {}",
+            quoted(rest.trim())
+        )
+    })?;
+    Ok((position.trim(), scores))
+}
+
+impl<K: Kernel> Reversi<K> {
+    fn fen_row(&self, rank: i32) -> String {
+        let shape = self.board.geometry.shape;
+        let owners: Vec<Option<Side>> = shape
+            .row(rank)
+            .map(|point| self.owner(shape.cell(point)))
+            .collect();
+        let run = |run: &[Option<Side>]| match run[0] {
+            Some(side) => side_letter(side).to_string().repeat(run.len()),
+            None => run.len().to_string(),
+        };
+        owners.chunk_by(PartialEq::eq).map(run).collect()
+    }
+
+    /// Adds the discs that `text` puts on `points`.
+    fn read_cells(&self, text: &str, points: Vec<Point>, discs: &mut [K::Word; 2]) -> Result<()> {
+        let (_, runs) = runs(text)
+            .map_err(|_| anyhow!("{} must hold only x, o, - and numbers", quoted(text)))?;
+        let length: usize = runs.iter().map(|&(cells, _)| usize::from(cells)).sum();
+        ensure!(
+            length == points.len(),
+            "{} has {length} cells, not {}",
+            quoted(text),
+            points.len()
+        );
+        let owners = runs
+            .into_iter()
+            .flat_map(|(cells, owner)| std::iter::repeat_n(owner, cells.into()));
+        for (point, owner) in points.into_iter().zip(owners) {
+            if let Some(side) = owner {
+                discs[side.index()] |= K::Word::bit(self.board.geometry.shape.cell(point));
+            }
+        }
+        Ok(())
+    }
+
+    /// Each player's discs, from rows separated by `/` or run together.
+    fn read_picture(&self, text: &str) -> Result<[K::Word; 2]> {
+        let (shape, mut discs) = (self.board.geometry.shape, [K::Word::ZERO; 2]);
+        let rows: Vec<&str> = text.split('/').collect();
+        if rows.len() == 1 {
+            self.read_cells(text, shape.points().collect(), &mut discs)?;
+            return Ok(discs);
+        }
+        ensure!(
+            rows.len() == shape.span() as usize,
+            "expected {} rows separated by /, not {}",
+            shape.span(),
+            rows.len()
+        );
+        for (rank, row) in (0..).zip(rows) {
+            self.read_cells(row, shape.row(rank).collect(), &mut discs)?;
+        }
+        Ok(discs)
+    }
+
+    fn read_passes(&self, fields: &[&str]) -> Result<u8> {
+        match (fields, self.board.passes_freely()) {
+            ([] | ["0"], _) => Ok(0),
+            (["1"], true) => Ok(1),
+            (["2"], true) => Ok(2),
+            (_, free) => bail!(
+                "expected {} after the side to move, not {}",
+                if free { "0, 1 or 2 passes" } else { "nothing" },
+                quoted(&fields.join(" "))
+            ),
+        }
+    }
+}
+
+impl<K: Kernel> Notation for Reversi<K> {
+    fn move_name(&self, mv: Move) -> String {
+        if mv == PASS {
+            return "pass".to_owned();
+        }
+        let (file, rank) = self.board.geometry.point(mv.0.into());
+        format!("{}{}", file_letter(file), rank + 1)
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move> {
+        let (_, point) = all_consuming(written)
+            .parse(text)
+            .map_err(|_| anyhow!("expected a cell such as d3, or pass"))?;
+        let Some(point) = point else {
+            ensure!(self.may_pass(), "a player who can place a disc must do so");
+            return Ok(PASS);
+        };
+        let shape = self.board.geometry.shape;
+        ensure!(shape.contains(point), "the board has no such cell");
+        let cell = shape.cell(point);
+        ensure!(self.owner(cell).is_none(), "the cell is taken");
+        ensure!(self.state.placements.has(cell), "it would flip no disc");
+        Ok(Move(cell as u16))
+    }
+
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
+        let word = without_move_number(word).unwrap_or_default();
+        let (rest, mut names) = many0(recognize(written))
+            .parse(word)
+            .unwrap_or((word, Vec::new()));
+        // What is no move stays in the list, for the error to name.
+        names.extend((!rest.is_empty()).then_some(rest));
+        names
+    }
+
+    fn implied_pass(&self) -> Option<Move> {
+        (self.may_pass() && !self.state.placements.any()).then_some(PASS)
+    }
+
+    fn fen(&self) -> String {
+        let ranks = 0..self.board.geometry.shape.span();
+        let rows: Vec<String> = ranks.map(|rank| self.fen_row(rank)).collect();
+        let fen = format!("{} {}", rows.join("/"), side_letter(self.state.side));
+        match self.state.passes {
+            0 => fen,
+            passes => format!("{fen} {passes}"),
+        }
+    }
+
+    fn with_fen(&self, fen: &str) -> Result<Self> {
+        let fields: Vec<&str> = without_scores(fen)?.0.split_whitespace().collect();
+        let [picture, side, rest @ ..] = &fields[..] else {
+            bail!("expected the board, a space and the side to move");
+        };
+        let discs = self.read_picture(picture)?;
+        let (_, side) = all_consuming(colour)
+            .parse(side)
+            .map_err(|_| anyhow!("the side to move must be x or o, not {}", quoted(side)))?;
+        let passes = self.read_passes(rest)?;
+        Ok(Self::new(Arc::clone(&self.board), discs, side, passes))
+    }
+
+    fn looks_like_fen(&self, text: &str) -> bool {
+        let first = text.split_whitespace().next().unwrap_or_default();
+        let is_picture = first.len() >= SHORTEST_PICTURE
+            && !first.contains(|letter: char| letter.is_ascii_digit());
+        is_picture || text.contains('/')
+    }
+
+    fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)> {
+        let (position, scores) = without_scores(line).ok()?;
+        Some((position, scores.into_iter().max()?.into()))
+    }
+}
