@@ -11,6 +11,7 @@ pub trait Word:
     Copy
     + Ord
     + Debug
+    + From<u64>
     + Default
     + Send
     + Sync
@@ -36,6 +37,8 @@ pub trait Word:
     /// The index of the lowest set bit, or `BITS` if there is none.
     fn lowest(self) -> u32;
 
+    fn without_lowest(self) -> Self;
+
     /// The low 64 bits.
     fn low(self) -> u64;
 
@@ -55,6 +58,21 @@ pub trait Word:
     #[inline(always)]
     fn has(self, index: u32) -> bool {
         (self >> index).low() & 1 != 0
+    }
+
+    #[inline(always)]
+    fn is_several(self) -> bool {
+        self.without_lowest().any()
+    }
+
+    /// The set bits one by one, lowest first.
+    #[inline(always)]
+    fn singles(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let all = self;
+            self = self.without_lowest();
+            all.any().then(|| all ^ self)
+        })
     }
 
     /// The indices of the set bits, lowest first.
@@ -94,6 +112,11 @@ macro_rules! word {
             #[inline(always)]
             fn lowest(self) -> u32 {
                 self.trailing_zeros()
+            }
+
+            #[inline(always)]
+            fn without_lowest(self) -> Self {
+                self & self.wrapping_sub(1)
             }
 
             #[inline(always)]

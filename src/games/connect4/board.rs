@@ -25,6 +25,8 @@ pub struct Board<W> {
     pub connect: u32,
     pub cells: W,
     pub bottom: W,
+    /// The bit on top of each column.
+    pub spare: W,
     /// Rows 1, 3, 5 and so on, as players count them.
     pub odd_rows: W,
     /// Only those in which a line fits.
@@ -60,6 +62,7 @@ impl<W: Word> Board<W> {
             connect,
             cells: select(&|_, _| true),
             bottom: select(&|_, row| row == 0),
+            spare: select(&|_, row| row + 1 == height) << 1,
             odd_rows: select(&|_, row| row % 2 == 0),
             directions: fitting
                 .map(|(step, starts)| Direction { step, starts })
@@ -75,6 +78,29 @@ impl<W: Word> Board<W> {
     #[inline(always)]
     pub fn column(&self, column: u32) -> W {
         self.cell(column, self.height) - self.cell(column, 0)
+    }
+
+    /// The column that holds bit `index`.
+    #[inline(always)]
+    pub fn column_around(&self, index: u32) -> W {
+        let foot = index - (self.spare >> index).lowest().abs_diff(self.height);
+        W::bit(foot + self.height) - W::bit(foot)
+    }
+
+    /// The cells under the lowest of `cells` in each column; the whole column where it has none.
+    #[inline(always)]
+    pub fn below(&self, cells: W) -> W {
+        let capped = cells | self.spare;
+        (capped - self.bottom) & !capped
+    }
+
+    /// `bits`, spare ones included, with the columns in reverse order.
+    #[inline(always)]
+    pub fn mirrored(&self, bits: W) -> W {
+        let (stride, first) = (self.height + 1, self.column(0) | self.cell(0, self.height));
+        (1..self.width).fold(bits & first, |mirror, column| {
+            (mirror << stride) | ((bits >> (column * stride)) & first)
+        })
     }
 
     /// The cells where the next disc can land.

@@ -4,6 +4,7 @@ mod board;
 mod eval;
 mod notation;
 mod rules;
+mod solver;
 mod view;
 
 use anyhow::{Result, ensure};
@@ -12,7 +13,7 @@ use super::Entry;
 use crate::bits::Word;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
-use crate::search::{PlainAlphaBeta, Player};
+use crate::search::{PlainAlphaBeta, Player, Solver};
 use board::Board;
 use notation::Spelling;
 use rules::Connect4;
@@ -82,5 +83,9 @@ impl<W: Word> Players for Connect4<W> {
             depth: 6,
             evaluate: Self::line_balance,
         }))
+    }
+
+    fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        Ok(Some(Box::new(solver::ExactSolver::new(self, bytes)?)))
     }
 }

@@ -1,0 +1,52 @@
+//! The questions about lines that the solver spends its time on, and their portable answers.
+
+use super::super::board::{Board, Direction};
+use crate::bits::Word;
+use crate::cpu::{Isa, Portable};
+
+pub trait Lines<W>: Copy + Sync {
+    fn isa(self) -> impl Isa;
+
+    /// The cells, empty or not, where one more stone would complete a line of `stones`.
+    fn threats(self, board: &Board<W>, stones: W) -> W;
+
+    fn has_line(self, board: &Board<W>, stones: W) -> bool;
+
+    /// Whether `own` has a line that does not lie right above one of `other`, which would come first.
+    fn has_earlier_line(self, board: &Board<W>, own: W, other: W) -> bool;
+}
+
+#[inline(always)]
+fn line_starts<W: Word>(board: &Board<W>, direction: Direction<W>, stones: W) -> W {
+    (0..board.connect).fold(direction.starts, |starts, index| {
+        starts & (stones >> (index * direction.step))
+    })
+}
+
+impl<W: Word> Lines<W> for Portable {
+    #[inline(always)]
+    fn isa(self) -> impl Isa {
+        self
+    }
+
+    #[inline(always)]
+    fn threats(self, board: &Board<W>, stones: W) -> W {
+        board.threats(stones)
+    }
+
+    #[inline(always)]
+    fn has_line(self, board: &Board<W>, stones: W) -> bool {
+        board
+            .directions
+            .iter()
+            .any(|&direction| line_starts(board, direction, stones).any())
+    }
+
+    #[inline(always)]
+    fn has_earlier_line(self, board: &Board<W>, own: W, other: W) -> bool {
+        board.directions.iter().any(|&direction| {
+            let starts = line_starts(board, direction, own);
+            starts.any() && (starts & board.below(line_starts(board, direction, other))).any()
+        })
+    }
+}

@@ -1,0 +1,283 @@
+//! One thread's search. Every step asks whether a value reaches `beta`, and answers with a bound.
+//! `None` means that the budget ran out, or that another thread has answered a question above.
+
+use arrayvec::ArrayVec;
+
+use super::super::MAX_WIDTH;
+use super::super::board::Board;
+use super::bounds::{Judge, Node, Settled, UNBOUNDED};
+use super::lines::Lines;
+use super::ordering::Ordering;
+use super::table::{Bounds, Slot, Table};
+use super::teamwork::Claims;
+use crate::bits::Word;
+use crate::cpu::Isa;
+use crate::search::{Budget, Goal, Meter};
+
+/// Smaller positions are solved sooner than threads can agree on them.
+const SHARED_FROM_EMPTY: i32 = 22;
+
+/// A move that needs a search.
+#[derive(Clone, Copy)]
+struct Child<W> {
+    cell: W,
+    /// The mover's threats after the move.
+    threats: W,
+    /// The position once the forced moves are played.
+    node: Node<W>,
+    /// Whether the mover is to move again there.
+    same_side: bool,
+    slot: Slot,
+}
+
+type Children<T> = ArrayVec<T, { MAX_WIDTH as usize }>;
+
+pub struct Search<'a, W, L> {
+    judge: Judge<W, L>,
+    ordering: Ordering<W>,
+    table: &'a Table,
+    meter: Meter<'a>,
+    /// Positions meet their mirror images only while the board is this empty.
+    mirrored_from_empty: i32,
+    claims: Option<&'a Claims>,
+    /// The open questions that other threads may answer first.
+    shared_path: Vec<(Slot, i32)>,
+    /// The node count at which the search gives up.
+    node_limit: u64,
+}
+
+impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
+    pub fn new(
+        board: &Board<W>,
+        lines: L,
+        table: &'a Table,
+        claims: Option<&'a Claims>,
+        budget: Budget<'a>,
+    ) -> Self {
+        let judge = Judge::new(board, lines);
+        Self {
+            ordering: Ordering::new(board, judge.follow_up_rows),
+            judge,
+            table,
+            meter: budget.meter(256),
+            mirrored_from_empty: board.cells.count() as i32 * 2 / 3,
+            claims,
+            shared_path: Vec::new(),
+            node_limit: u64::MAX,
+        }
+    }
+
+    /// The value of the best of `moves`, and the cells of a best line.
+    pub fn solve(&mut self, root: Node<W>, moves: &[W], goal: Goal) -> Option<(i32, Vec<W>)> {
+        let wanted = moves.iter().fold(W::ZERO, |all, &cell| all | cell);
+        let limit = if goal == Goal::Outcome { 1 } else { UNBOUNDED };
+        // If every move is as bad as can be, one that does not lose at once is the one to play.
+        let safe = moves
+            .iter()
+            .find(|&&cell| (cell & root.safe_moves(&self.judge.board)).any());
+        let (mut least, mut most, mut best) = (-limit, limit, *safe.unwrap_or(&moves[0]));
+        // Windows near a draw come first, and each next one starts at the bound just returned.
+        let mut beta = 0;
+        while least < most {
+            let (value, cell) = self.test_root(&root, wanted, beta)?;
+            if value >= beta {
+                (least, best, beta) = (value, cell, value + 1);
+            } else {
+                (most, beta) = (value, value);
+            }
+        }
+        Some(match goal {
+            Goal::Outcome => (least.signum(), vec![best]),
+            Goal::Score => (least, self.best_line(root, best, least)),
+        })
+    }
+
+    /// Like `test_moves`, but for any position and any of its moves.
+    fn test_root(&mut self, node: &Node<W>, moves: W, beta: i32) -> Option<(i32, W)> {
+        let first_of = |cells: W| W::bit(cells.lowest());
+        let safe = moves & node.safe_moves(&self.judge.board);
+        if (moves & node.own_threats).any() {
+            return Some((node.win_after(0), first_of(moves & node.own_threats)));
+        }
+        if !safe.any() {
+            return Some((-node.win_after(1), first_of(moves)));
+        }
+        self.judge.lines.isa().call(
+            #[inline(always)]
+            || self.test_moves(node, safe, beta),
+        )
+    }
+
+    /// Follows `first` with best moves, as far as the table makes that nearly free.
+    fn best_line(&mut self, mut node: Node<W>, first: W, mut value: i32) -> Vec<W> {
+        self.node_limit = self.meter.count() + self.meter.count() / 128 + 16;
+        let (mut line, mut cell) = (vec![first], first);
+        while !(cell & node.own_threats).any() && node.empty_count > 1 {
+            (node, value) = (self.judge.play(&node, cell), -value);
+            let Some((_, reply)) =
+                self.test_root(&node, self.judge.board.playable(node.filled), value)
+            else {
+                break;
+            };
+            line.push(reply);
+            cell = reply;
+        }
+        line
+    }
+
+    #[inline(always)]
+    fn slot(&self, node: &Node<W>) -> Slot {
+        // The sum tells both the height of each column and whose discs are in it.
+        let key = node.own + node.filled;
+        if node.empty_count < self.mirrored_from_empty {
+            return self.table.slot(key);
+        }
+        self.table.slot(key.min(self.judge.board.mirrored(key)))
+    }
+
+    /// The bound for the side that made the move.
+    #[inline(always)]
+    fn test_child(&mut self, child: &Child<W>, beta: i32) -> Option<i32> {
+        let (sign, beta) = if child.same_side {
+            (1, beta)
+        } else {
+            (-1, 1 - beta)
+        };
+        let value = self.judge.lines.isa().call(
+            #[inline(always)]
+            || self.test(&child.node, child.slot, beta),
+        );
+        Some(sign * value?)
+    }
+
+    #[inline(always)]
+    fn test(&mut self, node: &Node<W>, slot: Slot, beta: i32) -> Option<i32> {
+        let mut bounds = self.table.bounds(slot);
+        if let Some(value) = bounds.answer(beta) {
+            return Some(value);
+        }
+        let nodes_before = self.meter.count();
+        self.meter
+            .tick()
+            .filter(|()| nodes_before < self.node_limit)?;
+
+        let claims = self
+            .claims
+            .filter(|_| node.empty_count >= SHARED_FROM_EMPTY);
+        if let Some(claims) = claims {
+            if nodes_before.is_multiple_of(8) && self.is_overtaken() {
+                return None;
+            }
+            claims.claim(slot);
+            self.shared_path.push((slot, beta));
+        }
+        let moves = self.judge.board.playable(node.filled) & !(node.other_threats >> 1);
+        let result = self.test_moves(node, moves, beta);
+        if let Some(claims) = claims {
+            claims.release(slot);
+            self.shared_path.pop();
+        }
+
+        let Some((value, _)) = result else {
+            return self.table.bounds(slot).answer(beta);
+        };
+        if value >= beta {
+            bounds.least = value;
+        } else {
+            bounds.most = value;
+        }
+        self.table
+            .store(slot, bounds, self.meter.count() - nodes_before);
+        Some(value)
+    }
+
+    fn is_overtaken(&self) -> bool {
+        self.shared_path
+            .iter()
+            .any(|&(slot, beta)| self.table.bounds(slot).answer(beta).is_some())
+    }
+
+    /// The bound of the best of some safe `moves`, and the move if it reaches `beta`.
+    #[inline(always)]
+    fn test_moves(&mut self, node: &Node<W>, moves: W, beta: i32) -> Option<(i32, W)> {
+        let mut best = -UNBOUNDED;
+        let mut children = Children::<Child<W>>::new();
+        for cell in moves.singles() {
+            let after = self.judge.play(node, cell);
+            match self.judge.settle(after, 1 - beta) {
+                Settled::Decided(value) if -value >= beta => return Some((-value, cell)),
+                Settled::Decided(value) => best = best.max(-value),
+                Settled::Open(node, same_side) => {
+                    children.push(Child {
+                        cell,
+                        threats: after.other_threats,
+                        node,
+                        same_side,
+                        slot: self.slot(&node),
+                    });
+                }
+            }
+        }
+
+        // Ranking the moves first gives their table entries time to load.
+        let mut ranks = Children::<i32>::new();
+        for (index, child) in children.iter().enumerate() {
+            let priority =
+                self.ordering
+                    .priority(&self.judge.board, node, child.cell, child.threats);
+            ranks.push(priority << 5 | index as i32);
+        }
+        let mut open = 0_u32;
+        for (index, child) in children.iter().enumerate() {
+            let stored = self.table.bounds(child.slot);
+            let bounds = if child.same_side {
+                stored
+            } else {
+                Bounds {
+                    least: -stored.most,
+                    most: -stored.least,
+                }
+            };
+            if bounds.least >= beta {
+                return Some((bounds.least, child.cell));
+            }
+            let refuted = bounds.most < beta;
+            best = best.max(if refuted { bounds.most } else { best });
+            ranks[index] = if refuted { i32::MIN } else { ranks[index] };
+            open += u32::from(!refuted);
+        }
+
+        let mut failed = W::ZERO;
+        while open > 0 {
+            let index = ranks.iter().fold(i32::MIN, |top, &rank| top.max(rank)) as usize % 32;
+            let child = &children[index];
+            if failed.any() && self.postpones(child, &mut ranks[index]) {
+                continue;
+            }
+            let value = self.test_child(child, beta)?;
+            if value >= beta {
+                if failed.any() {
+                    self.ordering.reward(node, child.cell, failed);
+                }
+                return Some((value, child.cell));
+            }
+            (best, failed, open, ranks[index]) =
+                (best.max(value), failed | child.cell, open - 1, i32::MIN);
+        }
+        Some((best, W::ZERO))
+    }
+
+    /// Moves a child that another thread is searching to the end of the order, once.
+    #[inline(always)]
+    fn postpones(&self, child: &Child<W>, rank: &mut i32) -> bool {
+        const DEMOTION: i32 = 1 << 28;
+        let taken = |claims: &Claims| {
+            child.node.empty_count >= SHARED_FROM_EMPTY && claims.is_claimed(child.slot)
+        };
+        let postponed = self.claims.is_some_and(taken) && *rank > -DEMOTION / 2;
+        if postponed {
+            *rank -= DEMOTION;
+        }
+        postponed
+    }
+}
