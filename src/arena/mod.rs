@@ -1,1 +1,26 @@
 //! Matches: engine processes, referee, openings and statistics.
+
+mod adjudication;
+mod archive;
+mod contestant;
+mod driver;
+mod openings;
+mod played;
+mod process;
+mod referee;
+mod report;
+mod results;
+mod runner;
+mod setup;
+mod standings;
+mod statistics;
+mod words;
+
+pub use adjudication::Adjudication;
+pub use contestant::Contestant;
+pub use openings::Source;
+pub use results::merge;
+pub use runner::{Session, play};
+pub use setup::{Format, Setup, Shard};
+pub use statistics::Sprt;
+pub use words::file_word;

@@ -1,1 +1,250 @@
-//! PGN-style records of any game.
+//! PGN-style records of any game: PGN's tags and move text, with the game spec in a `Game` tag.
+
+use anyhow::{Context, Result, bail, ensure};
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, take_till, take_while1};
+use nom::character::complete::{anychar, char, digit1, multispace0, none_of, one_of};
+use nom::combinator::value;
+use nom::multi::fold_many0;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use crate::engine::Engine;
+use crate::game::{Outcome, Side, without_move_number};
+use crate::input::quoted;
+
+const VERSION_TAG: &str = "RecordVersion";
+const VERSION: &str = "1";
+const LINE_WIDTH: usize = 80;
+const RESULTS: [(&str, Option<Outcome>); 4] = [
+    ("1-0", Some(Outcome::Win(Side::First))),
+    ("0-1", Some(Outcome::Win(Side::Second))),
+    ("1/2-1/2", Some(Outcome::Draw)),
+    ("*", None),
+];
+
+pub fn result_text(result: Option<Outcome>) -> &'static str {
+    let found = RESULTS.iter().find(|(_, known)| *known == result);
+    found.map_or("*", |(text, _)| text)
+}
+
+pub fn result_named(text: &str) -> Option<Outcome> {
+    RESULTS.iter().find(|(known, _)| *known == text)?.1
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    pub tags: Vec<(String, String)>,
+    pub moves: Vec<RecordedMove>,
+    pub result: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RecordedMove {
+    pub name: String,
+    pub comment: String,
+}
+
+fn string(text: &str) -> String {
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", escaped.replace(char::is_control, " "))
+}
+
+/// Users name the points of their own boards, so a name that could pass for syntax is quoted.
+fn move_text(name: &str) -> String {
+    let is_plain = name
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "@_".contains(letter));
+    if is_plain {
+        name.to_owned()
+    } else {
+        string(name)
+    }
+}
+
+impl Record {
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let (_, value) = (self.tags.iter()).find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+        Some(value)
+    }
+
+    /// Sets up the record's start in `engine`, and plays its moves.
+    pub fn replay(&self, engine: &mut dyn Engine) -> Result<()> {
+        let names: Vec<&str> = self.moves.iter().map(|mv| &*mv.name).collect();
+        engine.set_position(self.tag("FEN"), &names.join(" "))
+    }
+
+    /// The record and a blank line after it. `starter` makes the first of its moves.
+    pub fn text(&self, starter: Side) -> String {
+        let tags = self.tags.iter().map(|(name, value)| (&**name, &**value));
+        let mut text: String = (tags.chain([(VERSION_TAG, VERSION)]))
+            .map(|(name, value)| format!("[{name} {}]\n", string(value)))
+            .collect();
+        let mut width = LINE_WIDTH;
+        for item in self
+            .items(starter)
+            .chain([result_text(self.result).to_owned()])
+        {
+            let fits = width + 1 + item.len() <= LINE_WIDTH;
+            width = item.len() + if fits { width + 1 } else { 0 };
+            text.extend([if fits { " " } else { "\n" }, &item]);
+        }
+        text + "\n\n"
+    }
+
+    /// Each move with its number and comment.
+    fn items(&self, starter: Side) -> impl Iterator<Item = String> {
+        (starter.index()..).zip(&self.moves).map(move |(ply, mv)| {
+            let mut item = match ply {
+                _ if ply % 2 == 0 => format!("{}. ", ply / 2 + 1),
+                1 if starter == Side::Second => "1... ".to_owned(),
+                _ => String::new(),
+            };
+            item += &move_text(&mv.name);
+            if !mv.comment.is_empty() {
+                let ends_comment = |letter: char| letter == '}' || letter.is_control();
+                item += &format!(" {{{}}}", mv.comment.replace(ends_comment, " "));
+            }
+            item
+        })
+    }
+}
+
+#[derive(Clone)]
+enum Token<'a> {
+    Tag(&'a str, String),
+    Comment(&'a str),
+    Quoted(String),
+    Word(&'a str),
+    /// The start or the end of a variation.
+    Bracket(char),
+    Ignored,
+}
+
+fn quoted_string(input: &str) -> IResult<&str, String> {
+    let letter = alt((preceded(char('\\'), anychar), none_of("\"\n")));
+    let text = fold_many0(letter, String::new, |mut text, letter| {
+        text.push(letter);
+        text
+    });
+    delimited(char('"'), text, char('"')).parse(input)
+}
+
+fn token(input: &str) -> IResult<&str, Token<'_>> {
+    let name = take_while1(|letter: char| letter.is_alphanumeric() || letter == '_');
+    let tag = (name, preceded(multispace0, quoted_string));
+    let in_word = |letter: char| !letter.is_whitespace() && !"[]{}()\";".contains(letter);
+    alt((
+        delimited((char('['), multispace0), tag, (multispace0, char(']')))
+            .map(|(name, value)| Token::Tag(name, value)),
+        delimited(char('{'), take_till(|letter| letter == '}'), char('}')).map(Token::Comment),
+        value(
+            Token::Ignored,
+            (one_of(";%#"), nom::combinator::opt(is_not("\n"))),
+        ),
+        value(Token::Ignored, (char('$'), digit1)),
+        quoted_string.map(Token::Quoted),
+        one_of("()").map(Token::Bracket),
+        take_while1(in_word).map(Token::Word),
+    ))
+    .parse(input)
+}
+
+#[derive(Default)]
+struct Reader {
+    records: Vec<Record>,
+    current: Record,
+    /// How many variations are open. Only the main line is kept.
+    depth: usize,
+}
+
+impl Reader {
+    fn take(&mut self, token: Token<'_>) -> Result<()> {
+        match token {
+            Token::Bracket('(') => self.depth += 1,
+            Token::Bracket(_) => self.depth = self.depth.checked_sub(1).context("a ) has no (")?,
+            Token::Tag(name, value) => self.take_tag(name, value)?,
+            _ if self.depth > 0 => {}
+            Token::Comment(text) => {
+                if let Some(mv) = self.current.moves.last_mut() {
+                    mv.comment += if mv.comment.is_empty() { "" } else { " " };
+                    mv.comment += text.trim();
+                }
+            }
+            Token::Word(word) if RESULTS.iter().any(|(known, _)| *known == word) => {
+                self.current.result = result_named(word);
+                self.records.push(std::mem::take(&mut self.current));
+            }
+            Token::Word(word) => {
+                if let Some(name) = without_move_number(word.trim_end_matches(['!', '?'])) {
+                    self.take_move(name.to_owned());
+                }
+            }
+            Token::Quoted(name) => self.take_move(name),
+            Token::Ignored => {}
+        }
+        Ok(())
+    }
+
+    fn take_move(&mut self, name: String) {
+        self.current.moves.push(RecordedMove {
+            name,
+            comment: String::new(),
+        });
+    }
+
+    fn take_tag(&mut self, name: &str, value: String) -> Result<()> {
+        if !self.current.moves.is_empty() || self.depth > 0 {
+            self.break_off()?;
+        }
+        if name == VERSION_TAG {
+            ensure!(
+                value == VERSION,
+                "the record has version {}, and this program reads version {VERSION}",
+                quoted(&value)
+            );
+        } else {
+            self.current.tags.push((name.to_owned(), value));
+        }
+        Ok(())
+    }
+
+    /// Ends a record whose moves are followed by no result.
+    fn break_off(&mut self) -> Result<()> {
+        ensure!(self.depth == 0, "a ( has no )");
+        if self.current != Record::default() {
+            self.records.push(std::mem::take(&mut self.current));
+        }
+        Ok(())
+    }
+}
+
+/// Every record in `text`. The moves are not yet checked against any rules.
+pub fn read(text: &str) -> Result<Vec<Record>> {
+    let mut reader = Reader::default();
+    let mut rest = text;
+    loop {
+        // Files joined by `cat` keep their byte-order marks.
+        rest =
+            rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+        let line = || {
+            format!(
+                "line {}",
+                text[..text.len() - rest.len()].split('\n').count()
+            )
+        };
+        if rest.is_empty() {
+            reader.break_off().with_context(line)?;
+            return Ok(reader.records);
+        }
+        let Ok((after, token)) = token(rest) else {
+            let shown = quoted(rest.lines().next().unwrap_or_default());
+            bail!(
+                "{}: expected a whole tag, move or comment at {shown}",
+                line()
+            );
+        };
+        reader.take(token).with_context(line)?;
+        rest = after;
+    }
+}

@@ -1,0 +1,173 @@
+//! A match's games as PGN-style records.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::played::{Played, Termination};
+use super::process::open_to_append;
+use super::setup::Setup;
+use crate::game::Side;
+use crate::games;
+use crate::input;
+use crate::record::pgn::{self, Record, RecordedMove};
+
+pub struct Archive<'a> {
+    file: File,
+    path: PathBuf,
+    setup: &'a Setup,
+    id: String,
+}
+
+impl<'a> Archive<'a> {
+    /// Opens the file for more games, and adds those of `played` that it lacks or breaks off in.
+    pub fn open<'b>(
+        path: &Path,
+        setup: &'a Setup,
+        played: impl Iterator<Item = &'b Played>,
+    ) -> Result<Self> {
+        let mut archive = Self {
+            file: open_to_append(path)?,
+            path: path.to_owned(),
+            setup,
+            id: setup.id(),
+        };
+        let bytes = match path.is_file() {
+            true => input::read_bytes(Some(path))?,
+            false => Vec::new(),
+        };
+        ensure!(
+            !matches!(bytes[..], [b'{' | 0xfe | 0xff, ..]),
+            "{} is no PGN file in UTF-8, so no games are added to it",
+            path.display()
+        );
+        let held = records_in(&bytes);
+        let mut missing: Vec<String> = played
+            .map(|game| archive.text(game))
+            .collect::<Result<_>>()?;
+        let whole: HashSet<&[u8]> = held.iter().copied().collect();
+        missing.retain(|text| !whole.contains(text.as_bytes()));
+        let last = held.last().copied().unwrap_or_default();
+        if let Some(torn) = missing
+            .iter()
+            .position(|text| text.as_bytes().starts_with(last))
+        {
+            archive.write(&missing.remove(torn).as_bytes()[last.len()..])?;
+        } else if !last.is_empty() && !last.ends_with(b"\n\n") {
+            archive.write(b"\n\n")?;
+        }
+        archive.write(missing.concat().as_bytes())?;
+        Ok(archive)
+    }
+
+    pub fn append(&mut self, game: &Played) -> Result<()> {
+        self.write(self.text(game)?.as_bytes())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        (self.file.write_all(bytes))
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn text(&self, game: &Played) -> Result<String> {
+        let mut tags = vec![
+            ("Event", "anyply match".to_owned()),
+            ("Round", game.round.to_string()),
+            ("White", game.first.clone()),
+            ("Black", game.second.clone()),
+            ("Result", pgn::result_text(Some(game.result)).to_owned()),
+            ("Game", self.setup.game.clone()),
+            ("Match", self.id.clone()),
+            ("GameNumber", game.number.to_string()),
+            ("Termination", game.termination.to_string()),
+            ("Reason", game.reason.clone()),
+            ("FEN", game.fen.clone().unwrap_or_default()),
+        ];
+        tags.retain(|(_, value)| !value.is_empty());
+        let book = std::iter::repeat_n("book".to_owned(), game.opening);
+        let comments = book.chain(game.notes.iter().map(ToString::to_string));
+        let comments = comments.chain(std::iter::repeat(String::new()));
+        let record = Record {
+            tags: (tags
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value)))
+            .collect(),
+            moves: (game.moves.iter().cloned().zip(comments))
+                .map(|(name, comment)| RecordedMove { name, comment })
+                .collect(),
+            result: Some(game.result),
+        };
+        Ok(record.text(self.starter(game)?))
+    }
+
+    fn starter(&self, game: &Played) -> Result<Side> {
+        let Some(fen) = &game.fen else {
+            return Ok(Side::First);
+        };
+        let mut engine = games::open(&self.setup.game.parse()?)?;
+        engine.set_position(Some(fen), "")?;
+        Ok(engine.side_to_move())
+    }
+}
+
+/// Splits a file before each tag that follows a blank line.
+fn records_in(bytes: &[u8]) -> Vec<&[u8]> {
+    let later = (2..bytes.len()).filter(|&at| bytes[at - 2..=at] == *b"\n\n[");
+    let cuts: Vec<usize> = [0].into_iter().chain(later).chain([bytes.len()]).collect();
+    cuts.windows(2).map(|cut| &bytes[cut[0]..cut[1]]).collect()
+}
+
+/// The games of a file, checked against the rules, each with its match's id and game spec.
+pub fn read(path: &Path) -> Result<Vec<((String, String), Played)>> {
+    let records = pgn::read(&input::read_text(Some(path))?)?;
+    ensure!(!records.is_empty(), "there is no game in the file");
+    (1..)
+        .zip(&records)
+        .map(|(place, record)| load(record).with_context(|| format!("game {place}")))
+        .collect()
+}
+
+fn load(record: &Record) -> Result<((String, String), Played)> {
+    let tag = |name| {
+        record
+            .tag(name)
+            .with_context(|| format!("the tag {name} is missing"))
+    };
+    let number =
+        |name| (tag(name)?.parse()).with_context(|| format!("the tag {name} is no number"));
+    let spec: crate::game::Spec = tag("Game")?.parse()?;
+    ensure!(
+        spec.get("file").is_none(),
+        "a record's game takes data=, not file="
+    );
+    let mut engine = games::open(&spec)?;
+    record.replay(engine.as_mut())?;
+    let result = record.result.context("the game has no result")?;
+    ensure!(
+        engine.outcome().is_none_or(|outcome| outcome == result),
+        "the result is not the one that the moves lead to"
+    );
+    ensure!(
+        tag("White")? != tag("Black")?,
+        "both players have the same name"
+    );
+    let game = Played {
+        number: number("GameNumber")?,
+        round: number("Round")?,
+        first: tag("White")?.to_owned(),
+        second: tag("Black")?.to_owned(),
+        result,
+        termination: serde_json::from_value(json!(record.tag("Termination")))
+            .unwrap_or(Termination::Normal),
+        reason: record.tag("Reason").unwrap_or_default().to_owned(),
+        fen: record.tag("FEN").map(str::to_owned),
+        opening: 0,
+        moves: engine.history(),
+        notes: Vec::new(),
+    };
+    Ok(((tag("Match")?.to_owned(), spec.to_string()), game))
+}

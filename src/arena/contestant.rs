@@ -1,0 +1,222 @@
+//! One engine of a match, as `--engine` and `--each` describe it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use nom::character::complete::{char, u32 as integer};
+use nom::combinator::{all_consuming, opt};
+use nom::number::complete::double;
+use nom::sequence::{preceded, terminated};
+use nom::{IResult, Parser};
+use serde::{Deserialize, Serialize};
+
+use super::words::Words;
+use crate::game::Spec;
+use crate::input::quoted;
+
+const KEYS: [&str; 13] = [
+    "name",
+    "cmd",
+    "args",
+    "dir",
+    "proto",
+    "notation",
+    "option.",
+    "tc",
+    "st",
+    "nodes",
+    "depth",
+    "timemargin",
+    "timeout",
+];
+const MAX_SECONDS: f64 = 1e7;
+const DEFAULT_CLOCK: TimeControl = TimeControl {
+    moves: None,
+    base_ms: 1000,
+    increment_ms: 10,
+};
+/// An engine may use all of `st`, so its answer always comes a little later.
+const MOVE_TIME_MARGIN_MS: u64 = 1000;
+const REPLY_TIMEOUT_MS: u64 = 60_000;
+const MOVE_TIMEOUT_MS: u64 = 300_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Uci,
+    Ugi,
+    #[value(skip)]
+    Gtp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TimeControl {
+    /// After this many moves the base time is added again.
+    pub moves: Option<u32>,
+    pub base_ms: u64,
+    pub increment_ms: u64,
+}
+
+fn milliseconds(seconds: f64) -> u64 {
+    (seconds * 1000.0).round() as u64
+}
+
+impl TimeControl {
+    fn parse(text: &str) -> Result<Self> {
+        let parsed: IResult<&str, _> = all_consuming((
+            opt(terminated(integer, char('/'))),
+            opt(terminated(integer, char(':'))),
+            terminated(double, opt(char('s'))),
+            opt(preceded(char('+'), terminated(double, opt(char('s'))))),
+        ))
+        .parse(text);
+        let control = parsed
+            .ok()
+            .and_then(|(_, (moves, minutes, seconds, increment))| {
+                let base = f64::from(minutes.unwrap_or(0)) * 60.0 + seconds;
+                let increment = increment.unwrap_or(0.0);
+                let in_range = |time: &f64| (0.0..=MAX_SECONDS).contains(time);
+                let valid = [seconds, base, increment].iter().all(in_range)
+                    && base + increment >= 0.001
+                    && moves != Some(0);
+                valid.then(|| Self {
+                    moves,
+                    base_ms: milliseconds(base),
+                    increment_ms: milliseconds(increment),
+                })
+            });
+        control.with_context(|| {
+            format!(
+                "tc cannot be {}; expected [MOVES/][MINUTES:]SECONDS[+INCREMENT], such as 1+0.01",
+                quoted(text)
+            )
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contestant {
+    pub name: String,
+    /// This program, if there is none.
+    pub cmd: Option<String>,
+    pub args: Vec<String>,
+    pub dir: Option<String>,
+    pub proto: Protocol,
+    pub notation: Option<String>,
+    pub options: Vec<(String, String)>,
+    pub tc: Option<TimeControl>,
+    pub st_ms: Option<u64>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u64>,
+    pub timemargin_ms: u64,
+    pub timeout_ms: Option<u64>,
+}
+
+fn gtp_cannot_carry(key: &str) -> bool {
+    matches!(key, "nodes" | "depth") || key.starts_with("option.")
+}
+
+impl Contestant {
+    /// The engines of a match, each under a name of its own.
+    pub fn all(engines: &[Vec<String>], each: &[String]) -> Result<Vec<Self>> {
+        let each = Words::new(each, &KEYS).context("--each")?;
+        let mut all: Vec<Self> = Vec::new();
+        for (number, words) in (1..).zip(engines) {
+            let mut next = Self::new(words, &each).with_context(|| format!("engine {number}"))?;
+            let stem = next.name.clone();
+            for copy in 2.. {
+                if all.iter().all(|other| other.name != next.name) {
+                    break;
+                }
+                next.name = format!("{stem}-{copy}");
+            }
+            all.push(next);
+        }
+        Ok(all)
+    }
+
+    fn new(words: &[String], each: &Words<'_>) -> Result<Self> {
+        let mut words = Words::new(words, &KEYS)?;
+        words.inherit(each, |key| key == "proto");
+        let proto = match words.choice("proto", &["uci", "ugi", "gtp"])?.as_deref() {
+            Some("gtp") => Protocol::Gtp,
+            Some("ugi") => Protocol::Ugi,
+            _ => Protocol::Uci,
+        };
+        let unusable = |key: &str| proto == Protocol::Gtp && gtp_cannot_carry(key);
+        if let Some((key, _)) = words.pairs().find(|(key, _)| unusable(key)) {
+            anyhow::bail!("GTP has no way to set {key}; give the engine's own flag in args=");
+        }
+        let is_time = |key: &str| matches!(key, "tc" | "st");
+        let has_time = words.pairs().any(|(key, _)| is_time(key));
+        words.inherit(each, |key| !(unusable(key) || has_time && is_time(key)));
+        Self::from_words(&words, proto)
+    }
+
+    fn from_words(words: &Words<'_>, proto: Protocol) -> Result<Self> {
+        let text = |key| words.text(key).map(str::to_owned);
+        let seconds = |key| anyhow::Ok(words.number(key, 0.001..=MAX_SECONDS)?.map(milliseconds));
+        let mut tc = words.text("tc").map(TimeControl::parse).transpose()?;
+        let st_ms = seconds("st")?;
+        ensure!(tc.is_none() || st_ms.is_none(), "give tc= or st=, not both");
+        let nodes = words.integer("nodes", 1..=i64::MAX as u64)?;
+        let depth = words.integer("depth", 1..=10_000)?;
+        if proto != Protocol::Gtp && st_ms.or(nodes).or(depth).is_none() {
+            tc = tc.or(Some(DEFAULT_CLOCK));
+        }
+        let option = |(key, value): (&str, &str)| {
+            Some((key.strip_prefix("option.")?.to_owned(), value.to_owned()))
+        };
+        Ok(Self {
+            name: name_in(words)?,
+            cmd: text("cmd"),
+            args: shlex::split(words.text("args").unwrap_or_default())
+                .context("args= has an unclosed quote")?,
+            dir: text("dir"),
+            proto,
+            notation: text("notation"),
+            options: words.pairs().filter_map(option).collect(),
+            tc,
+            st_ms,
+            nodes,
+            depth,
+            timemargin_ms: words
+                .integer("timemargin", 0..=milliseconds(MAX_SECONDS))?
+                .unwrap_or(st_ms.map_or(0, |_| MOVE_TIME_MARGIN_MS)),
+            timeout_ms: seconds("timeout")?,
+        })
+    }
+
+    /// The game as this engine spells it.
+    pub fn spec(&self, game: &Spec) -> Spec {
+        match &self.notation {
+            Some(notation) => game.with("notation", notation),
+            None => game.clone(),
+        }
+    }
+
+    pub fn sets(&self, option: &str) -> bool {
+        self.options
+            .iter()
+            .any(|(name, _)| name.eq_ignore_ascii_case(option))
+    }
+
+    /// How long anything but a move may take before it counts as a hang.
+    pub fn reply_timeout(&self) -> Duration {
+        Duration::from_millis(self.timeout_ms.unwrap_or(REPLY_TIMEOUT_MS))
+    }
+
+    /// The same for a move that has no time limit.
+    pub fn move_timeout(&self) -> Duration {
+        Duration::from_millis(self.timeout_ms.unwrap_or(MOVE_TIMEOUT_MS))
+    }
+}
+
+fn name_in(words: &Words<'_>) -> Result<String> {
+    let program = || Path::new(words.text("cmd")?).file_stem()?.to_str();
+    let name = words.text("name").or_else(program);
+    let name = name.or(words.text("option.Strategy")).unwrap_or("anyply");
+    ensure!(!name.trim().is_empty(), "name= cannot be empty");
+    Ok(name.to_owned())
+}

@@ -1,0 +1,309 @@
+//! A child process spoken to in lines. Nothing that it does can block the runner past a deadline.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::played::Termination;
+use crate::input::quoted;
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_REPLY_BYTES: usize = 16 << 20;
+const MAX_REPLY_LINES: usize = 200_000;
+const LINES_IN_FLIGHT: usize = 64;
+/// How often a wait looks whether the match has been called off.
+const GLANCE: Duration = Duration::from_millis(50);
+const TIME_TO_EXIT: Duration = Duration::from_millis(500);
+
+/// Misbehaviour that costs an engine the game.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: Termination,
+    pub detail: String,
+}
+
+impl Fault {
+    pub fn new(kind: Termination, detail: impl Into<String>) -> Self {
+        Self {
+            kind,
+            detail: detail.into(),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.detail)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// What all the processes of a match share: the log, and the word to give up.
+pub struct Supervisor {
+    log: Option<File>,
+    started: Instant,
+    called_off: AtomicBool,
+}
+
+pub fn open_to_append(path: &Path) -> Result<File> {
+    let file = File::options().append(true).create(true).open(path);
+    file.with_context(|| format!("cannot write {}", path.display()))
+}
+
+impl Supervisor {
+    pub fn new(log: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            log: log.map(open_to_append).transpose()?,
+            started: Instant::now(),
+            called_off: AtomicBool::new(false),
+        })
+    }
+
+    pub fn call_off(&self) {
+        self.called_off.store(true, Relaxed);
+    }
+
+    pub fn is_called_off(&self) -> bool {
+        self.called_off.load(Relaxed)
+    }
+
+    fn note(&self, at: Instant, label: &str, mark: char, text: &str) {
+        let Some(mut file) = self.log.as_ref() else {
+            return;
+        };
+        let seconds = (at - self.started).as_secs_f64();
+        let entry = |line| format!("{seconds:.6} {label} {mark} {line}\n");
+        let entries: String = text.split('\n').map(entry).collect();
+        if let Err(error) = file.write_all(entries.as_bytes()) {
+            log::error!("cannot write the log: {error}");
+        }
+    }
+}
+
+/// A line of stdout, without its line end.
+pub struct Line {
+    pub text: String,
+    pub at: Instant,
+}
+
+enum Heard {
+    Output(Line),
+    Complaint(Line),
+    Overlong,
+    Closed,
+}
+
+pub struct Process<'a> {
+    child: Child,
+    guard: Option<Child>,
+    input: Option<Sender<String>>,
+    output: Receiver<Heard>,
+    supervisor: &'a Supervisor,
+    label: String,
+    /// The bytes and lines heard since the last command.
+    volume: (usize, usize),
+    last_complaint: String,
+}
+
+/// Puts `command` into a process group whose leader kills it when its stdin closes. That happens
+/// however the runner ends, even by SIGKILL, and it also reaches the engine's own children.
+#[cfg(unix)]
+fn guard(command: &mut Command) -> io::Result<Option<Child>> {
+    use std::os::unix::process::CommandExt;
+    let guard = Command::new("/bin/sh")
+        .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+    command.process_group(guard.id() as i32);
+    Ok(Some(guard))
+}
+
+#[cfg(not(unix))]
+fn guard(_command: &mut Command) -> io::Result<Option<Child>> {
+    Ok(None)
+}
+
+/// Passes on each line of `source` until it ends or nobody listens.
+fn relay(source: impl Read, wrap: fn(Line) -> Heard, sender: &SyncSender<Heard>) {
+    let mut source = BufReader::new(source);
+    let mut bytes = Vec::new();
+    loop {
+        bytes.clear();
+        let mut limited = source.by_ref().take(MAX_LINE_BYTES as u64);
+        let heard = match limited.read_until(b'\n', &mut bytes) {
+            Ok(0) | Err(_) => return,
+            Ok(MAX_LINE_BYTES) => Heard::Overlong,
+            Ok(_) => wrap(Line {
+                at: Instant::now(),
+                text: (String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n'])).to_owned(),
+            }),
+        };
+        if sender.send(heard).is_err() {
+            return;
+        }
+    }
+}
+
+impl<'a> Process<'a> {
+    pub fn spawn(
+        mut command: Command,
+        label: &str,
+        supervisor: &'a Supervisor,
+    ) -> io::Result<Self> {
+        let mut guard = guard(&mut command)?;
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = (piped.stderr(Stdio::piped()).spawn()).inspect_err(|_| {
+            guard.as_mut().map(Child::wait);
+        })?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (input, commands) = mpsc::channel::<String>();
+        let (heard, output) = mpsc::sync_channel(LINES_IN_FLIGHT);
+        let process = Self {
+            label: format!("{label}[{}]", child.id()),
+            child,
+            guard,
+            input: Some(input),
+            output,
+            supervisor,
+            volume: (0, 0),
+            last_complaint: String::new(),
+        };
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+        let complaints = heard.clone();
+        thread::Builder::new().spawn(move || {
+            (commands.iter()).try_for_each(|text| stdin.write_all(text.as_bytes()))
+        })?;
+        thread::Builder::new().spawn(move || relay(stderr, Heard::Complaint, &complaints))?;
+        thread::Builder::new().spawn(move || {
+            relay(stdout, Heard::Output, &heard);
+            heard.send(Heard::Closed).is_ok()
+        })?;
+        Ok(process)
+    }
+
+    /// Sends one or more lines, and gives the time of sending.
+    pub fn send(&mut self, text: &str) -> Instant {
+        self.supervisor.note(Instant::now(), &self.label, '<', text);
+        self.volume = (0, 0);
+        let sent = Instant::now();
+        // An engine that is gone shows at the next read.
+        if let Some(input) = &self.input {
+            let _ = input.send(format!("{text}\n"));
+        }
+        sent
+    }
+
+    /// The next line, or none if the deadline came first.
+    pub fn line(&mut self, deadline: Instant) -> Result<Option<Line>, Fault> {
+        while !self.supervisor.is_called_off() {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let (line, is_output) = match self.output.recv_timeout(left.min(GLANCE)) {
+                Ok(Heard::Output(line)) => (line, true),
+                Ok(Heard::Complaint(line)) => (line, false),
+                Ok(Heard::Overlong) => {
+                    let detail = format!("printed a line of over {} MiB", MAX_LINE_BYTES >> 20);
+                    return Err(Fault::new(Termination::Flood, detail));
+                }
+                Ok(Heard::Closed) | Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
+                Err(RecvTimeoutError::Timeout) if left.is_zero() => break,
+                Err(RecvTimeoutError::Timeout) => continue,
+            };
+            self.take_in(&line, is_output)?;
+            if line.at > deadline {
+                break;
+            } else if is_output {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next line of the answer to `command`, which must come by the deadline.
+    pub fn reply(&mut self, command: &str, deadline: Instant) -> Result<String, Fault> {
+        let hang = || {
+            Fault::new(
+                Termination::Hang,
+                format!("did not answer {}", quoted(command)),
+            )
+        };
+        Ok(self.line(deadline)?.ok_or_else(hang)?.text)
+    }
+
+    fn take_in(&mut self, line: &Line, is_output: bool) -> Result<(), Fault> {
+        let mark = if is_output { '>' } else { '!' };
+        self.supervisor.note(line.at, &self.label, mark, &line.text);
+        if !is_output && !line.text.trim().is_empty() {
+            self.last_complaint.clone_from(&line.text);
+        }
+        let (bytes, lines) = (self.volume.0 + line.text.len(), self.volume.1 + 1);
+        self.volume = (bytes, lines);
+        if bytes > MAX_REPLY_BYTES || lines > MAX_REPLY_LINES {
+            let detail = format!("printed {lines} lines ({bytes} bytes) for one command");
+            return Err(Fault::new(Termination::Flood, detail));
+        }
+        Ok(())
+    }
+
+    /// Takes in the last words of a process that should be ending, and gives its exit status.
+    pub fn exit_status(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
+        let deadline = Instant::now() + patience;
+        while Instant::now() < deadline {
+            let _ = match self.output.recv_timeout(GLANCE) {
+                Ok(Heard::Output(line)) => self.take_in(&line, true),
+                Ok(Heard::Complaint(line)) => self.take_in(&line, false),
+                Ok(_) => continue,
+                Err(_) if matches!(self.child.try_wait(), Ok(None)) => {
+                    thread::sleep(Duration::from_millis(1));
+                    continue;
+                }
+                Err(_) => break,
+            };
+        }
+        self.child.try_wait().ok().flatten()
+    }
+
+    fn crash(&mut self) -> Fault {
+        let mut detail = match self.exit_status(TIME_TO_EXIT) {
+            Some(status) => format!("ended ({status})"),
+            None => "closed its output".to_owned(),
+        };
+        if !self.last_complaint.is_empty() {
+            detail += &format!(" after {}", quoted(&self.last_complaint));
+        }
+        Fault::new(Termination::Crash, detail)
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// Lets the engine end by itself, which every protocol asks for in the same word.
+    pub fn quit(&mut self) {
+        self.send("quit");
+        self.close_input();
+        self.exit_status(TIME_TO_EXIT);
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        // Waiting closes the guard's stdin.
+        self.guard.as_mut().map(Child::wait);
+    }
+}
