@@ -74,11 +74,11 @@ fn plies_to_end<W: Word>(game: &Connect4<W>, value: i32) -> Option<u32> {
 impl<W: Word> Solver<Connect4<W>> for ExactSolver {
     fn expected_nodes(&self, game: &Connect4<W>) -> f64 {
         let empty = game.board.width * game.board.height - game.stones;
-        1.55_f64.powi(empty as i32) / 40.0
+        1.55_f64.powi(empty as i32) / 20.0
     }
 
     fn nodes_per_second(&self) -> f64 {
-        5e6
+        3e6
     }
 
     fn solve(&mut self, game: &Connect4<W>, goal: Goal, job: &Job<'_>) -> Option<Solution> {

@@ -16,6 +16,8 @@ use crate::search::{Budget, Goal, Meter};
 
 /// Smaller positions are solved sooner than threads can agree on them.
 const SHARED_FROM_EMPTY: i32 = 22;
+/// The nodes between two looks at whether another thread has made this one's work needless.
+const OVERTAKE_INTERVAL: u64 = 32;
 
 /// A move that needs a search.
 #[derive(Clone, Copy)]
@@ -160,14 +162,14 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         self.meter
             .tick()
             .filter(|()| nodes_before < self.node_limit)?;
+        if nodes_before.is_multiple_of(OVERTAKE_INTERVAL) && self.is_overtaken() {
+            return None;
+        }
 
         let claims = self
             .claims
             .filter(|_| node.empty_count >= SHARED_FROM_EMPTY);
         if let Some(claims) = claims {
-            if nodes_before.is_multiple_of(8) && self.is_overtaken() {
-                return None;
-            }
             claims.claim(slot);
             self.shared_path.push((slot, beta));
         }
