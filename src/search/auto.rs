@@ -37,6 +37,21 @@ impl<G: Heuristics> Auto<G> {
         job.depth.is_none() && !job.trace && solver.expected_nodes(game) <= affordable * OPTIMISM
     }
 
+    /// Gives alpha-beta what the solver has left of the budget.
+    fn resume_searching(&mut self, game: &G, job: &Job<'_>, fallback: Vec<Line>) -> Vec<Line> {
+        let done = self.searching.depth_reached();
+        let budget = job.budget.portion(1.0);
+        let lines = self
+            .searching
+            .search_beyond(game, &Job { budget, ..*job }, done);
+        // Part of an iteration may not have reached the best move of the one before.
+        if self.searching.depth_reached() > done {
+            lines
+        } else {
+            job.conclude(done, fallback)
+        }
+    }
+
     /// All the lines that the job wants, or nothing.
     fn prove(
         &mut self,
@@ -84,11 +99,7 @@ impl<G: Heuristics> Player<G> for Auto<G> {
                 return job.conclude(proven_depth(&outcomes), outcomes);
             }
         }
-        // The table makes the first iterations free, unless the budget is all but gone.
-        let lines = self
-            .searching
-            .search_beyond(game, job, self.searching.depth_reached());
-        if lines.is_empty() { fallback } else { lines }
+        self.resume_searching(game, job, fallback)
     }
 
     fn forget(&mut self) {

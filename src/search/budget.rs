@@ -57,15 +57,12 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// A `share` of the time and nodes that are left.
+    /// A `share` of the time and nodes that are left, to be used in full.
     pub fn portion(self, share: f64) -> Self {
         let time = self.time.map(|time| {
             let used = self.time_used();
             let hard = (used + time.hard.saturating_sub(used).mul_f64(share)).min(time.hard);
-            Allowance {
-                target: time.target.min(hard),
-                hard,
-            }
+            Allowance { target: hard, hard }
         });
         match self.nodes_left() {
             Some(left) => Self { time, ..self }.with_nodes((left as f64 * share) as u64),
