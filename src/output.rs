@@ -1,14 +1,16 @@
 //! Printing that survives a closed pipe.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 /// Prints `text` and a line end on stdout, flushed. Exits quietly once nobody reads any more.
 pub fn say(text: &str) {
-    let mut stdout = io::stdout().lock();
-    let written = stdout
-        .write_all(format!("{text}\n").as_bytes())
-        .and_then(|()| stdout.flush());
-    match written {
+    stream(|out| out.write_all(format!("{text}\n").as_bytes()));
+}
+
+/// As `say`, for output that is too long to build first.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Ok(()) => {}
         Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
         Err(error) => {

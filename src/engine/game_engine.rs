@@ -97,6 +97,7 @@ fn relay<G: Players>(
             nodes: budget.nodes(),
             elapsed: budget.elapsed(),
             table_permille: report.table_permille,
+            plies_per_move: 2,
             variations: variations(position, &report.lines[..shown.min(report.lines.len())]),
         })),
     }

@@ -124,6 +124,8 @@ pub struct Info {
     pub nodes: u64,
     pub elapsed: Duration,
     pub table_permille: u32,
+    /// The number of players, who move in turn.
+    pub plies_per_move: u32,
     pub variations: Vec<Variation>,
 }
 

@@ -25,7 +25,7 @@ pub fn score_text(value: f64) -> String {
     (value + 0.0).to_string()
 }
 
-fn score(score: Score, dialect: Dialect) -> String {
+fn score(score: Score, plies_per_move: u32, dialect: Dialect) -> String {
     match score {
         Score::Estimate(value) => format!("cp {value}"),
         Score::Proven {
@@ -35,7 +35,7 @@ fn score(score: Score, dialect: Dialect) -> String {
             let distance = if dialect == Dialect::Ugi {
                 plies
             } else {
-                plies.div_ceil(2)
+                plies.div_ceil(plies_per_move)
             };
             format!("mate {}{distance}", if value < 0.0 { "-" } else { "" })
         }
@@ -57,7 +57,7 @@ fn info(info: &Info, dialect: Dialect) -> String {
         lines.push(format!(
             "info depth {depth} seldepth {selective_depth} multipv {rank} score {} nodes {nodes} nps {nps} \
              hashfull {table_permille} time {} pv {}",
-            score(variation.score, dialect),
+            score(variation.score, info.plies_per_move, dialect),
             info.elapsed.as_millis(),
             variation.moves.join(" "),
         ));
