@@ -2,7 +2,7 @@
 
 mod connect4;
 mod go;
-mod maze;
+pub mod maze;
 mod quoridor;
 mod reversi;
 

@@ -1,3 +1,87 @@
-use super::Entry;
+//! Mazes: the games `maze` and `mazerace`, and what the `anyply maze` tools are built from.
 
-pub const ENTRIES: &[Entry] = &[];
+mod compass;
+mod draw;
+mod explorer;
+mod generate;
+mod grid;
+mod race;
+mod read;
+mod robots;
+mod route;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result};
+
+use super::Entry;
+use crate::game::{Kind, Parameter, Settings};
+pub use compass::Point;
+pub use draw::{Canvas, write_svg};
+pub use generate::Design;
+pub use grid::Maze;
+pub use read::Problem;
+pub use robots::{Ending, Robot, Run, Step};
+pub use route::{Route, Router};
+
+pub const ENTRIES: &[Entry] = &[
+    Entry {
+        name: "maze",
+        summary: "lead a lone explorer from A to B",
+        players: 1,
+        parameters: &[
+            Parameter {
+                name: "file",
+                kind: Kind::File,
+                default: "",
+                help: "a picture or a micromouse maze; without it, the built-in maze",
+            },
+            Parameter {
+                name: "diagonals",
+                kind: Kind::Flag,
+                default: "false",
+                help: "allow diagonal steps, which cost the root of 2 and cut no corner",
+            },
+        ],
+        examples: &["maze", "maze:diagonals=true,data=QS4uLi4KLi5YLi4KLi4uLkI"],
+        bench_depth: 1,
+        open: |settings| explorer::Explorer::boxed(maze_of(settings)?),
+    },
+    Entry {
+        name: "mazerace",
+        summary: "race another robot to B, and drop blocks in its way",
+        players: 2,
+        parameters: &[
+            Parameter {
+                name: "file",
+                kind: Kind::File,
+                default: "",
+                help: "a maze of at most 64x64; without it, the built-in maze",
+            },
+            Parameter {
+                name: "blocks",
+                kind: Kind::Integer(0, 99),
+                default: "3",
+                help: "the blocks that each side may drop",
+            },
+        ],
+        examples: &["mazerace", "mazerace:blocks=1,data=QS4uLi4KLi5YLi4KLi4uLkI"],
+        bench_depth: 9,
+        open: |settings| race::open(file_of(settings)?, settings.integer("blocks") as u8),
+    },
+];
+
+fn file_of(settings: &Settings<'_>) -> Result<Maze> {
+    match settings.file_text()? {
+        Some(text) => Maze::read(&text).context("bad maze"),
+        None => Ok(Maze::built_in()),
+    }
+}
+
+fn maze_of(settings: &Settings<'_>) -> Result<Maze> {
+    let mut maze = file_of(settings)?;
+    if settings.flag("diagonals") {
+        maze.allow_diagonals();
+    }
+    Ok(maze)
+}

@@ -1,0 +1,95 @@
+//! The players behind `auto` and `classic`.
+
+use anyhow::Result;
+
+use super::field::FAR;
+use super::rules::{Action, Race};
+use crate::engine::Players;
+use crate::game::{Heuristics, Move, Rules};
+use crate::search::{AlphaBeta, Job, Line, Player, Score};
+
+/// The second opinion's part of the budget, and its bound where the budget has none.
+const GAMBLE_SHARE: f64 = 0.25;
+const GAMBLE_NODES: u64 = 20_000;
+
+impl Players for Race {
+    fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        Ok(Box::new(Runner))
+    }
+
+    fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        Ok(Box::new(Gambler(AlphaBeta::new(bytes)?)))
+    }
+}
+
+/// Alpha-beta, which when behind against best play would only lose slowly or repeat. If the rival
+/// has never blocked, it then prefers a move that wins should the rival go on that way.
+struct Gambler(AlphaBeta);
+
+impl Gambler {
+    fn gamble(&mut self, race: &Race, job: &Job<'_>) -> Option<Move> {
+        if job.lines > 1 || race.allowance == 0 || !race.rival_has_only_run() {
+            return None;
+        }
+        let mut disarmed = race.clone();
+        disarmed.stock[race.side.other().index()] = 0;
+        let silent = Job {
+            budget: job.budget.portion(GAMBLE_SHARE).with_nodes(GAMBLE_NODES),
+            listener: &|_| {},
+            ..*job
+        };
+        let lines = self.0.search(&disarmed, &silent);
+        lines
+            .first()
+            .filter(|line| line.score.rank() > 0)
+            .map(|line| line.moves[0])
+    }
+}
+
+impl Player<Race> for Gambler {
+    fn search(&mut self, race: &Race, job: &Job<'_>) -> Vec<Line> {
+        let gamble = self.gamble(race, job);
+        let lines = self.0.search(race, job);
+        match (gamble, lines.first()) {
+            (Some(mv), Some(best)) if best.score.rank() <= 0 && best.moves[0] != mv => {
+                let score = Score::Estimate(best.score.rank());
+                job.conclude(
+                    best.moves.len() as u32,
+                    vec![Line {
+                        score,
+                        moves: vec![mv],
+                    }],
+                )
+            }
+            _ => lines,
+        }
+    }
+
+    fn forget(&mut self) {
+        Player::<Race>::forget(&mut self.0);
+    }
+}
+
+/// Takes the step that ends nearest the goal. It blocks only when the rules leave it nothing else.
+struct Runner;
+
+impl Player<Race> for Runner {
+    fn search(&mut self, race: &Race, job: &Job<'_>) -> Vec<Line> {
+        let mut moves = job.moves.to_vec();
+        moves.sort_by_key(|&mv| match Action::of(mv) {
+            Action::Step(way) => race.field()[race.maze.step(race.mover(), way)],
+            Action::Block(_) | Action::Pass => FAR,
+        });
+        let mut race = race.clone();
+        let line = |mv: Move| {
+            let undo = race.make(mv);
+            let score = Score::Estimate(-race.evaluate());
+            race.undo(mv, undo);
+            Line {
+                score,
+                moves: vec![mv],
+            }
+        };
+        job.conclude(1, moves.into_iter().take(job.lines).map(line).collect())
+    }
+}
