@@ -17,6 +17,9 @@ use crate::search::{Budget, Limits, Score, Signals};
 
 const NO_ROUTE: f64 = -1.0;
 
+/// A few milliseconds of work that a stop does not cut short, so that a piped `go` gets its route.
+const UNHURRIED_CELLS: u64 = 250_000;
+
 pub struct Explorer {
     maze: Maze,
     home: Cell,
@@ -165,7 +168,10 @@ impl Explorer {
             None if strays => Strategy::Random,
             None => options.strategy,
         };
-        let give_up = |cells| budget.is_spent() || limits.nodes.is_some_and(|nodes| cells >= nodes);
+        let give_up = |cells| {
+            limits.nodes.is_some_and(|nodes| cells >= nodes)
+                || (cells >= UNHURRIED_CELLS && budget.is_spent())
+        };
         let mut effort = Effort::new(&give_up);
         if strategy == Strategy::Random {
             ways.shuffle(&mut random);

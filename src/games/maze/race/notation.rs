@@ -65,7 +65,11 @@ impl Notation for Race {
             _ => bail!("expected n, e, s, w, pass or a block such as r3c7"),
         };
         let mv = action.encoded();
-        ensure!(self.legal_moves().contains(&mv), self.why_illegal(action));
+        let is_legal = match action {
+            Action::Step(way) => self.steps().any(|(open, _)| open == way),
+            Action::Block(_) | Action::Pass => self.legal_moves().contains(&mv),
+        };
+        ensure!(is_legal, self.why_illegal(action));
         Ok(mv)
     }
 
