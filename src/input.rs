@@ -95,6 +95,15 @@ impl Lines {
         }
     }
 
+    /// Blocks until there is more input, even a blank line, or the input ends.
+    pub fn wait(&mut self) {
+        let line_feed = matches!(self.source.fill_buf(), Ok([b'\n', ..]));
+        if line_feed && std::mem::take(&mut self.after_carriage_return) {
+            self.source.consume(1);
+            self.wait();
+        }
+    }
+
     /// The next line, cut short just past the length limit.
     fn next_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut line = Vec::new();

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::players::Role;
 use super::position::Position;
-use super::{Engine, Event, Info, Listener, Options, Players, Variation, Verdict, skill};
+use super::{Edit, Engine, Event, Info, Listener, Options, Players, Variation, Verdict, skill};
 use crate::game::{Move, Outcome, Random, Side, Term};
 use crate::input::quoted;
 use crate::search::{Budget, Job, Limits, Line, Player, Progress, Signals};
@@ -276,6 +276,19 @@ impl<G: Players> Engine for GameEngine<G> {
         if let Some((.., player)) = &mut self.seat.0 {
             player.forget();
         }
+    }
+
+    fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
+        self.position.game.edit(edit)?;
+        self.position.forget_moves();
+        Ok(())
+    }
+
+    fn visits(&self) -> Vec<(String, u64)> {
+        let visits = self.seat.0.iter().flat_map(|(.., player)| player.visits());
+        visits
+            .map(|(mv, count)| (self.position.game.move_name(mv), count))
+            .collect()
     }
 }
 

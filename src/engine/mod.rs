@@ -80,6 +80,28 @@ pub trait Engine: Send {
 
     /// Returns to the start position, forgets the tables and restarts the random generator.
     fn new_game(&mut self);
+
+    /// Changes the position outside the rules. It becomes a start: `history` and `undo` begin anew.
+    /// On an error nothing changes.
+    fn edit(&mut self, _edit: Edit<'_>) -> Result<()> {
+        anyhow::bail!("this game's positions cannot be edited")
+    }
+
+    /// The playouts that each move had when the last search ended, if its player counts them.
+    fn visits(&self) -> Vec<(String, u64)> {
+        Vec::new()
+    }
+}
+
+/// What game records and board editors do beyond legal moves.
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    /// Gives a side the turn, even in a finished game.
+    Turn(Side),
+    /// Plays a move for either side that any common rule set allows.
+    Play(Side, &'a str),
+    /// Puts a side's piece on each named point, or clears it.
+    Pieces(&'a [(String, Option<Side>)]),
 }
 
 impl dyn Engine {

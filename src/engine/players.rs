@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Strategy;
+use super::{Edit, Strategy};
 use crate::game::{Heuristics, Notation, View};
 use crate::search::{
     AlphaBeta, Auto, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
@@ -16,6 +16,11 @@ pub trait Players: Heuristics + Notation + View {
     /// An exact solver. Without one, alpha-beta deepens until it has a proof.
     fn solver(&self, _bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
         Ok(None)
+    }
+
+    /// Changes the position outside the rules. On an error nothing changes.
+    fn edit(&mut self, _edit: Edit<'_>) -> Result<()> {
+        anyhow::bail!("this game's positions cannot be edited")
     }
 
     /// The player behind `auto`.

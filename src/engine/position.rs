@@ -76,6 +76,11 @@ impl<G: Notation> Position<G> {
         Ok(())
     }
 
+    /// Makes this position the start.
+    pub fn forget_moves(&mut self) {
+        self.played.clear();
+    }
+
     pub fn history(&self) -> Vec<String> {
         self.played.iter().map(|(name, ..)| name.clone()).collect()
     }

@@ -9,6 +9,11 @@ pub trait Player<G>: Send {
     /// fewer, or none, if the budget ran out early.
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line>;
 
+    /// The playouts that each move had when the last search ended, if they are counted.
+    fn visits(&self) -> Vec<(Move, u64)> {
+        Vec::new()
+    }
+
     /// Forgets all that was learned, cheaply.
     fn forget(&mut self) {}
 }
