@@ -1,3 +1,167 @@
-use super::Entry;
+//! Go on any graph.
 
-pub const ENTRIES: &[Entry] = &[];
+mod board;
+mod eval;
+mod graph;
+mod handicap;
+mod notation;
+mod ownership;
+mod patterns;
+mod playout;
+mod priors;
+mod rules;
+mod search;
+mod solver;
+mod tactics;
+mod view;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Entry;
+use crate::engine::{Edit, GameEngine, Players};
+use crate::game::{Kind, Parameter, Rules, Settings, Side};
+use crate::search::{Player, Solver};
+use board::Stone;
+use graph::{Graph, MAX_POINTS, Point};
+use rules::{Go, PASS, RuleSet};
+
+pub const ENTRIES: &[Entry] = &[Entry {
+    name: "go",
+    summary: "surround more of the board, which may be any graph",
+    players: 2,
+    parameters: &[
+        Parameter {
+            name: "size",
+            kind: Kind::Size(1, 25),
+            default: "19",
+            help: "a grid's points, or a lattice's cells; each lattice has its own default",
+        },
+        Parameter {
+            name: "board",
+            kind: Kind::Choice(graph::BOARDS),
+            default: "grid",
+            help: "a grid, a grid with sides joined, or a lattice",
+        },
+        Parameter {
+            name: "join",
+            kind: Kind::Text,
+            default: "",
+            help: "sides of the grid to link point by point, as in E-W+N-S",
+        },
+        Parameter {
+            name: "twist",
+            kind: Kind::Text,
+            default: "",
+            help: "sides of the grid to link in opposite order",
+        },
+        Parameter {
+            name: "edges",
+            kind: Kind::Text,
+            default: "",
+            help: "any graph, as in a-b+b-c",
+        },
+        Parameter {
+            name: "file",
+            kind: Kind::File,
+            default: "",
+            help: "an edge list or a lattice file",
+        },
+        Parameter {
+            name: "komi",
+            kind: Kind::Number(-(MAX_POINTS as f64), MAX_POINTS as f64),
+            default: "7.5",
+            help: "the points added to White's area",
+        },
+        Parameter {
+            name: "handicap",
+            kind: Kind::Integer(0, MAX_POINTS as u64 / 2),
+            default: "0",
+            help: "from 2 on, the black stones on the board before White moves first",
+        },
+        Parameter {
+            name: "suicide",
+            kind: Kind::Flag,
+            default: "false",
+            help: "whether a move may capture its own chain",
+        },
+        Parameter {
+            name: "superko",
+            kind: Kind::Choice(&["positional", "situational"]),
+            default: "positional",
+            help: "no position may recur, or none with the same side to move",
+        },
+    ],
+    examples: &[
+        "go:size=5",
+        "go:board=klein,size=4x3,suicide=true,superko=situational,komi=0",
+        "go:board=diamond,size=2,handicap=2",
+        "go:edges=Hub-a+Hub-b+Hub-c+Hub-d+Hub-e+a-b+x-y+alone,komi=0.5",
+    ],
+    bench_depth: 2,
+    open: |settings| Ok(GameEngine::boxed(start(settings)?)),
+}];
+
+fn start(settings: &Settings<'_>) -> Result<Go> {
+    let rules = RuleSet {
+        komi: settings.number("komi"),
+        suicide: settings.flag("suicide"),
+        situational: settings.choice("superko") == "situational",
+    };
+    let game = Go::new(Arc::new(Graph::from_settings(settings)?), rules);
+    match settings.integer("handicap") as usize {
+        0 | 1 => Ok(game),
+        stones => {
+            let points = handicap::spread(game.graph(), stones)?;
+            let stones: Vec<(Point, Stone)> = points.iter().map(|&at| (at, Stone::Black)).collect();
+            game.set_up(&stones, Side::Second)
+        }
+    }
+}
+
+impl Players for Go {
+    fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        Ok(Box::new(eval::RulesOfThumb))
+    }
+
+    fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        let solver = solver::ProofSearch::new(bytes, self.graph().size())?;
+        Ok(Some(Box::new(solver)))
+    }
+
+    fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        Ok(Box::new(search::RaveSearch::new(bytes)?))
+    }
+
+    fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
+        match edit {
+            Edit::Turn(side) => self.give_turn(side),
+            Edit::Play(side, name) => {
+                let mv = self.lenient_move(name)?;
+                // No rule set lets a ko be retaken at once.
+                anyhow::ensure!(
+                    mv == PASS || mv.0 != self.board.ko || side != self.side,
+                    "it retakes a ko at once"
+                );
+                self.give_turn(side);
+                self.make(mv);
+            }
+            Edit::Pieces(pieces) => {
+                let change = |(name, side): &(String, Option<Side>)| {
+                    Ok((
+                        self.point_named(name)?,
+                        side.map_or(Stone::Empty, Stone::of),
+                    ))
+                };
+                let changes: Vec<(Point, Stone)> =
+                    pieces.iter().map(change).collect::<Result<_>>()?;
+                *self = self.set_up(&changes, self.side)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,130 @@
+//! What Go tells the shared searches: a static evaluation, move hints and light playouts.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::board::Stone;
+use super::priors::Priors;
+use super::rules::{Go, PASS};
+use crate::game::{Heuristics, Move, Outcome, Playout, Random, Rules, Term, Treatment, Visit};
+use crate::search::{Job, Line, Player, Score};
+
+const POINT: i32 = 10;
+/// Less than a point, so that filling one's own area looks worse than passing.
+const STONE: i32 = 9;
+/// How many steps a stone's claim on empty points reaches.
+const REACH: u16 = 3;
+/// How many of a position's moves the selective search tries, below the root.
+const WIDTH: usize = 8;
+
+const PASS_HINT: i32 = 1500;
+const SENSELESS_HINT: i32 = -5000;
+
+impl Go {
+    /// Black's lead in stones, in empty points nearer to its stones, and in stones not in atari.
+    fn leads(&self) -> [i32; 3] {
+        let (board, graph) = (&self.board, self.graph());
+        let mut safety = 0;
+        for head in board.chains() {
+            let size = board.stone(head).sign() * board.chain_size(head) as i32;
+            if board.in_atari(head) {
+                // The side to move can capture, but can only try to run.
+                safety -= size
+                    * if board.stone(head) == self.colour() {
+                        1
+                    } else {
+                        2
+                    };
+            }
+        }
+        let [black, white] = [Stone::Black, Stone::White]
+            .map(|colour| graph.distances(graph.points().filter(|&at| board.stone(at) == colour)));
+        let claim = |index: usize| {
+            white[index]
+                .min(REACH + 1)
+                .cmp(&black[index].min(REACH + 1)) as i32
+        };
+        let ground = board.empties().iter().map(|&at| claim(at.into())).sum();
+        [board.stone_lead(), ground, safety]
+    }
+
+    fn values(&self) -> [i32; 4] {
+        let [stones, ground, safety] = self.leads();
+        let komi = (self.rules.komi * f64::from(POINT)).round() as i32;
+        [stones * STONE, ground * POINT, safety * POINT, -komi].map(|value| value * self.sign())
+    }
+}
+
+impl Heuristics for Go {
+    const SELECTIVE: bool = true;
+
+    fn evaluate(&mut self) -> i32 {
+        self.values().iter().sum()
+    }
+
+    fn terms(&mut self) -> Vec<Term> {
+        let terms = [
+            ("stones", "the lead in stones on the board"),
+            ("ground", "empty points nearer to one side's stones"),
+            ("atari", "stones with one liberty"),
+            ("komi", ""),
+        ];
+        let term = |((name, detail), value): ((&'static str, &str), i32)| Term {
+            name,
+            value,
+            detail: detail.to_owned(),
+        };
+        terms.into_iter().zip(self.values()).map(term).collect()
+    }
+
+    fn hinted_moves(&mut self, _depth: i32, mut visit: impl FnMut(Move, i32)) {
+        let (colour, last, mut priors) = (self.colour(), self.last_move(), Priors::default());
+        priors.assess(&mut self.board, colour, last);
+        self.for_each_move(|mv| {
+            let hint = match mv {
+                PASS => PASS_HINT,
+                Move(point) => priors
+                    .of(&self.board, colour, point)
+                    .map_or(SENSELESS_HINT, |prior| (prior.rate() * 10_000.0) as i32),
+            };
+            visit(mv, hint);
+        });
+    }
+
+    fn treatment(&self, _mv: Move, visit: Visit) -> Treatment {
+        match visit.rank {
+            WIDTH.. => Treatment::Skip,
+            rank => Treatment::Reduce(i32::from(rank > 1) + i32::from(visit.depth > 5)),
+        }
+    }
+
+    fn moves_left(&self) -> u32 {
+        10 + self.board.empties().len() as u32 / 4
+    }
+
+    fn playout(&mut self, random: &mut Random, _scratch: &mut Playout<Self>) -> Outcome {
+        let mut board = self.board.clone();
+        board.play_lightly(self.colour(), random);
+        self.rules.outcome(board.final_lead())
+    }
+}
+
+/// Plays by rules of thumb, without a search: the move with the best hint, ties falling by lot.
+pub struct RulesOfThumb;
+
+impl Player<Go> for RulesOfThumb {
+    fn search(&mut self, game: &Go, job: &Job<'_>) -> Vec<Line> {
+        let mut hinted = Vec::new();
+        game.clone()
+            .hinted_moves(1, |mv, hint| hinted.push((hint, mv)));
+        hinted.retain(|(_, mv)| job.moves.contains(mv));
+        hinted.shuffle(&mut Random::seed_from_u64(job.seed));
+        hinted.sort_by_key(|&(hint, _)| -hint);
+        let score = Score::Estimate(game.clone().evaluate().clamp(-19_999, 19_999));
+        let line = |&(_, mv): &(i32, Move)| Line {
+            score,
+            moves: vec![mv],
+        };
+        job.conclude(1, hinted.iter().map(line).collect())
+    }
+}

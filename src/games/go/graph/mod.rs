@@ -1,0 +1,319 @@
+//! Boards as data: named points and the links between them. Nothing here knows the rules.
+
+mod edges;
+mod grid;
+mod lattice;
+mod layout;
+mod surroundings;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use anyhow::{Result, ensure};
+
+use crate::game::Settings;
+use crate::input::quoted;
+use lattice::Lattice;
+
+pub use grid::column_letter;
+pub use surroundings::Ring;
+
+/// Points count from 1.
+pub type Point = u16;
+
+/// What lies beyond an edge, and where a pass is played.
+pub const NOWHERE: Point = 0;
+
+pub const MAX_POINTS: usize = 2048;
+
+pub const BOARDS: &[&str] = &[
+    "grid",
+    "cylinder",
+    "mobius",
+    "torus",
+    "klein",
+    "projective",
+    "honeycomb",
+    "triangular",
+    "diamond",
+    "cube",
+];
+
+/// Words that may stand where a move does in the protocols.
+const RESERVED: &str = "pass resign 0000 position startpos fen moves searchmoves ponder infinite \
+    solve perft depth nodes movetime movestogo mate wtime btime winc binc p1time p2time p1inc p2inc \
+    bestmove info pv score string";
+
+/// Four links of a point, padded with `NOWHERE`.
+#[derive(Clone, Copy)]
+pub struct Quad {
+    pub links: [Point; 4],
+    /// The quad with the point's further links, or 0.
+    pub next: u32,
+}
+
+pub struct Graph {
+    names: Vec<String>,
+    by_name: HashMap<String, Point>,
+    links: Vec<Vec<Point>>,
+    /// The links again, for hot loops. A point's first four are at its own number.
+    quads: Vec<Quad>,
+    /// And again, as one set of bits a point.
+    link_sets: Vec<u128>,
+    rings: Vec<Option<Ring>>,
+    heights: Vec<u16>,
+    layout: OnceLock<Vec<[f32; 2]>>,
+    /// The width and height of a grid, whose points run row by row from the top left.
+    pub grid: Option<(usize, usize)>,
+}
+
+impl Graph {
+    pub fn from_settings(settings: &Settings<'_>) -> Result<Self> {
+        let refuse = |names: &[&str], source: &str| {
+            names.iter().try_for_each(|name| {
+                ensure!(
+                    !settings.is_given(name),
+                    "{name}= does not go with {source}"
+                );
+                Ok(())
+            })
+        };
+        let (width, height) = settings.size("size");
+        let size = (width as usize, height as usize);
+        let given_size = settings.is_given("size").then_some(size);
+        let board = settings.choice("board");
+        let draft = if let Some(text) = settings.file_text()? {
+            refuse(&["board", "join", "twist", "edges"], "a board file")?;
+            if Lattice::is_in(&text) {
+                Lattice::read(&text)?.build(given_size)?
+            } else {
+                refuse(&["size"], "an edge list")?;
+                edges::from_file(&text)?
+            }
+        } else if settings.is_given("edges") {
+            refuse(&["board", "join", "twist", "size"], "edges=")?;
+            edges::inline(settings.text("edges"))?
+        } else if let Some(text) = lattice::named(&board) {
+            refuse(&["join", "twist"], "a lattice")?;
+            Lattice::read(text)?.build(given_size)?
+        } else {
+            grid::build(size, &board, settings.text("join"), settings.text("twist"))?
+        };
+        draft.finish()
+    }
+
+    pub fn size(&self) -> usize {
+        self.names.len() - 1
+    }
+
+    pub fn points(&self) -> Range<Point> {
+        1..self.names.len() as Point
+    }
+
+    pub fn name(&self, point: Point) -> &str {
+        &self.names[usize::from(point)]
+    }
+
+    /// The point of that name, in either case.
+    pub fn find(&self, name: &str) -> Option<Point> {
+        self.by_name.get(&folded(name)).copied()
+    }
+
+    #[inline(always)]
+    pub fn links(&self, point: Point) -> &[Point] {
+        &self.links[usize::from(point)]
+    }
+
+    #[inline(always)]
+    pub fn quad(&self, number: u32) -> Quad {
+        self.quads[number as usize]
+    }
+
+    /// Visits the links of `point`, and perhaps `NOWHERE`, in an unrolled loop.
+    #[inline(always)]
+    pub fn each_link(&self, point: Point, mut visit: impl FnMut(Point)) {
+        let mut number = u32::from(point);
+        loop {
+            let Quad { links, next } = self.quad(number);
+            visit(links[0]);
+            visit(links[1]);
+            visit(links[2]);
+            visit(links[3]);
+            if next == 0 {
+                break;
+            }
+            number = next;
+        }
+    }
+
+    /// The words in a set of points.
+    #[inline(always)]
+    pub fn set_words(&self) -> usize {
+        self.names.len().div_ceil(128)
+    }
+
+    #[inline(always)]
+    pub fn link_set(&self, point: Point) -> &[u128] {
+        &self.link_sets[usize::from(point) * self.set_words()..][..self.set_words()]
+    }
+
+    /// The eight points around one whose surroundings are a grid.
+    #[inline(always)]
+    pub fn ring(&self, point: Point) -> Option<&Ring> {
+        self.rings[usize::from(point)].as_ref()
+    }
+
+    /// The steps to the rim of the board; `u16::MAX` if there is none.
+    pub fn height(&self, point: Point) -> u16 {
+        self.heights[usize::from(point)]
+    }
+
+    /// Where to draw `point`, with y upwards and links about 1 long.
+    pub fn place(&self, point: Point) -> [f32; 2] {
+        self.layout.get_or_init(|| layout::compute(self))[usize::from(point)]
+    }
+
+    /// Each point's steps from the nearest of `sources`; `u16::MAX` where there is no way.
+    pub fn distances(&self, sources: impl Iterator<Item = Point>) -> Vec<u16> {
+        let mut distances = vec![u16::MAX; self.names.len()];
+        let mut queue: Vec<Point> = sources.collect();
+        for &source in &queue {
+            distances[usize::from(source)] = 0;
+        }
+        let mut next = 0;
+        while next < queue.len() && queue.len() < self.size() {
+            let distance = distances[usize::from(queue[next])] + 1;
+            for &link in self.links(queue[next]) {
+                if distances[usize::from(link)] == u16::MAX {
+                    distances[usize::from(link)] = distance;
+                    queue.push(link);
+                }
+            }
+            next += 1;
+        }
+        distances
+    }
+}
+
+fn quads(links: &[Vec<Point>]) -> Vec<Quad> {
+    let quad = |links: &[Point]| Quad {
+        links: std::array::from_fn(|index| links.get(index).copied().unwrap_or(NOWHERE)),
+        next: 0,
+    };
+    let mut quads: Vec<Quad> = links.iter().map(|links| quad(links)).collect();
+    for (mut last, links) in links.iter().enumerate() {
+        for further in links.chunks(4).skip(1) {
+            (quads[last].next, last) = (quads.len() as u32, quads.len());
+            quads.push(quad(further));
+        }
+    }
+    quads
+}
+
+/// Going through upper case first makes such pairs as ß and SS equal.
+fn folded(name: &str) -> String {
+    name.to_uppercase().to_lowercase()
+}
+
+/// A graph while it is being built.
+struct Draft {
+    names: Vec<String>,
+    by_name: HashMap<String, Point>,
+    links: Vec<Vec<Point>>,
+    /// Empty for a graph without coordinates.
+    places: Vec<[f32; 2]>,
+    grid: Option<(usize, usize)>,
+}
+
+impl Draft {
+    fn new() -> Self {
+        Self {
+            names: vec!["pass".to_owned()],
+            by_name: HashMap::new(),
+            links: vec![Vec::new()],
+            places: Vec::new(),
+            grid: None,
+        }
+    }
+
+    /// The point of that name, which is added if it is new.
+    fn point(&mut self, name: &str) -> Result<Point> {
+        let key = folded(name);
+        if let Some(&point) = self.by_name.get(&key) {
+            let known = &self.names[usize::from(point)];
+            ensure!(
+                known == name,
+                "the points {} and {} differ only in case",
+                quoted(known),
+                quoted(name)
+            );
+            return Ok(point);
+        }
+        ensure!(
+            !RESERVED.split(' ').any(|word| word == key),
+            "a point cannot be called {}: that is a protocol word",
+            quoted(name)
+        );
+        ensure!(
+            !name.contains(|letter: char| letter.is_whitespace()
+                || letter.is_control()
+                || ",#".contains(letter)),
+            "a point cannot be called {}: a name has no spaces, commas, # or control characters",
+            quoted(name)
+        );
+        ensure!(
+            self.names.len() <= MAX_POINTS,
+            "the board has more than {MAX_POINTS} points"
+        );
+        let point = self.names.len() as Point;
+        self.names.push(name.to_owned());
+        self.by_name.insert(key, point);
+        self.links.push(Vec::new());
+        Ok(point)
+    }
+
+    fn point_at(&mut self, name: &str, place: [f32; 2]) -> Result<Point> {
+        let point = self.point(name)?;
+        self.places.resize(self.names.len(), place);
+        Ok(point)
+    }
+
+    /// Self-links and repeated links are dropped.
+    fn link(&mut self, one: Point, other: Point) {
+        for (from, to) in [(one, other), (other, one)] {
+            let links = &mut self.links[usize::from(from)];
+            if let (Err(index), true) = (links.binary_search(&to), from != to) {
+                links.insert(index, to);
+            }
+        }
+    }
+
+    fn finish(self) -> Result<Graph> {
+        ensure!(self.names.len() > 1, "the board has no points");
+        let words = self.names.len().div_ceil(128);
+        let mut link_sets = vec![0; self.names.len() * words];
+        for (set, links) in link_sets.chunks_mut(words).zip(&self.links) {
+            for &link in links {
+                set[usize::from(link / 128)] |= 1 << (link % 128);
+            }
+        }
+        let mut graph = Graph {
+            names: self.names,
+            by_name: self.by_name,
+            quads: quads(&self.links),
+            links: self.links,
+            link_sets,
+            rings: Vec::new(),
+            heights: Vec::new(),
+            layout: match self.places {
+                places if places.is_empty() => OnceLock::new(),
+                places => places.into(),
+            },
+            grid: self.grid,
+        };
+        graph.rings = surroundings::rings(&graph);
+        graph.heights = surroundings::heights(&graph);
+        Ok(graph)
+    }
+}

@@ -1,0 +1,267 @@
+//! The rules: turns, passes, superko and area scoring.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::board::{Board, Played, Stone};
+use super::graph::{Graph, NOWHERE, Point};
+use crate::game::{Move, Outcome, Rules, Side, mix};
+
+pub const PASS: Move = Move(NOWHERE);
+
+#[derive(Clone, Copy)]
+pub struct RuleSet {
+    pub komi: f64,
+    pub suicide: bool,
+    /// Whether a position may recur with the other side to move.
+    pub situational: bool,
+}
+
+impl RuleSet {
+    /// What may not recur: the stones with this `key`, and perhaps who is to move.
+    pub fn situation(self, key: u64, to_move: Stone) -> u64 {
+        key ^ (u64::from(self.situational) * to_move.key_at(NOWHERE))
+    }
+
+    pub fn outcome(self, area_lead: i32) -> Outcome {
+        let margin = f64::from(area_lead) - self.komi;
+        Outcome::from_lead(Side::First, (margin + 0.0).total_cmp(&0.0))
+    }
+}
+
+/// The situations of a game so far, the present one included.
+#[derive(Clone, PartialEq, Eq)]
+pub struct History {
+    situations: Vec<u64>,
+    /// How many fall in each bucket, so that most searches of the list are spared.
+    buckets: Vec<u32>,
+}
+
+impl History {
+    const BUCKETS: usize = 2048;
+
+    fn new() -> Self {
+        Self {
+            situations: Vec::new(),
+            buckets: vec![0; Self::BUCKETS],
+        }
+    }
+
+    fn push(&mut self, situation: u64) {
+        self.situations.push(situation);
+        self.buckets[situation as usize % Self::BUCKETS] += 1;
+    }
+
+    fn pop(&mut self) {
+        if let Some(situation) = self.situations.pop() {
+            self.buckets[situation as usize % Self::BUCKETS] -= 1;
+        }
+    }
+
+    /// How many entries back the situation last stood; 0 for the present one.
+    pub fn age(&self, situation: u64) -> Option<usize> {
+        if self.buckets[situation as usize % Self::BUCKETS] == 0 {
+            return None;
+        }
+        self.situations
+            .iter()
+            .rev()
+            .position(|&old| old == situation)
+    }
+}
+
+/// Why an empty point cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ban {
+    Suicide,
+    /// It would bring back the situation of that many plies ago.
+    Repetition(usize),
+}
+
+#[derive(Clone)]
+pub struct Go {
+    pub board: Board,
+    pub rules: RuleSet,
+    pub side: Side,
+    /// The passes in a row that led here.
+    pub passes: u8,
+    /// The hash of the stones alone.
+    pub stones_key: u64,
+    pub history: History,
+    pub moves: Vec<Point>,
+    /// No position in the history had more black stones, or white ones.
+    pub most_stones: [u16; 2],
+}
+
+#[derive(Clone, Copy)]
+pub struct Undo {
+    played: Played,
+    passes: u8,
+    stones_key: u64,
+    most_stones: [u16; 2],
+}
+
+impl Go {
+    pub fn new(graph: Arc<Graph>, rules: RuleSet) -> Self {
+        let mut game = Self {
+            board: Board::new(graph),
+            rules,
+            side: Side::First,
+            passes: 0,
+            stones_key: 0,
+            history: History::new(),
+            moves: Vec::new(),
+            most_stones: [0; 2],
+        };
+        game.remember();
+        game
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.board.graph
+    }
+
+    pub fn colour(&self) -> Stone {
+        Stone::of(self.side)
+    }
+
+    /// `NOWHERE` after a pass, and at the start.
+    pub fn last_move(&self) -> Point {
+        self.moves.last().copied().unwrap_or(NOWHERE)
+    }
+
+    fn remember(&mut self) {
+        let stones = self.board.stone_counts();
+        self.most_stones = [0, 1].map(|side| self.most_stones[side].max(stones[side]));
+        self.history
+            .push(self.rules.situation(self.stones_key, self.colour()));
+    }
+
+    /// A game that starts from this position with the `changes` made, and `side` to move.
+    pub fn set_up(&self, changes: &[(Point, Stone)], side: Side) -> Result<Self> {
+        let mut stones: Vec<Stone> = (0..self.graph().points().end)
+            .map(|point| self.board.stone(point))
+            .collect();
+        for &(point, stone) in changes {
+            stones[usize::from(point)] = stone;
+        }
+        let mut game = Self::new(self.board.graph.clone(), self.rules);
+        for point in self.graph().points() {
+            if stones[usize::from(point)] != Stone::Empty {
+                game.board.put(point, stones[usize::from(point)]);
+            }
+        }
+        if let Some(head) = game.board.chains().find(|&at| !game.board.has_liberty(at)) {
+            bail!("the chain at {} has no liberty", self.graph().name(head));
+        }
+        game.history.pop();
+        (game.side, game.stones_key) = (side, game.board.key());
+        game.remember();
+        Ok(game)
+    }
+
+    /// Forbids the retaking of a ko at the start of a game, as if it had just been taken.
+    pub fn forbid_ko(&mut self, point: Point) {
+        self.history.pop();
+        self.history.push(self.situation_after(point));
+        self.remember();
+        self.board.ko = point;
+        self.most_stones[self.side.index()] += 1;
+    }
+
+    /// Gives the turn to `side`, and lets a finished game go on.
+    pub fn give_turn(&mut self, side: Side) {
+        self.passes = self.passes.min(1);
+        if side != self.side {
+            (self.side, self.passes, self.board.ko) = (side, 0, NOWHERE);
+            self.remember();
+        }
+    }
+
+    fn situation_after(&self, point: Point) -> u64 {
+        let key = self.stones_key ^ self.board.key_change(point, self.colour());
+        self.rules.situation(key, self.colour().enemy())
+    }
+
+    /// What forbids a move on this empty point.
+    pub fn ban(&self, point: Point) -> Option<Ban> {
+        if !self.rules.suicide && !self.board.can_breathe(point, self.colour()) {
+            return Some(Ban::Suicide);
+        }
+        self.history
+            .age(self.situation_after(point))
+            .map(Ban::Repetition)
+    }
+
+    /// 1 with Black to move, else −1.
+    pub fn sign(&self) -> i32 {
+        self.colour().sign()
+    }
+}
+
+impl Rules for Go {
+    type Undo = Undo;
+
+    const HISTORY_LIMITS_MOVES: bool = true;
+
+    fn side_to_move(&self) -> Side {
+        self.side
+    }
+
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        for point in self.graph().points() {
+            if self.board.stone(point) == Stone::Empty && self.ban(point).is_none() {
+                visit(Move(point));
+            }
+        }
+        visit(PASS);
+    }
+
+    fn make(&mut self, mv: Move) -> Undo {
+        let (colour, passes, stones_key) = (self.colour(), self.passes, self.stones_key);
+        if mv == PASS {
+            self.passes += 1;
+        } else {
+            self.passes = 0;
+            self.stones_key ^= self.board.key_change(mv.0, colour);
+        }
+        let undo = Undo {
+            played: self.board.make(mv.0, colour),
+            passes,
+            stones_key,
+            most_stones: self.most_stones,
+        };
+        self.side = self.side.other();
+        self.moves.push(mv.0);
+        self.remember();
+        undo
+    }
+
+    fn undo(&mut self, _mv: Move, undo: Undo) {
+        self.board.undo(undo.played);
+        self.history.pop();
+        self.moves.pop();
+        self.most_stones = undo.most_stones;
+        (self.side, self.passes, self.stones_key) =
+            (self.side.other(), undo.passes, undo.stones_key);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.passes >= 2).then(|| self.rules.outcome(self.board.area_lead()))
+    }
+
+    fn key(&self) -> u64 {
+        let state = [self.board.ko, self.passes.into(), self.side.index() as u16];
+        self.stones_key
+            ^ mix(state
+                .iter()
+                .fold(1, |all, &part| all << 16 | u64::from(part)))
+    }
+
+    fn margin(&self) -> Option<f64> {
+        let margin = f64::from(self.board.area_lead()) - self.rules.komi;
+        // Adding zero turns −0 into 0.
+        Some(margin * f64::from(self.sign()) + 0.0)
+    }
+}
