@@ -1,10 +1,70 @@
-use anyhow::{Result, bail};
+//! `anyply gtp`: the settings that the protocol has no commands for.
 
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use clap::value_parser;
+
+use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
 use crate::game::Spec;
+use crate::protocol::gtp::{self, Preferences};
+use crate::search::check_threads;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "The game is Go unless --game names another.")]
+pub struct Arguments {
+    /// The most milliseconds for a move [default: 2000, unless there is a clock or --nodes]
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u32>,
+    /// The most nodes for a move; in Go these are playouts
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Threads for the search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: u64,
+    /// Memory for the search
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
+    hash: u64,
+    /// The strength, from 0 to 20
+    #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
+    skill: u32,
+    /// Resign a game of Go below this chance of winning; 0 for never
+    #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = value_parser!(u8).range(0..=50))]
+    resign: u8,
+    /// With --nodes and one thread, makes the games repeat [default: from the time of day]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
 
-pub fn run(_game: Option<&Spec>, _arguments: &Arguments) -> Result<bool> {
-    bail!("this command is not built yet")
+pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
+    let now = || {
+        SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_nanos() as u64
+    };
+    let options = Options {
+        hash_mib: arguments.hash as usize,
+        threads: arguments.threads as usize,
+        skill: arguments.skill,
+        // A GUI takes longer to stop the clock than a match runner does.
+        move_overhead: Duration::from_millis(100),
+        seed: arguments.seed.unwrap_or_else(now),
+        ..Options::default()
+    };
+    check_hash(options.hash_mib)?;
+    check_threads(options.threads)?;
+    let preferences = Preferences {
+        options,
+        move_time: arguments
+            .movetime
+            .map(|ms| Duration::from_millis(ms.into())),
+        nodes: arguments.nodes,
+        resign_percent: arguments.resign,
+    };
+    gtp::serve(
+        &game.cloned().map_or_else(|| "go".parse(), Ok)?,
+        preferences,
+    )?;
+    Ok(true)
 }

@@ -5,6 +5,7 @@ mod support;
 mod arena;
 mod connect4;
 mod go;
+mod gtp;
 mod maze;
 mod protocol;
 mod quoridor;

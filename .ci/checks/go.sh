@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+# Go against outside references: GNU Go's captures, other programs' records, Sabaki's GTP client.
+apt_install gnugo python3
+python3 scripts/check-go.py captures "$ANYPLY" "gnugo --mode gtp"
+python3 scripts/check-go.py sgf "$ANYPLY" "$DATA/sgf"
+
+npm_install @sabaki/gtp
+node scripts/check-sabaki.cjs "$ANYPLY"

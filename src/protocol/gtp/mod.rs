@@ -1,0 +1,142 @@
+//! The Go Text Protocol, version 2, with the extensions that Quarry, Sabaki and GoGui use.
+
+mod clock;
+mod commands;
+mod picture;
+mod request;
+mod table;
+mod thinking;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::engine::Options;
+use crate::game::Spec;
+use crate::input::Lines;
+use crate::output::say;
+use clock::Clocks;
+use commands::COMMANDS;
+use request::Request;
+use table::Table;
+
+/// What GTP has no commands for.
+pub struct Preferences {
+    pub options: Options,
+    pub move_time: Option<Duration>,
+    pub nodes: Option<u64>,
+    /// The chance of winning below which a game of Go is given up.
+    pub resign_percent: u8,
+}
+
+struct Session {
+    /// The game that the program was started with.
+    given: Spec,
+    /// The game that `clear_board` starts.
+    spec: Spec,
+    table: Table,
+    clocks: Clocks,
+    preferences: Preferences,
+    /// GoGui skips the letter I in every game, and gives only the width of a board.
+    is_gogui: bool,
+}
+
+/// Answers commands on stdin until `quit` or the end of the input.
+pub fn serve(spec: &Spec, preferences: Preferences) -> Result<()> {
+    let spec = spec.self_contained()?;
+    let mut session = Session {
+        table: Table::new(&spec)?,
+        given: spec.clone(),
+        spec,
+        clocks: Clocks::default(),
+        preferences,
+        is_gogui: false,
+    };
+    let mut lines = Lines::open(None)?;
+    while let Some((_, line)) = lines.next() {
+        let line = match line {
+            Ok(line) => request::cleaned(&line),
+            Err(error) => {
+                reply("", Err(error));
+                continue;
+            }
+        };
+        log::debug!("< {line}");
+        let mut request = Request::parse(&line);
+        match request.name {
+            "" if line.is_empty() => {}
+            "lz-analyze" => {
+                if let Err(error) = session.analyse(&mut request, || lines.wait()) {
+                    reply(request.id, Err(error));
+                }
+            }
+            name => {
+                reply(request.id, session.obey(&mut request));
+                if name == "quit" {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An empty line ends a reply, so there is none inside it.
+fn reply(id: &str, answer: Result<String>) {
+    let (sign, text) = match answer {
+        Ok(text) => ('=', text),
+        Err(error) => ('?', format!("{error:#}")),
+    };
+    let mut lines = text.lines();
+    let first = format!("{sign}{id} {}\n", lines.next().unwrap_or_default());
+    let further = lines.filter(|line| !line.trim().is_empty());
+    let text = further.fold(first, |text, line| text + line + "\n");
+    log::debug!("> {}", text.trim_end());
+    say(&text);
+}
+
+impl Session {
+    fn obey(&mut self, request: &mut Request<'_>) -> Result<String> {
+        let known = COMMANDS.iter().find(|(name, _)| *name == request.name);
+        let (name, command) = known.context("unknown command")?;
+        self.is_gogui |= name.starts_with("gogui-rules");
+        command(self, request)
+    }
+
+    /// Go's own points skip the letter I, and those of other games do not.
+    fn skips_a_letter(&self) -> bool {
+        self.is_gogui && !self.table.is_go()
+    }
+
+    /// A move as GTP writes it.
+    fn vertex(&self, name: &str) -> String {
+        let name = name.strip_prefix("P@").unwrap_or(name);
+        match name.as_bytes() {
+            b"pass" => name.to_owned(),
+            [file @ b'i'..=b'y', ..] if self.skips_a_letter() => {
+                format!(
+                    "{}{}",
+                    char::from(file + 1).to_ascii_uppercase(),
+                    &name[1..]
+                )
+            }
+            _ => name.to_ascii_uppercase(),
+        }
+    }
+
+    fn vertices(&self, names: &[String]) -> String {
+        let vertices: Vec<String> = names.iter().map(|name| self.vertex(name)).collect();
+        vertices.join(" ")
+    }
+
+    /// The game's name for a move in GTP.
+    fn move_name(&self, vertex: &str) -> String {
+        let name = vertex.to_ascii_lowercase();
+        match name.as_bytes() {
+            [file @ b'j'..=b'z', b'0'..=b'9', ..] if self.skips_a_letter() => {
+                format!("{}{}", char::from(file - 1), &name[1..])
+            }
+            _ => name,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A rectangular board as GoGui wants it, read off the fen.
+
+use anyhow::{Result, ensure};
+use nom::branch::alt;
+use nom::character::complete::{one_of, usize as number};
+use nom::multi::many0;
+use nom::{IResult, Parser};
+
+use crate::engine::Engine;
+use crate::game::Spec;
+
+/// Rows of `X`, `O` and `.`, the highest rank first.
+pub struct Picture(pub Vec<String>);
+
+fn row(input: &str) -> IResult<&str, String> {
+    let piece = one_of("xo").map(|piece| piece.to_ascii_uppercase().to_string());
+    many0(alt((piece, number.map(|empty| ".".repeat(empty)))))
+        .map(|runs| runs.concat())
+        .parse(input)
+}
+
+impl Picture {
+    pub fn of(spec: &Spec, engine: &dyn Engine) -> Result<Self> {
+        let fen = engine.fen();
+        let rows = fen.split(' ').next().unwrap_or_default().split('/');
+        let mut rows: Vec<String> = rows.map(|text| row(text).unwrap_or_default().1).collect();
+        ensure!(
+            ["go", "othello", "connect4"].contains(&spec.name())
+                && rows.iter().all(|row| row.len() == rows[0].len()),
+            "the board is not a rectangle"
+        );
+        if spec.name() == "othello" {
+            rows.reverse();
+        }
+        Ok(Self(rows))
+    }
+
+    pub fn width(&self) -> usize {
+        self.0[0].len()
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.len()
+    }
+}

@@ -1,0 +1,292 @@
+//! The game on the table: an engine, and the record of how its position came about.
+
+use anyhow::{Context, Result, ensure};
+
+use super::picture::Picture;
+use crate::engine::{Edit, Engine};
+use crate::game::{Settings, Side, Spec};
+use crate::games;
+use crate::input::quoted;
+use crate::record::sgf::{Collection, Node, Points, Step};
+
+pub fn colour_name(side: Side) -> &'static str {
+    ["black", "white"][side.index()]
+}
+
+pub struct Table {
+    /// Self-contained, and for Go with its komi.
+    pub spec: Spec,
+    pub engine: Box<dyn Engine>,
+    pub record: Collection,
+    points: Points,
+    /// The node whose position the engine has.
+    current: usize,
+    /// The nodes from this number on were played here, and go when they are undone.
+    first_new: usize,
+}
+
+impl Table {
+    pub fn new(spec: &Spec) -> Result<Self> {
+        let entry = games::find(spec)?;
+        ensure!(entry.players == 2, "GTP needs a game for two players");
+        let settings = Settings::new(spec, entry.parameters)?;
+        let (spec, handicap) = match spec.name() {
+            "go" => (
+                spec.without("handicap").with("komi", settings.text("komi")),
+                settings.integer("handicap"),
+            ),
+            // This notation tells the rank that a disc lands on.
+            "connect4" => (spec.with("notation", "drop"), 0),
+            _ => (spec.clone(), 0),
+        };
+        let spec = spec.self_contained()?;
+        let engine = games::open(&spec)?;
+        let points = match Picture::of(&spec, &*engine) {
+            Ok(picture) if spec.name() == "go" => Points::Grid(picture.width(), picture.height()),
+            _ => Points::Named,
+        };
+        let mut record = Collection::default();
+        let current = record.add(None, Node::root(&spec, points));
+        let mut table = Self {
+            spec,
+            engine,
+            record,
+            points,
+            current,
+            first_new: 1,
+        };
+        if handicap > 1 {
+            table.place_handicap(table.ask("handicap", &handicap.to_string())?)?;
+        }
+        Ok(table)
+    }
+
+    /// The position in a game of `record` before move number `before`, or at the end of its main
+    /// line. What the record leaves open is as in `usual`.
+    pub fn load(mut record: Collection, game: usize, before: usize, usual: &Spec) -> Result<Self> {
+        let count = record.games.len();
+        let root = *(record.games.get(game.wrapping_sub(1)))
+            .with_context(|| format!("there is no game {game}; the file has {count}"))?;
+        record.separate_moves();
+        let (spec, points) = (
+            record.nodes[root].game(usual)?,
+            Points::of(&record.nodes[root])?,
+        );
+        record.nodes[root].name_game(&spec, points);
+        let mut table = Self {
+            engine: games::open(&spec)?,
+            first_new: record.nodes.len(),
+            current: root,
+            spec,
+            record,
+            points,
+        };
+        table.supply_handicap();
+
+        let (nodes, line) = (&table.record.nodes, || table.record.main_line(root));
+        let next = line()
+            .filter(|&at| nodes[at].mover().is_some())
+            .nth(before.max(1) - 1);
+        let last = line().take_while(|&at| Some(at) != next).last();
+        let mover = next.and_then(|next| nodes[next].mover());
+        table.go_to(last.unwrap_or(root))?;
+        if let Some(side) = mover {
+            table.engine.edit(Edit::Turn(side))?;
+        }
+        Ok(table)
+    }
+
+    /// Some servers give the number of handicap stones, and not where they stand.
+    fn supply_handicap(&mut self) {
+        let first = self
+            .record
+            .main_line(self.current)
+            .map(|at| &self.record.nodes[at])
+            .find(|node| node.has_stones() || node.mover().is_some());
+        let white_begins = first.is_some_and(|node| node.mover() == Some(Side::Second));
+        if white_begins
+            && let Some(stones) = self.record.nodes[self.current].value("HA")
+            && let Ok(names) = self.ask("stars", &stones)
+        {
+            self.record.nodes[self.current].record(&black_stones(names), self.points);
+        }
+    }
+
+    pub fn is_go(&self) -> bool {
+        self.spec.name() == "go"
+    }
+
+    pub fn picture(&self) -> Result<Picture> {
+        Picture::of(&self.spec, &*self.engine)
+    }
+
+    /// The words that one of the game's own commands answers.
+    pub fn ask(&self, command: &str, argument: &str) -> Result<Vec<String>> {
+        let reply = self.engine.command(command, argument);
+        let reply = reply.with_context(|| format!("not possible in {}", self.spec.name()))??;
+        Ok(reply
+            .split_whitespace()
+            .skip(1)
+            .map(str::to_owned)
+            .collect())
+    }
+
+    /// Makes it the turn of `side`: in Go at will, and elsewhere by a pass that is forced.
+    pub fn give_turn(&mut self, side: Side) -> Result<()> {
+        if self.is_go() {
+            return self.engine.edit(Edit::Turn(side));
+        }
+        if self.engine.side_to_move() != side && self.engine.outcome().is_none() {
+            ensure!(
+                self.engine.legal_moves() == ["pass"],
+                "it is {}'s turn",
+                colour_name(side.other())
+            );
+            self.engine.play("pass")?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, step: &Step) -> Result<()> {
+        match step {
+            Step::Stones(stones) => self.engine.edit(Edit::Pieces(stones)),
+            Step::Turn(side) => self.give_turn(*side),
+            Step::Move(side, name) if self.is_go() => self.engine.edit(Edit::Play(*side, name)),
+            // Controllers end every game with passes, as if it were Go.
+            Step::Move(_, name) if name == "pass" && self.engine.outcome().is_some() => Ok(()),
+            Step::Move(side, name) => {
+                self.give_turn(*side)?;
+                self.engine.play(name).map(drop)
+            }
+        }
+    }
+
+    fn replay(&mut self, node: usize) -> Result<()> {
+        self.engine.set_position(None, "")?;
+        let mut number = 1;
+        for at in self.record.path_to(node) {
+            let steps = self.record.nodes[at].steps(self.points);
+            for step in steps.with_context(|| format!("at move {number}"))? {
+                self.apply(&step).with_context(|| match &step {
+                    Step::Move(side, name) => {
+                        format!(
+                            "move {number} ({} {}) is illegal",
+                            colour_name(*side),
+                            quoted(name)
+                        )
+                    }
+                    _ => format!("the set-up before move {number}"),
+                })?;
+                number += usize::from(matches!(step, Step::Move(..)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings the engine back to the position of the record.
+    pub fn restore(&mut self) -> Result<()> {
+        self.replay(self.current)
+    }
+
+    /// On an error the position stays as it was.
+    fn go_to(&mut self, node: usize) -> Result<()> {
+        match self.replay(node) {
+            Ok(()) => self.current = node,
+            Err(error) => return self.restore().and(Err(error)),
+        }
+        Ok(())
+    }
+
+    /// Takes and records the steps of one node. On an error nothing changes.
+    pub fn take(&mut self, steps: &[Step]) -> Result<()> {
+        if let Err(error) = steps.iter().try_for_each(|step| self.apply(step)) {
+            return self.restore().and(Err(error));
+        }
+        let nodes = &self.record.nodes;
+        let here = &nodes[self.current];
+        let is_same = |&&child: &&usize| {
+            nodes[child]
+                .steps(self.points)
+                .is_ok_and(|old| old == steps)
+        };
+        if let Some(&known) = here.children.iter().find(is_same) {
+            self.current = known;
+            return Ok(());
+        }
+        let is_bare_root = here.parent.is_none() && here.children.is_empty() && !here.has_stones();
+        if !is_bare_root || matches!(steps, [Step::Move(..)]) {
+            self.current = self.record.add(Some(self.current), Node::default());
+        }
+        for step in steps {
+            self.record.nodes[self.current].record(step, self.points);
+        }
+        Ok(())
+    }
+
+    pub fn place_handicap(&mut self, names: Vec<String>) -> Result<()> {
+        let count = names.len().to_string();
+        self.take(&[black_stones(names), Step::Turn(Side::Second)])?;
+        self.root().set("HA", [count]);
+        Ok(())
+    }
+
+    fn root(&mut self) -> &mut Node {
+        let root = self.record.path_to(self.current)[0];
+        &mut self.record.nodes[root]
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        let (nodes, path) = (&self.record.nodes, self.record.path_to(self.current));
+        let last_move = path.into_iter().rfind(|&at| nodes[at].mover().is_some());
+        let last_move = last_move.context("cannot undo")?;
+        let (parent, mover) = (nodes[last_move].parent, nodes[last_move].mover());
+        let (parent, mover) = parent.zip(mover).context("cannot undo")?;
+        self.go_to(parent)?;
+        while self.record.nodes.len() > last_move.max(self.first_new) {
+            self.record.remove_last();
+        }
+        self.give_turn(mover)
+    }
+
+    /// Steps into a branch of the record, counted from 1.
+    pub fn follow(&mut self, branch: usize) -> Result<()> {
+        let children = &self.record.nodes[self.current].children;
+        let child = children.get(branch.wrapping_sub(1));
+        self.go_to(*child.with_context(|| format!("there are {} branches here", children.len()))?)
+    }
+
+    /// The moves that led here.
+    pub fn moves(&self) -> Vec<(Side, String)> {
+        let path = self.record.path_to(self.current).into_iter();
+        let steps =
+            path.flat_map(|at| self.record.nodes[at].steps(self.points).unwrap_or_default());
+        steps
+            .filter_map(|step| match step {
+                Step::Move(side, name) => Some((side, name)),
+                _ => None,
+            })
+            .collect()
+    }
+
+    /// Changes the komi and keeps the position.
+    pub fn set_komi(&mut self, komi: f64) -> Result<()> {
+        let spec = self.spec.with("komi", &komi.to_string());
+        if self.is_go() && spec != self.spec {
+            self.engine = games::open(&spec)?;
+            let points = self.points;
+            self.root().name_game(&spec, points);
+            self.spec = spec;
+            self.restore()?;
+        }
+        Ok(())
+    }
+}
+
+fn black_stones(names: Vec<String>) -> Step {
+    Step::Stones(
+        names
+            .into_iter()
+            .map(|name| (name, Some(Side::First)))
+            .collect(),
+    )
+}

@@ -1,1 +1,0 @@
-//! SGF, read and written.

@@ -1,0 +1,137 @@
+//! From the bytes of a file to its trees.
+
+use anyhow::{Result, anyhow, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag};
+use nom::character::complete::{alpha1, anychar, char, multispace0};
+use nom::combinator::recognize;
+use nom::multi::{many0_count, many1};
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::{Collection, Node, Property};
+use crate::input::quoted;
+
+/// The encoding that the first `CA` property names.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let start = bytes.windows(3).position(|window| window == b"CA[")? + 3;
+    let label = bytes[start..].split(|&byte| byte == b']').next()?;
+    // UTF-16 cannot be what this was just read in.
+    Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
+}
+
+/// Decoding comes before parsing: in some encodings a letter's second byte may be `]` or `\`.
+fn decoded(bytes: &[u8]) -> String {
+    let declared = declared_encoding(bytes);
+    // Editors often convert a file to UTF-8 and leave its label alone.
+    let is_utf8 = !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
+    let (text, ..) = declared.filter(|_| !is_utf8).unwrap_or(UTF_8).decode(bytes);
+    let foreign = text.chars().filter(|letter| !letter.is_ascii()).count();
+    let broken = text.matches(char::REPLACEMENT_CHARACTER).count();
+    if is_utf8 || broken * 4 <= foreign {
+        return text.into_owned();
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    guess.decode(bytes).0.into_owned()
+}
+
+enum Token {
+    Open,
+    Close,
+    Node,
+    Property(Property),
+}
+
+fn property(input: &str) -> IResult<&str, Property> {
+    let text = many0_count(alt((is_not("\\]"), recognize((char('\\'), anychar)))));
+    let value = delimited((multispace0, char('[')), recognize(text), char(']'));
+    let (rest, (word, values)) = (alpha1, many1(value.map(str::to_owned))).parse(input)?;
+    // Old files spell names out, as in `SiZe`, and only the capitals count.
+    let name = match word.replace(|letter: char| letter.is_ascii_lowercase(), "") {
+        capitals if capitals.is_empty() => word.to_ascii_uppercase(),
+        capitals => capitals,
+    };
+    Ok((rest, Property { name, values }))
+}
+
+fn token(input: &str) -> IResult<&str, Token> {
+    alt((
+        char('(').map(|_| Token::Open),
+        char(')').map(|_| Token::Close),
+        char(';').map(|_| Token::Node),
+        property.map(Token::Property),
+    ))
+    .parse(input)
+}
+
+/// Skips what surrounds games, such as the headers of a mail.
+fn next_game(text: &str) -> Option<&str> {
+    let opening = |input| -> IResult<&str, &str> {
+        let first_property = recognize((alpha1, multispace0, char('[')));
+        preceded((char('('), multispace0), alt((tag(";"), first_property))).parse(input)
+    };
+    let mut starts = text.match_indices('(').map(|(index, _)| &text[index..]);
+    starts.find(|start| opening(start).is_ok())
+}
+
+impl Collection {
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let text = decoded(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let (mut collection, mut rest) = (Self::default(), text.as_str());
+        while let Some(game) = next_game(rest) {
+            rest = collection.read_game(game).map_err(|rest| {
+                let line = text[..text.len() - rest.len()].split('\n').count();
+                match rest.lines().next() {
+                    None => anyhow!("the file ends before the game's closing bracket"),
+                    Some(found) => anyhow!(
+                        "line {line}: expected a node, a bracket or a whole property, not {}",
+                        quoted(found)
+                    ),
+                }
+            })?;
+        }
+        ensure!(!collection.games.is_empty(), "the file holds no SGF game");
+        for &root in &collection.games {
+            collection.nodes[root].set("CA", ["UTF-8"]);
+        }
+        Ok(collection)
+    }
+
+    /// Gives the text after the game, or as an error the text from the fault on.
+    fn read_game<'a>(&mut self, mut rest: &'a str) -> Result<&'a str, &'a str> {
+        // The node under which each open bracket hangs.
+        let mut open = Vec::new();
+        let (mut current, mut in_node) = (None, false);
+        loop {
+            let here = rest.trim_start();
+            let (after, token) = token(here).map_err(|_| here)?;
+            rest = after;
+            match token {
+                Token::Open => {
+                    open.push(current);
+                    in_node = false;
+                }
+                Token::Close => {
+                    (current, in_node) = (open.pop().flatten(), false);
+                    if open.is_empty() {
+                        return Ok(rest);
+                    }
+                }
+                Token::Node => {
+                    (current, in_node) = (Some(self.add(current, Node::default())), true)
+                }
+                Token::Property(property) => {
+                    // Some servers leave out the semicolon of the first node.
+                    let node = current.filter(|_| in_node);
+                    let node = node.unwrap_or_else(|| self.add(current, Node::default()));
+                    self.nodes[node].properties.push(property);
+                    (current, in_node) = (Some(node), true);
+                }
+            }
+        }
+    }
+}
