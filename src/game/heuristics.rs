@@ -46,8 +46,11 @@ pub struct ProbCut {
 
 /// The methods that take `&mut self` may fill caches or try moves, but leave the position as it was.
 pub trait Heuristics: Rules {
-    /// Opts into `treatment`, `futility_margin` and `probcut`.
+    /// Opts into `promising_moves`, `treatment`, `futility_margin` and `probcut`.
     const SELECTIVE: bool = false;
+
+    /// Whether `treatment` also reduces the moves at the root, where none is ever skipped.
+    const REDUCES_AT_ROOT: bool = false;
 
     /// Half the width of the first aspiration window.
     const ASPIRATION: i32 = 50;
@@ -62,6 +65,13 @@ pub trait Heuristics: Rules {
     /// for a move's history and 2,000 for a killer. Moves that `is_playable` refuses may be included.
     fn hinted_moves(&mut self, _depth: i32, mut visit: impl FnMut(Move, i32)) {
         self.for_each_move(|mv| visit(mv, 0));
+    }
+
+    /// Like `hinted_moves`, but may leave out moves that are not worth a search to `depth`, and must
+    /// then say so. They are tried only if all the others lose.
+    fn promising_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) -> bool {
+        self.hinted_moves(depth, visit);
+        false
     }
 
     /// The part of a hinted move's legality that is too costly to check before it is needed.

@@ -158,7 +158,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
 
         let guesses_before = self.guesses;
         let table_move = entry.map(|entry| entry.mv);
-        let (value, best) = self.best_move(depth, window, table_move)?;
+        let (value, best) = self.best_move(depth, window, table_move, self.is_selective())?;
         let at_least = value > window.alpha;
         let entry = Entry {
             // When all moves fail low, none is known to be better than the one stored before.
@@ -256,22 +256,20 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         Some(None)
     }
 
-    #[inline]
+    /// Searches the moves of a node; if `narrowed`, at first only the promising ones.
     fn best_move(
         &mut self,
         depth: i32,
         window: Window,
         table_move: Option<Move>,
+        narrowed: bool,
     ) -> Option<(i32, Move)> {
         let (ply, side, first) = (
             self.path.len(),
             self.game.side_to_move(),
             self.candidates.len(),
         );
-        self.game.hinted_moves(depth, |mv, hint| {
-            self.candidates
-                .push(self.ordering.candidate(mv, hint, side, ply, table_move));
-        });
+        let left_out = self.list_moves(depth, table_move, narrowed);
         let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
         for rank in 0..self.candidates.len() - first {
             bring_forward(&mut self.candidates[first..], rank);
@@ -313,9 +311,27 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 self.extend_variation(ply, mv);
             }
         }
-        self.guesses += u64::from(skipped);
         self.candidates.truncate(first);
+        if left_out && best <= -DECISIVE && best < window.beta {
+            return self.best_move(depth, window, table_move, false);
+        }
+        self.guesses += u64::from(skipped || left_out);
         Some((best, best_move))
+    }
+
+    /// Adds the moves of this node to the candidates, and says whether any were left out.
+    #[inline]
+    fn list_moves(&mut self, depth: i32, table_move: Option<Move>, narrowed: bool) -> bool {
+        let (ply, side) = (self.path.len(), self.game.side_to_move());
+        let add = |mv, hint| {
+            self.candidates
+                .push(self.ordering.candidate(mv, hint, side, ply, table_move));
+        };
+        if narrowed {
+            return self.game.promising_moves(depth, add);
+        }
+        self.game.hinted_moves(depth, add);
+        false
     }
 
     /// Makes `mv`, and the line just found after it, the best line from `ply` on.

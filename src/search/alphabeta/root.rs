@@ -2,7 +2,7 @@
 
 use super::MAX_DEPTH;
 use super::node::{Searcher, Window};
-use crate::game::{Heuristics, Move};
+use crate::game::{Heuristics, Move, Treatment, Visit};
 use crate::search::score::{DECISIVE, INFINITE};
 use crate::search::{Line, Score};
 
@@ -28,6 +28,7 @@ impl Iteration {
 
 struct RootMove {
     mv: Move,
+    hint: i32,
     /// The value and line from the last time that the move was best.
     best: Option<(i32, Line)>,
 }
@@ -46,8 +47,13 @@ impl<G: Heuristics> Searcher<'_, G> {
             self.meter.share();
             let Some(mut lines) = lines else {
                 // A move that overtook the best one at the greater depth is the better choice.
-                if let (1, Some((_, line))) = (self.job.lines, moves[0].best.take()) {
-                    result.lines = vec![line];
+                // But a loss is not certain until all moves are searched, and a proof stands.
+                if let (1, Some((value, line))) = (self.job.lines, moves[0].best.take())
+                    && value > -DECISIVE
+                    && !result.is_proven()
+                {
+                    let score = Score::from_search(&self.game, value, false, 0);
+                    result.lines = vec![Line { score, ..line }];
                 }
                 result.interrupted = true;
                 break;
@@ -89,9 +95,13 @@ impl<G: Heuristics> Searcher<'_, G> {
             .job
             .moves
             .iter()
-            .map(|&mv| RootMove { mv, best: None })
+            .map(|&mv| RootMove {
+                mv,
+                hint: hint(mv),
+                best: None,
+            })
             .collect();
-        moves.sort_by_key(|root| std::cmp::Reverse(hint(root.mv)));
+        moves.sort_by_key(|root| std::cmp::Reverse(root.hint));
         moves
     }
 
@@ -130,6 +140,22 @@ impl<G: Heuristics> Searcher<'_, G> {
         }
     }
 
+    fn root_reduction(&self, root: &RootMove, rank: usize, depth: i32) -> i32 {
+        if !G::REDUCES_AT_ROOT || !self.is_selective() || rank == 0 || root.best.is_some() {
+            return 0;
+        }
+        let visit = Visit {
+            hint: root.hint,
+            depth,
+            rank,
+            on_principal_variation: true,
+        };
+        match self.game.treatment(root.mv, visit) {
+            Treatment::Reduce(plies) => plies,
+            Treatment::Skip => depth / 2,
+        }
+    }
+
     fn search_root(&mut self, moves: &mut [RootMove], depth: u32, window: Window) -> Option<i32> {
         let mut best = -INFINITE;
         for rank in 0..moves.len() {
@@ -138,7 +164,8 @@ impl<G: Heuristics> Searcher<'_, G> {
                 alpha: window.alpha.max(best),
                 ..window
             };
-            let value = self.try_move(mv, depth as i32, rest, rank == 0, 0)?;
+            let reduction = self.root_reduction(&moves[rank], rank, depth as i32);
+            let value = self.try_move(mv, depth as i32, rest, rank == 0, reduction)?;
             best = best.max(value);
             if value > rest.alpha {
                 self.extend_variation(0, mv);
