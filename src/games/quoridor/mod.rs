@@ -1,3 +1,111 @@
-use super::Entry;
+//! Quoridor for two, from 3x3 to 11x11, with or without jumps.
 
-pub const ENTRIES: &[Entry] = &[];
+mod board;
+mod classic;
+mod eval;
+mod heuristics;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
+mod notation;
+mod paths;
+mod position;
+mod rules;
+mod solver;
+mod view;
+
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+
+use super::Entry;
+use crate::engine::{Engine, GameEngine, Players};
+use crate::game::{Kind, Parameter, Settings};
+use crate::search::{AlphaBeta, Auto, Player, Solver};
+use board::{Board, MAX_SIDE, Squares};
+use classic::Classic;
+use position::Position;
+use rules::Quoridor;
+use solver::ExactSolver;
+
+const fn parameters([size, walls, jumps]: [&'static str; 3]) -> [Parameter; 3] {
+    [
+        Parameter {
+            name: "size",
+            kind: Kind::Size(3, MAX_SIDE),
+            default: size,
+            help: "the board's files and ranks",
+        },
+        Parameter {
+            name: "walls",
+            kind: Kind::Integer(0, 1000),
+            default: walls,
+            help: "each side's walls; with no default, one for every 8 squares, so 10 on 9x9",
+        },
+        Parameter {
+            name: "jumps",
+            kind: Kind::Flag,
+            default: jumps,
+            help: "whether a pawn may jump the other",
+        },
+    ]
+}
+
+pub const ENTRIES: &[Entry] = &[
+    Entry {
+        name: "quoridor",
+        summary: "race a pawn to the far side, and put walls in the other's way",
+        players: 2,
+        parameters: &parameters(["9", "", "true"]),
+        examples: &[
+            "quoridor",
+            "quoridor:size=11x4,walls=3",
+            "quoridor:size=3x5,jumps=false",
+        ],
+        bench_depth: 10,
+        open,
+    },
+    Entry {
+        name: "quoridor8",
+        summary: "Quoridor on 8x8, with nine walls each and no jumps",
+        players: 2,
+        parameters: &parameters(["8", "9", "false"]),
+        examples: &["quoridor8"],
+        bench_depth: 10,
+        open,
+    },
+];
+
+fn open(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
+    let (width, height) = settings.size("size");
+    let walls = match settings.text("walls") {
+        "" => (width * height / 8) as u16,
+        _ => settings.integer("walls") as u16,
+    };
+    let jumps = settings.flag("jumps");
+    Ok(if width.max(height) <= u64::STRIDE {
+        engine(Board::<u64>::new(width, height, walls, jumps))
+    } else {
+        engine(Board::<u128>::new(width, height, walls, jumps))
+    })
+}
+
+fn engine<W: Squares>(board: Board<W>) -> Box<dyn Engine> {
+    GameEngine::boxed(Quoridor::new(board, Position::start(&board)))
+}
+
+impl<W: Squares> Players for Quoridor<W> {
+    fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        Ok(Box::new(Classic))
+    }
+
+    fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        Ok(Some(Box::new(ExactSolver::new(self.board, bytes)?)))
+    }
+
+    /// The solver gets only the last few walls of a game, so the search has half of the memory.
+    fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        let solver = Box::new(ExactSolver::new(self.board, bytes / 2)?);
+        Ok(Box::new(Auto::new(AlphaBeta::new(bytes / 2)?, solver)))
+    }
+}

@@ -1,0 +1,272 @@
+//! The board and its walls as bit sets. Ranks lie a fixed number of bits apart, whatever the width,
+//! so that every shift is a constant. A wall's slot is the square to the lower left of its middle.
+
+use crate::bits::Word;
+use crate::cpu::Avx2;
+use crate::game::Side;
+
+pub const MAX_SIDE: u32 = 11;
+
+/// A set of squares.
+pub trait Squares: Word + Into<u128> {
+    /// The bits from one rank to the next, which is also the longest side that fits.
+    const STRIDE: u32;
+
+    fn from_low_bits(bits: u128) -> Self;
+}
+
+impl Squares for u64 {
+    const STRIDE: u32 = 8;
+
+    fn from_low_bits(bits: u128) -> Self {
+        bits as Self
+    }
+}
+
+impl Squares for u128 {
+    const STRIDE: u32 = MAX_SIDE;
+
+    fn from_low_bits(bits: u128) -> Self {
+        bits
+    }
+}
+
+/// What stays the same throughout a game.
+#[derive(Clone, Copy, Debug)]
+pub struct Board<W> {
+    pub width: u32,
+    pub height: u32,
+    pub walls_each: u16,
+    pub jumps: bool,
+    pub squares: W,
+    pub slots: W,
+    pub avx2: Option<Avx2>,
+    goals: [W; 2],
+}
+
+impl<W: Squares> Board<W> {
+    pub fn new(width: u32, height: u32, walls_each: u16, jumps: bool) -> Self {
+        let rank = |files: u32, rank: u32| (W::bit(files) - W::ONE) << (rank * W::STRIDE);
+        let area = |files, ranks| (0..ranks).fold(W::ZERO, |all, index| all | rank(files, index));
+        Self {
+            width,
+            height,
+            walls_each,
+            jumps,
+            squares: area(width, height),
+            slots: area(width - 1, height - 1),
+            avx2: Avx2::detect(),
+            goals: [rank(width, height - 1), rank(width, 0)],
+        }
+    }
+
+    #[inline(always)]
+    pub fn goal(&self, side: Side) -> W {
+        self.goals[side.index()]
+    }
+
+    pub fn without_walls(&self) -> Walls<W> {
+        Walls {
+            placed: Slots::default(),
+            north: self.squares & self.squares >> W::STRIDE,
+            east: self.slots | self.slots << W::STRIDE,
+        }
+    }
+
+    /// Where a wall would neither overlap nor cross another.
+    #[inline(always)]
+    pub fn free_slots(&self, walls: &Walls<W>) -> Slots<W> {
+        let Slots {
+            horizontal,
+            vertical,
+        } = walls.placed;
+        let unused = self.slots & !(horizontal | vertical);
+        Slots {
+            horizontal: unused & !(horizontal << 1 | horizontal >> 1),
+            vertical: unused & !(vertical << W::STRIDE | vertical >> W::STRIDE),
+        }
+    }
+
+    /// The posts inside the board that some wall touches.
+    #[inline(always)]
+    pub fn used_posts(&self, walls: &Walls<W>) -> W {
+        let Slots {
+            horizontal,
+            vertical,
+        } = walls.placed;
+        let along_ranks = horizontal | horizontal << 1 | horizontal >> 1;
+        self.slots & (along_ranks | vertical | vertical << W::STRIDE | vertical >> W::STRIDE)
+    }
+
+    /// Where a wall would meet walls or the edge at two of its three posts. No other can seal
+    /// anything off, as there is always a way round it.
+    #[inline(always)]
+    pub fn closing_slots(&self, walls: &Walls<W>) -> Slots<W> {
+        let bare = self.slots & !self.used_posts(walls);
+        let two_bare = |one: W, other: W| (bare & (one | other)) | (one & other);
+        Slots {
+            horizontal: self.slots & !two_bare(bare << 1, bare >> 1),
+            vertical: self.slots & !two_bare(bare << W::STRIDE, bare >> W::STRIDE),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wall {
+    pub slot: u32,
+    pub vertical: bool,
+}
+
+/// A set of walls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slots<W> {
+    pub horizontal: W,
+    pub vertical: W,
+}
+
+impl<W: Squares> Slots<W> {
+    /// The walls that have an end or their middle on one of `posts`.
+    #[inline(always)]
+    pub fn touching(posts: W) -> Self {
+        Self {
+            horizontal: posts | posts << 1 | posts >> 1,
+            vertical: posts | posts << W::STRIDE | posts >> W::STRIDE,
+        }
+    }
+
+    /// The walls that run along a side of one of `squares`.
+    #[inline(always)]
+    pub fn beside(squares: W) -> Self {
+        let in_rank = squares | squares >> 1;
+        let corners = in_rank | in_rank >> W::STRIDE;
+        Self {
+            horizontal: corners,
+            vertical: corners,
+        }
+    }
+
+    #[inline(always)]
+    fn combine(self, other: Self, operation: impl Fn(W, W) -> W) -> Self {
+        Self {
+            horizontal: operation(self.horizontal, other.horizontal),
+            vertical: operation(self.vertical, other.vertical),
+        }
+    }
+
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        self.combine(other, |own, other| own & other)
+    }
+
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        self.combine(other, |own, other| own | other)
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        self.combine(other, |own, other| own & !other)
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        (self.horizontal | self.vertical).any()
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.horizontal.count() + self.vertical.count()
+    }
+
+    #[inline(always)]
+    pub fn has(self, wall: Wall) -> bool {
+        let slots = if wall.vertical {
+            self.vertical
+        } else {
+            self.horizontal
+        };
+        slots.has(wall.slot)
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, wall: Wall) {
+        if wall.vertical {
+            self.vertical &= !W::bit(wall.slot);
+        } else {
+            self.horizontal &= !W::bit(wall.slot);
+        }
+    }
+
+    /// Takes out the first wall, the horizontal ones coming first.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Wall> {
+        let take = |slots: &mut W, vertical| {
+            let slot = slots.indices().next()?;
+            *slots &= *slots - W::ONE;
+            Some(Wall { slot, vertical })
+        };
+        take(&mut self.horizontal, false).or_else(|| take(&mut self.vertical, true))
+    }
+
+    #[inline(always)]
+    pub fn iter(mut self) -> impl Iterator<Item = Wall> {
+        std::iter::from_fn(move || self.pop())
+    }
+}
+
+/// The walls on the board, and the steps that they leave open.
+#[derive(Clone, Copy, Debug)]
+pub struct Walls<W> {
+    pub placed: Slots<W>,
+    /// The squares with an open way to the next rank.
+    pub north: W,
+    /// The squares with an open way to the next file.
+    pub east: W,
+}
+
+impl<W: Squares> Walls<W> {
+    #[inline(always)]
+    pub fn with(mut self, wall: Wall) -> Self {
+        let slot = W::bit(wall.slot);
+        if wall.vertical {
+            self.placed.vertical |= slot;
+            self.east &= !(slot | slot << W::STRIDE);
+        } else {
+            self.placed.horizontal |= slot;
+            self.north &= !(slot | slot << 1);
+        }
+        self
+    }
+
+    /// The squares one step from any of `squares`.
+    #[inline(always)]
+    pub fn neighbours(&self, squares: W) -> W {
+        (squares & self.north) << W::STRIDE
+            | (squares >> W::STRIDE & self.north)
+            | (squares & self.east) << 1
+            | (squares >> 1 & self.east)
+    }
+
+    /// Where a pawn on `from` lands when it jumps the one on the neighbouring square `over`.
+    #[inline(always)]
+    pub fn landings(&self, from: u32, over: u32) -> W {
+        let around = self.neighbours(W::bit(over));
+        let behind = (2 * over).wrapping_sub(from);
+        if behind < W::BITS && around.has(behind) {
+            W::bit(behind)
+        } else {
+            around & !W::bit(from)
+        }
+    }
+
+    /// The walls that would part two neighbours among `squares`.
+    #[inline(always)]
+    pub fn cutting(&self, squares: W) -> Slots<W> {
+        let northward = squares & squares >> W::STRIDE & self.north;
+        let eastward = squares & squares >> 1 & self.east;
+        Slots {
+            horizontal: northward | northward >> 1,
+            vertical: eastward | eastward >> W::STRIDE,
+        }
+    }
+}

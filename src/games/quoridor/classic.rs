@@ -1,0 +1,58 @@
+//! The textbook player: the best blocking wall when it pays, else a step along a shortest path.
+
+use std::collections::HashMap;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::board::{Squares, Wall};
+use super::position::Action;
+use super::rules::Quoridor;
+use crate::game::{Move, Random, Rules};
+use crate::search::{Job, Line, Player, Score};
+
+const STEP: i32 = 100;
+
+pub struct Classic;
+
+impl<W: Squares> Player<Quoridor<W>> for Classic {
+    fn search(&mut self, game: &Quoridor<W>, job: &Job<'_>) -> Vec<Line> {
+        let mut game = game.clone();
+        let mut moves = job.moves.to_vec();
+        moves.shuffle(&mut Random::seed_from_u64(job.seed));
+        job.budget.meter(1).add(moves.len() as u64);
+        let mut gains = HashMap::new();
+        game.measure_walls(game.position.fitting_walls(&game.board), |wall, gain| {
+            gains.insert(wall, gain);
+        });
+        let line = |mv: Move| Line {
+            score: Score::Estimate(merit(&mut game, mv.into(), &gains)),
+            moves: vec![mv],
+        };
+        let mut lines: Vec<Line> = moves.into_iter().map(line).collect();
+        lines.sort_by_key(|line| -line.score.rank());
+        job.conclude(1, lines)
+    }
+}
+
+/// What a move gains in the race. A wall pays if it gains more than the best step; for the side
+/// that is behind, also if it gains as much.
+fn merit<W: Squares>(game: &mut Quoridor<W>, action: Action, gains: &HashMap<Wall, i32>) -> i32 {
+    let mover = game.side_to_move();
+    match action {
+        Action::Place(wall) => match gains.get(&wall).copied().unwrap_or(0) {
+            gain @ 1.. if game.leader().0 != mover => STEP * gain + STEP / 2,
+            gain @ 2.. => STEP * gain - STEP / 2,
+            // Worse than any step, so that the pawn gives way when it is blocked.
+            gain => STEP * (gain - 4),
+        },
+        Action::Step(square) => {
+            let before = game.position.route(&game.board, mover).length;
+            match game.position.walls.distance(square, game.board.goal(mover)) {
+                Some(0) => STEP * game.board.squares.count() as i32,
+                after => STEP * (before as i32 - after.unwrap_or(before) as i32),
+            }
+        }
+        Action::Pass => 0,
+    }
+}

@@ -1,0 +1,153 @@
+//! The static evaluation: a weighted sum of each side's features, less the other's.
+//!
+//! A score of `v` stands for winning chances of 1 / (1 + e^(−v / 200)).
+
+use super::board::{Board, Squares};
+use super::position::Position;
+use crate::game::Side;
+
+pub const FEATURES: usize = 12;
+
+/// Each feature's weight with no walls in hand, then what a full hand of the side's own adds to it,
+/// and what one of the opponent's does. `scripts/fit-quoridor.py` fits them to self-play.
+pub const WEIGHTS: [(&str, [i32; 3]); FEATURES] = [
+    ("path", [-110, 40, -21]),
+    ("walls in hand", [308, -197, -94]),
+    ("reserve", [-62, 42, 0]),
+    ("move", [62, -16, -12]),
+    ("ranks to go", [-11, 18, 41]),
+    ("breadth", [23, -20, 7]),
+    ("exposure", [-18, 20, -1]),
+    ("threat", [-5, 0, -27]),
+    ("free threat", [-49, 96, -53]),
+    ("jump", [95, 40, -130]),
+    ("lead", [123, -69, -66]),
+    ("safe lead", [41, 87, 124]),
+];
+
+const FULL_HAND: i32 = 16;
+
+/// How full a hand of so many walls is. The last walls count most.
+const FULLNESS: [i32; 17] = [
+    0, 5, 8, 10, 11, 12, 13, 14, 14, 15, 15, 15, 16, 16, 16, 16, 16,
+];
+
+// Beyond these, more of a feature changes nothing.
+const MOST_BREADTH: u32 = 12;
+const MOST_EXPOSURE: u32 = 24;
+const LONGEST_DETOUR: u32 = 12;
+
+/// What the opponent's next wall could do to a route.
+#[derive(Default)]
+struct Danger {
+    /// How many legal walls would lie across it.
+    exposure: u32,
+    /// The longest detour that one of them would force by closing a gap.
+    threat: u32,
+    /// The same among the walls that leave the opponent's own route alone.
+    free_threat: u32,
+}
+
+/// One side's part in the evaluation.
+pub struct Standing {
+    pub features: [u32; FEATURES],
+    /// What the three weights of a feature are multiplied by.
+    blend: [i32; 3],
+}
+
+impl Standing {
+    #[inline(always)]
+    fn weighted(&self, feature: usize) -> i32 {
+        let (weights, blend) = (WEIGHTS[feature].1, self.blend);
+        self.features[feature] as i32 * (0..3).map(|part| weights[part] * blend[part]).sum::<i32>()
+    }
+}
+
+/// What `feature` is worth to the first of `standings`.
+#[inline(always)]
+pub fn worth([own, other]: &[Standing; 2], feature: usize) -> i32 {
+    (own.weighted(feature) - other.weighted(feature)) / FULL_HAND
+}
+
+impl<W: Squares> Position<W> {
+    /// The mover's, then the opponent's.
+    #[inline]
+    pub fn standings(&mut self, board: &Board<W>) -> [Standing; 2] {
+        let mover = self.pawns.mover;
+        [
+            self.standing(board, mover),
+            self.standing(board, mover.other()),
+        ]
+    }
+
+    /// The derivative of the evaluation by each weight.
+    pub fn inputs(mut self, board: &Board<W>) -> Vec<f64> {
+        let standings = self.standings(board);
+        let input = |index: usize| {
+            let [own, other] = standings
+                .each_ref()
+                .map(|standing| standing.features[index / 3] as i32 * standing.blend[index % 3]);
+            f64::from(own - other) / f64::from(FULL_HAND)
+        };
+        (0..3 * FEATURES).map(input).collect()
+    }
+
+    #[inline(always)]
+    fn standing(&mut self, board: &Board<W>, side: Side) -> Standing {
+        let (route, opposing) = (self.route(board, side), self.route(board, side.other()));
+        let (own, other) = (self.pawn(side), self.pawn(side.other()));
+        let [hand, opposing_hand] = [side, side.other()]
+            .map(|side| usize::from(self.in_hand[side.index()]).min(FULLNESS.len() - 1));
+        let moves = side == self.pawns.mover;
+        let leads = route.length < opposing.length + u32::from(moves);
+        let danger = self.danger(board, side);
+        let head_on = board.jumps && route.squares.has(other) && opposing.squares.has(own);
+        // Of two pawns that walk at each other, the one that moves at an odd distance jumps.
+        let is_dark = |square: u32| (square % W::STRIDE + square / W::STRIDE) % 2 == 1;
+        let jumps = head_on && (is_dark(own) != is_dark(other)) == moves;
+        let features = [
+            route.length,
+            hand as u32,
+            FULLNESS[hand] as u32,
+            moves.into(),
+            (own / W::STRIDE).abs_diff(board.goal(side).lowest() / W::STRIDE),
+            (route.squares.count() - route.length - 1).min(MOST_BREADTH),
+            danger.exposure.min(MOST_EXPOSURE),
+            danger.threat.min(LONGEST_DETOUR),
+            danger.free_threat.min(LONGEST_DETOUR),
+            jumps.into(),
+            leads.into(),
+            (leads && danger.exposure == 0).into(),
+        ];
+        Standing {
+            features,
+            blend: [FULL_HAND, FULLNESS[hand], FULLNESS[opposing_hand]],
+        }
+    }
+
+    #[inline(always)]
+    fn danger(&mut self, board: &Board<W>, side: Side) -> Danger {
+        let mut danger = Danger::default();
+        if !self.has_walls(side.other()) || self.has_arrived(board, side) {
+            return danger;
+        }
+        let (route, opposing) = (self.route(board, side), self.route(board, side.other()));
+        let across = board
+            .free_slots(&self.walls)
+            .and(self.walls.cutting(route.squares));
+        let costly = self.walls.cutting(opposing.squares);
+        danger.exposure = across.count();
+        let closing = across.and(board.closing_slots(&self.walls));
+        self.distances_with(board, side, closing, |wall, distance| match distance {
+            Some(length) => {
+                let detour = length - route.length;
+                danger.threat = danger.threat.max(detour);
+                danger.free_threat = danger
+                    .free_threat
+                    .max(detour * u32::from(!costly.has(wall)));
+            }
+            None => danger.exposure -= 1,
+        });
+        danger
+    }
+}

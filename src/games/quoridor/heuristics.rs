@@ -1,0 +1,275 @@
+//! What the shared search is told: which moves matter, and which races are already decided.
+
+use rand::RngExt;
+
+use super::board::{Slots, Squares, Wall};
+use super::eval::{FEATURES, WEIGHTS, worth};
+use super::notation::side_name;
+use super::position::{Action, SIDES};
+use super::rules::Quoridor;
+use crate::game::{
+    Heuristics, Known, Move, Outcome, Playout, Random, Rules, Side, Term, Treatment, Visit,
+};
+
+// The hints, which also tell `treatment` what kind of move it has.
+const FORWARD_STEP: i32 = 3000;
+/// A wall that lengthens the opponent's path more than the mover's gets `PER_STEP_GAINED` on top.
+const BLOCKING_WALL: i32 = 1500;
+const PER_STEP_GAINED: i32 = 700;
+const OTHER_STEP: i32 = 1000;
+/// Across some of the opponent's shortest paths.
+const NARROWING_WALL: i32 = 500;
+/// Beside a route, or joined to another wall.
+const NEARBY_WALL: i32 = 0;
+const DISTANT_WALL: i32 = -1000;
+
+impl<W: Squares> Quoridor<W> {
+    /// Visits the pawn's moves, and the walls that fit and whose kind is at least `lowest_hint`.
+    #[inline]
+    fn moves_down_to(&mut self, lowest_hint: i32, depth: i32, mut visit: impl FnMut(Move, i32)) {
+        let mover = self.side_to_move();
+        let (board, position) = (&self.board, &mut self.position);
+        let steps = position.destinations(board);
+        let route = position.route(board, mover).squares;
+        for square in steps.indices() {
+            let hint = if route.has(square) {
+                FORWARD_STEP
+            } else {
+                OTHER_STEP
+            };
+            visit(Action::Step(square).into(), hint);
+        }
+        if !steps.any() && !position.legal_walls(board).any() {
+            return visit(Action::Pass.into(), 0);
+        }
+        let mut unvisited = position.fitting_walls(board);
+        if !unvisited.any() {
+            return;
+        }
+        let opposing = position.route(board, mover.other()).squares;
+        let walls = position.walls;
+        // A wall that lengthens the way must cut every shortest path, so this one too.
+        let path = walls.one_path(position.pawn(mover.other()), board.goal(mover.other()));
+        let blocking = unvisited.and(walls.cutting(path));
+        let nearby = Slots::beside(route | opposing).or(Slots::touching(board.used_posts(&walls)));
+        // At the horizon, trying a wall costs little more than measuring it.
+        if depth > 1 {
+            self.measure_walls(blocking, |wall, gain| {
+                let hint = match gain {
+                    1.. => BLOCKING_WALL + PER_STEP_GAINED * gain.min(6),
+                    _ => NARROWING_WALL,
+                };
+                visit(Action::Place(wall).into(), hint);
+            });
+        } else {
+            blocking
+                .iter()
+                .for_each(|wall| visit(Action::Place(wall).into(), BLOCKING_WALL));
+        }
+        unvisited = unvisited.without(blocking);
+        for (kind, hint) in [
+            (walls.cutting(opposing), NARROWING_WALL),
+            (nearby, NEARBY_WALL),
+            (unvisited, DISTANT_WALL),
+        ] {
+            if hint < lowest_hint {
+                break;
+            }
+            let walls = unvisited.and(kind).iter();
+            walls.for_each(|wall| visit(Action::Place(wall).into(), hint));
+            unvisited = unvisited.without(kind);
+        }
+    }
+
+    /// Visits those of `walls` that seal nobody off, with how much more each lengthens the
+    /// opponent's path than the mover's.
+    #[inline]
+    pub fn measure_walls(&mut self, mut walls: Slots<W>, mut visit: impl FnMut(Wall, i32)) {
+        let (mover, board, position) = (self.side_to_move(), &self.board, &mut self.position);
+        let mut gains = [[0_i8; 128]; 2];
+        for (side, sign) in [(mover.other(), 1), (mover, -1)] {
+            let route = position.route(board, side);
+            let across = walls.and(position.walls.cutting(route.squares));
+            position.distances_with(board, side, across, |wall, distance| match distance {
+                Some(length) => {
+                    let gain = &mut gains[usize::from(wall.vertical)][wall.slot as usize];
+                    *gain += sign * (length - route.length) as i8;
+                }
+                None => walls.remove(wall),
+            });
+        }
+        for wall in walls.iter() {
+            visit(
+                wall,
+                gains[usize::from(wall.vertical)][wall.slot as usize].into(),
+            );
+        }
+    }
+
+    /// The side that arrives first if both just walk, and the steps that it needs.
+    #[inline]
+    pub fn leader(&mut self) -> (Side, u32) {
+        let mover = self.side_to_move();
+        let own = self.position.route(&self.board, mover).length;
+        let other = self.position.route(&self.board, mover.other()).length;
+        if own <= other {
+            (mover, own)
+        } else {
+            (mover.other(), other)
+        }
+    }
+
+    /// Whether `side` has a path of `length` steps on which the other pawn can never get in its way
+    /// or jump it.
+    fn outruns_pawn(&self, side: Side, length: u32) -> bool {
+        let widen = |squares: W| squares | self.position.walls.neighbours(squares);
+        let mut runner = W::bit(self.position.pawn(side));
+        let mut chaser = W::bit(self.position.pawn(side.other()));
+        if side != self.side_to_move() {
+            chaser = widen(chaser);
+            if (chaser & runner).any() {
+                return false;
+            }
+        }
+        for _ in 1..length {
+            chaser = widen(chaser);
+            runner = widen(runner) & !chaser;
+        }
+        (widen(runner) & !chaser & self.board.goal(side)).any()
+    }
+}
+
+impl<W: Squares> Heuristics for Quoridor<W> {
+    const SELECTIVE: bool = true;
+    const REDUCES_AT_ROOT: bool = true;
+
+    #[inline]
+    fn evaluate(&mut self) -> i32 {
+        let standings = self.position.standings(&self.board);
+        (0..FEATURES)
+            .map(|feature| worth(&standings, feature))
+            .sum()
+    }
+
+    fn terms(&mut self) -> Vec<Term> {
+        let standings = self.position.standings(&self.board);
+        let count = |feature: usize, side: Side| match feature {
+            0 => self.describe_path(side),
+            1 => self.position.in_hand[side.index()].to_string(),
+            _ => standings[usize::from(side != self.side_to_move())].features[feature].to_string(),
+        };
+        let term = |feature: usize| Term {
+            name: WEIGHTS[feature].0,
+            value: worth(&standings, feature),
+            detail: SIDES
+                .map(|side| format!("{} {}", side_name(side), count(feature, side)))
+                .join(", "),
+        };
+        (0..FEATURES).map(term).collect()
+    }
+
+    fn hinted_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) {
+        self.moves_down_to(DISTANT_WALL, depth, visit);
+    }
+
+    #[inline]
+    fn promising_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) -> bool {
+        let lowest_hint = match depth {
+            ..=1 => BLOCKING_WALL,
+            2..=4 => NEARBY_WALL,
+            _ => DISTANT_WALL,
+        };
+        self.moves_down_to(lowest_hint, depth, visit);
+        lowest_hint > DISTANT_WALL && self.position.has_walls(self.side_to_move())
+    }
+
+    #[inline]
+    fn is_playable(&mut self, mv: Move) -> bool {
+        match mv.into() {
+            Action::Place(wall) => self.position.sealed_by(&self.board, wall).is_none(),
+            Action::Step(_) | Action::Pass => true,
+        }
+    }
+
+    /// The leader has won when neither a wall nor the other pawn can reach its path in time.
+    #[inline]
+    fn known_result(&mut self) -> Option<Known> {
+        let (leader, length) = self.leader();
+        let moves = leader == self.side_to_move();
+        if self.position.has_walls(leader.other()) && !(moves && length == 1) {
+            let route = self.position.route(&self.board, leader).squares;
+            let walls = &self.position.walls;
+            if self.board.free_slots(walls).and(walls.cutting(route)).any() {
+                return None;
+            }
+        }
+        if self.repetition.looms || !self.outruns_pawn(leader, length) {
+            return None;
+        }
+        Some(if moves {
+            Known::Win(2 * length - 1)
+        } else {
+            Known::Loss(2 * length)
+        })
+    }
+
+    #[inline]
+    fn treatment(&self, _mv: Move, visit: Visit) -> Treatment {
+        let Visit {
+            hint, depth, rank, ..
+        } = visit;
+        let quiet = hint < OTHER_STEP;
+        if quiet && rank as i32 >= 6 + 2 * depth * depth {
+            return Treatment::Skip;
+        }
+        if hint == FORWARD_STEP || depth < 2 {
+            return Treatment::Reduce(0);
+        }
+        let lateness = (depth.ilog2() * (rank + 1).ilog2()) as i32 / 2;
+        let dullness = i32::from(quiet) + i32::from(hint == DISTANT_WALL);
+        Treatment::Reduce((lateness + dullness - i32::from(visit.on_principal_variation)).max(0))
+    }
+
+    #[inline]
+    fn futility_margin(&self, depth: i32) -> Option<i32> {
+        (depth <= 4).then_some(100 * depth - 70)
+    }
+
+    fn moves_left(&self) -> u32 {
+        let in_hand: u32 = self.position.in_hand.into_iter().map(u32::from).sum();
+        8 + in_hand.min(24)
+    }
+
+    /// Walks along shortest paths and now and then blocks the opponent's, until a race is left.
+    fn playout(&mut self, random: &mut Random, _scratch: &mut Playout<Self>) -> Outcome {
+        const MAX_PLIES: u32 = 200;
+        let (board, start) = (self.board, self.position);
+        for _ in 0..MAX_PLIES {
+            let (leader, length) = self.leader();
+            if length == 0 || !self.position.has_walls(leader.other()) {
+                break;
+            }
+            let (mover, position) = (self.side_to_move(), &mut self.position);
+            let opposing = position.route(&board, mover.other()).squares;
+            let walls = position
+                .fitting_walls(&board)
+                .and(position.walls.cutting(opposing));
+            let wall = (walls.any() && random.random_bool(if mover == leader { 0.2 } else { 0.6 }))
+                .then(|| {
+                    walls
+                        .iter()
+                        .nth(random.random_range(0..walls.count() as usize))
+                })
+                .flatten()
+                .filter(|&wall| position.sealed_by(&board, wall).is_none());
+            let steps = position.destinations(&board);
+            let forward = steps & position.route(&board, mover).squares;
+            let step = forward.indices().chain(steps.indices()).next();
+            let action = wall.map(Action::Place).or(step.map(Action::Step));
+            position.play(action.unwrap_or(Action::Pass));
+        }
+        let (winner, _) = self.leader();
+        self.position = start;
+        Outcome::Win(winner)
+    }
+}

@@ -1,0 +1,104 @@
+//! The exact solver. Retrograde analysis settles any position with few walls to come, draws
+//! included; alpha-beta goes first, since it proves a near win whatever the walls.
+
+mod cache;
+mod layer;
+mod retrograde;
+
+use anyhow::Result;
+
+use super::board::{Board, Squares};
+use super::rules::Quoridor;
+use crate::search::{AlphaBeta, Goal, Job, Player, Score, Solution, Solver};
+use cache::Cache;
+use retrograde::Retrograde;
+
+/// Alpha-beta may use this share of the nodes that retrograde analysis is expected to need.
+const SEARCH_SHARE: f64 = 0.05;
+const FIRST_SEARCH_NODES: u64 = 5000;
+
+pub struct ExactSolver<W> {
+    board: Board<W>,
+    cache: Cache<W>,
+    searching: AlphaBeta,
+}
+
+impl<W: Squares> ExactSolver<W> {
+    pub fn new(board: Board<W>, bytes: usize) -> Result<Self> {
+        Ok(Self {
+            board,
+            cache: Cache::new(board, bytes / 8 * 7)?,
+            searching: AlphaBeta::new(bytes / 8)?,
+        })
+    }
+
+    /// Runs alpha-beta on doubling budgets, as it would not stop at the first proof by itself.
+    fn prove_by_search(&mut self, game: &Quoridor<W>, job: &Job<'_>) -> Option<Solution> {
+        if game.repetition.looms {
+            // A win stored earlier may lead through a position that now draws.
+            Player::<Quoridor<W>>::forget(&mut self.searching);
+        }
+        let allowed = self.expected_nodes(game) * SEARCH_SHARE;
+        let mut nodes = FIRST_SEARCH_NODES;
+        while 2.0 * nodes as f64 <= allowed && !job.budget.is_spent() {
+            let budget = job.budget.with_nodes(nodes);
+            let silent = Job {
+                budget,
+                depth: None,
+                listener: &|_| {},
+                ..*job
+            };
+            if let Some(line) = self.searching.search(game, &silent).pop()
+                && let Score::Proven { value, plies } = line.score
+            {
+                let moves = line.moves;
+                return Some(Solution {
+                    value,
+                    plies,
+                    moves,
+                });
+            }
+            if !budget.is_spent() {
+                break;
+            }
+            nodes = nodes.saturating_mul(2);
+        }
+        None
+    }
+}
+
+impl<W: Squares> Solver<Quoridor<W>> for ExactSolver<W> {
+    fn expected_nodes(&self, game: &Quoridor<W>) -> f64 {
+        let [white, black] = game.position.in_hand.map(u32::from);
+        let mut slots = f64::from(self.board.free_slots(&game.position.walls).count());
+        let (mut layouts, mut layers) = (1.0, 1.0);
+        for walls in 1..=white + black {
+            layouts *= slots.max(0.0) / f64::from(walls);
+            let ways_to_share = walls.min(white) + walls.min(black) + 1 - walls;
+            layers += layouts * f64::from(ways_to_share);
+            // A wall takes its own slot, the one across it, and one or two in line.
+            slots -= 3.0;
+        }
+        layers * f64::from(self.board.squares.count())
+    }
+
+    fn nodes_per_second(&self) -> f64 {
+        2e7 / f64::from(self.board.squares.count())
+    }
+
+    fn solve(&mut self, game: &Quoridor<W>, _goal: Goal, job: &Job<'_>) -> Option<Solution> {
+        self.prove_by_search(game, job).or_else(|| {
+            let mut retrograde = Retrograde {
+                board: self.board,
+                cache: &mut self.cache,
+                meter: job.budget.meter(32),
+            };
+            retrograde.solve(game, job.moves)
+        })
+    }
+
+    fn forget(&mut self) {
+        self.cache.forget();
+        Player::<Quoridor<W>>::forget(&mut self.searching);
+    }
+}
