@@ -8,13 +8,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::played::{Played, Termination};
+use super::played::{Note, Played, Termination};
 use super::process::open_to_append;
 use super::setup::Setup;
-use crate::game::Side;
+use crate::game::{Side, Spec};
 use crate::games;
 use crate::input;
 use crate::record::pgn::{self, Record, RecordedMove};
+
+/// The comment on a move of the opening.
+const BOOK: &str = "book";
 
 pub struct Archive<'a> {
     file: File,
@@ -88,7 +91,7 @@ impl<'a> Archive<'a> {
             ("FEN", game.fen.clone().unwrap_or_default()),
         ];
         tags.retain(|(_, value)| !value.is_empty());
-        let book = std::iter::repeat_n("book".to_owned(), game.opening);
+        let book = std::iter::repeat_n(BOOK.to_owned(), game.opening);
         let comments = book.chain(game.notes.iter().map(ToString::to_string));
         let comments = comments.chain(std::iter::repeat(String::new()));
         let record = Record {
@@ -139,7 +142,7 @@ fn load(record: &Record) -> Result<((String, String), Played)> {
     };
     let number =
         |name| (tag(name)?.parse()).with_context(|| format!("the tag {name} is no number"));
-    let spec: crate::game::Spec = tag("Game")?.parse()?;
+    let spec: Spec = tag("Game")?.parse()?;
     ensure!(
         spec.get("file").is_none(),
         "a record's game takes data=, not file="
@@ -155,6 +158,11 @@ fn load(record: &Record) -> Result<((String, String), Played)> {
         tag("White")? != tag("Black")?,
         "both players have the same name"
     );
+    let opening = record
+        .moves
+        .iter()
+        .take_while(|mv| mv.comment == BOOK)
+        .count();
     let game = Played {
         number: number("GameNumber")?,
         round: number("Round")?,
@@ -165,9 +173,11 @@ fn load(record: &Record) -> Result<((String, String), Played)> {
             .unwrap_or(Termination::Normal),
         reason: record.tag("Reason").unwrap_or_default().to_owned(),
         fen: record.tag("FEN").map(str::to_owned),
-        opening: 0,
+        opening,
         moves: engine.history(),
-        notes: Vec::new(),
+        notes: (record.moves[opening..].iter())
+            .map(|mv| Note::from_comment(&mv.comment))
+            .collect(),
     };
     Ok(((tag("Match")?.to_owned(), spec.to_string()), game))
 }

@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod archive;
+mod check;
 mod contestant;
 mod driver;
 mod openings;
@@ -17,7 +18,8 @@ mod statistics;
 mod words;
 
 pub use adjudication::Adjudication;
-pub use contestant::Contestant;
+pub use check::{Examination, situation_names};
+pub use contestant::{Contestant, Protocol};
 pub use openings::Source;
 pub use results::merge;
 pub use runner::{Session, play};

@@ -2,6 +2,13 @@
 
 use std::fmt;
 
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, i32 as signed, u32 as unsigned};
+use nom::combinator::opt;
+use nom::number::complete::double;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Outcome, Side};
@@ -51,6 +58,27 @@ pub struct Note {
 }
 
 impl Note {
+    /// What a record's comment holds of a note.
+    pub fn from_comment(comment: &str) -> Self {
+        let score = alt((
+            preceded(tag("+M"), signed).map(|distance| (None, Some(distance))),
+            preceded(tag("-M"), signed).map(|distance: i32| (None, distance.checked_neg())),
+            double.map(|units: f64| (Some((units * 100.0).round() as i32), None)),
+        ));
+        let search = opt((score, delimited(char('/'), unsigned, char(' '))));
+        let parsed: IResult<&str, _> = (search, terminated(double, char('s'))).parse(comment);
+        let (search, seconds) = parsed.map(|(_, parts)| parts).unwrap_or_default();
+        let (score, depth) = search.unzip();
+        let (cp, mate) = score.unwrap_or_default();
+        Self {
+            cp,
+            mate,
+            depth,
+            nodes: None,
+            ms: (seconds * 1000.0).round() as u64,
+        }
+    }
+
     /// The score for the mover, with a mate beyond every estimate.
     pub fn score(self) -> Option<i64> {
         let mate = |distance| if distance > 0 { i64::MAX } else { -i64::MAX };

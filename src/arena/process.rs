@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
@@ -112,6 +113,7 @@ pub struct Process<'a> {
     /// The bytes and lines heard since the last command.
     volume: (usize, usize),
     last_complaint: String,
+    is_deaf: Arc<AtomicBool>,
 }
 
 /// Puts `command` into a process group whose leader kills it when its stdin closes. That happens
@@ -136,10 +138,15 @@ fn guard(_command: &mut Command) -> io::Result<Option<Child>> {
 }
 
 /// Passes on each line of `source` until it ends or nobody listens.
-fn relay(source: impl Read, wrap: fn(Line) -> Heard, sender: &SyncSender<Heard>) {
+fn relay(
+    source: impl Read,
+    wrap: fn(Line) -> Heard,
+    sender: &SyncSender<Heard>,
+    is_deaf: &AtomicBool,
+) {
     let mut source = BufReader::new(source);
     let mut bytes = Vec::new();
-    loop {
+    while !is_deaf.load(Relaxed) {
         bytes.clear();
         let mut limited = source.by_ref().take(MAX_LINE_BYTES as u64);
         let heard = match limited.read_until(b'\n', &mut bytes) {
@@ -179,17 +186,25 @@ impl<'a> Process<'a> {
             supervisor,
             volume: (0, 0),
             last_complaint: String::new(),
+            is_deaf: Arc::default(),
         };
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        let complaints = heard.clone();
+        let (complaints, is_deaf) = (heard.clone(), process.is_deaf.clone());
         thread::Builder::new().spawn(move || {
             (commands.iter()).try_for_each(|text| stdin.write_all(text.as_bytes()))
         })?;
-        thread::Builder::new().spawn(move || relay(stderr, Heard::Complaint, &complaints))?;
         thread::Builder::new().spawn(move || {
-            relay(stdout, Heard::Output, &heard);
+            relay(
+                stderr,
+                Heard::Complaint,
+                &complaints,
+                &AtomicBool::new(false),
+            )
+        })?;
+        thread::Builder::new().spawn(move || {
+            relay(stdout, Heard::Output, &heard, &is_deaf);
             heard.send(Heard::Closed).is_ok()
         })?;
         Ok(process)
@@ -262,7 +277,7 @@ impl<'a> Process<'a> {
     pub fn exit_status(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
         let deadline = Instant::now() + patience;
         while Instant::now() < deadline {
-            let _ = match self.output.recv_timeout(GLANCE) {
+            let _ = match self.output.recv_timeout(patience.min(GLANCE)) {
                 Ok(Heard::Output(line)) => self.take_in(&line, true),
                 Ok(Heard::Complaint(line)) => self.take_in(&line, false),
                 Ok(_) => continue,
@@ -289,6 +304,30 @@ impl<'a> Process<'a> {
 
     pub fn close_input(&mut self) {
         self.input = None;
+    }
+
+    /// Closes stdout after its next line, as `head` does.
+    pub fn close_output(&mut self) {
+        self.is_deaf.store(true, Relaxed);
+    }
+
+    /// The last line on stderr.
+    pub fn last_complaint(&self) -> &str {
+        &self.last_complaint
+    }
+
+    /// The processor time used so far, where the system tells.
+    pub fn processor_time(&self) -> Option<Duration> {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).ok()?;
+        // User and system time follow the name, in hundredths of a second.
+        let fields = status
+            .rsplit_once(')')?
+            .1
+            .split_whitespace()
+            .skip(11)
+            .take(2);
+        let ticks: Option<u64> = fields.map(|field| field.parse::<u64>().ok()).sum();
+        Some(Duration::from_millis(10 * ticks?))
     }
 
     /// Lets the engine end by itself, which every protocol asks for in the same word.

@@ -12,7 +12,7 @@ fn percent(tally: &Tally) -> f64 {
 fn with_error(value: f64, error: Option<f64>) -> String {
     match error {
         Some(error) => format!("{value:+.1} +/- {error:.1}"),
-        None => format!("{value:+.1} (too little spread or too few games for an error)"),
+        None => format!("{value:+.1} (no spread to give an error)"),
     }
 }
 
@@ -21,7 +21,7 @@ fn estimate_text(tally: &Tally) -> String {
     let mut parts = Vec::new();
     parts.extend((estimate.elo).map(|elo| format!("Elo {}", with_error(elo, estimate.elo_error))));
     parts.extend(estimate.elo_bound.map(|bound| {
-        let side = if tally.points() > 0.0 && estimate.los > Some(0.5) {
+        let side = if tally.points() > 0.0 {
             "above"
         } else {
             "below"

@@ -98,7 +98,7 @@ fn rehearse(setup: &Setup, game: &Spec, supervisor: &Supervisor) -> Result<()> {
             );
             let mut engine = driver::start(contestant, game, supervisor)?;
             engine.new_game(0)?;
-            if let Some(caveat) = engine.caveat() {
+            for caveat in engine.caveats(game) {
                 complain(&format!("note: {} {caveat}", contestant.name));
             }
             engine.quit();

@@ -248,3 +248,63 @@ pub fn read(text: &str) -> Result<Vec<Record>> {
         rest = after;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn names(record: &Record) -> Vec<&str> {
+        record.moves.iter().map(|mv| &*mv.name).collect()
+    }
+
+    #[test]
+    fn the_main_line_is_read_from_what_other_tools_write() {
+        let text = "% a note\n[Event \"a \\\"b\\\"\"] [Game \"connect4\"]\n\n\
+                    1.d! {one} {two} 1... c $2 (1... e (1... f) {no} 2. a) ; rest\n2. P@d2 1-0\n\
+                    [Event \"broken off\"]\n1. a\n[Event \"last\"] *";
+        let records = read(text).unwrap();
+        assert_eq!(records[0].tag("event"), Some("a \"b\""));
+        assert_eq!(names(&records[0]), ["d", "c", "P@d2"]);
+        assert_eq!(records[0].moves[0].comment, "one two");
+        let results: Vec<_> = records.iter().map(|record| record.result).collect();
+        assert_eq!(results, [Some(Outcome::Win(Side::First)), None, None]);
+    }
+
+    #[test]
+    fn errors_name_the_line() {
+        for (text, message) in [
+            ("a\n{open", "line 2: expected a whole tag"),
+            ("[Event \"x]\n", "line 1: expected a whole tag"),
+            ("a\n\nb )", "line 3: a ) has no ("),
+            ("a (b", "line 1: a ( has no )"),
+            (
+                "[RecordVersion \"2\"]",
+                "line 1: the record has version '2'",
+            ),
+        ] {
+            let error = format!("{:#}", read(text).unwrap_err());
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn any_names_come_back(tag in r"\PC*", names in prop::collection::vec(r"[!-~é]{1,4}|1-0", 0..30)) {
+            let comment = "+0.10/2 0.001s".to_owned();
+            let record = Record {
+                tags: vec![("White".to_owned(), tag)],
+                moves: (names.into_iter().map(|name| RecordedMove { name, comment: comment.clone() })).collect(),
+                result: Some(Outcome::Draw),
+            };
+            let text = record.text(Side::First) + &record.text(Side::Second);
+            prop_assert_eq!(read(&text).unwrap(), [record.clone(), record]);
+        }
+
+        #[test]
+        fn no_text_panics(text in r#"[\[\]{}()"\\;$%a1. \né*-]{0,40}"#) {
+            let _ = read(&text);
+        }
+    }
+}

@@ -80,6 +80,17 @@ impl<'a> Gtp<'a> {
         self.contestant.st_ms.map(|time| time.div_ceil(1000))
     }
 
+    fn time_caveat(&self) -> Option<String> {
+        let Contestant { tc, st_ms, .. } = *self.contestant;
+        if !self.keeps_time() {
+            return (tc.is_some() || st_ms.is_some())
+                .then(|| "lacks GTP's time commands, so it plays without a clock".to_owned());
+        }
+        let seconds = self.seconds_per_move()?;
+        (st_ms != Some(seconds * 1000))
+            .then(|| format!("gets {seconds} s a move, since GTP counts in whole seconds"))
+    }
+
     fn list(&mut self, command: &str) -> Result<Vec<String>, Fault> {
         let text = self.ask(command)?;
         Ok(text.lines().map(|line| line.trim().to_owned()).collect())
@@ -180,15 +191,12 @@ impl Driver for Gtp<'_> {
         })
     }
 
-    fn caveat(&self) -> Option<String> {
-        let Contestant { tc, st_ms, .. } = *self.contestant;
-        if !self.keeps_time() {
-            return (tc.is_some() || st_ms.is_some())
-                .then(|| "lacks GTP's time commands, so it plays without a clock".to_owned());
-        }
-        let seconds = self.seconds_per_move()?;
-        (st_ms != Some(seconds * 1000))
-            .then(|| format!("gets {seconds} s a move, since GTP counts in whole seconds"))
+    fn caveats(&self, game: &Spec) -> Vec<String> {
+        let is_untold =
+            |key: &&str| self.contestant.cmd.is_some() && !matches!(*key, "size" | "komi");
+        let caveat = |key| format!("cannot be told {key}= over GTP, so its args= must see to that");
+        let untold = game.keys().filter(is_untold).map(caveat);
+        untold.chain(self.time_caveat()).collect()
     }
 
     fn quit(&mut self) {

@@ -3,7 +3,7 @@
 mod gtp;
 pub mod uci;
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -54,7 +54,7 @@ pub trait Driver {
     fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault>;
 
     /// What the user should know about how this engine is run.
-    fn caveat(&self) -> Option<String>;
+    fn caveats(&self, game: &Spec) -> Vec<String>;
 
     fn quit(&mut self);
 }
@@ -76,11 +76,21 @@ pub fn start<'a>(
     })
 }
 
+fn this_program() -> Result<PathBuf> {
+    let path = std::env::current_exe().context("cannot find this program")?;
+    // Once a new build has replaced the file, Linux still has the running one.
+    Ok(if path.exists() {
+        path
+    } else {
+        "/proc/self/exe".into()
+    })
+}
+
 fn command(contestant: &Contestant, game: &Spec) -> Result<Command> {
     let dir = Path::new(contestant.dir.as_deref().unwrap_or("."));
     ensure!(dir.is_dir(), "dir={} is no directory", dir.display());
     let mut command = Command::new(match contestant.cmd.as_deref() {
-        None => std::env::current_exe().context("cannot find this program")?,
+        None => this_program()?,
         // Platforms differ on whether a relative path starts from the child's directory.
         Some(cmd) if cmd.contains(path::is_separator) && dir.join(cmd).exists() => {
             path::absolute(dir.join(cmd))?

@@ -11,8 +11,8 @@ use crate::arena::process::{Fault, Process};
 use crate::game::Spec;
 use crate::input::quoted;
 
-const GAME: &str = "Game";
-const VARIANT: &str = "UCI_Variant";
+pub const GAME: &str = "Game";
+pub const VARIANT: &str = "UCI_Variant";
 const SEED: &str = "Seed";
 
 /// The words in which the two protocols differ.
@@ -192,13 +192,10 @@ impl<'a> Uci<'a> {
         let command = format!("{}\nisready", offer.command(value));
         let lines = self.ask(&command, "readyok")?;
         if let Some(refusal) = lines.iter().find(|line| is_refusal(line)) {
-            let refusal = refusal.trim_start_matches("info string ").escape_debug();
-            let refusal = refusal.to_string().replace("\\'", "'");
+            let refusal = refusal
+                .trim_start_matches("info string ")
+                .replace(char::is_control, " ");
             anyhow::bail!("it refused {name}={}: {refusal}", quoted(value));
-        }
-        // Loading a file of variants announces the option anew.
-        for offer in lines.iter().filter_map(|line| Offer::parse(line)) {
-            self.offers.insert(0, offer);
         }
         Ok(())
     }
@@ -230,6 +227,8 @@ impl<'a> Uci<'a> {
         let mut note = Note::default();
         while let Some(line) = self.process.line(sent + wait)? {
             match line.text.split_whitespace().collect::<Vec<_>>()[..] {
+                // Left over from the last search.
+                _ if line.at < sent => {}
                 ["info", ref words @ ..] => read_info(words, &mut note),
                 ["bestmove"] => {
                     return Err(Fault::new(Termination::IllegalMove, "named no move"));
@@ -282,13 +281,17 @@ impl Driver for Uci<'_> {
         self.await_move(sent, allowed)
     }
 
-    fn caveat(&self) -> Option<String> {
+    fn caveats(&self, _game: &Spec) -> Vec<String> {
         let unknown = |(name, value): &(String, String)| {
             let offer = self.offer(name)?;
-            (offer.kind == "combo" && !offer.lists(value))
-                .then(|| format!("does not list {} for {name}", quoted(value)))
+            (offer.kind == "combo" && !offer.lists(value)).then(|| {
+                format!(
+                    "does not list {} for {name}; it is sent all the same",
+                    quoted(value)
+                )
+            })
         };
-        self.contestant.options.iter().find_map(unknown)
+        self.contestant.options.iter().filter_map(unknown).collect()
     }
 
     fn quit(&mut self) {

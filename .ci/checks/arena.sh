@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Matches against two GTP engines, and a job array on a Slurm of one node.
+apt_install gnugo grhino jq slurmctld slurmd slurm-client
+cmp "$DATA/match-statistics.tsv" tests/data/match-statistics.tsv
+
+finishes_cleanly() {
+  "$ANYPLY" match --engine nodes=500 "$@" --rounds 1 --json |
+    jq -e '.games == 2 and all(.engines[]; .faults == {})'
+}
+finishes_cleanly --game othello --engine proto=gtp cmd=gtp-rhino 'args=-l 1 -b 0'
+finishes_cleanly --game go:size=9 --engine proto=gtp cmd=gnugo st=1 timemargin=20000 \
+  'args=--mode gtp --level 0 --chinese-rules --capture-all-dead --positional-superko'
+
+cluster=$SCRATCH/slurm
+mkdir -p "$cluster"
+export SLURM_CONF=$cluster/slurm.conf
+cat >"$SLURM_CONF" <<END
+ClusterName=check
+SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldPort=26817
+SlurmdPort=26818
+CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
+AuthType=auth/none
+CredType=cred/none
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SlurmdParameters=config_overrides
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+StateSaveLocation=$cluster/state
+SlurmdSpoolDir=$cluster/spool
+SlurmctldPidFile=$cluster/slurmctld.pid
+SlurmdPidFile=$cluster/slurmd.pid
+NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2
+PartitionName=all Nodes=ALL Default=YES
+END
+/usr/sbin/slurmctld -D >"$cluster/daemons.log" 2>&1 &
+daemons=($!)
+/usr/sbin/slurmd -D >>"$cluster/daemons.log" 2>&1 &
+daemons+=($!)
+trap 'kill "${daemons[@]}"; wait' EXIT
+
+await() {
+  for _ in {1..200}; do
+    "$@" && return
+    sleep 0.2
+  done
+  cat "$cluster/daemons.log" "$cluster"/match/*.log
+  return 1
+}
+node_is_idle() { [[ $(sinfo -h -o %t 2>/dev/null) == idle ]]; }
+queue_is_empty() { [[ -z $(squeue -h) ]]; }
+games() { jq -cS 'select(.number) | del(.notes[].ms)' "$@" | sort; }
+
+# shellcheck disable=SC2016 # The name shows that no shell reads the arguments.
+match=(--engine 'name=a $(b) "c"' nodes=2000 --engine nodes=500 --each option.Hash=1 --rounds 20)
+await node_is_idle
+scripts/slurm-match 4 "$cluster/match" --time=5 -- "${match[@]}"
+await queue_is_empty
+"$ANYPLY" match "${match[@]}" --out "$cluster/whole.jsonl" 2>/dev/null | diff - "$cluster/match/report.txt"
+diff <(games "$cluster/whole.jsonl") <(games "$cluster"/match/shard-*.jsonl)
+cat "$cluster/match/report.txt"

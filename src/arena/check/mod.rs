@@ -1,0 +1,90 @@
+//! Putting a UCI or UGI engine into the situations that GUIs, runners and scripts create.
+
+mod probe;
+mod situations;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Protocol;
+use super::process::Supervisor;
+use crate::game::Spec;
+use crate::output::say;
+use probe::{Finding, Subject};
+use situations::{SITUATIONS, Situation};
+
+pub struct Examination {
+    /// The program and its arguments.
+    pub command: Vec<String>,
+    /// Found by trying, if there is none.
+    pub protocol: Option<Protocol>,
+    pub game: Option<Spec>,
+    pub options: Vec<String>,
+    /// The names of the situations to try; all if empty.
+    pub only: Vec<String>,
+    /// How long "at once" may take.
+    pub patience: Duration,
+    pub strict: bool,
+    pub json: bool,
+}
+
+pub fn situation_names() -> impl Iterator<Item = &'static str> {
+    SITUATIONS.iter().map(|situation| situation.name)
+}
+
+impl Examination {
+    /// Prints a verdict on each situation, and says whether the engine passed.
+    pub fn run(&self, log: Option<&std::path::Path>) -> Result<bool> {
+        let supervisor = Supervisor::new(log)?;
+        let subject = Subject::meet(self, &supervisor)?;
+        let is_wanted = |situation: &&Situation| {
+            self.only.is_empty() || self.only.iter().any(|name| name == situation.name)
+        };
+        let mut rows = Vec::new();
+        for situation in SITUATIONS.iter().filter(is_wanted) {
+            let finding = subject
+                .start()
+                .and_then(|mut probe| (situation.test)(&mut probe));
+            let (verdict, detail) = match finding {
+                Ok(()) => ("ok", String::new()),
+                Err(Finding::Untested(reason)) => ("skip", reason),
+                Err(Finding::Quirk(detail)) if !self.strict => ("warn", detail),
+                Err(Finding::Quirk(detail) | Finding::Defect(detail)) => ("fail", detail),
+            };
+            if !self.json {
+                say(&describe(situation, verdict, &detail));
+            }
+            rows.push((situation, verdict, detail));
+        }
+        let count = |verdict| rows.iter().filter(|row| row.1 == verdict).count();
+        let row = |(situation, verdict, detail): &(&Situation, &str, String)| {
+            json!({
+                "name": situation.name,
+                "expected": situation.expected,
+                "verdict": verdict,
+                "detail": detail,
+                "consequence": (*verdict == "fail").then_some(situation.consequence),
+            })
+        };
+        let [ok, warned, failed, skipped] = ["ok", "warn", "fail", "skip"].map(count);
+        say(&if self.json {
+            let situations = Value::from_iter(rows.iter().map(row));
+            json!({ "protocol": subject.dialect.hello, "passed": failed == 0, "situations": situations })
+                .to_string()
+        } else {
+            format!("{ok} ok, {warned} warnings, {failed} failed, {skipped} skipped")
+        });
+        Ok(failed == 0)
+    }
+}
+
+fn describe(situation: &Situation, verdict: &str, detail: &str) -> String {
+    let head = format!("{verdict:<5}{:<18}", situation.name);
+    match verdict {
+        "ok" => format!("{head}{}", situation.expected),
+        "fail" => format!("{head}{detail}\n{:23}so {}", "", situation.consequence),
+        _ => format!("{head}{detail}"),
+    }
+}

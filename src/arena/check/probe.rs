@@ -1,0 +1,252 @@
+//! The engine under examination, and the steps that situations are made of.
+
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::Examination;
+use crate::arena::Protocol;
+use crate::arena::driver::uci::{Dialect, GAME, Offer, VARIANT, is_refusal};
+use crate::arena::process::{Fault, Process, Supervisor};
+use crate::engine::Engine;
+use crate::game::Spec;
+use crate::games;
+use crate::input::quoted;
+
+/// Starting up may take this many times as long as an answer.
+const START_FACTOR: u32 = 5;
+
+pub enum Finding {
+    /// Breaks a GUI, a runner or a script.
+    Defect(String),
+    /// Departs from the protocol in a way that most get by with.
+    Quirk(String),
+    Untested(String),
+}
+
+impl From<Fault> for Finding {
+    fn from(fault: Fault) -> Self {
+        Self::Defect(fault.detail)
+    }
+}
+
+pub type Step<T = ()> = Result<T, Finding>;
+
+pub fn require(holds: bool, otherwise: impl Into<String>) -> Step {
+    holds
+        .then_some(())
+        .ok_or_else(|| Finding::Defect(otherwise.into()))
+}
+
+pub fn prefer(holds: bool, otherwise: impl Into<String>) -> Step {
+    holds
+        .then_some(())
+        .ok_or_else(|| Finding::Quirk(otherwise.into()))
+}
+
+pub fn begins(line: &str, word: &str) -> bool {
+    line.split_whitespace().next() == Some(word)
+}
+
+/// The move in a `bestmove` line, unless it stands for none.
+pub fn move_in(line: &str) -> Option<&str> {
+    let name = line.split_whitespace().nth(1)?;
+    (!matches!(name, "0000" | "(none)" | "none" | "null")).then_some(name)
+}
+
+pub struct Subject<'a> {
+    examination: &'a Examination,
+    supervisor: &'a Supervisor,
+    pub dialect: &'static Dialect,
+    /// The reply to the handshake.
+    pub greeting: Vec<String>,
+    /// The commands that set the game and the options.
+    setup: Vec<String>,
+    /// The game, where it is one whose rules we have.
+    game: Option<Spec>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn meet(examination: &'a Examination, supervisor: &'a Supervisor) -> Result<Self> {
+        let mut failures = Vec::new();
+        let protocols = [Protocol::Uci, Protocol::Ugi].into_iter();
+        for protocol in
+            protocols.filter(|&tried| examination.protocol.is_none_or(|given| given == tried))
+        {
+            let mut subject = Self {
+                examination,
+                supervisor,
+                dialect: Dialect::of(protocol),
+                greeting: Vec::new(),
+                setup: Vec::new(),
+                game: None,
+            };
+            let greeting = subject.spawn()?.shake_hands();
+            match greeting {
+                Ok(greeting) => {
+                    subject.greeting = greeting;
+                    return subject.plan_setup().map(|()| subject);
+                }
+                Err(Finding::Defect(why) | Finding::Quirk(why) | Finding::Untested(why)) => {
+                    failures.push(why);
+                }
+            }
+        }
+        failures.dedup();
+        bail!(
+            "the handshake failed, so no GUI can load this engine: it {}",
+            failures.join(", and ")
+        )
+    }
+
+    pub fn offer(&self, name: &str) -> Option<Offer> {
+        let mut offers = self.greeting.iter().filter_map(|line| Offer::parse(line));
+        offers.find(|offer| offer.name.eq_ignore_ascii_case(name))
+    }
+
+    fn plan_setup(&mut self) -> Result<()> {
+        let given = self.examination.game.as_ref();
+        if let Some(game) = given {
+            games::open(game)?;
+            let offer = self.offer(GAME).or(self.offer(VARIANT));
+            self.setup
+                .extend(offer.map(|offer| offer.command(&game.to_string())));
+        }
+        let announced = || self.offer(GAME)?.values("default").next()?.parse().ok();
+        // An option may change the game behind our back.
+        let announced = announced().filter(|_| self.examination.options.is_empty());
+        self.game = given.cloned().or(announced);
+        for option in &self.examination.options {
+            let (name, value) = option.split_once('=').unwrap_or((option, ""));
+            let offer = self.offer(name);
+            let offer =
+                offer.with_context(|| format!("the engine has no option {}", quoted(name)))?;
+            self.setup.push(offer.command(value));
+        }
+        Ok(())
+    }
+
+    fn spawn(&self) -> Result<Probe<'_>> {
+        let (program, arguments) =
+            (self.examination.command.split_first()).context("there is no command")?;
+        let mut command = Command::new(program);
+        command.args(arguments);
+        Ok(Probe {
+            subject: self,
+            process: Process::spawn(command, "engine", self.supervisor)
+                .with_context(|| format!("cannot run {}", quoted(program)))?,
+            patience: self.examination.patience,
+        })
+    }
+
+    /// A fresh process, ready to search the start position.
+    pub fn start(&self) -> Step<Probe<'_>> {
+        let mut probe = self
+            .spawn()
+            .map_err(|error| Finding::Defect(format!("{error:#}")))?;
+        probe.shake_hands()?;
+        probe.patience *= START_FACTOR;
+        for command in &self.setup {
+            let refusal = probe
+                .tell(command)?
+                .into_iter()
+                .find(|line| is_refusal(line));
+            require(refusal.is_none(), format!("refused {}", quoted(command)))?;
+        }
+        probe.tell(&format!("{}newgame\nposition startpos", self.dialect.hello))?;
+        probe.patience = self.examination.patience;
+        Ok(probe)
+    }
+
+    pub fn game_name(&self) -> Option<String> {
+        self.game.as_ref().map(Spec::to_string)
+    }
+
+    /// Our own rules of the game, at its start.
+    pub fn rules(&self) -> Option<Box<dyn Engine>> {
+        games::open(self.game.as_ref()?).ok()
+    }
+}
+
+pub struct Probe<'a> {
+    pub subject: &'a Subject<'a>,
+    pub process: Process<'a>,
+    pub patience: Duration,
+}
+
+impl Probe<'_> {
+    fn shake_hands(&mut self) -> Step<Vec<String>> {
+        let hello = self.subject.dialect.hello;
+        let deadline = self.process.send(hello) + self.patience * START_FACTOR;
+        self.read(&format!("{hello}ok"), hello, deadline)
+    }
+
+    fn read(&mut self, word: &str, after: &str, deadline: Instant) -> Step<Vec<String>> {
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| begins(line, word)) {
+            let silent = || Finding::Defect(format!("sent no {word} after {}", quoted(after)));
+            lines.push(self.process.line(deadline)?.ok_or_else(silent)?.text);
+        }
+        Ok(lines)
+    }
+
+    /// The lines up to and including the one that begins with `word`, which is due `after` something.
+    pub fn expect(&mut self, word: &str, after: &str) -> Step<Vec<String>> {
+        self.read(word, after, Instant::now() + self.patience)
+    }
+
+    pub fn ask(&mut self, command: &str, word: &str) -> Step<Vec<String>> {
+        self.process.send(command);
+        self.expect(word, command.lines().last().unwrap_or_default())
+    }
+
+    /// Sends `command` and `isready`, and gives the lines before `readyok`.
+    pub fn tell(&mut self, command: &str) -> Step<Vec<String>> {
+        let mut lines = self.ask(format!("{command}\nisready").trim_start(), "readyok")?;
+        lines.pop();
+        Ok(lines)
+    }
+
+    /// The `bestmove` line that `command` leads to.
+    pub fn search(&mut self, command: &str) -> Step<String> {
+        Ok(self.ask(command, "bestmove")?.pop().unwrap_or_default())
+    }
+
+    /// Requires that `command` gives a move, and a legal one for the start position.
+    pub fn opens(&mut self, command: &str) -> Step {
+        let line = self.search(command)?;
+        let is_legal =
+            |name| (self.subject.rules()).is_none_or(|mut rules| rules.play(name).is_ok());
+        require(
+            move_in(&line).is_some_and(is_legal),
+            format!(
+                "answered {} with {}, which is no legal move",
+                quoted(command),
+                quoted(&line)
+            ),
+        )
+    }
+
+    /// Whatever the engine prints in `time`.
+    pub fn listen(&mut self, time: Duration) -> Step<Vec<String>> {
+        let (deadline, mut lines) = (Instant::now() + time, Vec::new());
+        while let Some(line) = self.process.line(deadline)? {
+            lines.push(line.text);
+        }
+        Ok(lines)
+    }
+
+    /// The last lines and the exit status, which are due `after` something.
+    pub fn ending(&mut self, after: &str) -> Step<(Vec<String>, ExitStatus)> {
+        let (deadline, mut lines) = (Instant::now() + self.patience, Vec::new());
+        while let Ok(Some(line)) = self.process.line(deadline) {
+            lines.push(line.text);
+        }
+        let status = self
+            .process
+            .exit_status(deadline.saturating_duration_since(Instant::now()));
+        let running = || Finding::Defect(format!("kept running after {after}"));
+        Ok((lines, status.ok_or_else(running)?))
+    }
+}

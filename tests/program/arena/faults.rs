@@ -1,0 +1,203 @@
+//! Foreign and misbehaving engines, and a runner that is cut short.
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::{Bench, RANDOM};
+use crate::support::PROGRAM;
+
+const GOOD: &str = "--engine name=good option.Strategy=random nodes=1";
+
+fn against(fault: &str, limits: &str) -> String {
+    format!("{GOOD} --engine name=bad cmd=sh 'args=FAULTY {fault} PROGRAM' {limits} --rounds 1")
+}
+
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !holds() {
+        assert!(Instant::now() < deadline, "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn spawn(bench: &Bench, line: &str) -> Child {
+    let mut command = Command::new(PROGRAM);
+    command
+        .args(bench.words(line))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
+fn signal(name: &str, pid: &str) -> bool {
+    let mut command = Command::new("sh");
+    command.args(["-c", "kill -s \"$0\" \"$1\"", name, pid]);
+    command.stderr(Stdio::null()).status().unwrap().success()
+}
+
+fn is_running(pid: &str) -> bool {
+    // In a container nobody may collect an orphan that has ended.
+    let status = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    signal("0", pid) && !status.contains(") Z ")
+}
+
+#[test]
+fn each_fault_loses_that_game_and_the_match_goes_on() {
+    let bench = Bench::new();
+    for (fault, limits, termination, reason) in [
+        ("illegal", "depth=1", "illegal move", "bad played 'z9'"),
+        ("slow", "tc=0.05", "time forfeit", "no move in 50 ms"),
+        (
+            "slow",
+            "st=0.05 timemargin=20",
+            "time forfeit",
+            "no move in 70 ms",
+        ),
+        ("hang", "depth=1 timeout=2", "hang", "no move in 2000 ms"),
+        ("crash", "depth=1", "crash", "after 'out of cheese'"),
+        ("flood", "depth=1", "flood", "lines"),
+        ("endless", "depth=1", "flood", "a line of over 1 MiB"),
+    ] {
+        let games = bench.play(&against(fault, limits));
+        assert_eq!(
+            json!([games[0]["result"], games[1]["result"]]),
+            json!(["1-0", "0-1"])
+        );
+        for game in &games {
+            assert_eq!(game["termination"], termination, "{game}");
+            assert!(game["reason"].as_str().unwrap().contains(reason), "{game}");
+        }
+        let text = bench.run("results @/played").stdout;
+        assert!(
+            text.contains(&format!("bad lost 2 by {termination}")),
+            "{text}"
+        );
+        assert!(
+            text.contains("100.0%") && text.contains("Elo above"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn no_process_outlives_the_runner_however_it_ends() {
+    for name in ["INT", "KILL"] {
+        let bench = Bench::new();
+        let mut runner = spawn(
+            &bench,
+            &format!(
+                "match {} --log @/log --out @/out",
+                against("hang", "depth=1")
+            ),
+        );
+        wait_until("the engine hangs", || {
+            bench.read("log").contains("string child ")
+        });
+        let log = bench.read("log");
+        let mut pids: Vec<&str> = log
+            .lines()
+            .filter_map(|line| line.split(['[', ']']).nth(1))
+            .collect();
+        pids.extend(log.split("string child ").nth(1).unwrap().lines().next());
+        assert!(is_running(pids.last().unwrap()));
+        assert!(signal(name, &runner.id().to_string()));
+        assert!(!runner.wait().unwrap().success());
+        pids.sort_unstable();
+        pids.dedup();
+        wait_until("all have ended", || !pids.iter().any(|pid| is_running(pid)));
+        assert!(
+            bench.games("out").is_empty(),
+            "an interrupted game is no loss"
+        );
+    }
+}
+
+#[test]
+fn a_killed_match_resumes_and_a_running_one_keeps_its_file() {
+    let bench = Bench::new();
+    let arguments = format!("{RANDOM} --rounds 100 --concurrency 2");
+    let line = format!("match {arguments} --out @/out");
+    let mut runner = spawn(&bench, &line);
+    wait_until("games are played", || bench.read("out").lines().count() > 3);
+    signal("STOP", &runner.id().to_string());
+    let second = bench.run(&line);
+    runner.kill().unwrap();
+    // On a loaded machine the first may have ended before it could be stopped.
+    if !runner.wait().unwrap().success() && bench.read("out").lines().count() <= 200 {
+        assert!(
+            second.stderr.contains("another match is writing"),
+            "{}",
+            second.stderr
+        );
+    }
+    bench.report(&line);
+    assert_eq!(bench.games("out"), bench.play(&arguments));
+}
+
+#[test]
+fn a_foreign_engine_hears_only_its_protocol_and_must_know_the_game() {
+    let bench = Bench::new();
+    let arguments = against("variants", "depth=1");
+    bench.play(&format!("{arguments} --log @/log"));
+    let known = [
+        "uci",
+        "isready",
+        "position ",
+        "go depth 1",
+        "quit",
+        "setoption name UCI_Variant value connect4",
+    ];
+    let sent = bench.sent_to("bad");
+    assert!(
+        known
+            .iter()
+            .all(|start| sent.iter().any(|line| line.starts_with(start)))
+    );
+    assert!(
+        sent.iter()
+            .all(|line| known.iter().any(|start| line.starts_with(start)))
+    );
+    for game in ["othello", "connect4:size=5x4"] {
+        bench.refuses(
+            &format!("match --game {game} {arguments}"),
+            1,
+            "UCI_Variant does not offer",
+        );
+    }
+}
+
+#[test]
+fn a_gtp_engine_is_held_only_to_the_time_that_it_was_told() {
+    let bench = Bench::new();
+    let play = |commands: &str, limits: &str| {
+        bench.write("log", "");
+        let engine =
+            format!("--engine name=gtp proto=gtp cmd=sh 'args=GTP {commands} 0.2 D3' {limits}");
+        let games = bench.play(&format!(
+            "--game othello {engine} {GOOD} --rounds 1 --openings plies=0 --log @/log"
+        ));
+        (
+            games[0]["termination"].clone(),
+            bench.sent_to("gtp").join(";"),
+        )
+    };
+    let (ending, sent) = play("name", "tc=0.1");
+    assert_eq!(ending, "resignation");
+    assert!(
+        sent.contains("boardsize 8;clear_board;genmove black;play white "),
+        "{sent}"
+    );
+    assert!(!play("time_settings,time_left", "").1.contains("time_"));
+    let (ending, sent) = play("time_settings,time_left", "tc=0.1");
+    assert_eq!(ending, "time forfeit");
+    assert!(
+        sent.contains("time_settings 1 0 0;time_left black 0 0;genmove"),
+        "{sent}"
+    );
+    let (ending, sent) = play("time_settings", "st=0.01 timemargin=5000");
+    assert_eq!(ending, "resignation");
+    assert!(sent.contains("time_settings 0 1 1;genmove"), "{sent}");
+}
