@@ -88,7 +88,7 @@ fn read(path: &Path, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> 
     let mut listed = Vec::new();
     let mut lines = Lines::open(Some(path))?.peekable();
     let first = lines.peek().and_then(|(_, line)| line.as_ref().ok());
-    if first.is_some_and(|line| line.starts_with('[')) {
+    if first.is_some_and(|line| pgn::begins_with(line)) {
         for (number, record) in (1..).zip(pgn::read(&input::read_text(Some(path))?)?) {
             let opening = (record.replay(engine.as_mut()))
                 .and_then(|()| opening_in(engine.as_mut(), record.tag("FEN").is_some(), plies));

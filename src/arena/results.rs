@@ -17,6 +17,7 @@ use super::setup::{Setup, Shard};
 use super::standings::Standings;
 use crate::input::{Lines, quoted};
 use crate::output::{complain, say};
+use crate::record::pgn;
 
 const FORMAT: &str = "anyply-match";
 const VERSION: u64 = 1;
@@ -238,7 +239,7 @@ fn is_pgn(path: &Path) -> Result<bool> {
         return Ok(false);
     }
     let first = Lines::open(Some(path))?.next();
-    Ok(first.is_some_and(|(_, line)| line.is_ok_and(|line| line.starts_with(['[', ';', '%']))))
+    Ok(first.is_some_and(|(_, line)| line.is_ok_and(|line| pgn::begins_with(&line))))
 }
 
 /// The games of several files of one match.

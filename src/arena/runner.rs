@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -154,7 +154,6 @@ struct Desk<'a> {
     archive: Option<Archive<'a>>,
     standings: Standings,
     bar: Option<ProgressBar>,
-    refreshed: Option<Instant>,
 }
 
 impl<'a> Desk<'a> {
@@ -185,7 +184,6 @@ impl<'a> Desk<'a> {
             archive: archive.transpose()?,
             standings,
             bar,
-            refreshed: None,
         };
         Ok((desk, done))
     }
@@ -233,13 +231,12 @@ impl<'a> Desk<'a> {
         }
     }
 
-    fn show_standings(&mut self) {
+    fn show_standings(&self) {
         let played = self.standings.played;
         match &self.bar {
-            Some(bar) if self.refreshed.is_none_or(|at| at.elapsed() >= REFRESH) => {
+            Some(bar) => {
                 bar.set_position(played);
                 bar.set_message(self.standings.render(false));
-                self.refreshed = Some(Instant::now());
             }
             None if played.is_multiple_of(self.session.rating_interval) => {
                 complain(&self.standings.render(false));

@@ -28,6 +28,11 @@ pub fn result_text(result: Option<Outcome>) -> &'static str {
     found.map_or("*", |(text, _)| text)
 }
 
+/// Whether a file with this first line holds records.
+pub fn begins_with(line: &str) -> bool {
+    line.starts_with(['[', ';', '%'])
+}
+
 pub fn result_named(text: &str) -> Option<Outcome> {
     RESULTS.iter().find(|(known, _)| *known == text)?.1
 }
