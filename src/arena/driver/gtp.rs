@@ -53,9 +53,7 @@ impl<'a> Gtp<'a> {
         let settings = Settings::new(game, parameters)?;
         let has = |name| parameters.iter().any(|known| known.name == name);
         if has("size") {
-            // Go's default size depends on the board; on the plain one it is GTP's own.
             match settings.size("size") {
-                (0, 0) => self.ask("boardsize 19")?,
                 (width, height) if width == height => self.ask(&format!("boardsize {width}"))?,
                 (width, height) => self.ask(&format!("boardsize {width} {height}"))?,
             };
