@@ -106,7 +106,7 @@ macro_rules! accelerated {
     ($board:expr, $work:expr) => {
         $board.kernel.call(
             #[inline(always)]
-            || $work,
+            move || $work,
         )
     };
 }

@@ -1,7 +1,7 @@
 //! The static evaluation: a weighted sum of counts, which estimates the final score in hundredths
 //! of a disc. No count depends on the board's shape or size.
 
-use super::board::{Board, Discs};
+use super::board::{Board, Discs, accelerated};
 use super::kernel::Kernel;
 use crate::bits::Word;
 use crate::game::Term;
@@ -9,26 +9,25 @@ use crate::game::Term;
 pub const DISC: i32 = 100;
 
 /// The counts, in the order of `Board::counts` and of the weights.
-pub const FEATURES: [&str; 24] = [
+pub const FEATURES: [&str; 23] = [
     "discs",
     "stable discs",
     "corners",
     "edge discs",
     "second ring",
-    "edge beside open corner",
-    "inner beside open corner",
+    "x-cells",
+    "c-cells",
+    "lone c-cells",
     "wings",
-    "edge gaps",
     "frontier",
+    "thin frontier",
+    "stable frontier",
     "room",
+    "edge room",
     "mobility",
     "safe moves",
-    "first two safe moves",
-    "first five safe moves",
-    "quiet moves",
-    "first two quiet moves",
-    "private moves",
-    "edge moves",
+    "two safe moves",
+    "five safe moves",
     "holes",
     "corner moves",
     "corner threats",
@@ -42,6 +41,7 @@ type Counts = [u32; FEATURES.len()];
 struct Survey<K: Kernel> {
     empty: K::Word,
     beside_empty: K::Word,
+    between_empty: K::Word,
     beside_open_corners: K::Word,
     /// Left out while all corners are empty, when hardly a disc is stable.
     open_lines: Option<K::Lanes>,
@@ -54,6 +54,7 @@ impl<K: Kernel> Board<K> {
         Survey {
             empty,
             beside_empty: self.kernel.around(empty),
+            between_empty: self.kernel.between(empty),
             beside_open_corners: self.kernel.around(empty & corners),
             open_lines: if (corners & !empty).any() {
                 Some(self.kernel.open_lines(empty))
@@ -63,13 +64,13 @@ impl<K: Kernel> Board<K> {
         }
     }
 
-    /// The counts of `discs.own`, who can play `moves` while the opponent can play `replies`.
+    /// The counts of `discs.own`, who can play `moves`.
     #[inline(always)]
     fn counts(
         &self,
         survey: &Survey<K>,
         Discs { own, other }: Discs<K::Word>,
-        [moves, replies]: [K::Word; 2],
+        moves: K::Word,
         to_move: bool,
     ) -> Counts {
         let (geometry, kernel, empty) = (&self.geometry, &self.kernel, survey.empty);
@@ -79,9 +80,13 @@ impl<K: Kernel> Board<K> {
             None => K::Word::ZERO,
         };
         let exposing = own & survey.beside_open_corners;
-        let safe = moves & !survey.beside_open_corners;
-        let quiet = safe & kernel.beyond(own, other & !survey.beside_empty);
-        let wings = kernel.beyond(empty & corners, own & edges) & empty & edges;
+        let (mut lone, mut wings) = (exposing & edges, K::Word::ZERO);
+        if lone.any() {
+            lone &= !kernel.around(own & edges);
+            wings = kernel.beyond(empty & corners, own & edges) & empty & edges;
+        }
+        let room = kernel.around(other) & empty;
+        let safe_moves = (moves & !survey.beside_open_corners).count();
         let corner_moves = (moves & corners).count();
         [
             own.count(),
@@ -89,20 +94,19 @@ impl<K: Kernel> Board<K> {
             (own & corners).count(),
             (own & edges).count(),
             (own & geometry.second_ring).count(),
-            (exposing & edges).count(),
             (exposing & !edges).count(),
+            (exposing & edges).count(),
+            lone.count(),
             wings.count(),
-            (kernel.between(own) & empty & edges).count(),
             (own & survey.beside_empty).count(),
-            (kernel.around(other) & empty).count(),
+            (own & survey.between_empty).count(),
+            (stable & survey.beside_empty).count(),
+            room.count(),
+            (room & edges).count(),
             moves.count(),
-            safe.count(),
-            safe.count().min(2),
-            safe.count().min(5),
-            quiet.count(),
-            quiet.count().min(2),
-            (safe & !replies).count().min(2),
-            (safe & edges).count(),
+            safe_moves,
+            safe_moves.min(2),
+            safe_moves.min(5),
             (moves & !survey.beside_empty).count(),
             if to_move { corner_moves } else { 0 },
             if to_move { 0 } else { corner_moves },
@@ -115,8 +119,8 @@ impl<K: Kernel> Board<K> {
     fn both_counts(&self, discs: Discs<K::Word>, placements: K::Word) -> [Counts; 2] {
         let (survey, replies) = (self.survey(discs), self.placements(discs.swapped()));
         [
-            self.counts(&survey, discs, [placements, replies], true),
-            self.counts(&survey, discs.swapped(), [replies, placements], false),
+            self.counts(&survey, discs, placements, true),
+            self.counts(&survey, discs.swapped(), replies, false),
         ]
     }
 
@@ -133,7 +137,7 @@ impl<K: Kernel> Board<K> {
     }
 
     pub fn terms(&self, discs: Discs<K::Word>, placements: K::Word) -> Vec<Term> {
-        let [own, other] = super::board::accelerated!(self, self.both_counts(discs, placements));
+        let [own, other] = accelerated!(self, self.both_counts(discs, placements));
         let weights = &self.weights[self.empty(discs).count() as usize];
         let term = |feature: usize| Term {
             name: FEATURES[feature],

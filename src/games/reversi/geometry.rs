@@ -70,6 +70,20 @@ impl Shape {
             .fold(W::ZERO, |mask, point| mask | W::bit(self.cell(point)))
     }
 
+    /// The square of the distance as the crow flies.
+    fn distance(self, from: Point, to: Point) -> i32 {
+        let (right, down) = (to.0 - from.0, to.1 - from.1);
+        right * right + down * down - if self.is_hexagon() { right * down } else { 0 }
+    }
+
+    /// Where a point lands when the board is turned to the next corner.
+    fn turned(self, (file, rank): Point) -> Point {
+        match self {
+            Self::Hexagon { side } => (file - rank + side - 1, file),
+            Self::Square { size } => (size - 1 - rank, file),
+        }
+    }
+
     fn axes(self) -> &'static [Point] {
         &AXES[..if self.is_hexagon() { 3 } else { 4 }]
     }
@@ -93,6 +107,13 @@ pub struct Axis<W> {
     pub has_previous: W,
 }
 
+impl<W: Word> Axis<W> {
+    /// The cells with a neighbour on both sides, which alone can be flipped along this axis.
+    pub fn inner(self) -> W {
+        self.has_next & self.has_previous
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Geometry<W> {
     pub shape: Shape,
@@ -107,6 +128,7 @@ pub struct Geometry<W> {
     pub beside_corners: W,
     points: Vec<Point>,
     neighbours: Vec<W>,
+    regions: Vec<W>,
 }
 
 impl<W: Word> Geometry<W> {
@@ -127,10 +149,16 @@ impl<W: Word> Geometry<W> {
                 .neighbours(point)
                 .fold(W::ZERO, |mask, next| mask | W::bit(shape.cell(next)))
         };
-        let corners = shape.mask(|point| around(point).count() == 3);
+        let corners: W = shape.mask(|point| around(point).count() == 3);
         let rim = shape.mask(|point| (around(point).count() as usize) < 2 * shape.axes().len());
         let touching = |cells: W| shape.mask::<W>(|point| (around(point) & cells).any()) & !cells;
+        let nearest_corner = |point: Point| {
+            (corners.indices()).min_by_key(|&corner| shape.distance(point, points[corner as usize]))
+        };
+        let nearest: Vec<_> = points.iter().map(|&point| nearest_corner(point)).collect();
+        let region = |corner| shape.mask(|point| nearest[shape.cell(point) as usize] == corner);
         Self {
+            regions: nearest.iter().copied().map(region).collect(),
             shape,
             axes,
             cells: shape.mask(|_| true),
@@ -150,5 +178,29 @@ impl<W: Word> Geometry<W> {
     #[inline(always)]
     pub fn neighbours(&self, cell: u32) -> W {
         self.neighbours[cell as usize]
+    }
+
+    /// The cells that have the same nearest corner as `cell`.
+    #[inline(always)]
+    pub fn region(&self, cell: u32) -> W {
+        self.regions[cell as usize]
+    }
+
+    /// For each rotation and reflection of the board, where every cell lands.
+    pub fn symmetries(&self) -> Vec<Vec<u32>> {
+        let (shape, mut points, mut all) = (self.shape, self.points.clone(), Vec::new());
+        for _ in 0..self.corners.count() {
+            points
+                .iter_mut()
+                .for_each(|point| *point = shape.turned(*point));
+            all.push(points.iter().map(|&point| shape.cell(point)).collect());
+            all.push(
+                points
+                    .iter()
+                    .map(|&(file, rank)| shape.cell((rank, file)))
+                    .collect(),
+            );
+        }
+        all
     }
 }

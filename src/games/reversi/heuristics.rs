@@ -13,6 +13,9 @@ use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Te
 const WINNING_PASS: i32 = 80 * DISC;
 /// From this depth on, moves are ordered by the evaluation after them.
 const EVALUATED_ORDER_DEPTH: i32 = 3;
+const PROBCUT_DEPTH: i32 = 3;
+const PROBCUT_MARGIN: i32 = 4 * DISC;
+const FUTILITY_MARGIN: i32 = 6 * DISC;
 
 impl<K: Kernel> Reversi<K> {
     fn pass_bonus(&self) -> i32 {
@@ -75,10 +78,15 @@ impl<K: Kernel> Heuristics for Reversi<K> {
         }
     }
 
+    fn futility_margin(&self, depth: i32) -> Option<i32> {
+        (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN)
+    }
+
+    /// The shallow search ends with the same side to move, because values swing from ply to ply.
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
-        (depth >= 3).then_some(ProbCut {
-            depth: depth / 4 * 2 + depth % 2,
-            margin: 5 * DISC,
+        (depth >= PROBCUT_DEPTH).then_some(ProbCut {
+            depth: (depth - 2) / 4 * 2 + depth % 2,
+            margin: PROBCUT_MARGIN,
         })
     }
 

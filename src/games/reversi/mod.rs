@@ -8,16 +8,21 @@ mod heuristics;
 mod kernel;
 mod notation;
 mod rules;
+mod solver;
 mod start;
 mod view;
 mod weights;
 
-use anyhow::Result;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, ensure};
 
 use super::Entry;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
-use crate::search::Player;
+use crate::input::quoted;
+use crate::search::{Player, Solver};
 use board::{Board, Passing};
 use geometry::{Geometry, Shape};
 use kernel::{Kernel, Scalar};
@@ -97,10 +102,10 @@ fn open_hexagon(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
 
 fn open_square(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
     let (width, height) = settings.size("size");
-    anyhow::ensure!(
+    ensure!(
         width == height && width.is_multiple_of(2),
         "size cannot be {}; expected 4, 6, 8 or 10",
-        crate::input::quoted(settings.text("size"))
+        quoted(settings.text("size"))
     );
     let shape = Shape::Square { size: width as i32 };
     Ok(open(shape, Start::Cross, Passing::Forced))
@@ -123,10 +128,12 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
     #[cfg(target_arch = "x86_64")]
     if let Some(isa) = crate::cpu::Avx2::detect() {
         return if shape.is_hexagon() {
-            engine(rules, |geometry| kernel::Vector::<true>::new(isa, geometry))
+            engine(rules, |geometry| {
+                kernel::Vector::<kernel::HexagonLines>::new(isa, geometry)
+            })
         } else {
             engine(rules, |geometry| {
-                kernel::Vector::<false>::new(isa, geometry)
+                kernel::Vector::<kernel::SquareLines>::new(isa, geometry)
             })
         };
     }
@@ -136,5 +143,9 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
 impl<K: Kernel> Players for Reversi<K> {
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(classic::Thexi))
+    }
+
+    fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        Ok(Some(Box::new(solver::Endgame::new(bytes)?)))
     }
 }

@@ -62,33 +62,52 @@ impl<K: Kernel> Board<K> {
         u64::from(state.placements.count()) + u64::from(self.may_pass(state))
     }
 
-    /// `depth` is at least 2. The last ply is counted without being played.
+    /// The replies to all placements, counted without being played.
+    #[inline(always)]
+    fn count_replies(&self, state: &State<K::Word>) -> u64 {
+        let mut replies = 0;
+        for cell in state.placements.indices() {
+            let discs = self.place(state.discs, cell);
+            replies += match self.placements(discs).count() {
+                0 => self.move_count_after(state, cell),
+                count => u64::from(count) + u64::from(self.passes_freely()),
+            };
+        }
+        replies
+    }
+
+    #[cold]
+    fn move_count_after(&self, state: &State<K::Word>, cell: u32) -> u64 {
+        accelerated!(self, self.move_count(&self.next(state, Move(cell as u16))))
+    }
+
     #[inline(always)]
     fn count_leaves(&self, state: &State<K::Word>, depth: u32) -> u64 {
         if state.over {
             return 0;
         }
         let mut leaves = 0;
-        for cell in state.placements.indices() {
-            let next = self.state(self.place(state.discs, cell), state.side.other(), 0);
-            leaves += match depth {
-                2 => self.move_count(&next),
-                _ => self.perft(&next, depth - 1),
-            };
+        if depth == 2 {
+            leaves = self.count_replies(state);
+        } else {
+            for cell in state.placements.indices() {
+                let next = self.state(self.place(state.discs, cell), state.side.other(), 0);
+                leaves += self.perft(&next, depth - 1);
+            }
         }
         if self.may_pass(state) {
-            let next = self.next(state, PASS);
-            leaves += match depth {
-                2 => self.move_count(&next),
-                _ => self.perft(&next, depth - 1),
-            };
+            leaves += self.perft(&self.next(state, PASS), depth - 1);
         }
         leaves
     }
 
-    #[inline]
+    #[inline(always)]
     fn perft(&self, state: &State<K::Word>, depth: u32) -> u64 {
-        accelerated!(self, self.count_leaves(state, depth))
+        match depth {
+            0 => 1,
+            1 => self.move_count(state),
+            _ => accelerated!(self, self.count_leaves(state, depth)),
+        }
     }
 }
 
@@ -113,7 +132,8 @@ impl<K: Kernel> Reversi<K> {
             own: discs[side.index()],
             other: discs[side.other().index()],
         };
-        let state = accelerated!(board, board.state(discs, side, passes));
+        let rules = &*board;
+        let state = accelerated!(rules, rules.state(discs, side, passes));
         Self { board, state }
     }
 
@@ -167,8 +187,8 @@ impl<K: Kernel> Rules for Reversi<K> {
 
     #[inline]
     fn make(&mut self, mv: Move) -> Self::Undo {
-        let (board, before) = (&*self.board, self.state);
-        accelerated!(board, self.state = board.next(&self.state, mv));
+        let (board, before, state) = (&*self.board, self.state, &mut self.state);
+        accelerated!(board, *state = board.next(state, mv));
         before
     }
 
@@ -209,10 +229,6 @@ impl<K: Kernel> Rules for Reversi<K> {
     }
 
     fn perft(&mut self, depth: u32) -> u64 {
-        match depth {
-            0 => 1,
-            1 => self.board.move_count(&self.state),
-            _ => self.board.perft(&self.state, depth),
-        }
+        self.board.perft(&self.state, depth)
     }
 }

@@ -1,4 +1,4 @@
-//! The evaluation's weights, in hundredths of a disc.
+//! The evaluation's weights, in hundredths of a disc. `scripts/fit-reversi.py` prints each table.
 
 use super::board::Passing;
 use super::eval::FEATURES;
@@ -29,82 +29,79 @@ pub fn by_empty_cells(shape: Shape, passing: Passing) -> Vec<Weights> {
 }
 
 const SQUARE: Table = [
-    [-20, -20, 0, 50],       // discs
-    [100, 100, 90, 50],      // stable discs
-    [900, 800, 500, 100],    // corners
-    [0, 0, 0, 0],            // edge discs
-    [0, 0, 0, 0],            // second ring
-    [-200, -150, -80, 0],    // edge beside open corner
-    [-900, -700, -400, -50], // inner beside open corner
-    [0, 0, 0, 0],            // wings
-    [0, 0, 0, 0],            // edge gaps
-    [-50, -50, -40, 0],      // frontier
-    [20, 20, 20, 0],         // room
-    [40, 40, 40, 50],        // mobility
-    [40, 60, 60, 50],        // safe moves
-    [200, 200, 150, 50],     // first two safe moves
-    [60, 60, 50, 0],         // first five safe moves
-    [50, 50, 50, 0],         // quiet moves
-    [0, 0, 0, 0],            // first two quiet moves
-    [0, 0, 0, 0],            // private moves
-    [0, 0, 0, 0],            // edge moves
-    [0, 0, 0, 0],            // holes
-    [500, 500, 400, 200],    // corner moves
-    [200, 200, 200, 100],    // corner threats
-    [0, 0, 50, 150],         // parity
-    [0, 0, 0, 0],            // turn
+    [24, 11, -9, 21],        // discs
+    [196, 157, 78, 85],      // stable discs
+    [759, 955, 635, -2],     // corners
+    [-11, 90, 10, -30],      // edge discs
+    [-22, -70, 0, 17],       // second ring
+    [-811, -708, -367, 159], // x-cells
+    [-46, -79, -3, 37],      // c-cells
+    [-135, -205, -152, -97], // lone c-cells
+    [-125, -217, -142, 25],  // wings
+    [-9, -61, -79, -106],    // frontier
+    [11, -43, -7, 108],      // thin frontier
+    [76, -1, 65, 58],        // stable frontier
+    [25, 34, -48, -32],      // room
+    [52, -5, 90, -78],       // edge room
+    [12, -21, 72, 259],      // mobility
+    [-5, 57, 19, -209],      // safe moves
+    [53, 124, 176, 27],      // two safe moves
+    [-74, 136, 31, 6],       // five safe moves
+    [60, 65, 291, 474],      // holes
+    [89, 216, 493, 221],     // corner moves
+    [160, 180, 363, 161],    // corner threats
+    [-219, 67, 175, 216],    // parity
+    [3, -181, -265, -15],    // turn
 ];
 
 const HEXAGON_FORCED: Table = [
-    [-20, -20, 0, 50],       // discs
-    [100, 100, 90, 50],      // stable discs
-    [900, 800, 500, 100],    // corners
-    [0, 0, 0, 0],            // edge discs
-    [0, 0, 0, 0],            // second ring
-    [-200, -150, -80, 0],    // edge beside open corner
-    [-900, -700, -400, -50], // inner beside open corner
-    [0, 0, 0, 0],            // wings
-    [0, 0, 0, 0],            // edge gaps
-    [-50, -50, -40, 0],      // frontier
-    [20, 20, 20, 0],         // room
-    [40, 40, 40, 50],        // mobility
-    [40, 60, 60, 50],        // safe moves
-    [200, 200, 150, 50],     // first two safe moves
-    [60, 60, 50, 0],         // first five safe moves
-    [50, 50, 50, 0],         // quiet moves
-    [0, 0, 0, 0],            // first two quiet moves
-    [0, 0, 0, 0],            // private moves
-    [0, 0, 0, 0],            // edge moves
-    [0, 0, 0, 0],            // holes
-    [500, 500, 400, 200],    // corner moves
-    [200, 200, 200, 100],    // corner threats
-    [0, 0, 50, 150],         // parity
-    [0, 0, 0, 0],            // turn
+    [-61, 17, 7, 34],        // discs
+    [128, 166, 81, 63],      // stable discs
+    [625, 824, 460, -68],    // corners
+    [216, 201, -79, 14],     // edge discs
+    [-82, -125, 21, 9],      // second ring
+    [-797, -774, -180, 171], // x-cells
+    [-229, -426, 69, 12],    // c-cells
+    [54, -61, -161, 75],     // lone c-cells
+    [197, 123, -61, 59],     // wings
+    [-69, -95, -164, -115],  // frontier
+    [-83, -1, 18, -18],      // thin frontier
+    [-5, -12, 176, 80],      // stable frontier
+    [11, 13, -46, -12],      // room
+    [-31, 14, 88, -101],     // edge room
+    [-19, -54, 81, 192],     // mobility
+    [3, 139, 2, -87],        // safe moves
+    [88, 128, 97, 44],       // two safe moves
+    [-22, 82, 24, -33],      // five safe moves
+    [141, 179, 401, 367],    // holes
+    [76, 80, 395, 159],      // corner moves
+    [49, 56, 263, 81],       // corner threats
+    [-235, 145, 173, 86],    // parity
+    [187, -147, -330, 10],   // turn
 ];
 
 const HEXAGON_FREE: Table = [
-    [-20, -20, 0, 50],       // discs
-    [100, 100, 90, 50],      // stable discs
-    [900, 800, 500, 100],    // corners
-    [0, 0, 0, 0],            // edge discs
-    [0, 0, 0, 0],            // second ring
-    [-200, -150, -80, 0],    // edge beside open corner
-    [-900, -700, -400, -50], // inner beside open corner
-    [0, 0, 0, 0],            // wings
-    [0, 0, 0, 0],            // edge gaps
-    [-50, -50, -40, 0],      // frontier
-    [20, 20, 20, 0],         // room
-    [40, 40, 40, 50],        // mobility
-    [40, 60, 60, 50],        // safe moves
-    [200, 200, 150, 50],     // first two safe moves
-    [60, 60, 50, 0],         // first five safe moves
-    [50, 50, 50, 0],         // quiet moves
-    [0, 0, 0, 0],            // first two quiet moves
-    [0, 0, 0, 0],            // private moves
-    [0, 0, 0, 0],            // edge moves
-    [0, 0, 0, 0],            // holes
-    [500, 500, 400, 200],    // corner moves
-    [200, 200, 200, 100],    // corner threats
-    [0, 0, 50, 150],         // parity
-    [0, 0, 0, 0],            // turn
+    [-40, 38, 31, 59],       // discs
+    [163, 234, 68, 29],      // stable discs
+    [779, 1050, 326, -56],   // corners
+    [213, 318, -28, 14],     // edge discs
+    [-34, -32, 49, 7],       // second ring
+    [-814, -916, -236, 109], // x-cells
+    [-260, -387, 61, -25],   // c-cells
+    [-50, -120, -112, 85],   // lone c-cells
+    [95, 57, -106, 60],      // wings
+    [-43, -28, -36, -92],    // frontier
+    [-95, 22, 33, -18],      // thin frontier
+    [-71, -78, 113, 25],     // stable frontier
+    [0, 6, -46, -68],        // room
+    [-28, 68, 104, 45],      // edge room
+    [-24, -48, 53, 125],     // mobility
+    [28, 104, 56, -115],     // safe moves
+    [83, 113, 29, 44],       // two safe moves
+    [-35, 52, 56, -56],      // five safe moves
+    [143, 191, 262, 288],    // holes
+    [53, 68, 286, 90],       // corner moves
+    [16, -3, 134, 89],       // corner threats
+    [-87, 15, 19, 24],       // parity
+    [161, 22, -15, 92],      // turn
 ];

@@ -9,7 +9,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use crate::bits::Word;
 pub use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
-pub use vector::Vector;
+pub use vector::{HexagonLines, SquareLines, Vector};
 
 pub const FORWARD: usize = 0;
 pub const BACKWARD: usize = 1;
@@ -37,7 +37,7 @@ pub trait Kernel: Send + Sync + 'static {
     /// The cells that a step in `direction` can reach from another cell.
     fn reachable(&self, direction: usize) -> Self::Lanes;
 
-    /// The cells with a neighbour on both sides, which alone can be flipped along the axis.
+    /// The cells with a neighbour on both sides.
     fn inner(&self) -> Self::Lanes;
 
     /// Moves every cell one step. A step off the board lands anywhere, even on a spare bit.
@@ -50,15 +50,9 @@ pub trait Kernel: Send + Sync + 'static {
     /// The discs that a disc of `own` on the empty `cell` turns; none if it may not go there.
     fn flips(&self, cell: u32, own: Self::Word, other: Self::Word) -> Self::Word;
 
-    /// The cells just past the runs of `through` that start next to `from`, and perhaps spare bits.
-    #[inline(always)]
-    fn beyond(&self, from: Self::Word, through: Self::Word) -> Self::Word {
-        let (from, through) = (self.spread(from), self.spread(through) & self.inner());
-        self.union(
-            self.step(FORWARD, self.run(FORWARD, from, through))
-                | self.step(BACKWARD, self.run(BACKWARD, from, through)),
-        )
-    }
+    /// The cells just past the runs of `through` that start next to `from`. Cells of `through`, and
+    /// spare bits, may be included.
+    fn beyond(&self, from: Self::Word, through: Self::Word) -> Self::Word;
 
     /// The cells that touch one of `cells`.
     #[inline(always)]

@@ -40,8 +40,8 @@ impl<W: Word> Not for Lanes<W> {
 
 pub struct Scalar<W> {
     ring: u32,
-    /// By direction and axis, how far a step rotates the ring to the left.
-    steps: [[u32; 4]; 2],
+    axis_count: usize,
+    steps: [u32; 4],
     reachable: [Lanes<W>; 2],
     inner: Lanes<W>,
 }
@@ -49,35 +49,57 @@ pub struct Scalar<W> {
 impl<W: Word> Scalar<W> {
     pub fn new(geometry: &Geometry<W>) -> Self {
         let (ring, axes) = (geometry.shape.cell_count(), geometry.axes);
-        let forward = axes.map(|axis| axis.step.max(1));
-        let reachable = [
-            Lanes(axes.map(|axis| axis.has_previous)),
-            Lanes(axes.map(|axis| axis.has_next)),
-        ];
+        assert!(W::BITS == 64 || axes.iter().all(|axis| ring - axis.step >= 64));
         Self {
             ring,
-            steps: [forward, forward.map(|step| ring - step)],
-            reachable,
-            inner: reachable[FORWARD] & reachable[BACKWARD],
+            axis_count: axes.iter().filter(|axis| axis.step > 0).count(),
+            steps: axes.map(|axis| axis.step.max(1)),
+            reachable: [
+                Lanes(axes.map(|axis| axis.has_previous)),
+                Lanes(axes.map(|axis| axis.has_next)),
+            ],
+            inner: Lanes(axes.map(|axis| axis.inner())),
         }
     }
 
     #[inline(always)]
-    fn rotate(&self, cells: W, step: u32) -> W {
-        cells << step | cells >> (self.ring - step)
+    fn rotate(&self, direction: usize, step: u32, cells: W) -> W {
+        // This changes neither shift, but tells the compiler which half of a wide word each ends in.
+        let (step, rest) = (
+            step % 64,
+            (self.ring.wrapping_sub(step) % 64) | (W::BITS - 64),
+        );
+        match direction {
+            FORWARD => cells << step | cells >> rest,
+            _ => cells >> step | cells << rest,
+        }
     }
 
-    /// One axis of `Kernel::run`.
+    /// The runs of `through` on one axis that start next to `from`, and the cells one step on
+    /// from theirs.
     #[inline(always)]
-    fn walk(&self, step: u32, from: W, through: W) -> W {
-        let (mut run, mut front) = (W::ZERO, from);
-        loop {
-            front = self.rotate(front, step) & through & !run;
-            if !front.any() {
-                return run;
-            }
+    fn walk(&self, direction: usize, step: u32, from: W, through: W) -> (W, W) {
+        let mut front = self.rotate(direction, step, from) & through;
+        let (mut run, mut onward) = (W::ZERO, W::ZERO);
+        while front.any() {
             run |= front;
+            front = self.rotate(direction, step, front);
+            onward |= front;
+            front &= through;
         }
+        (run, onward)
+    }
+
+    /// The walks in every direction, joined by `keep`.
+    #[inline(always)]
+    fn walk_all(&self, from: W, through: W, keep: impl Fn((W, W)) -> W) -> W {
+        let mut kept = W::ZERO;
+        for axis in 0..self.axis_count.min(4) {
+            let (step, through) = (self.steps[axis], through & self.inner.0[axis]);
+            kept |= keep(self.walk(FORWARD, step, from, through));
+            kept |= keep(self.walk(BACKWARD, step, from, through));
+        }
+        kept
     }
 }
 
@@ -85,7 +107,7 @@ impl<W: Word> Kernel for Scalar<W> {
     type Word = W;
     type Lanes = Lanes<W>;
 
-    const NODES_PER_SECOND: f64 = if W::BITS > 64 { 4e6 } else { 10e6 };
+    const NODES_PER_SECOND: f64 = if W::BITS > 64 { 3e6 } else { 6e6 };
 
     #[inline(always)]
     fn call<R>(&self, work: impl FnOnce() -> R) -> R {
@@ -112,30 +134,30 @@ impl<W: Word> Kernel for Scalar<W> {
         self.inner
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, direction: usize, lanes: Lanes<W>) -> Lanes<W> {
         Lanes(array::from_fn(|axis| {
-            self.rotate(lanes.0[axis], self.steps[direction][axis])
+            self.rotate(direction, self.steps[axis], lanes.0[axis])
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&self, direction: usize, from: Lanes<W>, through: Lanes<W>) -> Lanes<W> {
         Lanes(array::from_fn(|axis| {
-            self.walk(self.steps[direction][axis], from.0[axis], through.0[axis])
+            self.walk(direction, self.steps[axis], from.0[axis], through.0[axis])
+                .0
         }))
     }
 
+    #[inline(never)]
+    fn beyond(&self, from: W, through: W) -> W {
+        self.walk_all(from, through, |(_, onward)| onward)
+    }
+
+    #[inline(never)]
     fn flips(&self, cell: u32, own: W, other: W) -> W {
-        let mut flips = W::ZERO;
-        for steps in self.steps {
-            for (step, inner) in steps.into_iter().zip(self.inner.0) {
-                let run = self.walk(step, W::bit(cell), other & inner);
-                if run.any() && (self.rotate(run, step) & own).any() {
-                    flips |= run;
-                }
-            }
-        }
-        flips
+        self.walk_all(W::bit(cell), other, |(run, onward)| {
+            if (onward & own).any() { run } else { W::ZERO }
+        })
     }
 }

@@ -1,0 +1,128 @@
+//! The exact endgame solver: null-window searches that close in on the score from a guess.
+
+mod last;
+mod order;
+mod root;
+mod table;
+mod worker;
+
+use std::sync::atomic::AtomicU64;
+
+use anyhow::Result;
+
+use super::kernel::Kernel;
+use super::rules::{PASS, Reversi};
+use crate::bits::Word;
+use crate::game::{Move, Rules};
+use crate::search::{Goal, Job, Solution, Solver, run_team};
+use table::Table;
+use worker::Worker;
+
+/// A smaller proof is over before threads have started.
+const THREADED_EMPTIES: u32 = 14;
+const BUSY_MARKS: usize = 1 << 12;
+/// Few of the nodes are stored, but a score takes several times the nodes of an outcome.
+const TABLE_BYTES_PER_NODE: f64 = 8.0;
+const NODES_BETWEEN_LOOKS: u64 = 1024;
+
+pub struct Endgame {
+    table: Table,
+    /// The key of the last position solved.
+    root: Option<u64>,
+}
+
+impl Endgame {
+    pub fn new(bytes: usize) -> Result<Self> {
+        Ok(Self {
+            table: Table::new(bytes)?,
+            root: None,
+        })
+    }
+
+    /// `first`, and then best moves for as long as the table has them.
+    fn line<K: Kernel>(&self, game: &Reversi<K>, first: Move, mut value: i32) -> Vec<Move> {
+        let (mut game, mut line, mut next) = (game.clone(), Vec::new(), Some(first));
+        while let Some(mv) = next {
+            line.push(mv);
+            game.make(mv);
+            value = -value;
+            let entry = self.table.probe(game.state.discs.hash(0));
+            next = match game.legal_moves()[..] {
+                [only] => Some(only),
+                [.., PASS] if game.state.passes == 1 && game.state.discs.lead() == value => {
+                    Some(PASS)
+                }
+                ref moves => Some(Move(entry.cell.into()))
+                    .filter(|mv| i32::from(entry.lower) >= value && moves.contains(mv)),
+            };
+        }
+        line
+    }
+}
+
+impl<K: Kernel> Solver<Reversi<K>> for Endgame {
+    fn expected_nodes(&self, game: &Reversi<K>) -> f64 {
+        0.5 * libm::pow(2.1, game.empty_count().into())
+    }
+
+    fn nodes_per_second(&self) -> f64 {
+        K::NODES_PER_SECOND
+    }
+
+    fn solve(&mut self, game: &Reversi<K>, goal: Goal, job: &Job<'_>) -> Option<Solution> {
+        if self.root.replace(game.key()) != Some(game.key()) {
+            self.table
+                .begin(TABLE_BYTES_PER_NODE * self.expected_nodes(game));
+        }
+        let threads = if game.empty_count() >= THREADED_EMPTIES {
+            job.threads
+        } else {
+            1
+        };
+        let marks = if threads > 1 { BUSY_MARKS } else { 0 };
+        let busy: Vec<AtomicU64> = (0..marks).map(|_| AtomicU64::new(0)).collect();
+        let moves = distinct_moves(game, job.moves);
+        let results = run_team(threads, job.budget, |_, budget| {
+            let mut worker = Worker {
+                board: &*game.board,
+                table: &self.table,
+                busy: &busy,
+                spare_lists: Vec::new(),
+                meter: budget.meter(NODES_BETWEEN_LOOKS),
+            };
+            worker.close_in(game, moves.clone(), goal)
+        });
+        let (value, best) = results.into_iter().flatten().next()?;
+        Some(Solution {
+            value: value.into(),
+            plies: None,
+            moves: match goal {
+                Goal::Outcome if value != 0 => vec![best],
+                _ => self.line(game, best, value),
+            },
+        })
+    }
+
+    fn forget(&mut self) {
+        self.table.forget();
+        self.root = None;
+    }
+}
+
+/// Leaves out each move that is a mirror image or rotation of an earlier one.
+fn distinct_moves<K: Kernel>(game: &Reversi<K>, moves: &[Move]) -> Vec<Move> {
+    let mut symmetries = game.board.geometry.symmetries();
+    symmetries.retain(|images| {
+        let keeps = |discs: K::Word| discs.indices().all(|cell| discs.has(images[cell as usize]));
+        keeps(game.state.discs.own) && keeps(game.state.discs.other)
+    });
+    let mut distinct = Vec::new();
+    for &mv in moves {
+        let repeats =
+            |images: &Vec<u32>| distinct.contains(&Move(images[usize::from(mv.0)] as u16));
+        if mv == PASS || !symmetries.iter().any(repeats) {
+            distinct.push(mv);
+        }
+    }
+    distinct
+}

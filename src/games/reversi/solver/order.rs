@@ -1,0 +1,162 @@
+//! The order in which the solver tries moves: the likeliest to succeed at the least cost first.
+
+use super::worker::{Node, Worker};
+use crate::bits::Word;
+use crate::games::reversi::board::accelerated;
+use crate::games::reversi::eval::DISC;
+use crate::games::reversi::kernel::Kernel;
+
+/// A window that every value lies in.
+const OPEN: (i32, i32) = (-1000 * DISC, 1000 * DISC);
+/// From here on children are rated by the evaluation.
+const EVALUATED_EMPTIES: i32 = 10;
+const DEEPEST_ESTIMATE: i32 = 10;
+
+/// A placement, and the position after it.
+#[derive(Clone, Copy)]
+pub struct Child<W> {
+    pub node: Node<W>,
+    pub replies: W,
+    pub cell: u32,
+    pub merit: i32,
+}
+
+#[inline(always)]
+pub fn take_best<W: Word>(children: &mut Vec<Child<W>>) -> Option<Child<W>> {
+    let (mut best, mut merit) = (0, children.first()?.merit);
+    for (index, child) in children.iter().enumerate().skip(1) {
+        if child.merit > merit {
+            (best, merit) = (index, child.merit);
+        }
+    }
+    Some(children.swap_remove(best))
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    #[inline(always)]
+    pub fn child(&self, parent: Node<K::Word>, cell: u32) -> Child<K::Word> {
+        let discs = self.board.place(parent.discs, cell);
+        Child {
+            node: Node {
+                discs,
+                empties: parent.empties - 1,
+                odd: parent.odd ^ self.board.geometry.region(cell),
+            },
+            replies: self.board.placements(discs),
+            cell,
+            merit: 0,
+        }
+    }
+
+    /// A list to give back through `recycle`.
+    #[inline(always)]
+    pub fn children(&mut self, parent: Node<K::Word>, cells: K::Word) -> Vec<Child<K::Word>> {
+        let mut children = self.spare_lists.pop().unwrap_or_default();
+        for cell in cells.indices() {
+            children.push(self.child(parent, cell));
+        }
+        children
+    }
+
+    #[inline(always)]
+    pub fn recycle(&mut self, mut children: Vec<Child<K::Word>>) {
+        children.clear();
+        self.spare_lists.push(children);
+    }
+
+    /// Gives each child its merit. The larger the subtrees, the more a good order is worth.
+    #[inline(always)]
+    pub fn rate(&mut self, children: &mut [Child<K::Word>]) -> Option<()> {
+        let [first, _, ..] = children else {
+            return Some(());
+        };
+        let empties = first.node.empties as i32;
+        let depth = ((empties - 13) / 3).clamp(0, DEEPEST_ESTIMATE);
+        let cost_of_reply = 3 * DISC / 2 + empties * DISC / 20;
+        for child in children {
+            child.merit = if empties < EVALUATED_EMPTIES {
+                self.quick_merit(child)
+            } else {
+                -self.estimate(child.node, child.replies, depth, OPEN)?
+                    - cost_of_reply * child.replies.count() as i32
+            };
+        }
+        Some(())
+    }
+
+    /// Few replies make a small subtree, and are a sign of a good move too.
+    #[inline(always)]
+    pub fn quick_merit(&self, child: &Child<K::Word>) -> i32 {
+        let geometry = &self.board.geometry;
+        let replies = child.replies.count() + (child.replies & geometry.corners).count();
+        let is_in = |cells: K::Word| i32::from(cells.has(child.cell));
+        2 * is_in(geometry.corners)
+            - is_in(geometry.beside_corners)
+            - is_in(child.node.odd)
+            - 4 * replies as i32
+    }
+
+    /// A guess at the score of a move at the root, in discs.
+    pub fn guess(&mut self, child: &Child<K::Word>) -> Option<i32> {
+        let depth = ((child.node.empties as i32 - 8) / 2).clamp(0, DEEPEST_ESTIMATE);
+        let value = -self.estimate(child.node, child.replies, depth, OPEN)?;
+        Some((value + DISC / 2).div_euclid(DISC))
+    }
+
+    /// Plain alpha-beta over the evaluation, in its units.
+    #[inline(always)]
+    fn estimate(
+        &mut self,
+        node: Node<K::Word>,
+        cells: K::Word,
+        depth: i32,
+        window: (i32, i32),
+    ) -> Option<i32> {
+        let board = self.board;
+        accelerated!(board, self.look_ahead(node, cells, depth, window))
+    }
+
+    #[inline(always)]
+    fn look_ahead(
+        &mut self,
+        node: Node<K::Word>,
+        cells: K::Word,
+        depth: i32,
+        (alpha, beta): (i32, i32),
+    ) -> Option<i32> {
+        self.meter.tick()?;
+        let board = self.board;
+        if depth == 0 {
+            return Some(board.evaluate(node.discs, cells));
+        }
+        if !cells.any() {
+            let discs = node.discs.swapped();
+            let cells = board.placements(discs);
+            if !cells.any() {
+                return Some(DISC * board.final_score(node.discs));
+            }
+            return Some(-self.estimate(
+                Node { discs, ..node },
+                cells,
+                depth - 1,
+                (-beta, -alpha),
+            )?);
+        }
+        let mut children = self.children(node, cells);
+        for child in &mut children {
+            child.merit = match depth {
+                ..3 => self.quick_merit(child),
+                _ => -self.estimate(child.node, child.replies, 0, OPEN)?,
+            };
+        }
+        let mut best = OPEN.0;
+        while best < beta
+            && let Some(child) = take_best(&mut children)
+        {
+            let window = (-beta, -alpha.max(best));
+            best = best.max(-self.estimate(child.node, child.replies, depth - 1, window)?);
+        }
+        self.recycle(children);
+        Some(best)
+    }
+}

@@ -1,0 +1,109 @@
+//! The questions asked at the root, which step from a guess to each bound that comes back.
+
+use std::cmp::Reverse;
+
+use super::order::Child;
+use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
+use crate::bits::Word;
+use crate::game::Move;
+use crate::games::reversi::board::accelerated;
+use crate::games::reversi::kernel::Kernel;
+use crate::games::reversi::rules::{PASS, Reversi};
+use crate::search::Goal;
+
+impl<K: Kernel> Worker<'_, K> {
+    /// The score, or for `Goal::Outcome` its sign, and a move that achieves it.
+    pub fn close_in(
+        &mut self,
+        game: &Reversi<K>,
+        mut moves: Vec<Move>,
+        goal: Goal,
+    ) -> Option<(i32, Move)> {
+        let board = self.board;
+        let (discs, empty) = (game.state.discs, board.empty(game.state.discs));
+        let root = Node {
+            discs,
+            empties: empty.count(),
+            odd: (empty.indices())
+                .fold(K::Word::ZERO, |odd, cell| odd ^ board.geometry.region(cell)),
+        };
+        let limit = match goal {
+            Goal::Outcome => 1,
+            Goal::Score => board.geometry.shape.cell_count() as i32,
+        };
+        let (mut lower, mut upper) = (-limit, limit);
+        let mut target = self.sort_root(root, &mut moves)?;
+        while lower < upper {
+            let alpha = (target - 1).clamp(lower, upper - 1);
+            let value = self.search_root(game, root, &mut moves, alpha)?;
+            log::debug!("above {alpha}? {value} after {} nodes", self.meter.count());
+            if value > alpha {
+                (lower, target) = (value.min(limit), value + 1);
+            } else {
+                (upper, target) = (value.max(-limit), value);
+            }
+        }
+        Some((lower, moves[0]))
+    }
+
+    /// Puts the most promising moves first, and guesses the score.
+    fn sort_root(&mut self, root: Node<K::Word>, moves: &mut [Move]) -> Option<i32> {
+        let mut guesses = Vec::new();
+        for &mv in moves.iter() {
+            let guess = if mv == PASS {
+                -self.board.geometry.cells.count().cast_signed()
+            } else {
+                self.guess(&self.root_child(root, mv))?
+            };
+            guesses.push((mv, guess));
+        }
+        guesses.sort_by_key(|&(_, guess)| Reverse(guess));
+        for (mv, (sorted, _)) in moves.iter_mut().zip(&guesses) {
+            *mv = *sorted;
+        }
+        Some(guesses[0].1)
+    }
+
+    /// One null-window search. A move that exceeds `alpha` goes to the front.
+    fn search_root(
+        &mut self,
+        game: &Reversi<K>,
+        root: Node<K::Word>,
+        moves: &mut [Move],
+        alpha: i32,
+    ) -> Option<i32> {
+        let mut best = i32::MIN;
+        for rank in 0..moves.len() {
+            self.meter.tick()?;
+            best = best.max(self.root_value(game, root, moves[rank], alpha)?);
+            if best > alpha {
+                moves[..=rank].rotate_right(1);
+                break;
+            }
+        }
+        Some(best)
+    }
+
+    fn root_child(&self, root: Node<K::Word>, mv: Move) -> Child<K::Word> {
+        accelerated!(self.board, self.child(root, mv.0.into()))
+    }
+
+    fn root_value(
+        &mut self,
+        game: &Reversi<K>,
+        root: Node<K::Word>,
+        mv: Move,
+        alpha: i32,
+    ) -> Option<i32> {
+        let board = self.board;
+        if mv != PASS {
+            return self.value_of(&self.root_child(root, mv), alpha);
+        }
+        if game.state.passes == 1 {
+            return Some(board.final_score(root.discs));
+        }
+        with_pass(board, root.discs, alpha, NO_PLACEMENT, || {
+            self.reply_to_pass(root, alpha)
+        })
+    }
+}

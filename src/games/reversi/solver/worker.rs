@@ -1,0 +1,255 @@
+//! One thread's search while many cells are empty.
+//!
+//! Every search asks whether the score exceeds `alpha`. If so it returns a lower bound above
+//! `alpha`, and otherwise an upper bound of at most `alpha`. `None` means that the budget ran out.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::order::{Child, take_best};
+use super::table::{Entry, Table};
+use crate::bits::Word;
+use crate::games::reversi::board::{Board, Discs, accelerated};
+use crate::games::reversi::kernel::Kernel;
+use crate::search::Meter;
+
+/// The value of the best placement where there is none.
+pub const NO_PLACEMENT: i32 = -1000;
+
+/// With fewer empty cells a search costs less than a look at the table.
+pub const STORED_EMPTIES: u32 = 7;
+/// From here on every child is looked up before any is searched.
+const PEEKED_EMPTIES: u32 = 8;
+/// From here on a subtree is large enough for threads to keep out of each other's way.
+const SHARED_EMPTIES: u32 = 10;
+
+/// A position with what the search keeps track of on the way to it.
+#[derive(Clone, Copy)]
+pub struct Node<W> {
+    pub discs: Discs<W>,
+    pub empties: u32,
+    /// The regions of the board that have an odd number of empty cells.
+    pub odd: W,
+}
+
+pub struct Worker<'a, K: Kernel> {
+    pub board: &'a Board<K>,
+    pub table: &'a Table,
+    /// The keys of positions that some thread is searching; empty if there is only one thread.
+    pub busy: &'a [AtomicU64],
+    pub meter: Meter<'a>,
+    /// Emptied lists of children. On the stack, those of the largest board would not fit.
+    pub spare_lists: Vec<Vec<Child<K::Word>>>,
+}
+
+/// The value of a position in which the best placement gave `best`, passing included. `reply`
+/// searches the opponent's placements after the pass.
+#[inline(always)]
+pub fn with_pass<K: Kernel>(
+    board: &Board<K>,
+    discs: Discs<K::Word>,
+    alpha: i32,
+    best: i32,
+    reply: impl FnOnce() -> Option<i32>,
+) -> Option<i32> {
+    if best > alpha || (best != NO_PLACEMENT && !board.passes_freely()) {
+        return Some(best);
+    }
+    let standing = board.final_score(discs);
+    if !board.passes_freely() {
+        let reply = reply()?;
+        return Some(if reply == NO_PLACEMENT {
+            standing
+        } else {
+            -reply
+        });
+    }
+    // The opponent may pass back, so a free pass never gets more than the standing score.
+    if standing <= alpha {
+        return Some(best.max(standing));
+    }
+    Some(best.max(standing.min(-reply()?)))
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// The value for the side to move, whose opponent has not just passed.
+    #[inline(always)]
+    pub fn value(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        if node.empties < STORED_EMPTIES - 1 {
+            return Some(self.shallow_value(node, cells, alpha));
+        }
+        let best = self.best_placement(node, cells, alpha)?;
+        with_pass(self.board, node.discs, alpha, best, || {
+            self.reply_to_pass(node, alpha)
+        })
+    }
+
+    /// The opponent's best placement, with the window turned round.
+    pub fn reply_to_pass(&mut self, node: Node<K::Word>, alpha: i32) -> Option<i32> {
+        let (board, discs) = (self.board, node.discs.swapped());
+        let cells = accelerated!(board, board.placements(discs));
+        self.best_placement(Node { discs, ..node }, cells, -alpha - 1)
+    }
+
+    #[inline(always)]
+    fn best_placement(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        let board = self.board;
+        if !cells.any() {
+            Some(NO_PLACEMENT)
+        } else if node.empties < STORED_EMPTIES {
+            accelerated!(board, self.fewest_replies_first(node, cells, alpha))
+        } else {
+            accelerated!(board, self.consult_table(node, cells, alpha))
+        }
+    }
+
+    #[inline(always)]
+    fn consult_table(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        self.meter.tick()?;
+        let key = node.discs.hash(0);
+        if let Some(bound) = self.stability_bound(node.discs, alpha) {
+            return Some(bound);
+        }
+        let mut entry = self.table.probe(key);
+        if let Some(bound) = settled(entry, alpha) {
+            return Some(bound);
+        }
+        let (value, cell) = self.search_cells(node, key, cells, entry.cell.into(), alpha)?;
+        entry.empties = node.empties as u8;
+        if value > alpha {
+            (entry.lower, entry.cell) = (value as i8, cell as u8);
+        } else {
+            entry.upper = value as i8;
+        }
+        self.table.store(key, entry);
+        Some(value)
+    }
+
+    /// An upper bound from the opponent's stable discs, if it is low enough to settle the node.
+    #[inline(always)]
+    pub fn stability_bound(&self, discs: Discs<K::Word>, alpha: i32) -> Option<i32> {
+        let (board, kernel) = (self.board, &self.board.kernel);
+        let cells = board.geometry.cells.count() as i32;
+        if cells - 2 * discs.other.count() as i32 > alpha {
+            return None;
+        }
+        let stable = kernel.stable(discs.other, kernel.open_lines(board.empty(discs)));
+        let bound = cells - 2 * stable.count() as i32;
+        (bound <= alpha).then_some(bound)
+    }
+
+    /// The best value of `cells`, and the cell that has it if it exceeds `alpha`.
+    #[inline(always)]
+    fn search_cells(
+        &mut self,
+        node: Node<K::Word>,
+        key: u64,
+        mut cells: K::Word,
+        table_cell: u32,
+        alpha: i32,
+    ) -> Option<(i32, u32)> {
+        let mut best = NO_PLACEMENT;
+        if table_cell < K::Word::BITS && cells.has(table_cell) {
+            best = self.value_of(&self.child(node, table_cell), alpha)?;
+            if best > alpha {
+                return Some((best, table_cell));
+            }
+            cells ^= K::Word::bit(table_cell);
+        }
+        let mut children = self.children(node, cells);
+        let result = self.search_children(key, &mut children, best, alpha);
+        self.recycle(children);
+        result
+    }
+
+    #[inline(always)]
+    fn search_children(
+        &mut self,
+        key: u64,
+        children: &mut Vec<Child<K::Word>>,
+        mut best: i32,
+        alpha: i32,
+    ) -> Option<(i32, u32)> {
+        let empties = children.first().map_or(0, |child| child.node.empties);
+        if empties >= STORED_EMPTIES {
+            for child in children.iter() {
+                self.table.prefetch(child.node.discs.hash(0));
+            }
+        }
+        if empties >= PEEKED_EMPTIES
+            && let Some(cutoff) = self.known_cutoff(children, alpha)
+        {
+            return Some(cutoff);
+        }
+        self.rate(children)?;
+        if empties >= SHARED_EMPTIES && !self.busy.is_empty() {
+            return self.search_together(key, children, best, alpha);
+        }
+        while let Some(child) = take_best(children) {
+            best = best.max(self.value_of(&child, alpha)?);
+            if best > alpha {
+                return Some((best, child.cell));
+            }
+        }
+        Some((best, Entry::UNKNOWN.cell.into()))
+    }
+
+    #[inline(always)]
+    pub fn value_of(&mut self, child: &Child<K::Word>, alpha: i32) -> Option<i32> {
+        Some(-self.value(child.node, child.replies, -alpha - 1)?)
+    }
+
+    /// A child that the table already knows to be good enough.
+    #[inline(always)]
+    fn known_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
+        for child in children {
+            let mut upper = i32::from(self.table.probe(child.node.discs.hash(0)).upper);
+            if self.board.passes_freely() {
+                upper = upper.max(child.node.discs.lead());
+            }
+            if -upper > alpha {
+                return Some((-upper, child.cell));
+            }
+        }
+        None
+    }
+
+    /// After the first child, those that another thread is in come last.
+    fn search_together(
+        &mut self,
+        key: u64,
+        children: &mut Vec<Child<K::Word>>,
+        mut best: i32,
+        alpha: i32,
+    ) -> Option<(i32, u32)> {
+        const DEFERRED: i32 = i32::MIN;
+        while let Some(mut child) = take_best(children) {
+            let child_key = child.node.discs.hash(0);
+            let mark = &self.busy[child_key as usize % self.busy.len()];
+            if best != NO_PLACEMENT && child.merit != DEFERRED && mark.load(Relaxed) == child_key {
+                child.merit = DEFERRED;
+                children.push(child);
+                continue;
+            }
+            mark.store(child_key, Relaxed);
+            let value = self.value_of(&child, alpha);
+            mark.store(0, Relaxed);
+            best = best.max(value?);
+            if best > alpha {
+                return Some((best, child.cell));
+            }
+            let entry = self.table.probe(key);
+            if let Some(bound) = settled(entry, alpha) {
+                return Some((bound, entry.cell.into()));
+            }
+        }
+        Some((best, Entry::UNKNOWN.cell.into()))
+    }
+}
+
+#[inline(always)]
+fn settled(entry: Entry, alpha: i32) -> Option<i32> {
+    let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
+    (lower > alpha)
+        .then_some(lower)
+        .or((upper <= alpha).then_some(upper))
+}
