@@ -35,9 +35,9 @@ fn transcripts_are_read_as_they_are() {
     for transcript in ["f5d6c3", "F5D6C3", "F5d6 C3", "1.f5d6 2. c3"] {
         assert_eq!(fen_after("othello", transcript), expected);
     }
-    let tenth_rank = "position fen 10/10/10/10/10/10/10/xx8/oo8/10 x moves A10b10\nfen";
+    let tenth_rank = "position fen 10/10/10/10/10/10/10/xx8/oo8/10 x moves A10b7\nfen";
     let after = reply("othello:size=10", tenth_rank);
-    assert!(after.ends_with("/xx8/xx8/xx8 o\n"), "{after}");
+    assert!(after.ends_with("/1o8/xo8/xo8/x9 x\n"), "{after}");
     assert_eq!(
         fen_after("hexreversi", "f4passC3"),
         fen_after("hexreversi", "f4 pass c3")
