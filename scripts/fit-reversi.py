@@ -42,7 +42,9 @@ class Engine:
         command = [self.program, "--game", self.game]
         output = subprocess.run(command, input=script, text=True, capture_output=True, check=True)
         parts = re.split(rf"\n({last_line}.*)", "\n" + output.stdout)
-        return [f"{head}\n{last}".strip() for head, last in zip(parts[::2], parts[1::2], strict=False)]
+        return [
+            f"{head}\n{last}".strip() for head, last in zip(parts[::2], parts[1::2], strict=False)
+        ]
 
     def cells(self) -> tuple[int, int]:
         """How many cells the board has, and how many are empty at the start."""
@@ -73,7 +75,9 @@ class Game:
         placements = [name for name in reply.split("\n")[0].split()[1:] if name != "pass"]
         if placements and (len(self.plies) < RANDOM_PLIES or lot.random() < RANDOM_SHARE):
             move, carries = lot.choice(placements), False
-        self.plies.append(Ply(move, score if abs(score) * 100 <= LARGEST_ESTIMATE else None, carries))
+        self.plies.append(
+            Ply(move, score if abs(score) * 100 <= LARGEST_ESTIMATE else None, carries)
+        )
         return True
 
     def targets(self) -> list[tuple[int, float, float]]:
@@ -122,7 +126,9 @@ def fit(engine: Engine, games: list[Game]) -> dict[str, list[int]]:
 
     changes = np.kron(np.eye(len(names)), np.diff(np.eye(STAGES), axis=0))
     penalty = RIDGE * np.eye(inputs.shape[1]) + SMOOTHING * changes.T @ changes
-    weights = np.linalg.solve(inputs.T * importance @ inputs + penalty, inputs.T * importance @ targets)
+    weights = np.linalg.solve(
+        inputs.T * importance @ inputs + penalty, inputs.T * importance @ targets
+    )
     error = np.sqrt(np.average((inputs @ weights - targets) ** 2, weights=importance))
     print(f"{len(samples)} positions, off by {error:.2f} discs", file=sys.stderr)
     rows = np.rint(100 * weights).astype(int).reshape(-1, STAGES).tolist()
