@@ -243,7 +243,7 @@ fn othello_is_played_without_passes_as_quarry_does() {
 fn connect_four_is_played_as_gogui_does() {
     let start = "gogui-rules_board_size\nboardsize 9\nclear_board\nkomi 6.5\n";
     let game = "connect4:size=9x4";
-    assert_eq!(last(game, &format!("{start}gogui-rules_board_size")), "9 4");
+    assert_eq!(last(game, &format!("{start}gogui-rules_board_size")), "9");
     let moves = format!("{start}play B J1\nplay W A1\nplay B J2\nplay W A2\nplay B J3\n");
     assert_eq!(
         last(game, &format!("{moves}gogui-rules_legal_moves")),
@@ -252,7 +252,7 @@ fn connect_four_is_played_as_gogui_does() {
     let won = format!("{moves}play W A3\ngenmove b\n");
     assert_eq!(
         last(game, &format!("{won}gogui-rules_board")),
-        "........X\nO.......X\nO.......X\nO.......X"
+        "?????????\n".repeat(5) + "........X\nO.......X\nO.......X\nO.......X"
     );
     assert_eq!(last(game, &format!("{won}gogui-rules_legal_moves")), "");
     assert_eq!(
@@ -268,8 +268,8 @@ fn a_record_is_loaded_by_move_game_and_branch() {
     let board = |rest: &str| last("go", &format!("loadsgf {path} {rest}\ngogui-rules_board"));
     assert_eq!(board(""), "X..\n...\n...");
     assert_eq!(board("1"), "...\n...\n...");
-    assert_eq!(board("99 2"), ".X.\n..O");
-    assert_eq!(board("2 2\nanyply-branch 2"), "XX.\nO.O");
+    assert_eq!(board("99 2"), "???\n.X.\n..O");
+    assert_eq!(board("2 2\nanyply-branch 2"), "???\nXX.\nO.O");
     assert_eq!(last("go", &format!("loadsgf {path} 1 2")), "white");
     let written = last(
         "go",

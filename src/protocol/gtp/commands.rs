@@ -78,9 +78,11 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
             .and(DONE)
     }),
     ("gogui-rules_game_id", game_id),
-    ("gogui-rules_board_size", board_size),
+    ("gogui-rules_board_size", |session, _| {
+        Ok(session.table.picture()?.side().to_string())
+    }),
     ("gogui-rules_board", |session, _| {
-        Ok(session.table.picture()?.0.join("\n"))
+        Ok(session.table.picture()?.square())
     }),
     ("gogui-rules_legal_moves", |session, _| {
         Ok(session.vertices(&session.table.engine.legal_moves()))
@@ -118,12 +120,14 @@ fn set_game(session: &mut Session, request: &mut Request<'_>) -> Result<String> 
 }
 
 fn boardsize(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let width: usize = request.number()?;
-    let gives_only_width = session.is_gogui || !session.table.is_go();
-    let height = match session.table.picture() {
-        _ if !request.rest.is_empty() => request.number()?,
-        Ok(picture) if gives_only_width && picture.width() == width => picture.height(),
-        _ => width,
+    let side: usize = request.number()?;
+    let gives_longer_side = session.is_gogui || !session.table.is_go();
+    let (width, height) = match session.table.picture() {
+        _ if !request.rest.is_empty() => (side, request.number()?),
+        Ok(picture) if gives_longer_side && picture.side() == side => {
+            (picture.width(), picture.height())
+        }
+        _ => (side, side),
     };
     let size = if width == height {
         width.to_string()
@@ -406,14 +410,6 @@ fn analyze_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {
 fn game_id(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
     let (initial, rest) = session.spec.name().split_at(1);
     Ok(initial.to_uppercase() + rest)
-}
-
-fn board_size(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
-    let picture = session.table.picture()?;
-    Ok(match (picture.width(), picture.height()) {
-        (width, height) if width == height => width.to_string(),
-        (width, height) => format!("{width} {height}"),
-    })
 }
 
 fn side_to_move(session: &mut Session, _: &mut Request<'_>) -> Result<String> {

@@ -37,7 +37,7 @@ struct Session {
     table: Table,
     clocks: Clocks,
     preferences: Preferences,
-    /// GoGui skips the letter I in every game, and gives only the width of a board.
+    /// GoGui skips the letter I in every game, and knows only the longer side of a board.
     is_gogui: bool,
 }
 

@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::game::Spec;
 
 /// Rows of `X`, `O` and `.`, the highest rank first.
-pub struct Picture(pub Vec<String>);
+pub struct Picture(Vec<String>);
 
 fn row(input: &str) -> IResult<&str, String> {
     let piece = one_of("xo").map(|piece| piece.to_ascii_uppercase().to_string());
@@ -41,5 +41,19 @@ impl Picture {
 
     pub fn height(&self) -> usize {
         self.0.len()
+    }
+
+    /// The side of `square`.
+    pub fn side(&self) -> usize {
+        self.width().max(self.height())
+    }
+
+    /// GoGui fails on a board that is not square, but leaves out the points marked `?`.
+    pub fn square(&self) -> String {
+        let side = self.side();
+        let rows =
+            std::iter::repeat_n("", side - self.height()).chain(self.0.iter().map(String::as_str));
+        let rows: Vec<String> = rows.map(|row| format!("{row:?<side$}")).collect();
+        rows.join("\n")
     }
 }
