@@ -131,6 +131,8 @@ fn boardsize_keeps_the_topology() {
         "set_game Go\nboardsize 4\nclear_board\ngogui-setup w a1 b a2 b b1\ngogui-rules_board";
     assert_eq!(last("go:board=torus", script), "....\n....\nX...\nOX..");
     assert!(replies("go", script)[3].contains("no liberty"));
+    assert_eq!(last("go:board=torus", "gogui-rules_game_id"), "Go variant");
+    assert_eq!(last("go:size=9", "gogui-rules_game_id"), "Go");
 }
 
 #[test]

@@ -372,14 +372,11 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     let is_grid = |spec: &Spec| {
         spec.name() == "go" && Table::new(spec).is_ok_and(|table| table.picture().is_ok())
     };
-    let mut usual = if is_grid(&session.given) {
+    let usual = if is_grid(&session.given) {
         session.given.without("handicap")
     } else {
         "go".parse()?
     };
-    if let Some(komi) = session.table.spec.get("komi") {
-        usual = usual.with("komi", komi);
-    }
     let path = path(name)?;
     session.table = input::read_bytes(Some(path))
         .and_then(|bytes| Table::load(Collection::read(&bytes)?, game, before, &usual))
@@ -408,6 +405,15 @@ fn analyze_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {
 }
 
 fn game_id(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
+    // Under the name Go, GoGui keeps to its own board and rules.
+    let is_variant = |key: &str| !["size", "komi", "handicap"].contains(&key);
+    let is_square = session
+        .table
+        .picture()
+        .is_ok_and(|picture| picture.width() == picture.height());
+    if session.table.is_go() && (session.spec.keys().any(is_variant) || !is_square) {
+        return Ok("Go variant".to_owned());
+    }
     let (initial, rest) = session.spec.name().split_at(1);
     Ok(initial.to_uppercase() + rest)
 }

@@ -48,7 +48,7 @@ impl Picture {
         self.width().max(self.height())
     }
 
-    /// GoGui fails on a board that is not square, but leaves out the points marked `?`.
+    /// GoGui fails on a board that is not square, but takes `?` for a point that is missing.
     pub fn square(&self) -> String {
         let side = self.side();
         let rows =

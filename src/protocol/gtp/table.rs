@@ -14,7 +14,7 @@ pub fn colour_name(side: Side) -> &'static str {
 }
 
 pub struct Table {
-    /// Self-contained, and for Go with its komi.
+    /// It names no file.
     pub spec: Spec,
     pub engine: Box<dyn Engine>,
     pub record: Collection,
