@@ -15,7 +15,7 @@ const MOST_STEPS: i32 = 80;
 /// Hints. A block's is moved by what it does to the two routes, but stays within its class.
 const FORWARD: i32 = 16_000;
 const PROMISING: i32 = 10_000;
-const BACKWARD: i32 = 5_000;
+pub const BACKWARD: i32 = 5_000;
 const IDLE: i32 = 0;
 
 /// A known result further off than this would not fit the search's scale of wins.

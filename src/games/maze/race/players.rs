@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::eval::BACKWARD;
 use super::field::FAR;
 use super::rules::{Action, Race};
 use crate::engine::Players;
@@ -33,7 +34,18 @@ impl Gambler {
         }
         let mut disarmed = race.clone();
         disarmed.stock[race.side.other().index()] = 0;
+        // No proof is needed here, so the many blocks that do the rival no harm can be left out.
+        let mut moves = Vec::new();
+        disarmed.hinted_moves(1, |mv, hint| {
+            if hint >= BACKWARD && job.moves.contains(&mv) {
+                moves.push(mv);
+            }
+        });
+        if moves.is_empty() {
+            return None;
+        }
         let silent = Job {
+            moves: &moves,
             budget: job.budget.portion(GAMBLE_SHARE).with_nodes(GAMBLE_NODES),
             listener: &|_| {},
             ..*job
