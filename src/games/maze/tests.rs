@@ -229,6 +229,14 @@ fn no_robot_reacts_to_a_wall_that_it_has_not_been_next_to() {
 }
 
 #[test]
+fn a_last_line_of_spaces_is_a_row_unless_a_wall_shuts_it_off() {
+    let height = |text| Maze::read(text).unwrap().height;
+    assert_eq!(height("A.B\nXXX\n   \n"), 2);
+    assert_eq!(height("AXB\n   \n"), 2);
+    assert_eq!(height("A..\nXXX\n   \n..B"), 4);
+}
+
+#[test]
 fn damaged_files_are_refused_or_read_but_never_panic() {
     let samples = [
         "XXXX\nXA B\nX\n",

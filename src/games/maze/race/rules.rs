@@ -47,6 +47,9 @@ pub struct Memory {
     pub draw_looms: bool,
 }
 
+/// The key of the blocks and the cell of a robot, with the detours that were worked out for them.
+type Survey = (Option<(u64, Cell)>, Vec<Detour>);
+
 #[derive(Clone)]
 pub struct Race {
     pub maze: Arc<Maze>,
@@ -61,8 +64,7 @@ pub struct Race {
     /// The keys of the earlier positions.
     history: Vec<u64>,
     flood: Flood,
-    /// The detours of each robot, with the blocks and the cell that they were worked out for.
-    surveys: [(Option<(u64, Cell)>, Vec<Detour>); 2],
+    surveys: [Survey; 2],
 }
 
 impl Race {

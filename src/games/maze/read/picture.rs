@@ -6,21 +6,37 @@ use super::super::compass::Point;
 use super::super::grid::{Maze, Picture};
 use super::{Legend, Lines, Stated};
 
+const WALLS: &[u8] = b"X#*";
 const EXPECTED: &str = "X, # or * (wall), a space or . (open), or A, B or C";
+
+/// The width and the height. A line of spaces is a row, except at the end and under a whole wall.
+fn measure<'a>(rows: impl Lines<'a>) -> (usize, usize) {
+    let (mut width, mut height, mut is_sealed) = (0, 0, false);
+    for (row, line) in rows.enumerate() {
+        let drawn = line.text.trim_ascii_end().as_bytes();
+        if !drawn.is_empty() {
+            width = width.max(drawn.len());
+            let is_wall = |letter: &u8| WALLS.contains(&letter.to_ascii_uppercase());
+            is_sealed = drawn.len() == width && drawn.iter().all(is_wall);
+        }
+        if !(drawn.is_empty() && is_sealed) {
+            height = row + 1;
+        }
+    }
+    (width, height)
+}
 
 pub fn plain<'a>(lines: impl Lines<'a>) -> Result<Maze> {
     let rows = lines.take_while(|line| !line.text.is_empty());
-    let (width, height) = rows.clone().fold((0, 0), |(width, height), row| {
-        (row.text.trim_ascii_end().len().max(width), height + 1)
-    });
+    let (width, height) = measure(rows.clone());
     ensure!(
         width > 0,
         "there is no maze before the empty line that ends the picture"
     );
     let mut picture = Picture::solid(width, height)?;
-    let legend = Legend::new(b"X#*", b" .");
+    let legend = Legend::new(WALLS, b" .");
     let mut ends = [None; 3];
-    for (row, line) in rows.enumerate() {
+    for (row, line) in rows.take(height).enumerate() {
         legend.fill(picture.row_mut(row), line.text, |column, letter| {
             let letter = letter.to_ascii_uppercase();
             let end = ends
