@@ -1,7 +1,9 @@
 //! Stones on a graph, with their chains and liberties kept up to date.
 
+mod area;
 mod contacts;
 mod reach;
+mod undo;
 
 use std::hint::select_unpredictable;
 use std::sync::Arc;
@@ -10,6 +12,8 @@ use super::graph::{Graph, NOWHERE, Point};
 use crate::game::{Side, mix};
 use contacts::Contacts;
 use reach::Reach;
+
+pub use undo::Played;
 
 /// What is on a point. The values are bits, so that a neighbourhood can be summed up by `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,15 +65,6 @@ struct Cell {
     /// An empty point's place in the list of them.
     slot: u16,
     contacts: Contacts,
-}
-
-/// What `Board::undo` needs.
-#[derive(Clone, Copy)]
-pub struct Played {
-    point: Point,
-    colour: Stone,
-    ko: Point,
-    prisoners: usize,
 }
 
 #[derive(Clone)]
@@ -407,79 +402,5 @@ impl Board {
             self.ko = self.empties[before];
         }
         self.empties.len() - before
-    }
-
-    /// Plays a move that can be undone; a pass at `NOWHERE`.
-    pub fn make(&mut self, point: Point, colour: Stone) -> Played {
-        let played = Played {
-            point,
-            colour,
-            ko: std::mem::replace(&mut self.ko, NOWHERE),
-            prisoners: self.prisoners.len(),
-        };
-        if point != NOWHERE {
-            let taken = self.play(point, colour);
-            self.prisoners
-                .extend(&self.empties[self.empties.len() - taken..]);
-        }
-        played
-    }
-
-    pub fn undo(&mut self, played: Played) {
-        let Played { point, colour, .. } = played;
-        if self.stone(point) == colour {
-            // The stone may have joined several chains, so they are put down afresh.
-            let (captured, lifted) = (self.prisoners.len(), self.empties.len());
-            self.lift::<true>(point);
-            self.prisoners.extend(&self.empties[lifted..]);
-            self.release(captured, point, colour);
-            self.release(played.prisoners, point, colour.enemy());
-        } else {
-            self.release(played.prisoners, point, colour);
-        }
-        self.ko = played.ko;
-    }
-
-    /// Puts back all prisoners but the first `kept`, leaving `gap` empty.
-    fn release(&mut self, kept: usize, gap: Point, colour: Stone) {
-        for index in kept..self.prisoners.len() {
-            if self.prisoners[index] != gap {
-                self.put(self.prisoners[index], colour);
-            }
-        }
-        self.prisoners.truncate(kept);
-    }
-
-    /// For each point, the sign of the side whose area it is as the stones stand.
-    pub fn areas(&self) -> Vec<i32> {
-        let mut signs: Vec<i32> = self.cells.iter().map(|cell| cell.stone.sign()).collect();
-        let mut seen = vec![false; self.cells.len()];
-        let mut region = Vec::new();
-        for &start in &self.empties {
-            if std::mem::replace(&mut seen[usize::from(start)], true) {
-                continue;
-            }
-            region.push(start);
-            let (mut next, mut borders) = (0, 0);
-            while let Some(&point) = region.get(next) {
-                for link in self.links(point) {
-                    if self.stone(link) != Stone::Empty {
-                        borders |= self.stone(link) as u8;
-                    } else if !std::mem::replace(&mut seen[usize::from(link)], true) {
-                        region.push(link);
-                    }
-                }
-                next += 1;
-            }
-            for point in region.drain(..) {
-                signs[usize::from(point)] = Stone::sign_of_only(borders);
-            }
-        }
-        signs
-    }
-
-    /// Black's area less White's, with every stone alive.
-    pub fn area_lead(&self) -> i32 {
-        self.areas().iter().sum()
     }
 }

@@ -1,0 +1,38 @@
+//! Area scoring.
+
+use super::{Board, Stone};
+
+impl Board {
+    /// For each point, the sign of the side whose area it is as the stones stand.
+    pub fn areas(&self) -> Vec<i32> {
+        let mut signs: Vec<i32> = self.cells.iter().map(|cell| cell.stone.sign()).collect();
+        let mut seen = vec![false; self.cells.len()];
+        let mut region = Vec::new();
+        for &start in &self.empties {
+            if std::mem::replace(&mut seen[usize::from(start)], true) {
+                continue;
+            }
+            region.push(start);
+            let (mut next, mut borders) = (0, 0);
+            while let Some(&point) = region.get(next) {
+                for link in self.links(point) {
+                    if self.stone(link) != Stone::Empty {
+                        borders |= self.stone(link) as u8;
+                    } else if !std::mem::replace(&mut seen[usize::from(link)], true) {
+                        region.push(link);
+                    }
+                }
+                next += 1;
+            }
+            for point in region.drain(..) {
+                signs[usize::from(point)] = Stone::sign_of_only(borders);
+            }
+        }
+        signs
+    }
+
+    /// Black's area less White's, with every stone alive.
+    pub fn area_lead(&self) -> i32 {
+        self.areas().iter().sum()
+    }
+}
