@@ -87,26 +87,42 @@ impl<W: Squares> Board<W> {
         }
     }
 
-    /// The posts inside the board that some wall touches.
+    /// The posts inside the board that one of `walls` touches.
     #[inline(always)]
-    pub fn used_posts(&self, walls: &Walls<W>) -> W {
-        let Slots {
-            horizontal,
-            vertical,
-        } = walls.placed;
-        let along_ranks = horizontal | horizontal << 1 | horizontal >> 1;
-        self.slots & (along_ranks | vertical | vertical << W::STRIDE | vertical >> W::STRIDE)
+    pub fn posts(&self, walls: Slots<W>) -> W {
+        self.slots
+            & (Slots::touching(walls.horizontal).horizontal
+                | Slots::touching(walls.vertical).vertical)
     }
 
-    /// Where a wall would meet walls or the edge at two of its three posts. No other can seal
+    /// Where a wall would meet `walls` or the edge at two of its three posts. No other can seal
     /// anything off, as there is always a way round it.
     #[inline(always)]
-    pub fn closing_slots(&self, walls: &Walls<W>) -> Slots<W> {
-        let bare = self.slots & !self.used_posts(walls);
-        let two_bare = |one: W, other: W| (bare & (one | other)) | (one & other);
-        Slots {
-            horizontal: self.slots & !two_bare(bare << 1, bare >> 1),
-            vertical: self.slots & !two_bare(bare << W::STRIDE, bare >> W::STRIDE),
+    pub fn closing_slots(&self, walls: Slots<W>) -> Slots<W> {
+        let all = Slots {
+            horizontal: self.slots,
+            vertical: self.slots,
+        };
+        all.without(Slots::touching_twice(self.slots & !self.posts(walls)))
+    }
+
+    /// The closing slots that could complete a ring. A wall that ties a loose group of walls to the
+    /// edge does not.
+    #[inline(always)]
+    pub fn ring_slots(&self, walls: Slots<W>) -> Slots<W> {
+        let mut tied = Slots::default();
+        loop {
+            let bare = self.slots & !self.posts(tied);
+            let loose = walls.and(Slots {
+                horizontal: bare & bare << 1 & bare >> 1,
+                vertical: bare & bare << W::STRIDE & bare >> W::STRIDE,
+            });
+            if walls.without(loose) == tied {
+                return self
+                    .closing_slots(tied)
+                    .or(Slots::touching_twice(self.posts(loose)));
+            }
+            tied = walls.without(loose);
         }
     }
 }
@@ -131,6 +147,16 @@ impl<W: Squares> Slots<W> {
         Self {
             horizontal: posts | posts << 1 | posts >> 1,
             vertical: posts | posts << W::STRIDE | posts >> W::STRIDE,
+        }
+    }
+
+    /// The walls that have at least two of their three posts among `posts`.
+    #[inline(always)]
+    fn touching_twice(posts: W) -> Self {
+        let two = |one: W, other: W| (posts & (one | other)) | (one & other);
+        Self {
+            horizontal: two(posts << 1, posts >> 1),
+            vertical: two(posts << W::STRIDE, posts >> W::STRIDE),
         }
     }
 

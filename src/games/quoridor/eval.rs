@@ -137,7 +137,7 @@ impl<W: Squares> Position<W> {
             .and(self.walls.cutting(route.squares));
         let costly = self.walls.cutting(opposing.squares);
         danger.exposure = across.count();
-        let closing = across.and(board.closing_slots(&self.walls));
+        let closing = across.and(board.closing_slots(self.walls.placed));
         self.distances_with(board, side, closing, |wall, distance| match distance {
             Some(length) => {
                 let detour = length - route.length;

@@ -51,7 +51,7 @@ impl<W: Squares> Quoridor<W> {
         // A wall that lengthens the way must cut every shortest path, so this one too.
         let path = walls.one_path(position.pawn(mover.other()), board.goal(mover.other()));
         let blocking = unvisited.and(walls.cutting(path));
-        let nearby = Slots::beside(route | opposing).or(Slots::touching(board.used_posts(&walls)));
+        let nearby = Slots::beside(route | opposing).or(Slots::touching(board.posts(walls.placed)));
         // At the horizon, trying a wall costs little more than measuring it.
         if depth > 1 {
             self.measure_walls(blocking, |wall, gain| {

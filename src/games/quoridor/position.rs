@@ -159,13 +159,16 @@ impl<W: Squares> Position<W> {
         }
     }
 
-    /// Floods only for walls that close a gap and, where those are many, cut a known path.
+    /// Floods only for walls that could close a ring and, where those are many, cut a known path.
     #[inline]
     pub fn legal_walls(&self, board: &Board<W>) -> Slots<W> {
         let mut legal = self.fitting_walls(board);
-        let closing = board.closing_slots(&self.walls);
+        let rings = board.ring_slots(self.walls.placed);
         for side in SIDES {
-            let mut doubtful = legal.and(closing);
+            let mut doubtful = legal.and(rings);
+            if !doubtful.any() {
+                break;
+            }
             // Finding the path costs as much as trying this many walls.
             if doubtful.count() > 8 {
                 let path = self.walls.one_path(self.pawn(side), board.goal(side));
@@ -183,7 +186,7 @@ impl<W: Squares> Position<W> {
     /// The side that a `wall` which fits would seal off, if any.
     #[inline]
     pub fn sealed_by(&self, board: &Board<W>, wall: Wall) -> Option<Side> {
-        if !board.closing_slots(&self.walls).has(wall) {
+        if !board.closing_slots(self.walls.placed).has(wall) {
             return None;
         }
         SIDES.into_iter().find(|&side| {
