@@ -23,5 +23,5 @@ rm "$SCRATCH/large"
 echo "peak memory: $(<"$SCRATCH/peak") KiB"
 (($(<"$SCRATCH/peak") * 1024 < 8 * 10001 * 10001))
 
-# A fifth of the benchmark, with room for so small a sample.
-scripts/race-mazes.py --anyply "$ANYPLY" --mazes 10 --at-least 80
+# A fifth of the benchmark, by nodes so that the machine's load cannot decide it.
+scripts/race-mazes.py --anyply "$ANYPLY" --mazes 10 --limit nodes=5000 --at-least 80

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use nom::bytes::complete::take_till1;
-use nom::character::complete::{digit1, multispace0, one_of};
+use nom::bytes::complete::{take_till1, take_while};
+use nom::character::complete::{digit1, one_of};
 use nom::combinator::{all_consuming, opt, recognize, verify};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
@@ -81,7 +81,8 @@ pub enum Command {
 }
 
 fn word(input: &str) -> IResult<&str, &str> {
-    delimited(multispace0, take_till1(char::is_whitespace), multispace0).parse(input)
+    let spaces = || take_while(char::is_whitespace);
+    delimited(spaces(), take_till1(char::is_whitespace), spaces()).parse(input)
 }
 
 fn keyword<'a>(
@@ -158,11 +159,6 @@ fn go(mut input: &str) -> Result<Command> {
             ),
         }
     }
-    ensure!(
-        input.is_empty(),
-        "go cannot take {}; separate words by spaces",
-        quoted(input)
-    );
     let Some(depth) = perft else {
         return Ok(Command::Go(limits));
     };
@@ -287,7 +283,7 @@ mod tests {
 
         #[test]
         fn limits_are_read_in_any_order_case_and_spacing(
-            depth in 0..100_u32, nodes: u64, time in 0..1_u64 << 30, order in Just([0, 1, 2]).prop_shuffle(), gap in "[ \t]{1,3}"
+            depth in 0..100_u32, nodes: u64, time in 0..1_u64 << 30, order in Just([0, 1, 2]).prop_shuffle(), gap in "[ \t\u{a0}]{1,3}"
         ) {
             let parts = [format!("DEPTH{gap}{depth}"), format!("nodes{gap}{nodes}"), format!("p2Time{gap}{time}")];
             let mut limits = Limits { depth: Some(depth), nodes: Some(nodes), ..Limits::default() };
