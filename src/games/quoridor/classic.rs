@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::board::{Squares, Wall};
+use super::board::{Slots, Squares, Wall};
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{Move, Random, Rules};
@@ -54,5 +54,31 @@ fn merit<W: Squares>(game: &mut Quoridor<W>, action: Action, gains: &HashMap<Wal
             }
         }
         Action::Pass => 0,
+    }
+}
+
+impl<W: Squares> Quoridor<W> {
+    /// Visits those of `walls` that seal nobody off, with how much more each lengthens the
+    /// opponent's path than the mover's.
+    fn measure_walls(&mut self, mut walls: Slots<W>, mut visit: impl FnMut(Wall, i32)) {
+        let (mover, board, position) = (self.side_to_move(), &self.board, &mut self.position);
+        let mut gains = [[0_i8; 128]; 2];
+        for (side, sign) in [(mover.other(), 1), (mover, -1)] {
+            let route = position.route(board, side);
+            let across = walls.and(position.walls.cutting(route.squares));
+            position.distances_with(board, side, across, |wall, distance| match distance {
+                Some(length) => {
+                    let gain = &mut gains[usize::from(wall.vertical)][wall.slot as usize];
+                    *gain += sign * (length - route.length) as i8;
+                }
+                None => walls.remove(wall),
+            });
+        }
+        for wall in walls.iter() {
+            visit(
+                wall,
+                gains[usize::from(wall.vertical)][wall.slot as usize].into(),
+            );
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::board::{Slots, Squares, Wall};
+use super::board::{Slots, Squares};
 use super::eval::{FEATURES, WEIGHTS, worth};
 use super::notation::side_name;
 use super::position::{Action, SIDES};
@@ -13,9 +13,8 @@ use crate::game::{
 
 // The hints, which also tell `treatment` what kind of move it has.
 const FORWARD_STEP: i32 = 3000;
-/// A wall that lengthens the opponent's path more than the mover's gets `PER_STEP_GAINED` on top.
+/// Across the one shortest path of the opponent that every wall that lengthens its way must cut.
 const BLOCKING_WALL: i32 = 1500;
-const PER_STEP_GAINED: i32 = 700;
 const OTHER_STEP: i32 = 1000;
 /// Across some of the opponent's shortest paths.
 const NARROWING_WALL: i32 = 500;
@@ -26,7 +25,7 @@ const DISTANT_WALL: i32 = -1000;
 impl<W: Squares> Quoridor<W> {
     /// Visits the pawn's moves, and the walls that fit and whose kind is at least `lowest_hint`.
     #[inline]
-    fn moves_down_to(&mut self, lowest_hint: i32, depth: i32, mut visit: impl FnMut(Move, i32)) {
+    fn moves_down_to(&mut self, lowest_hint: i32, mut visit: impl FnMut(Move, i32)) {
         let mover = self.side_to_move();
         let (board, position) = (&self.board, &mut self.position);
         let steps = position.destinations(board);
@@ -48,26 +47,11 @@ impl<W: Squares> Quoridor<W> {
         }
         let opposing = position.route(board, mover.other()).squares;
         let walls = position.walls;
-        // A wall that lengthens the way must cut every shortest path, so this one too.
         let path = walls.one_path(position.pawn(mover.other()), board.goal(mover.other()));
-        let blocking = unvisited.and(walls.cutting(path));
+        let blocking = walls.cutting(path);
         let nearby = Slots::beside(route | opposing).or(Slots::touching(board.posts(walls.placed)));
-        // At the horizon, trying a wall costs little more than measuring it.
-        if depth > 1 {
-            self.measure_walls(blocking, |wall, gain| {
-                let hint = match gain {
-                    1.. => BLOCKING_WALL + PER_STEP_GAINED * gain.min(6),
-                    _ => NARROWING_WALL,
-                };
-                visit(Action::Place(wall).into(), hint);
-            });
-        } else {
-            blocking
-                .iter()
-                .for_each(|wall| visit(Action::Place(wall).into(), BLOCKING_WALL));
-        }
-        unvisited = unvisited.without(blocking);
         for (kind, hint) in [
+            (blocking, BLOCKING_WALL),
             (walls.cutting(opposing), NARROWING_WALL),
             (nearby, NEARBY_WALL),
             (unvisited, DISTANT_WALL),
@@ -78,31 +62,6 @@ impl<W: Squares> Quoridor<W> {
             let walls = unvisited.and(kind).iter();
             walls.for_each(|wall| visit(Action::Place(wall).into(), hint));
             unvisited = unvisited.without(kind);
-        }
-    }
-
-    /// Visits those of `walls` that seal nobody off, with how much more each lengthens the
-    /// opponent's path than the mover's.
-    #[inline]
-    pub fn measure_walls(&mut self, mut walls: Slots<W>, mut visit: impl FnMut(Wall, i32)) {
-        let (mover, board, position) = (self.side_to_move(), &self.board, &mut self.position);
-        let mut gains = [[0_i8; 128]; 2];
-        for (side, sign) in [(mover.other(), 1), (mover, -1)] {
-            let route = position.route(board, side);
-            let across = walls.and(position.walls.cutting(route.squares));
-            position.distances_with(board, side, across, |wall, distance| match distance {
-                Some(length) => {
-                    let gain = &mut gains[usize::from(wall.vertical)][wall.slot as usize];
-                    *gain += sign * (length - route.length) as i8;
-                }
-                None => walls.remove(wall),
-            });
-        }
-        for wall in walls.iter() {
-            visit(
-                wall,
-                gains[usize::from(wall.vertical)][wall.slot as usize].into(),
-            );
         }
     }
 
@@ -168,8 +127,8 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         (0..FEATURES).map(term).collect()
     }
 
-    fn hinted_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) {
-        self.moves_down_to(DISTANT_WALL, depth, visit);
+    fn hinted_moves(&mut self, _depth: i32, visit: impl FnMut(Move, i32)) {
+        self.moves_down_to(DISTANT_WALL, visit);
     }
 
     #[inline]
@@ -179,7 +138,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
             2..=4 => NEARBY_WALL,
             _ => DISTANT_WALL,
         };
-        self.moves_down_to(lowest_hint, depth, visit);
+        self.moves_down_to(lowest_hint, visit);
         lowest_hint > DISTANT_WALL && self.position.has_walls(self.side_to_move())
     }
 

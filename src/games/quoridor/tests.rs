@@ -62,13 +62,11 @@ fn check_moves<W: Squares>(game: &mut Quoridor<W>) {
         position.legal_walls(&portable),
         position.legal_walls(&board)
     );
-    for depth in [1, 8] {
-        let mut hinted = Vec::new();
-        game.hinted_moves(depth, |mv, _| hinted.push(mv));
-        hinted.retain(|&mv| game.is_playable(mv));
-        hinted.sort();
-        assert_eq!(hinted, game.legal_moves(), "{}", game.fen());
-    }
+    let mut hinted = Vec::new();
+    game.hinted_moves(1, |mv, _| hinted.push(mv));
+    hinted.retain(|&mv| game.is_playable(mv));
+    hinted.sort();
+    assert_eq!(hinted, game.legal_moves(), "{}", game.fen());
     let mut fresh = game.with_fen(&game.fen()).unwrap();
     fresh.board = portable;
     assert_eq!(game.evaluate(), fresh.evaluate(), "{}", game.fen());
