@@ -9,13 +9,13 @@ use super::bounds::{Judge, Node, Settled, UNBOUNDED};
 use super::lines::Lines;
 use super::ordering::Ordering;
 use super::table::{Bounds, Slot, Table};
-use super::teamwork::Claims;
+use super::teamwork::{Claim, Claims};
 use crate::bits::Word;
 use crate::cpu::Isa;
 use crate::search::{Budget, Goal, Meter};
 
 /// Smaller positions are solved sooner than threads can agree on them.
-const SHARED_FROM_EMPTY: i32 = 22;
+const SHARED_FROM_EMPTY: i32 = 25;
 /// The nodes between two looks at whether another thread has made this one's work needless.
 const OVERTAKE_INTERVAL: u64 = 32;
 
@@ -166,17 +166,13 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             return None;
         }
 
-        let claims = self
-            .claims
-            .filter(|_| node.empty_count >= SHARED_FROM_EMPTY);
-        if let Some(claims) = claims {
-            claims.claim(slot);
+        let shared = self.claims_for(node).is_some();
+        if shared {
             self.shared_path.push((slot, beta));
         }
         let moves = self.judge.board.playable(node.filled) & !(node.other_threats >> 1);
         let result = self.test_moves(node, moves, beta);
-        if let Some(claims) = claims {
-            claims.release(slot);
+        if shared {
             self.shared_path.pop();
         }
 
@@ -249,37 +245,50 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             open += u32::from(!refuted);
         }
 
-        let mut failed = W::ZERO;
-        while open > 0 {
+        let (mut failed, mut claim) = (W::ZERO, Claim::First);
+        let claims = self.claims_for(node);
+        for _ in 0..open {
+            if let Some(claims) = claims {
+                heed_claims(claims, &children, &mut ranks, &mut claim);
+            }
             let index = ranks.iter().fold(i32::MIN, |top, &rank| top.max(rank)) as usize % 32;
             let child = &children[index];
-            if failed.any() && self.postpones(child, &mut ranks[index]) {
-                continue;
-            }
-            let value = self.test_child(child, beta)?;
+            claims.inspect(|claims| claims.claim(child.slot, claim));
+            let value = self.test_child(child, beta);
+            claims.inspect(|claims| claims.release(child.slot));
+            let value = value?;
             if value >= beta {
                 if failed.any() {
                     self.ordering.reward(node, child.cell, failed);
                 }
                 return Some((value, child.cell));
             }
-            (best, failed, open, ranks[index]) =
-                (best.max(value), failed | child.cell, open - 1, i32::MIN);
+            (best, failed, claim) = (best.max(value), failed | child.cell, Claim::Later);
+            ranks[index] = i32::MIN;
         }
         Some((best, W::ZERO))
     }
 
-    /// Moves a child that another thread is searching to the end of the order, once.
+    /// The claims, if other threads take part in a position of this size.
     #[inline(always)]
-    fn postpones(&self, child: &Child<W>, rank: &mut i32) -> bool {
-        const DEMOTION: i32 = 1 << 28;
-        let taken = |claims: &Claims| {
-            child.node.empty_count >= SHARED_FROM_EMPTY && claims.is_claimed(child.slot)
-        };
-        let postponed = self.claims.is_some_and(taken) && *rank > -DEMOTION / 2;
-        if postponed {
-            *rank -= DEMOTION;
+    fn claims_for(&self, node: &Node<W>) -> Option<&'a Claims> {
+        self.claims
+            .filter(|_| node.empty_count >= SHARED_FROM_EMPTY)
+    }
+}
+
+/// Puts first the move that another thread tries first, and last those that others try later.
+/// `claim` says where this thread's next move stands.
+fn heed_claims<W>(claims: &Claims, children: &[Child<W>], ranks: &mut [i32], claim: &mut Claim) {
+    const SHIFT: i32 = 1 << 28;
+    for (child, rank) in children.iter().zip(ranks) {
+        if !(-SHIFT / 2..SHIFT / 2).contains(rank) {
+            continue;
         }
-        postponed
+        match (claims.on(child.slot), *claim) {
+            (None, _) => {}
+            (Some(Claim::First), Claim::First) => *rank += SHIFT,
+            (Some(_), _) => (*rank, *claim) = (*rank - SHIFT, Claim::Later),
+        }
     }
 }
