@@ -80,7 +80,7 @@ pub trait Word:
     fn indices(mut self) -> impl Iterator<Item = u32> {
         std::iter::from_fn(move || {
             let index = self.any().then(|| self.lowest())?;
-            self &= self - Self::ONE;
+            self = self.without_lowest();
             Some(index)
         })
     }

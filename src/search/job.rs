@@ -1,7 +1,10 @@
 //! What a player is asked, and what it answers.
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
 use super::{Budget, Score};
-use crate::game::Move;
+use crate::game::{Move, Random};
 
 /// A way of choosing moves. It owns whatever tables it keeps from move to move.
 pub trait Player<G>: Send {
@@ -44,6 +47,13 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// The moves in an order drawn from the seed, so that ties fall by lot.
+    pub fn shuffled_moves(&self) -> Vec<Move> {
+        let mut moves = self.moves.to_vec();
+        moves.shuffle(&mut Random::seed_from_u64(self.seed));
+        moves
+    }
+
     pub fn report(&self, report: Report<'_>) {
         (self.listener)(Progress::Lines(report));
     }

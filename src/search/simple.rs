@@ -1,16 +1,7 @@
 //! The players that look at most one move ahead.
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-
 use super::{Job, Line, Player, Score, score};
-use crate::game::{Heuristics, Move, Random};
-
-fn shuffled(job: &Job<'_>) -> Vec<Move> {
-    let mut moves = job.moves.to_vec();
-    moves.shuffle(&mut Random::seed_from_u64(job.seed));
-    moves
-}
+use crate::game::{Heuristics, Move};
 
 pub struct RandomMover;
 
@@ -22,7 +13,7 @@ impl<G> Player<G> for RandomMover {
         };
         job.conclude(
             1,
-            shuffled(job)
+            job.shuffled_moves()
                 .into_iter()
                 .take(job.lines)
                 .map(line)
@@ -39,7 +30,8 @@ impl<G: Heuristics> Player<G> for Greedy {
         let mut game = game.clone();
         let mut meter = job.budget.meter(16);
         let mut lines = Vec::new();
-        for mv in shuffled(job)
+        for mv in job
+            .shuffled_moves()
             .into_iter()
             .take_while(|_| meter.tick().is_some())
         {

@@ -109,13 +109,20 @@ impl<W: Word> Board<W> {
         (filled + self.bottom) & self.cells
     }
 
+    /// The cells from which a whole line of `stones` runs in `direction`.
+    #[inline(always)]
+    pub fn line_starts(&self, direction: Direction<W>, stones: W) -> W {
+        (0..self.connect).fold(direction.starts, |starts, index| {
+            starts & (stones >> (index * direction.step))
+        })
+    }
+
     /// The cells of all whole lines among `stones`.
     #[inline(always)]
     pub fn lines(&self, stones: W) -> W {
         let mut cells = W::ZERO;
-        for &Direction { step, starts } in &self.directions {
-            let whole =
-                (0..self.connect).fold(starts, |whole, index| whole & (stones >> (index * step)));
+        for &direction in &self.directions {
+            let (whole, step) = (self.line_starts(direction, stones), direction.step);
             if whole.any() {
                 cells =
                     (0..self.connect).fold(cells, |cells, index| cells | (whole << (index * step)));

@@ -2,13 +2,10 @@
 
 use std::collections::HashMap;
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-
 use super::board::{Slots, Squares, Wall};
 use super::position::Action;
 use super::rules::Quoridor;
-use crate::game::{Move, Random, Rules};
+use crate::game::{Move, Rules};
 use crate::search::{Job, Line, Player, Score};
 
 const STEP: i32 = 100;
@@ -18,8 +15,7 @@ pub struct Classic;
 impl<W: Squares> Player<Quoridor<W>> for Classic {
     fn search(&mut self, game: &Quoridor<W>, job: &Job<'_>) -> Vec<Line> {
         let mut game = game.clone();
-        let mut moves = job.moves.to_vec();
-        moves.shuffle(&mut Random::seed_from_u64(job.seed));
+        let moves = job.shuffled_moves();
         job.budget.meter(1).add(moves.len() as u64);
         let mut gains = HashMap::new();
         game.measure_walls(game.position.fitting_walls(&game.board), |wall, gain| {

@@ -1,6 +1,6 @@
 //! The questions about lines that the solver spends its time on, and their portable answers.
 
-use super::super::board::{Board, Direction};
+use super::super::board::Board;
 use crate::bits::Word;
 use crate::cpu::{Isa, Portable};
 
@@ -14,13 +14,6 @@ pub trait Lines<W>: Copy + Sync {
 
     /// Whether `own` has a line that does not lie right above one of `other`, which would come first.
     fn has_earlier_line(self, board: &Board<W>, own: W, other: W) -> bool;
-}
-
-#[inline(always)]
-fn line_starts<W: Word>(board: &Board<W>, direction: Direction<W>, stones: W) -> W {
-    (0..board.connect).fold(direction.starts, |starts, index| {
-        starts & (stones >> (index * direction.step))
-    })
 }
 
 impl<W: Word> Lines<W> for Portable {
@@ -39,14 +32,14 @@ impl<W: Word> Lines<W> for Portable {
         board
             .directions
             .iter()
-            .any(|&direction| line_starts(board, direction, stones).any())
+            .any(|&direction| board.line_starts(direction, stones).any())
     }
 
     #[inline(always)]
     fn has_earlier_line(self, board: &Board<W>, own: W, other: W) -> bool {
         board.directions.iter().any(|&direction| {
-            let starts = line_starts(board, direction, own);
-            starts.any() && (starts & board.below(line_starts(board, direction, other))).any()
+            let starts = board.line_starts(direction, own);
+            starts.any() && (starts & board.below(board.line_starts(direction, other))).any()
         })
     }
 }
