@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use super::players::Role;
 use super::position::Position;
 use super::{Edit, Engine, Event, Info, Listener, Options, Players, Variation, Verdict, skill};
-use crate::game::{Move, Outcome, Random, Side, Term};
+use crate::game::{Ink, Move, Outcome, Random, Side, Term};
 use crate::input::quoted;
 use crate::search::{Budget, Job, Limits, Line, Player, Progress, Signals};
 
@@ -172,6 +172,18 @@ impl<G: Players> Engine for GameEngine<G> {
 
     fn diagram(&self) -> String {
         self.position.game.diagram()
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        self.position.game.ink(line, letter)
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        self.start.side_names()
+    }
+
+    fn score_scale(&self) -> f64 {
+        self.start.score_scale()
     }
 
     fn evaluate(&mut self) -> (i32, Vec<Term>) {

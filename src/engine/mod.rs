@@ -17,7 +17,7 @@ pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
 
-use crate::game::{Outcome, Side, Term};
+use crate::game::{Ink, Outcome, Side, Term};
 use crate::search::{Limits, Score, Signals, Trace};
 
 /// Opening an engine is cheap: its tables are allocated by the first search.
@@ -53,6 +53,15 @@ pub trait Engine: Send {
     fn key(&self) -> u64;
 
     fn diagram(&self) -> String;
+
+    /// The ink of `letter` on a line of the diagram, counted from 0.
+    fn ink(&self, line: usize, letter: char) -> Ink;
+
+    /// What the first and the second player are called.
+    fn side_names(&self) -> [&'static str; 2];
+
+    /// The `cp` lead that means about 73% winning chances: one unit of the logistic curve.
+    fn score_scale(&self) -> f64;
 
     /// The static evaluation of an unfinished game, and the terms that add up to it.
     fn evaluate(&mut self) -> (i32, Vec<Term>);

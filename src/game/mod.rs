@@ -8,7 +8,7 @@ mod rules;
 mod spec;
 
 pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
-pub use notation::{Notation, View, without_move_number};
+pub use notation::{Ink, Notation, View, without_move_number};
 pub use parameter::{Kind, Parameter, Settings};
 pub use playout::Playout;
 pub use rules::{Move, Outcome, Rules, Side, mix};

@@ -39,7 +39,32 @@ pub trait Notation: Rules {
     }
 }
 
+/// How a terminal shows a letter of a diagram.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Plain,
+    Faint,
+    Wall,
+    Goal,
+    Red,
+    Yellow,
+    Blue,
+    Black,
+    White,
+}
+
 pub trait View {
+    /// The `cp` lead that means about 73% winning chances: one unit of the logistic curve.
+    fn score_scale(&self) -> f64;
+
+    /// What the first and the second player are called.
+    fn side_names(&self) -> [&'static str; 2];
+
+    /// The ink of `letter` on a line of the diagram, counted from 0.
+    fn ink(&self, _line: usize, _letter: char) -> Ink {
+        Ink::Plain
+    }
+
     /// The board as lines of text.
     fn diagram(&self) -> String;
 

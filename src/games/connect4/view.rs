@@ -3,9 +3,27 @@
 use super::notation::{Spelling, column_letter, side_letter};
 use super::rules::Connect4;
 use crate::bits::Word;
-use crate::game::{Outcome, Rules, View};
+use crate::game::{Ink, Outcome, Rules, View};
 
 impl<W: Word> View for Connect4<W> {
+    fn score_scale(&self) -> f64 {
+        150.0
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        ["Red", "Yellow"]
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        match letter {
+            _ if line >= self.board.height as usize => Ink::Plain,
+            'x' | 'X' => Ink::Red,
+            'o' | 'O' => Ink::Yellow,
+            '.' => Ink::Faint,
+            _ => Ink::Plain,
+        }
+    }
+
     /// The discs of a winning line are in capitals.
     fn diagram(&self) -> String {
         let winning = self.board.lines(self.other());

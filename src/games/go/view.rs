@@ -10,7 +10,7 @@ use super::graph::{Point, column_letter};
 use super::handicap;
 use super::ownership::{Ownership, Status};
 use super::rules::Go;
-use crate::game::{Random, View};
+use crate::game::{Ink, Random, View};
 use crate::input::quoted;
 
 /// `playouts` cannot be stopped, so it is kept to seconds.
@@ -154,6 +154,24 @@ impl Go {
 }
 
 impl View for Go {
+    /// The tree search reports 2,000 times its win rate's lead over a half.
+    fn score_scale(&self) -> f64 {
+        460.0
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        ["Black", "White"]
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        match letter {
+            'X' => Ink::Black,
+            'O' => Ink::White,
+            '.' if self.graph().grid.is_some_and(|(_, height)| line < height) => Ink::Faint,
+            _ => Ink::Plain,
+        }
+    }
+
     fn diagram(&self) -> String {
         let mut lines = match self.graph().grid {
             Some((width, height)) => self.grid_lines(width, height),

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::compass::Point;
 use super::grid::Maze;
 use super::route::Route;
+use crate::game::Ink;
 
 /// The picture of a maze, with one ASCII character for each square.
 pub struct Canvas<'a> {
@@ -59,6 +60,18 @@ impl<'a> Canvas<'a> {
             }
         }
         self.put_ends();
+    }
+
+    /// The ink of a letter in a game's diagram, which has notes under the picture.
+    pub fn ink(maze: &Maze, line: usize, letter: char) -> Ink {
+        match letter {
+            _ if line * maze.picture().width >= maze.picture().walls.len() => Ink::Plain,
+            'A' | '@' => Ink::Red,
+            'C' => Ink::Blue,
+            'B' => Ink::Goal,
+            '#' => Ink::Wall,
+            _ => Ink::Faint,
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &str> {

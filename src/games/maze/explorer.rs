@@ -11,7 +11,7 @@ use super::draw::Canvas;
 use super::grid::{Cell, Maze};
 use super::route::{Effort, Interrupted, Route, Router};
 use crate::engine::{Engine, Event, Info, Listener, Options, Strategy, Variation, Verdict};
-use crate::game::{Outcome, Random, Side, Term, mix, without_move_number};
+use crate::game::{Ink, Outcome, Random, Side, Term, mix, without_move_number};
 use crate::input::quoted;
 use crate::search::{Budget, Limits, Score, Signals};
 
@@ -300,6 +300,19 @@ impl Engine for Explorer {
         let status = format!("the explorer (@) is at {}", self.fen());
         let rows = canvas.rows().map(str::trim_end);
         Vec::from_iter(rows.chain([status.as_str()])).join("\n")
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        Canvas::ink(&self.maze, line, letter)
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        ["Explorer", "Nobody"]
+    }
+
+    /// An explorer has no chances to weigh, so this is just a long way, in steps.
+    fn score_scale(&self) -> f64 {
+        20.0
     }
 
     fn evaluate(&mut self) -> (i32, Vec<Term>) {

@@ -6,7 +6,7 @@ use super::board::{Squares, Wall};
 use super::notation::{file_letter, side_name, square_name};
 use super::position::SIDES;
 use super::rules::Quoridor;
-use crate::game::{Outcome, Rules, Side, View};
+use crate::game::{Ink, Outcome, Rules, Side, View};
 
 impl<W: Squares> Quoridor<W> {
     fn path(&self, side: Side) -> Vec<u32> {
@@ -64,6 +64,25 @@ impl<W: Squares> Quoridor<W> {
 }
 
 impl<W: Squares> View for Quoridor<W> {
+    fn score_scale(&self) -> f64 {
+        200.0
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        SIDES.map(side_name)
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        match letter {
+            _ if line + 1 >= 2 * self.board.height as usize => Ink::Plain,
+            'W' => Ink::White,
+            'B' => Ink::Black,
+            '-' | '|' => Ink::Wall,
+            '.' | 'w' | 'b' | '*' => Ink::Faint,
+            _ => Ink::Plain,
+        }
+    }
+
     /// Small letters mark a shortest path of each pawn, and `*` the squares on both.
     fn diagram(&self) -> String {
         let paths = SIDES.map(|side| self.path(side));

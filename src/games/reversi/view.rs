@@ -5,7 +5,7 @@ use super::kernel::Kernel;
 use super::notation::{file_letter, side_letter};
 use super::rules::Reversi;
 use crate::bits::Word;
-use crate::game::{Outcome, Rules, Side, View};
+use crate::game::{Ink, Outcome, Rules, Side, View};
 
 /// The column of text in which a point ends. Labels stand at points just off the board.
 fn column(shape: Shape, (file, rank): Point) -> usize {
@@ -44,12 +44,11 @@ impl<K: Kernel> Reversi<K> {
     }
 
     fn player(&self, side: Side) -> String {
-        let names = if self.board.geometry.shape.is_hexagon() {
-            ["Red", "Blue"]
-        } else {
-            ["Black", "White"]
-        };
-        format!("{} ({})", names[side.index()], side_letter(side))
+        format!(
+            "{} ({})",
+            self.side_names()[side.index()],
+            side_letter(side)
+        )
     }
 
     fn status(&self) -> String {
@@ -65,6 +64,31 @@ impl<K: Kernel> Reversi<K> {
 }
 
 impl<K: Kernel> View for Reversi<K> {
+    fn score_scale(&self) -> f64 {
+        600.0
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        if self.board.geometry.shape.is_hexagon() {
+            ["Red", "Blue"]
+        } else {
+            ["Black", "White"]
+        }
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        let shape = self.board.geometry.shape;
+        match (letter, shape.is_hexagon()) {
+            _ if line > shape.span() as usize => Ink::Plain,
+            ('x', true) => Ink::Red,
+            ('o', true) => Ink::Blue,
+            ('x', false) => Ink::Black,
+            ('o', false) => Ink::White,
+            ('.', _) => Ink::Faint,
+            _ => Ink::Plain,
+        }
+    }
+
     /// A `*` marks each cell on which a disc can be placed.
     fn diagram(&self) -> String {
         let ranks = -1..self.board.geometry.shape.span();

@@ -11,7 +11,7 @@ use super::super::compass::{Direction, Point};
 use super::super::draw::Canvas;
 use super::super::grid::Cell;
 use super::rules::{Action, Race};
-use crate::game::{Move, Notation, Outcome, Rules, Side, View};
+use crate::game::{Ink, Move, Notation, Outcome, Rules, Side, View};
 
 /// Each robot is named after the letter that it starts on.
 fn letter(side: Side) -> char {
@@ -112,6 +112,18 @@ impl Notation for Race {
 }
 
 impl View for Race {
+    fn score_scale(&self) -> f64 {
+        200.0
+    }
+
+    fn side_names(&self) -> [&'static str; 2] {
+        ["A", "C"]
+    }
+
+    fn ink(&self, line: usize, letter: char) -> Ink {
+        Canvas::ink(&self.maze, line, letter)
+    }
+
     fn diagram(&self) -> String {
         let mut canvas = Canvas::with_ends(&self.maze);
         for cell in self.blocks() {
