@@ -1,6 +1,10 @@
-//! Printing that survives a closed pipe.
+//! Printing that survives a closed pipe, and writing files whole.
 
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
 
 /// Prints `text` and a line end on stdout, flushed. Exits quietly once nobody reads any more.
 pub fn say(text: &str) {
@@ -24,4 +28,26 @@ pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
 pub fn complain(text: &str) {
     // With stderr gone there is nowhere left to report to.
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Writes a file whole or not at all: whatever fails, an older file of that name stays as it was.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // A device or a pipe must not be replaced by a file.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
+    }
+    // Through a link, it is the target that is replaced.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_file_name(format!(".anyply-{}.tmp", std::process::id()));
+    let mut file = File::create(&draft)?;
+    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+        .and_then(|()| file.write_all(bytes))
+        .and_then(|()| file.sync_all())
+        .and_then(|()| fs::rename(&draft, &path))
+        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }

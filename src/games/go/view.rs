@@ -117,6 +117,16 @@ impl Go {
         Ok(self.list(stones))
     }
 
+    fn stones_of(&self, argument: &str) -> Result<Vec<String>> {
+        let wanted = match argument.to_ascii_lowercase().as_str() {
+            "black" => Stone::Black,
+            "white" => Stone::White,
+            _ => bail!("expected black or white, not {}", quoted(argument)),
+        };
+        let points = self.graph().points();
+        Ok(self.list(points.filter(|&at| self.board.stone(at) == wanted)))
+    }
+
     fn ownership(&self) -> Vec<String> {
         let ownership = Ownership::survey(self);
         let entry = |point| format!("{} {:.2}", self.graph().name(point), ownership.of(point));
@@ -198,6 +208,7 @@ impl View for Go {
                 .point_named(argument)
                 .map(|point| self.list(self.board.links(point))),
             "ownership" => Ok(self.ownership()),
+            "stones" => self.stones_of(argument),
             "status" => self.stones_with_status(argument),
             "score" => Ok(vec![self.score()]),
             "stars" => self.handicap_points(argument, true),

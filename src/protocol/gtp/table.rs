@@ -96,16 +96,8 @@ impl Table {
         Ok(table)
     }
 
-    /// Some servers give the number of handicap stones, and not where they stand.
     fn supply_handicap(&mut self) {
-        let first = self
-            .record
-            .main_line(self.current)
-            .map(|at| &self.record.nodes[at])
-            .find(|node| node.has_stones() || node.mover().is_some());
-        let white_begins = first.is_some_and(|node| node.mover() == Some(Side::Second));
-        if white_begins
-            && let Some(stones) = self.record.nodes[self.current].value("HA")
+        if let Some(stones) = self.record.unplaced_handicap(self.current)
             && let Ok(names) = self.ask("stars", &stones)
         {
             self.record.nodes[self.current].record(&black_stones(names), self.points);

@@ -205,6 +205,14 @@ impl Node {
 }
 
 impl Collection {
+    /// The number of handicap stones, where a server gives it and not where they stand.
+    pub fn unplaced_handicap(&self, root: usize) -> Option<String> {
+        let mut line = self.main_line(root).map(|at| &self.nodes[at]);
+        let first = line.find(|node| node.has_stones() || node.mover().is_some())?;
+        let white_begins = first.mover() == Some(Side::Second);
+        self.nodes[root].value("HA").filter(|_| white_begins)
+    }
+
     /// Gives a move a node of its own where it shares one with a root or with set-up stones, so
     /// that the position before every move is that of a node.
     pub fn separate_moves(&mut self) {

@@ -1,0 +1,172 @@
+//! Between SGF, in which a colour may move twice and stones appear at will, and a game by the rules.
+
+use anyhow::{Context, Result, ensure};
+
+use super::game::{RecordedGame, numbered};
+use super::sgf::{Collection, Node, Points, Step};
+use crate::engine::{Edit, Engine};
+use crate::game::{Outcome, Settings, Side, Spec};
+use crate::games;
+use crate::input::quoted;
+
+const PASS: &str = "pass";
+const PLAYERS: [&str; 2] = ["PB", "PW"];
+
+/// The points that one of Go's own commands answers with, each with a stone of `side`.
+fn stones(
+    engine: &dyn Engine,
+    (command, argument): (&str, &str),
+    side: Side,
+) -> Vec<(String, Option<Side>)> {
+    let reply = engine.command(command, argument).and_then(Result::ok);
+    let names = reply.iter().flat_map(|reply| reply.split(' ').skip(1));
+    names.map(|name| (name.to_owned(), Some(side))).collect()
+}
+
+struct Replay {
+    engine: Box<dyn Engine>,
+    start: Option<String>,
+    moves_before_start: usize,
+    moves: usize,
+}
+
+impl Replay {
+    fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
+        self.engine.edit(edit)?;
+        self.start = Some(self.engine.fen());
+        self.moves_before_start = self.moves;
+        // What a fen does not hold must not count against later moves.
+        self.engine.set_position(self.start.as_deref(), "")
+    }
+
+    /// Adds a pass or takes one back, so that the moves so far stay one game.
+    fn give_turn(&mut self, side: Side) -> Result<()> {
+        if self.engine.side_to_move() == side {
+            return Ok(());
+        }
+        match self.engine.history().last() {
+            None => self.edit(Edit::Turn(side)),
+            Some(last) if last == PASS => self.engine.undo(),
+            Some(_) => self.engine.play(PASS).map(drop),
+        }
+    }
+
+    fn play(&mut self, side: Side, name: &str) -> Result<()> {
+        self.moves += 1;
+        let is_over = self.engine.outcome().is_some();
+        if name == PASS && (is_over || self.engine.side_to_move() != side) {
+            return Ok(());
+        }
+        if is_over {
+            self.engine.undo()?;
+        }
+        self.give_turn(side)?;
+        match self.engine.play(name) {
+            Ok(_) => Ok(()),
+            Err(_) => self.edit(Edit::Play(side, name)),
+        }
+    }
+
+    fn take(&mut self, step: &Step) -> Result<()> {
+        match step {
+            Step::Stones(stones) => self.edit(Edit::Pieces(stones)),
+            Step::Turn(_) if self.engine.outcome().is_some() => Ok(()),
+            Step::Turn(side) => self.give_turn(*side),
+            Step::Move(side, name) => {
+                (self.play(*side, name)).with_context(|| format!("cannot play {}", quoted(name)))
+            }
+        }
+    }
+}
+
+pub fn read(bytes: &[u8], number: usize, usual: &Spec) -> Result<(RecordedGame, usize)> {
+    let collection = Collection::read(bytes)?;
+    let first = *numbered(&collection.games, number)?;
+    let root = &collection.nodes[first];
+    // A GUI that knows no seams saves a game on a torus as a plain one.
+    let usual = match points_of(usual) {
+        Ok(Points::Grid(..)) => usual.without("handicap"),
+        _ => "go".parse()?,
+    };
+    let (spec, points) = (root.game(&usual)?, Points::of(root)?);
+    let mut replay = Replay {
+        engine: games::open(&spec)?,
+        start: None,
+        moves_before_start: 0,
+        moves: 0,
+    };
+    if let Some(count) = collection.unplaced_handicap(first) {
+        let stars = stones(replay.engine.as_ref(), ("stars", &count), Side::First);
+        replay.take(&Step::Stones(stars))?;
+    }
+    for node in collection.main_line(first) {
+        let number = replay.moves + 1;
+        (collection.nodes[node].steps(points))
+            .and_then(|steps| steps.iter().try_for_each(|step| replay.take(step)))
+            .with_context(|| format!("move {number}"))?;
+    }
+    let result = root.value("RE").unwrap_or_default().to_ascii_uppercase();
+    let game = RecordedGame {
+        players: PLAYERS.map(|name| root.value(name).unwrap_or_default()),
+        // Players take off dead stones that the rules would count, so their result comes first.
+        result: match result.as_bytes() {
+            [b'B', b'+', ..] => Some(Outcome::Win(Side::First)),
+            [b'W', b'+', ..] => Some(Outcome::Win(Side::Second)),
+            b"0" | b"DRAW" | b"JIGO" => Some(Outcome::Draw),
+            _ => replay.engine.outcome(),
+        },
+        moves_before_start: replay.moves_before_start,
+        ..RecordedGame::of(&spec, replay.start.as_deref(), replay.engine.as_ref())
+    };
+    Ok((game, collection.games.len()))
+}
+
+fn settings(spec: &Spec) -> Result<Settings<'_>> {
+    ensure!(spec.name() == "go", "only Go is written as SGF");
+    Settings::new(spec, games::find(spec)?.parameters)
+}
+
+fn points_of(spec: &Spec) -> Result<Points> {
+    let (width, height) = settings(spec)?.size("size");
+    // The fen of a board that is no grid is one row and a slash.
+    Ok(if games::open(spec)?.fen().contains("/ ") {
+        Points::Named
+    } else {
+        Points::Grid(width as usize, height as usize)
+    })
+}
+
+/// `spec` is that of `game`, and names no file.
+pub fn text(game: &RecordedGame, spec: &Spec) -> Result<String> {
+    let (settings, points) = (settings(spec)?, points_of(spec)?);
+    let spec = spec.without("handicap").with("komi", settings.text("komi"));
+    let mut root = Node::root(&spec, points);
+    for (property, name) in PLAYERS.into_iter().zip(&game.players) {
+        root.set(property, Some(name).filter(|name| !name.is_empty()));
+    }
+    let result = game.result.map(|result| match result {
+        Outcome::Win(side) => ["B+", "W+"][side.index()],
+        Outcome::Draw => "0",
+    });
+    root.set("RE", result);
+    if game.start.is_none() && settings.integer("handicap") > 1 {
+        root.set("HA", [settings.text("handicap")]);
+    }
+
+    let engine = game.engine_at_start()?;
+    let set_up = [("black", Side::First), ("white", Side::Second)]
+        .map(|(colour, side)| stones(engine.as_ref(), ("stones", colour), side));
+    root.record(&Step::Stones(set_up.concat()), points);
+    let mut side = engine.side_to_move();
+    if side == Side::Second || root.has_stones() {
+        root.record(&Step::Turn(side), points);
+    }
+    let mut collection = Collection::default();
+    let mut last = collection.add(None, root);
+    for name in &game.moves {
+        last = collection.add(Some(last), Node::default());
+        collection.nodes[last].record(&Step::Move(side, name.clone()), points);
+        side = side.other();
+    }
+    Ok(collection.to_string())
+}
