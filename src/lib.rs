@@ -14,5 +14,6 @@ mod output;
 mod protocol;
 mod record;
 mod search;
+mod stored;
 
 pub use cli::run;
