@@ -39,6 +39,9 @@ pub trait Word:
 
     fn without_lowest(self) -> Self;
 
+    /// The bits in the opposite order.
+    fn reversed(self) -> Self;
+
     /// The low 64 bits.
     fn low(self) -> u64;
 
@@ -117,6 +120,11 @@ macro_rules! word {
             #[inline(always)]
             fn without_lowest(self) -> Self {
                 self & self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn reversed(self) -> Self {
+                self.reverse_bits()
             }
 
             #[inline(always)]

@@ -60,6 +60,15 @@ x86_isa! {
     Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"
 }
 
+/// Runs `work`, an `#[inline(always)]` closure, compiled for the best instruction set at hand.
+#[inline(always)]
+pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+    match Avx2::detect() {
+        Some(isa) => isa.call(work),
+        None => Portable.call(work),
+    }
+}
+
 /// Starts loading the cache line that holds `value`.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

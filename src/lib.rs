@@ -1,6 +1,6 @@
 //! One engine that plays, solves and analyses board games over a UCI-style protocol.
 //!
-//! Imports point one way: front ends → games → engine → search → game.
+//! Imports point one way: front ends → games → engine → learn → search → game.
 
 mod arena;
 mod bits;
@@ -10,6 +10,7 @@ mod engine;
 mod game;
 mod games;
 mod input;
+mod learn;
 mod output;
 mod protocol;
 mod record;

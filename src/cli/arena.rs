@@ -288,6 +288,12 @@ fn check_distinct(paths: &[&Option<PathBuf>]) -> Result<()> {
     Ok(())
 }
 
+/// Does what `anyply match` does with these arguments.
+pub fn run_match(game: &Spec, words: &[String]) -> Result<bool> {
+    let command = Match::augment_args(clap::Command::new("match").no_binary_name(true));
+    Match::from_arg_matches(&command.try_get_matches_from(words)?)?.run(game)
+}
+
 pub fn run(game: Option<&Spec>, command: Command) -> Result<bool> {
     match command {
         Command::Match(arguments) => arguments.run(game.unwrap_or(&DEFAULT_GAME.parse()?)),

@@ -6,6 +6,7 @@ mod games;
 mod gtp;
 mod maze;
 mod solve;
+mod train;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -42,6 +43,8 @@ enum Command {
     Gtp(gtp::Arguments),
     /// Show, route, explore and generate mazes
     Maze(maze::Arguments),
+    /// Learn an evaluation by self-play
+    Train(train::Arguments),
     /// List the games and their parameters
     Games(games::Arguments),
     /// Print a shell completion script
@@ -81,6 +84,7 @@ fn execute(arguments: Arguments) -> Result<bool> {
         Some(Command::Arena(command)) => arena::run(given.as_ref(), command),
         Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),
         Some(Command::Maze(arguments)) => maze::run(given.as_ref(), &arguments),
+        Some(Command::Train(arguments)) => train::run(&game, &arguments),
         Some(Command::Games(arguments)) => games::run(given.as_ref(), &arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -10,6 +10,7 @@ use super::position::Position;
 use super::{Edit, Engine, Event, Info, Listener, Options, Players, Variation, Verdict, skill};
 use crate::game::{Ink, Move, Outcome, Random, Side, Term};
 use crate::input::quoted;
+use crate::learn::{Evaluation, Learner};
 use crate::search::{Budget, Job, Limits, Line, Player, Progress, Signals};
 
 pub struct GameEngine<G: Players> {
@@ -293,6 +294,22 @@ impl<G: Players> Engine for GameEngine<G> {
     fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
         self.position.game.edit(edit)?;
         self.position.forget_moves();
+        Ok(())
+    }
+
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
+        self.start.learner()
+    }
+
+    fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
+        let (Some(start), Some(game)) = (self.start.learner(), self.position.game.learner()) else {
+            return super::refuse_weights(evaluation);
+        };
+        let model = start.load(evaluation)?;
+        start.set_model(model.clone());
+        game.set_model(model);
+        // The tables hold values of the evaluation before.
+        self.seat = Seat(None);
         Ok(())
     }
 

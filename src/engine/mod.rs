@@ -18,6 +18,7 @@ pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
 
 use crate::game::{Ink, Outcome, Side, Term};
+use crate::learn::{Evaluation, Learner};
 use crate::search::{Limits, Score, Signals, Trace};
 
 /// Opening an engine is cheap: its tables are allocated by the first search.
@@ -96,10 +97,28 @@ pub trait Engine: Send {
         anyhow::bail!("this game's positions cannot be edited")
     }
 
+    /// The game at its start, if its evaluation can be trained.
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
+        None
+    }
+
+    /// On an error nothing changes.
+    fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
+        refuse_weights(evaluation)
+    }
+
     /// The playouts that each move had when the last search ended, if its player counts them.
     fn visits(&self) -> Vec<(String, u64)> {
         Vec::new()
     }
+}
+
+fn refuse_weights(evaluation: &Evaluation) -> Result<()> {
+    anyhow::ensure!(
+        !matches!(evaluation, Evaluation::File(_)),
+        "this game takes no weights; Connect Four, Quoridor and Reversi do"
+    );
+    Ok(())
 }
 
 /// What game records and board editors do beyond legal moves.

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{Edit, Strategy};
 use crate::game::{Heuristics, Notation, View};
+use crate::learn::Learner;
 use crate::search::{
     AlphaBeta, Auto, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
 };
@@ -16,6 +17,11 @@ pub trait Players: Heuristics + Notation + View {
     /// An exact solver. Without one, alpha-beta deepens until it has a proof.
     fn solver(&self, _bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
         Ok(None)
+    }
+
+    /// The game itself, if its evaluation can be trained.
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
+        None
     }
 
     /// Changes the position outside the rules. On an error nothing changes.

@@ -14,6 +14,7 @@ use anyhow::{Result, anyhow};
 use crate::engine::Engine;
 use crate::game::{Parameter, Settings, Spec};
 use crate::input::quoted;
+use crate::learn::Evaluation;
 
 pub const DEFAULT_GAME: &str = "connect4";
 
@@ -60,5 +61,7 @@ pub fn find(spec: &Spec) -> Result<&'static Entry> {
 /// An engine at the start position of the game that `spec` names.
 pub fn open(spec: &Spec) -> Result<Box<dyn Engine>> {
     let entry = find(spec)?;
-    (entry.open)(&Settings::new(spec, entry.parameters)?)
+    let mut engine = (entry.open)(&Settings::new(spec, entry.parameters)?)?;
+    engine.set_evaluation(&Evaluation::BuiltIn)?;
+    Ok(engine)
 }

@@ -8,10 +8,12 @@ use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 use crate::game::Kind;
 use crate::games;
 use crate::input::quoted;
+use crate::learn::Evaluation;
 use crate::search::check_threads;
 
 pub const GAME: &str = "Game";
 pub const VARIANT: &str = "UCI_Variant";
+pub const EVAL_FILE: &str = "EvalFile";
 pub const LOG_FILE: &str = "Debug Log File";
 
 /// The options that the session keeps beside its game and its log.
@@ -19,10 +21,11 @@ pub const LOG_FILE: &str = "Debug Log File";
 pub struct Preferences {
     pub engine: Options,
     pub ponder: bool,
+    pub evaluation: Evaluation,
 }
 
 /// The name, kind and default of each option but the two that name the game.
-fn declared() -> [(&'static str, Kind, String); 12] {
+fn declared() -> [(&'static str, Kind, String); 13] {
     let defaults = Options::default();
     [
         (
@@ -62,6 +65,7 @@ fn declared() -> [(&'static str, Kind, String); 12] {
             defaults.seed.to_string(),
         ),
         ("OwnBook", Kind::Flag, true.to_string()),
+        (EVAL_FILE, Kind::Text, "<empty>".to_owned()),
         ("Selective", Kind::Flag, defaults.selective.to_string()),
         ("Trace", Kind::Flag, defaults.trace.to_string()),
         (LOG_FILE, Kind::Text, "<empty>".to_owned()),

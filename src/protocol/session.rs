@@ -133,6 +133,12 @@ impl Session {
             let spec = value.parse()?;
             self.engine = games::open(&spec)?;
             (self.spec, self.game_rejected, self.position_rejected) = (spec, false, false);
+            self.carry_over_evaluation();
+            Ok(())
+        } else if name.eq_ignore_ascii_case(options::EVAL_FILE) {
+            self.check_game()?;
+            self.engine.set_evaluation(&value.into())?;
+            self.preferences.evaluation = value.into();
             Ok(())
         } else if name.eq_ignore_ascii_case(options::LOG_FILE) {
             self.inbox
@@ -140,6 +146,15 @@ impl Session {
                 .log_to(if value == "<empty>" { "" } else { value })
         } else {
             self.preferences.set(name, value)
+        }
+    }
+
+    /// A new game keeps `EvalFile` only if the file suits it.
+    fn carry_over_evaluation(&mut self) {
+        if let Err(error) = self.engine.set_evaluation(&self.preferences.evaluation) {
+            self.preferences.evaluation = Default::default();
+            let notice = format!("info string EvalFile is now <empty>: {error:#}");
+            self.inbox.transcript.say(&notice);
         }
     }
 

@@ -29,6 +29,12 @@ impl Score {
         self.rank().abs() >= DECISIVE
     }
 
+    /// In a game that is won by points, the lead that is certain, if any is.
+    pub fn margin(self) -> Option<f64> {
+        let half_points = (self.rank().abs() - DECISIVE) * self.rank().signum();
+        self.is_decisive().then(|| f64::from(half_points) / 2.0)
+    }
+
     /// The score on the searches' scale.
     pub fn rank(self) -> i32 {
         match self {

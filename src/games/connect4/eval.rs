@@ -3,8 +3,9 @@
 use super::board::{Direction, MAX_CONNECT};
 use super::rules::Connect4;
 use crate::bits::Word;
-use crate::cpu::{Avx2, Isa};
+use crate::cpu::accelerated;
 use crate::game::{Heuristics, Known, Move, Rules, Side, Term};
+use crate::learn::{Features, with_learned_term};
 
 /// The worth of an unblocked line by the stones that it lacks.
 const LINE_WEIGHTS: [i32; MAX_CONNECT] = [0, 16, 6, 2, 1, 1];
@@ -15,7 +16,7 @@ const OTHER_THREAT: i32 = 25;
 impl<W: Word> Connect4<W> {
     /// How many lines hold 0, 1, 2 ... of `stones` and none of `blockers`. Index 0 is left at 0.
     #[inline(always)]
-    fn unblocked_lines(&self, stones: W, blockers: W) -> [i32; MAX_CONNECT] {
+    pub fn unblocked_lines(&self, stones: W, blockers: W) -> [i32; MAX_CONNECT] {
         let mut lines = [0; MAX_CONNECT];
         for &Direction { step, starts } in &self.board.directions {
             // Each line's stones are counted in binary, at the bit where the line starts.
@@ -55,7 +56,7 @@ impl<W: Word> Connect4<W> {
     /// The threats on favoured rows and on others: of the side to move, then of its opponent.
     /// When all else is full, the first player gets the odd rows and the second the even ones.
     #[inline(always)]
-    fn threat_counts(&self) -> [[i32; 2]; 2] {
+    pub fn threat_counts(&self) -> [[i32; 2]; 2] {
         let [own, other] = self.open_threats();
         let odd = self.board.odd_rows;
         let own_rows = if self.side_to_move() == Side::First {
@@ -89,13 +90,12 @@ impl<W: Word> Heuristics for Connect4<W> {
     const ASPIRATION: i32 = 30;
 
     fn evaluate(&mut self) -> i32 {
-        match Avx2::detect() {
-            Some(isa) => isa.call(
+        self.learned_value().unwrap_or_else(|| {
+            accelerated(
                 #[inline(always)]
                 || self.value(),
-            ),
-            None => self.value(),
-        }
+            )
+        })
     }
 
     fn terms(&mut self) -> Vec<Term> {
@@ -128,7 +128,7 @@ impl<W: Word> Heuristics for Connect4<W> {
         let [own, other] = self.threat_counts();
         terms.push(term("parity threats", own[0], other[0], FAVOURED_THREAT));
         terms.push(term("other threats", own[1], other[1], OTHER_THREAT));
-        terms
+        with_learned_term(terms, self.learned_value())
     }
 
     fn hinted_moves(&mut self, _depth: i32, mut visit: impl FnMut(Move, i32)) {

@@ -2,6 +2,7 @@
 
 mod board;
 mod eval;
+mod features;
 mod notation;
 mod rules;
 mod solver;
@@ -13,6 +14,7 @@ use super::Entry;
 use crate::bits::Word;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
+use crate::learn::Learner;
 use crate::search::{PlainAlphaBeta, Player, Solver};
 use board::Board;
 use notation::Spelling;
@@ -83,6 +85,10 @@ impl<W: Word> Players for Connect4<W> {
             depth: 6,
             evaluate: Self::line_balance,
         }))
+    }
+
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
+        Some(self)
     }
 
     fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {

@@ -4,6 +4,7 @@ use super::board::Board;
 use super::notation::Spelling;
 use crate::bits::Word;
 use crate::game::{Move, Outcome, Rules, Side};
+use crate::learn::Evaluator;
 
 #[derive(Clone, Debug)]
 pub struct Connect4<W> {
@@ -13,6 +14,8 @@ pub struct Connect4<W> {
     pub own: W,
     pub filled: W,
     pub stones: u32,
+    /// The learned evaluation, if one is in use.
+    pub evaluator: Option<Box<Evaluator>>,
     /// The cells that would complete a line: of the side to move, then of the other.
     threats: [W; 2],
     /// Whether the last disc made a line.
@@ -27,6 +30,7 @@ impl<W: Word> Connect4<W> {
             own: W::ZERO,
             filled: W::ZERO,
             stones: 0,
+            evaluator: None,
             threats: [W::ZERO; 2],
             decided: false,
         }

@@ -71,7 +71,7 @@ pub fn worth([own, other]: &[Standing; 2], feature: usize) -> i32 {
 
 impl<W: Squares> Position<W> {
     /// The mover's, then the opponent's.
-    #[inline]
+    #[inline(always)]
     pub fn standings(&mut self, board: &Board<W>) -> [Standing; 2] {
         let mover = self.pawns.mover;
         [

@@ -10,6 +10,7 @@ use super::rules::Quoridor;
 use crate::game::{
     Heuristics, Known, Move, Outcome, Playout, Random, Rules, Side, Term, Treatment, Visit,
 };
+use crate::learn::{Features, with_learned_term};
 
 // The hints, which also tell `treatment` what kind of move it has.
 const FORWARD_STEP: i32 = 3000;
@@ -104,6 +105,9 @@ impl<W: Squares> Heuristics for Quoridor<W> {
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
+        if let Some(value) = self.learned_value() {
+            return value;
+        }
         let standings = self.position.standings(&self.board);
         (0..FEATURES)
             .map(|feature| worth(&standings, feature))
@@ -124,7 +128,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
                 .map(|side| format!("{} {}", side_name(side), count(feature, side)))
                 .join(", "),
         };
-        (0..FEATURES).map(term).collect()
+        with_learned_term((0..FEATURES).map(term).collect(), self.learned_value())
     }
 
     fn hinted_moves(&mut self, _depth: i32, visit: impl FnMut(Move, i32)) {

@@ -3,6 +3,7 @@
 mod board;
 mod classic;
 mod eval;
+mod features;
 mod heuristics;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
@@ -21,6 +22,7 @@ use anyhow::Result;
 use super::Entry;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
+use crate::learn::Learner;
 use crate::search::{AlphaBeta, Auto, Player, Solver};
 use board::{Board, MAX_SIDE, Squares};
 use classic::Classic;
@@ -97,6 +99,10 @@ fn engine<W: Squares>(board: Board<W>) -> Box<dyn Engine> {
 impl<W: Squares> Players for Quoridor<W> {
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(Classic))
+    }
+
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
+        Some(self)
     }
 
     fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {

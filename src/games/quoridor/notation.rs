@@ -265,7 +265,9 @@ impl<W: Squares> Notation for Quoridor<W> {
             })?,
         );
         self.check_possible(&position)?;
-        Ok(Self::new(self.board, position))
+        let mut game = Self::new(self.board, position);
+        game.evaluator.clone_from(&self.evaluator);
+        Ok(game)
     }
 
     fn looks_like_fen(&self, text: &str) -> bool {

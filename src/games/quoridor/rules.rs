@@ -3,12 +3,15 @@
 use super::board::{Board, Squares};
 use super::position::{Action, Pawns, Position};
 use crate::game::{Move, Outcome, Rules, Side};
+use crate::learn::Evaluator;
 
 #[derive(Clone, Debug)]
 pub struct Quoridor<W> {
     pub board: Board<W>,
     pub position: Position<W>,
     pub repetition: Repetition,
+    /// The learned evaluation, if one is in use.
+    pub evaluator: Option<Box<Evaluator>>,
     /// The pawns before each move.
     history: Vec<Pawns>,
 }
@@ -29,6 +32,7 @@ impl<W: Squares> Quoridor<W> {
             board,
             position,
             repetition: Repetition::default(),
+            evaluator: None,
             history: Vec::new(),
         }
     }

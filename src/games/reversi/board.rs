@@ -1,7 +1,11 @@
 //! All that stays the same during a game, and the discs that do not.
 
+use std::sync::OnceLock;
+
+use super::features;
 use super::geometry::Geometry;
 use super::kernel::Kernel;
+use super::patterns::Patterns;
 use super::weights::{self, Weights};
 use crate::bits::Word;
 
@@ -56,12 +60,18 @@ pub struct Board<K: Kernel> {
     pub passing: Passing,
     /// The evaluation's weights, by the number of empty cells.
     pub weights: Vec<Weights>,
+    /// The stage of a learned evaluation, likewise.
+    pub stages: Vec<u8>,
+    /// Built when a learned evaluation first needs them.
+    pub patterns: OnceLock<Patterns>,
 }
 
 impl<K: Kernel> Board<K> {
     pub fn new(geometry: Geometry<K::Word>, kernel: K, passing: Passing) -> Self {
         Self {
             weights: weights::by_empty_cells(geometry.shape, passing),
+            stages: features::stages(geometry.shape),
+            patterns: OnceLock::new(),
             geometry,
             kernel,
             passing,

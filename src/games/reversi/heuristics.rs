@@ -8,6 +8,7 @@ use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::bits::Word;
 use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Term};
+use crate::learn::{Features, with_learned_term};
 
 /// Added at the horizon when the mover could end the game ahead.
 const WINNING_PASS: i32 = 80 * DISC;
@@ -41,12 +42,13 @@ impl<K: Kernel> Heuristics for Reversi<K> {
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
-        let (board, state) = (&*self.board, &self.state);
-        accelerated!(board, board.evaluate(state.discs, state.placements)) + self.pass_bonus()
+        let (board, state, model) = (&*self.board, &self.state, self.model());
+        accelerated!(board, board.value(model, state.discs, state.placements)) + self.pass_bonus()
     }
 
     fn terms(&mut self) -> Vec<Term> {
-        let mut terms = self.board.terms(self.state.discs, self.state.placements);
+        let terms = self.board.terms(self.state.discs, self.state.placements);
+        let mut terms = with_learned_term(terms, self.learned_value());
         terms.extend(self.wins_by_passing().then(|| Term {
             name: "winning pass",
             value: WINNING_PASS,

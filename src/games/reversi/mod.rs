@@ -3,10 +3,12 @@
 mod board;
 mod classic;
 mod eval;
+mod features;
 mod geometry;
 mod heuristics;
 mod kernel;
 mod notation;
+mod patterns;
 mod rules;
 mod solver;
 mod start;
@@ -22,6 +24,7 @@ use super::Entry;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::input::quoted;
+use crate::learn::Learner;
 use crate::search::{Player, Solver};
 use board::{Board, Passing};
 use geometry::{Geometry, Shape};
@@ -143,6 +146,10 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
 impl<K: Kernel> Players for Reversi<K> {
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(classic::Thexi))
+    }
+
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
+        Some(self)
     }
 
     fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {

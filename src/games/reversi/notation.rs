@@ -207,7 +207,9 @@ impl<K: Kernel> Notation for Reversi<K> {
             .parse(side)
             .map_err(|_| anyhow!("the side to move must be x or o, not {}", quoted(side)))?;
         let passes = self.read_passes(rest)?;
-        Ok(Self::new(Arc::clone(&self.board), discs, side, passes))
+        let mut game = Self::new(Arc::clone(&self.board), discs, side, passes);
+        game.evaluator.clone_from(&self.evaluator);
+        Ok(game)
     }
 
     fn looks_like_fen(&self, text: &str) -> bool {

@@ -6,6 +6,7 @@ use super::board::{Board, Discs, accelerated};
 use super::kernel::Kernel;
 use crate::bits::Word;
 use crate::game::{Move, Outcome, Rules, Side};
+use crate::learn::{Evaluator, Model};
 
 /// The largest board has 127 cells.
 pub const PASS: Move = Move(127);
@@ -114,6 +115,8 @@ impl<K: Kernel> Board<K> {
 pub struct Reversi<K: Kernel> {
     pub board: Arc<Board<K>>,
     pub state: State<K::Word>,
+    /// The learned evaluation, if one is in use.
+    pub evaluator: Option<Box<Evaluator>>,
 }
 
 impl<K: Kernel> Clone for Reversi<K> {
@@ -121,6 +124,7 @@ impl<K: Kernel> Clone for Reversi<K> {
         Self {
             board: Arc::clone(&self.board),
             state: self.state,
+            evaluator: self.evaluator.clone(),
         }
     }
 }
@@ -134,7 +138,11 @@ impl<K: Kernel> Reversi<K> {
         };
         let rules = &*board;
         let state = accelerated!(rules, rules.state(discs, side, passes));
-        Self { board, state }
+        Self {
+            board,
+            state,
+            evaluator: None,
+        }
     }
 
     pub fn discs_of(&self, side: Side) -> K::Word {
@@ -149,6 +157,11 @@ impl<K: Kernel> Reversi<K> {
         [Side::First, Side::Second]
             .into_iter()
             .find(|&side| self.discs_of(side).has(cell))
+    }
+
+    #[inline(always)]
+    pub fn model(&self) -> Option<&Model> {
+        self.evaluator.as_ref().map(|evaluator| &*evaluator.model)
     }
 
     pub fn empty_count(&self) -> u32 {

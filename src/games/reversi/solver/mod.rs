@@ -85,6 +85,7 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
         let results = run_team(threads, job.budget, |_, budget| {
             let mut worker = Worker {
                 board: &*game.board,
+                model: game.model(),
                 table: &self.table,
                 busy: &busy,
                 spare_lists: Vec::new(),

@@ -127,7 +127,7 @@ impl<K: Kernel> Worker<'_, K> {
         self.meter.tick()?;
         let board = self.board;
         if depth == 0 {
-            return Some(board.evaluate(node.discs, cells));
+            return Some(board.value(self.model, node.discs, cells));
         }
         if !cells.any() {
             let discs = node.discs.swapped();

@@ -10,6 +10,7 @@ use super::table::{Entry, Table};
 use crate::bits::Word;
 use crate::games::reversi::board::{Board, Discs, accelerated};
 use crate::games::reversi::kernel::Kernel;
+use crate::learn::Model;
 use crate::search::Meter;
 
 /// The value of the best placement where there is none.
@@ -33,6 +34,7 @@ pub struct Node<W> {
 
 pub struct Worker<'a, K: Kernel> {
     pub board: &'a Board<K>,
+    pub model: Option<&'a Model>,
     pub table: &'a Table,
     /// The keys of positions that some thread is searching; empty if there is only one thread.
     pub busy: &'a [AtomicU64],

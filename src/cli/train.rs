@@ -1,0 +1,178 @@
+//! `anyply train`: learn an evaluation by self-play, and play it against the one before.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::arena;
+use crate::engine::MAX_THREADS;
+use crate::game::Spec;
+use crate::games;
+use crate::learn::{Evaluation, Plan, Status, Training};
+use crate::output::{complain, say};
+
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
+const MOST_MINUTES: f64 = 1e6;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The weights file to write. FILE.checkpoint beside it lets the same command resume
+    #[arg(long, value_name = "FILE")]
+    out: String,
+    /// The training time, with that of the checkpoint; fractions are fine
+    #[arg(long, value_name = "N", default_value = "10", value_parser = minutes)]
+    minutes: Duration,
+    /// The evaluation to improve on: a weights file, or none for the hand-written one [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    from: Option<String>,
+    /// Threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: Option<u64>,
+    /// A move of self-play starts no deeper search after this many nodes
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u64).range(1..=100_000))]
+    nodes: u64,
+    /// Decides the openings and the first weights
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Openings of the closing match, each played with both colours; 0 for no match
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    rounds: u32,
+    /// The time for a move in that match
+    #[arg(long, value_name = "MS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    movetime: u32,
+    /// Print the training's figures, and then the match's, as a JSON object each
+    #[arg(long)]
+    json: bool,
+}
+
+fn minutes(text: &str) -> Result<Duration, String> {
+    let minutes = text
+        .parse()
+        .ok()
+        .filter(|minutes| (0.001..=MOST_MINUTES).contains(minutes));
+    let minutes = minutes.ok_or(format!("expected a number from 0.001 to {MOST_MINUTES}"))?;
+    Ok(Duration::from_secs_f64(60.0 * minutes))
+}
+
+pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
+    let mut engine = games::open(game)?;
+    let learner = engine.learner().with_context(|| {
+        format!(
+            "{} has no evaluation to train; Connect Four, Quoridor and Reversi have",
+            game.name()
+        )
+    })?;
+    let from = arguments.from.as_deref().unwrap_or("<empty>");
+    let previous = learner.load(&Evaluation::from(from))?;
+    let out = checked_out(&arguments.out, from)?;
+    let checkpoint = PathBuf::from(format!("{}.checkpoint", arguments.out));
+    let mut training = Training::new(learner, previous, arguments.seed);
+    if checkpoint.exists() {
+        training
+            .resume(&checkpoint)
+            .context("cannot resume; remove the checkpoint or choose another --out")?;
+        complain(&format!(
+            "resuming after {:.0} s of training",
+            training.elapsed().as_secs_f64()
+        ));
+    } else {
+        ensure!(
+            !out.exists(),
+            "{} exists and has no checkpoint; remove it or choose another --out",
+            out.display()
+        );
+        // A place that cannot be written to should show before the work, not after it.
+        training.save(&checkpoint)?;
+    }
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let plan = Plan {
+        time: arguments.minutes,
+        threads: arguments.threads.map_or(cores, |threads| threads as usize),
+        nodes: arguments.nodes,
+        seed: arguments.seed,
+    };
+    train(&mut training, &plan, &checkpoint)?;
+    training.write_model(&out)?;
+    let status = training.status();
+    say(&if arguments.json {
+        serde_json::to_string(&status)?
+    } else {
+        format!("{}\nwrote {}", describe(&status), out.display())
+    });
+    if arguments.rounds == 0 {
+        return Ok(true);
+    }
+    arena::run_match(game, &match_words(arguments, &out, from, plan.threads))
+}
+
+/// The full path of the weights, which no longer looks like `none` or `-`.
+fn checked_out(out: &str, from: &str) -> Result<PathBuf> {
+    let path = std::path::absolute(out).context("--out needs the name of a file")?;
+    ensure!(
+        !path.is_dir(),
+        "--out needs a file, and {out} is a directory"
+    );
+    ensure!(
+        !path.exists() || path.canonicalize().ok() != Path::new(from).canonicalize().ok(),
+        "--out and --from must be different files"
+    );
+    Ok(path)
+}
+
+fn train(training: &mut Training, plan: &Plan, checkpoint: &Path) -> Result<()> {
+    let bar = ProgressBar::new(plan.time.as_secs());
+    bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
+    let mut saved = Instant::now();
+    while training.elapsed() < plan.time {
+        let status = training.round(plan)?;
+        bar.set_position(status.seconds as u64);
+        bar.set_message(describe(&status));
+        if saved.elapsed() >= BETWEEN_CHECKPOINTS {
+            training.save(checkpoint)?;
+            saved = Instant::now();
+            if !std::io::stderr().is_terminal() {
+                complain(&describe(&status));
+            }
+        }
+    }
+    bar.finish_and_clear();
+    training.save(checkpoint)
+}
+
+fn describe(status: &Status) -> String {
+    let Status {
+        seconds,
+        games,
+        positions,
+        ..
+    } = status;
+    let losses = match status.loss.zip(status.previous_loss) {
+        Some((loss, previous)) => format!("{loss:.5} (previous evaluation {previous:.5})"),
+        None => "not yet known".to_owned(),
+    };
+    format!("{seconds:.0} s, {games} games, {positions} positions, held-out loss {losses}")
+}
+
+/// The arguments of `anyply match` for the closing match.
+fn match_words(arguments: &Arguments, out: &Path, from: &str, threads: usize) -> Vec<String> {
+    let seconds = f64::from(arguments.movetime) / 1000.0;
+    let common = format!(
+        "--each st={seconds} timemargin=10000 option.Hash=8 option.OwnBook=false \
+         --rounds {} --concurrency {threads} --seed {} --ratinginterval 0",
+        arguments.rounds, arguments.seed
+    );
+    let mut words: Vec<String> = common.split(' ').map(str::to_owned).collect();
+    for (name, file) in [("trained", &*out.to_string_lossy()), ("previous", from)] {
+        words.extend([
+            "--engine".to_owned(),
+            format!("name={name}"),
+            format!("option.EvalFile={file}"),
+        ]);
+    }
+    words.extend(arguments.json.then(|| "--json".to_owned()));
+    words
+}
