@@ -25,7 +25,9 @@ pub struct Format {
 }
 
 /// The kind, the version and the game.
-fn heading(bytes: &[u8]) -> IResult<&[u8], (&[u8], u32, &[u8])> {
+type Heading<'a> = (&'a [u8], u32, &'a [u8]);
+
+fn heading(bytes: &[u8]) -> IResult<&[u8], Heading<'_>> {
     (
         delimited(tag("anyply "), alpha1, char(' ')),
         terminated(number, char(' ')),

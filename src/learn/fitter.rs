@@ -57,7 +57,7 @@ impl Fitter {
         let initial = |index: usize| match index / WIDTH {
             // The stages start alike, with as many hidden units for the mover as against.
             ..BIAS_ROW => {
-                if index % 2 == 0 {
+                if index.is_multiple_of(2) {
                     0.3
                 } else {
                     -0.3
