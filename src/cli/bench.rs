@@ -36,9 +36,13 @@ pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
             depth: Some(games::find(&spec)?.bench_depth),
             ..Limits::default()
         };
+        let options = Options {
+            own_book: false,
+            ..Options::default()
+        };
         let started = Instant::now();
         let nodes = engine
-            .search(&limits, &Options::default(), &Signals::default(), &|_| {})?
+            .search(&limits, &options, &Signals::default(), &|_| {})?
             .nodes;
         let time = started.elapsed();
         (total_nodes, total_time) = (total_nodes + nodes, total_time + time);

@@ -2,6 +2,7 @@
 
 mod arena;
 mod bench;
+mod book;
 mod games;
 mod gtp;
 mod maze;
@@ -35,6 +36,8 @@ struct Arguments {
 enum Command {
     /// Print the exact score of each position in a file
     Solve(solve::Arguments),
+    /// Build an opening book for Connect Four on any board
+    Book(book::Arguments),
     /// Run a fixed search of every game, and print the nodes and the speed
     Bench(bench::Arguments),
     #[command(flatten)]
@@ -80,6 +83,7 @@ fn execute(arguments: Arguments) -> Result<bool> {
             protocol::serve(game)
         }
         Some(Command::Solve(arguments)) => solve::run(&game, &arguments),
+        Some(Command::Book(arguments)) => book::run(&game, &arguments),
         Some(Command::Bench(arguments)) => bench::run(given.as_ref(), &arguments),
         Some(Command::Arena(command)) => arena::run(given.as_ref(), command),
         Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),

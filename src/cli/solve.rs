@@ -29,9 +29,12 @@ pub struct Arguments {
     /// Prove only a win (1), a draw (0) or a loss (-1)
     #[arg(long)]
     weak: bool,
-    /// Use no opening book (no game has one built in)
+    /// Use no opening book
     #[arg(long)]
     no_book: bool,
+    /// Use this book, which `anyply book` built, in place of the built-in one
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    book: Option<PathBuf>,
     /// Forget the table before each position
     #[arg(long)]
     cold: bool,
@@ -46,6 +49,7 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(Default)]
 struct Solved {
     score: f64,
     /// Moves with their scores, best first.
@@ -58,13 +62,23 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let mut engine = games::open(game)?;
     check_hash(arguments.hash as usize)?;
     check_threads(arguments.threads as usize)?;
+    let mut options = Options {
+        hash_mib: arguments.hash as usize,
+        threads: arguments.threads as usize,
+        multi_pv: if arguments.all_moves { usize::MAX } else { 1 },
+        own_book: !arguments.no_book,
+        ..Options::default()
+    };
+    if let Some(path) = &arguments.book {
+        options.load_book(engine.books(), path)?;
+    }
     let lines = Lines::open(arguments.file.as_deref())?;
     let progress = progress_bar(arguments.file.as_deref())?;
     let (mut total, mut failed) = (0, 0);
     for (number, line) in lines {
         total += 1;
         if let Err(error) =
-            line.and_then(|line| solve_line(&mut engine, &line, arguments, &progress))
+            line.and_then(|line| solve_line(&mut engine, &line, arguments, &options, &progress))
         {
             progress.suspend(|| complain(&format!("error: line {number}: {error:#}")));
             failed += 1;
@@ -128,6 +142,7 @@ fn solve_line(
     engine: &mut Box<dyn Engine>,
     line: &str,
     arguments: &Arguments,
+    options: &Options,
     progress: &ProgressBar,
 ) -> Result<()> {
     let (position, expected) = split(engine.as_ref(), line, arguments.check)?;
@@ -135,7 +150,7 @@ fn solve_line(
         engine.new_game();
     }
     engine.read_position(position)?;
-    let solved = solve(engine.as_mut(), arguments)?;
+    let solved = solve(engine.as_mut(), arguments, options)?;
     progress.suspend(|| say(&describe(position, &solved, arguments)));
     match expected
         .filter(|_| arguments.check)
@@ -161,7 +176,17 @@ fn as_asked(score: f64, arguments: &Arguments) -> f64 {
     }
 }
 
-fn solve(engine: &mut dyn Engine, arguments: &Arguments) -> Result<Solved> {
+fn solve(engine: &mut dyn Engine, arguments: &Arguments, options: &Options) -> Result<Solved> {
+    // At the edge of a book a score is known, while a best move would take a search.
+    let books = engine
+        .books()
+        .filter(|_| !arguments.json && !arguments.all_moves);
+    if let Some(score) = books.and_then(|books| books.book_score(options.book(Some(books))?)) {
+        return Ok(Solved {
+            score: as_asked(score, arguments),
+            ..Solved::default()
+        });
+    }
     let limits = Limits {
         solve: Some(if arguments.weak {
             Goal::Outcome
@@ -170,14 +195,8 @@ fn solve(engine: &mut dyn Engine, arguments: &Arguments) -> Result<Solved> {
         }),
         ..Limits::default()
     };
-    let options = Options {
-        hash_mib: arguments.hash as usize,
-        threads: arguments.threads as usize,
-        multi_pv: if arguments.all_moves { usize::MAX } else { 1 },
-        ..Options::default()
-    };
     let started = Instant::now();
-    let verdict = engine.search(&limits, &options, &Signals::default(), &|_| {})?;
+    let verdict = engine.search(&limits, options, &Signals::default(), &|_| {})?;
     let time = started.elapsed();
     let unproven = "no proof was found within the limits of depth and memory";
     let mut moves = Vec::new();

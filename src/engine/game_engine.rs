@@ -7,11 +7,13 @@ use rand::{RngExt, SeedableRng};
 
 use super::players::Role;
 use super::position::Position;
-use super::{Edit, Engine, Event, Info, Listener, Options, Players, Variation, Verdict, skill};
+use super::{
+    Edit, Engine, Event, Info, Listener, Options, Players, Strategy, Variation, Verdict, skill,
+};
 use crate::game::{Ink, Move, Outcome, Random, Side, Term};
 use crate::input::quoted;
 use crate::learn::{Evaluation, Learner};
-use crate::search::{Budget, Job, Limits, Line, Player, Progress, Signals};
+use crate::search::{Books, Budget, Job, Limits, Line, Player, Progress, Signals};
 
 pub struct GameEngine<G: Players> {
     start: G,
@@ -241,6 +243,10 @@ impl<G: Players> Engine for GameEngine<G> {
             );
         // Thinking about an only move would waste the game clock.
         let forced = moves.len() == 1 && limits.has_clock() && !limits.ponder;
+        let role = limits
+            .solve
+            .map_or(Role::Play(options.strategy), Role::Solve);
+        let uses_book = !weakened && matches!(role, Role::Play(Strategy::Auto) | Role::Solve(_));
         let job = Job {
             moves: &moves,
             lines: options
@@ -257,11 +263,9 @@ impl<G: Players> Engine for GameEngine<G> {
             seed: random.random(),
             selective: options.selective,
             trace: options.trace,
+            book: options.book(game.books().filter(|_| uses_book)),
             listener: &|progress| relay(position, progress, budget, options.multi_pv, listener),
         };
-        let role = limits
-            .solve
-            .map_or(Role::Play(options.strategy), Role::Solve);
         let lines = self
             .seat
             .player(game, role, options.hash_mib)?
@@ -311,6 +315,10 @@ impl<G: Players> Engine for GameEngine<G> {
         // The tables hold values of the evaluation before.
         self.seat = Seat(None);
         Ok(())
+    }
+
+    fn books(&self) -> Option<&dyn Books> {
+        self.position.game.books()
     }
 
     fn visits(&self) -> Vec<(String, u64)> {

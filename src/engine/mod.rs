@@ -16,10 +16,11 @@ use anyhow::Result;
 pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
+pub use position::{Position, split_position};
 
 use crate::game::{Ink, Outcome, Side, Term};
 use crate::learn::{Evaluation, Learner};
-use crate::search::{Limits, Score, Signals, Trace};
+use crate::search::{Books, Limits, Score, Signals, Trace};
 
 /// Opening an engine is cheap: its tables are allocated by the first search.
 pub trait Engine: Send {
@@ -107,6 +108,11 @@ pub trait Engine: Send {
         refuse_weights(evaluation)
     }
 
+    /// What reads and builds this game's opening books, if it has any.
+    fn books(&self) -> Option<&dyn Books> {
+        None
+    }
+
     /// The playouts that each move had when the last search ended, if its player counts them.
     fn visits(&self) -> Vec<(String, u64)> {
         Vec::new()
@@ -136,25 +142,8 @@ impl dyn Engine {
     /// Sets up a position as people list them: `startpos`, a move list or a fen, or what follows
     /// `position` in the protocol.
     pub fn read_position(&mut self, text: &str) -> Result<()> {
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let is = |word: &&str, keyword: &str| word.eq_ignore_ascii_case(keyword);
-        let words = &words[usize::from(words.first().is_some_and(|word| is(word, "position")))..];
-        let (head, moves) = match words.iter().position(|word| is(word, "moves")) {
-            Some(index) => (&words[..index], &words[index + 1..]),
-            None => (words, &[][..]),
-        };
-        match head {
-            [first, fen @ ..] if is(first, "fen") => {
-                self.set_position(Some(&fen.join(" ")), &moves.join(" "))
-            }
-            [first, rest @ ..] if is(first, "startpos") => {
-                self.set_position(None, &[rest, moves].concat().join(" "))
-            }
-            _ if self.looks_like_fen(&head.join(" ")) => {
-                self.set_position(Some(&head.join(" ")), &moves.join(" "))
-            }
-            _ => self.set_position(None, &[head, moves].concat().join(" ")),
-        }
+        let (fen, moves) = split_position(text, |head| self.looks_like_fen(head));
+        self.set_position(fen.as_deref(), &moves)
     }
 }
 

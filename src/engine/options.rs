@@ -1,10 +1,12 @@
 //! The settings that outlast a search and a game.
 
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::search::SharedWords;
+use crate::search::{Book, Books, SharedWords};
 
 pub const MAX_HASH_MIB: u64 = 1 << 20;
 pub const MAX_THREADS: u64 = 128;
@@ -60,6 +62,9 @@ pub struct Options {
     pub seed: u64,
     pub selective: bool,
     pub trace: bool,
+    pub own_book: bool,
+    /// Takes the place of the built-in book, in the game that it is for.
+    pub book_file: Option<Arc<Book>>,
 }
 
 impl Default for Options {
@@ -74,7 +79,29 @@ impl Default for Options {
             seed: 0,
             selective: true,
             trace: false,
+            own_book: true,
+            book_file: None,
         }
+    }
+}
+
+impl Options {
+    /// The book to use in the game that has these `books`.
+    pub fn book(&self, books: Option<&dyn Books>) -> Option<&Book> {
+        let books = books.filter(|_| self.own_book)?;
+        let loaded = self.book_file.as_deref();
+        (loaded.filter(|book| book.game() == books.book_game())).or_else(|| books.built_in_book())
+    }
+
+    /// Loads a book for the game that has these `books`; an empty path unloads it.
+    pub fn load_book(&mut self, books: Option<&dyn Books>, path: &Path) -> Result<()> {
+        self.book_file = if path.as_os_str().is_empty() {
+            None
+        } else {
+            let game = books.context("this game has no books")?.book_game();
+            Some(Arc::new(Book::read(&game, path)?))
+        };
+        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Edit, Strategy};
 use crate::game::{Heuristics, Notation, View};
 use crate::learn::Learner;
 use crate::search::{
-    AlphaBeta, Auto, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
+    AlphaBeta, Auto, Books, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
 };
 
 /// The players that a game brings itself. Each may use `bytes` of memory.
@@ -21,6 +21,11 @@ pub trait Players: Heuristics + Notation + View {
 
     /// The game itself, if its evaluation can be trained.
     fn learner(&mut self) -> Option<&mut dyn Learner> {
+        None
+    }
+
+    /// What reads and builds this game's opening books, if it has any.
+    fn books(&self) -> Option<&dyn Books> {
         None
     }
 

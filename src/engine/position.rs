@@ -112,6 +112,23 @@ impl<G: Notation> Position<G> {
     }
 }
 
+/// The fen, if there is one, and the moves of a position as people list them.
+pub fn split_position(text: &str, is_fen: impl Fn(&str) -> bool) -> (Option<String>, String) {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is = |word: &&str, keyword: &str| word.eq_ignore_ascii_case(keyword);
+    let words = &words[usize::from(words.first().is_some_and(|word| is(word, "position")))..];
+    let (head, moves) = match words.iter().position(|word| is(word, "moves")) {
+        Some(index) => (&words[..index], &words[index + 1..]),
+        None => (words, &[][..]),
+    };
+    match head {
+        [first, fen @ ..] if is(first, "fen") => (Some(fen.join(" ")), moves.join(" ")),
+        [first, rest @ ..] if is(first, "startpos") => (None, [rest, moves].concat().join(" ")),
+        _ if is_fen(&head.join(" ")) => (Some(head.join(" ")), moves.join(" ")),
+        _ => (None, [head, moves].concat().join(" ")),
+    }
+}
+
 /// Hands the game's own count subtrees small enough that a stop is still heard soon.
 fn stoppable_perft<G: Rules>(game: &mut G, depth: u32, signals: &Signals) -> Option<u64> {
     const UNBROKEN_LEAVES: f64 = 1e6;

@@ -95,6 +95,7 @@ impl SelfPlay {
             seed: 0,
             selective: true,
             trace: false,
+            book: None,
             listener: &|_| {
                 if budget.nodes() >= enough {
                     signals.stop();

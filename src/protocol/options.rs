@@ -14,6 +14,7 @@ use crate::search::check_threads;
 pub const GAME: &str = "Game";
 pub const VARIANT: &str = "UCI_Variant";
 pub const EVAL_FILE: &str = "EvalFile";
+pub const BOOK_FILE: &str = "BookFile";
 pub const LOG_FILE: &str = "Debug Log File";
 
 /// The options that the session keeps beside its game and its log.
@@ -25,7 +26,7 @@ pub struct Preferences {
 }
 
 /// The name, kind and default of each option but the two that name the game.
-fn declared() -> [(&'static str, Kind, String); 13] {
+fn declared() -> [(&'static str, Kind, String); 14] {
     let defaults = Options::default();
     [
         (
@@ -64,8 +65,9 @@ fn declared() -> [(&'static str, Kind, String); 13] {
             Kind::Integer(0, u64::MAX),
             defaults.seed.to_string(),
         ),
-        ("OwnBook", Kind::Flag, true.to_string()),
         (EVAL_FILE, Kind::Text, "<empty>".to_owned()),
+        ("OwnBook", Kind::Flag, defaults.own_book.to_string()),
+        (BOOK_FILE, Kind::Text, "<empty>".to_owned()),
         ("Selective", Kind::Flag, defaults.selective.to_string()),
         ("Trace", Kind::Flag, defaults.trace.to_string()),
         (LOG_FILE, Kind::Text, "<empty>".to_owned()),
@@ -141,7 +143,8 @@ impl Preferences {
             "Seed" => options.seed = number,
             "Selective" => options.selective = flag,
             "Trace" => options.trace = flag,
-            // GUIs set `OwnBook` unasked. No game has a book, so either value holds.
+            "OwnBook" => options.own_book = flag,
+            // The session opens the files.
             _ => {}
         }
         Ok(())

@@ -144,6 +144,9 @@ impl Session {
             self.inbox
                 .transcript
                 .log_to(if value == "<empty>" { "" } else { value })
+        } else if name.eq_ignore_ascii_case(options::BOOK_FILE) {
+            let path = if value == "<empty>" { "" } else { value };
+            (self.preferences.engine).load_book(self.engine.books(), path.as_ref())
         } else {
             self.preferences.set(name, value)
         }

@@ -34,7 +34,7 @@ impl<G: Heuristics> Auto<G> {
             .budget
             .affordable_nodes(rate)
             .min(rate * LONGEST_PROOF_SECONDS);
-        job.depth.is_none() && !job.trace && solver.expected_nodes(game) <= affordable * OPTIMISM
+        solver.expected_nodes(game) <= affordable * OPTIMISM
     }
 
     /// Gives alpha-beta what the solver has left of the budget.
@@ -64,11 +64,47 @@ impl<G: Heuristics> Auto<G> {
         let lines = self.solving.prove(game, &Job { budget, ..*job });
         (lines.len() == job.lines).then_some(lines)
     }
+
+    /// The lines that the book gives with no search.
+    fn consult_book(&mut self, game: &G, job: &Job<'_>) -> Option<Vec<Line>> {
+        job.book?;
+        if job.lines == 1
+            && let Some(solution) = self.solving.solver.book_move(game, job)
+        {
+            let lines = vec![solution.line(Goal::Score)];
+            return Some(job.conclude(proven_depth(&lines), lines));
+        }
+        let alone = Job { threads: 1, ..*job };
+        let lines = self.prove(game, Goal::Score, &alone, job.budget.with_nodes(0))?;
+        let lines = job.conclude(proven_depth(&lines), lines);
+        Some(self.make_it_hard(game, job, lines))
+    }
+
+    /// Exchanges a lone proven line that does not win for one that gives the opponent more to get wrong.
+    fn make_it_hard(&self, game: &G, job: &Job<'_>, lines: Vec<Line>) -> Vec<Line> {
+        let [best] = &lines[..] else {
+            return lines;
+        };
+        if best.score.rank() > 0 || job.moves.len() == 1 {
+            return lines;
+        }
+        let (first, budget) = (best.moves[0], job.budget.portion(0.7));
+        match (self.solving.solver).hardest(game, first, &Job { budget, ..*job }) {
+            Some(solution) if solution.moves[0] != first => {
+                job.conclude(proven_depth(&lines), vec![solution.line(Goal::Score)])
+            }
+            _ => lines,
+        }
+    }
 }
 
 impl<G: Heuristics> Player<G> for Auto<G> {
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
-        if !self.is_within_reach(game, job) {
+        let may_solve = job.depth.is_none() && !job.trace;
+        if may_solve && let Some(lines) = self.consult_book(game, job) {
+            return lines;
+        }
+        if !may_solve || !self.is_within_reach(game, job) {
             return self.searching.search(game, job);
         }
         let all_proven = |lines: &[Line]| {
@@ -77,7 +113,7 @@ impl<G: Heuristics> Player<G> for Auto<G> {
         let budget = job.budget.portion(0.1).with_nodes(FALLBACK_NODES);
         let fallback = self.searching.search(game, &Job { budget, ..*job });
         if all_proven(&fallback) {
-            return fallback;
+            return self.make_it_hard(game, job, fallback);
         }
         // With the likeliest move first, the solver needs less time and breaks ties well.
         let mut moves = job.moves.to_vec();
@@ -88,11 +124,13 @@ impl<G: Heuristics> Player<G> for Auto<G> {
         };
 
         if let Some(outcomes) = self.prove(game, Goal::Outcome, job, job.budget.portion(0.7)) {
-            if all_proven(&outcomes) {
-                return job.conclude(proven_depth(&outcomes), outcomes);
-            }
-            if let Some(scores) = self.prove(game, Goal::Score, job, job.budget.portion(0.7)) {
-                return job.conclude(proven_depth(&scores), scores);
+            let scores = match all_proven(&outcomes) {
+                true => Some(outcomes.clone()),
+                false => self.prove(game, Goal::Score, job, job.budget.portion(0.7)),
+            };
+            if let Some(scores) = scores {
+                let scores = job.conclude(proven_depth(&scores), scores);
+                return self.make_it_hard(game, job, scores);
             }
             // Where every move loses, alpha-beta knows better which one resists.
             if outcomes[0].score.rank() >= 0 {

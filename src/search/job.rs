@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::{Budget, Score};
+use super::{Book, Budget, Score};
 use crate::game::{Move, Random};
 
 /// A way of choosing moves. It owns whatever tables it keeps from move to move.
@@ -43,6 +43,8 @@ pub struct Job<'a> {
     pub selective: bool,
     /// Whether to report each leaf and cut-off of the shallow iterations.
     pub trace: bool,
+    /// The opening book that a solver may consult.
+    pub book: Option<&'a Book>,
     pub listener: &'a (dyn Fn(Progress<'_>) + Sync),
 }
 

@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod auto;
+mod book;
 mod budget;
 mod job;
 mod limits;
@@ -16,6 +17,7 @@ mod team;
 
 pub use alphabeta::{AlphaBeta, MAX_DEPTH};
 pub use auto::Auto;
+pub use book::{Book, BookEntry, BookPlan, Books};
 pub use budget::{Budget, Meter};
 pub use job::{Job, Line, Player, Progress, Report, Step, Trace};
 pub use limits::{Clock, Limits};

@@ -21,6 +21,25 @@ pub struct Solution {
     pub moves: Vec<Move>,
 }
 
+impl Solution {
+    pub(super) fn line(self, goal: Goal) -> Line {
+        let Self {
+            value,
+            plies,
+            moves,
+        } = self;
+        let score = match goal {
+            _ if value == 0.0 => Score::Proven {
+                value: 0.0,
+                plies: None,
+            },
+            Goal::Score => Score::Proven { value, plies },
+            Goal::Outcome => Score::Estimate(super::score::DECISIVE * value.signum() as i32),
+        };
+        Line { score, moves }
+    }
+}
+
 pub trait Solver<G>: Send {
     /// A rough guess at the nodes that proving the outcome takes.
     fn expected_nodes(&self, game: &G) -> f64;
@@ -30,6 +49,17 @@ pub trait Solver<G>: Send {
 
     /// The best of `job.moves` in an unfinished game, or `None` if the budget ran out.
     fn solve(&mut self, game: &G, goal: Goal, job: &Job<'_>) -> Option<Solution>;
+
+    /// The one of `job.moves` that `job.book` says to play, with its own score.
+    fn book_move(&self, _game: &G, _job: &Job<'_>) -> Option<Solution> {
+        None
+    }
+
+    /// Where `best` only draws or loses: the one of `job.moves` with the same outcome that is hardest
+    /// to answer, with its own score.
+    fn hardest(&self, _game: &G, _best: Move, _job: &Job<'_>) -> Option<Solution> {
+        None
+    }
 
     /// Forgets all that was learned, cheaply.
     fn forget(&mut self);
@@ -56,23 +86,7 @@ impl<G> Solving<G> {
                 break;
             };
             remaining.retain(|&mv| mv != solution.moves[0]);
-            let score = match self.goal {
-                _ if solution.value == 0.0 => Score::Proven {
-                    value: 0.0,
-                    plies: None,
-                },
-                Goal::Score => Score::Proven {
-                    value: solution.value,
-                    plies: solution.plies,
-                },
-                Goal::Outcome => {
-                    Score::Estimate(super::score::DECISIVE * solution.value.signum() as i32)
-                }
-            };
-            lines.push(Line {
-                score,
-                moves: solution.moves,
-            });
+            lines.push(solution.line(self.goal));
         }
         lines
     }

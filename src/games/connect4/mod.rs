@@ -1,6 +1,7 @@
 //! Connect Four, on any board that fits a 128-bit word, with lines of three to six.
 
 mod board;
+mod book;
 mod eval;
 mod features;
 mod notation;
@@ -12,10 +13,11 @@ use anyhow::{Result, ensure};
 
 use super::Entry;
 use crate::bits::Word;
+use crate::cpu::accelerated;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::learn::Learner;
-use crate::search::{PlainAlphaBeta, Player, Solver};
+use crate::search::{Books, PlainAlphaBeta, Player, Solver};
 use board::Board;
 use notation::Spelling;
 use rules::Connect4;
@@ -79,12 +81,24 @@ fn open(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
     })
 }
 
+impl<W: Word> Connect4<W> {
+    /// The position as a textbook player sees it.
+    fn glance(&self) -> i32 {
+        accelerated(
+            #[inline(always)]
+            || self.line_balance(),
+        )
+    }
+}
+
 impl<W: Word> Players for Connect4<W> {
-    fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
-        Ok(Box::new(PlainAlphaBeta {
-            depth: 6,
-            evaluate: Self::line_balance,
-        }))
+    fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        let player = PlainAlphaBeta::new(6, Self::glance);
+        Ok(Box::new(player.with_memo(bytes)?))
+    }
+
+    fn books(&self) -> Option<&dyn Books> {
+        Some(self)
     }
 
     fn learner(&mut self) -> Option<&mut dyn Learner> {

@@ -124,6 +124,7 @@ fn solve<W: Squares>(solver: &mut ExactSolver<W>, game: &Quoridor<W>, moves: &[M
         seed: 0,
         selective: true,
         trace: false,
+        book: None,
         listener: &|_| {},
     };
     solver.solve(game, Goal::Score, &job).unwrap()

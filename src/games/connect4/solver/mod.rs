@@ -4,6 +4,7 @@
 //! `bounds` decides them from their threats.
 
 mod bounds;
+mod defence;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod lines;
@@ -36,6 +37,25 @@ impl ExactSolver {
         })
     }
 
+    /// `Solver::solve`, for threads that share the table and work on different positions.
+    pub fn prove<W: Word>(
+        &self,
+        game: &Connect4<W>,
+        goal: Goal,
+        job: &Job<'_>,
+    ) -> Option<Solution> {
+        if let Some(solution) = job.book.and_then(|book| game.best_by_book(book, job.moves)) {
+            return Some(solution);
+        }
+        #[cfg(target_arch = "x86_64")]
+        if W::BITS == 64
+            && let Some(lanes) = lanes::Lanes::new(&game.board)
+        {
+            return self.solve_with(lanes, game, goal, job);
+        }
+        self.solve_with(Portable, game, goal, job)
+    }
+
     fn solve_with<W: Word>(
         &self,
         lines: impl Lines<W>,
@@ -49,26 +69,35 @@ impl ExactSolver {
             .iter()
             .map(|mv| game.landing(mv.0.into()))
             .collect();
+        let most = job.book.and_then(|book| game.stored_score(book));
         let claims = (job.threads > 1).then(Claims::default);
         let results = run_team(job.threads, job.budget, |_, budget| {
             Search::new(&game.board, lines, &self.table, claims.as_ref(), budget)
-                .solve(root, &moves, goal)
+                .solve(root, &moves, goal, most)
         });
         let (value, cells) = results.into_iter().flatten().next()?;
         let column = |cell: W| Move((cell.lowest() / (game.board.height + 1)) as u16);
-        Some(Solution {
-            value: value.into(),
-            plies: plies_to_end(game, value).filter(|_| goal == Goal::Score),
-            moves: cells.into_iter().map(column).collect(),
-        })
+        let mut solution = game.solution(value, cells.into_iter().map(column).collect());
+        solution.plies = solution.plies.filter(|_| goal == Goal::Score);
+        Some(solution)
     }
 }
 
-/// A score stands for two neighbouring distances, of which only one ends on the winner's move.
-fn plies_to_end<W: Word>(game: &Connect4<W>, value: i32) -> Option<u32> {
-    let empty = (game.board.width * game.board.height - game.stones) as i32;
-    let latest = empty + 2 - 2 * value.abs();
-    (value != 0).then(|| (latest - i32::from((latest % 2 == 1) != (value > 0))) as u32)
+impl<W: Word> Connect4<W> {
+    /// A score stands for two neighbouring distances, of which only one ends on the winner's move.
+    fn plies_to_end(&self, value: i32) -> Option<u32> {
+        let empty = (self.board.width * self.board.height - self.stones) as i32;
+        let latest = empty + 2 - 2 * value.abs();
+        (value != 0).then(|| (latest - i32::from((latest % 2 == 1) != (value > 0))).max(0) as u32)
+    }
+
+    pub(super) fn solution(&self, value: i32, moves: Vec<Move>) -> Solution {
+        Solution {
+            value: value.into(),
+            plies: self.plies_to_end(value),
+            moves,
+        }
+    }
 }
 
 impl<W: Word> Solver<Connect4<W>> for ExactSolver {
@@ -82,13 +111,15 @@ impl<W: Word> Solver<Connect4<W>> for ExactSolver {
     }
 
     fn solve(&mut self, game: &Connect4<W>, goal: Goal, job: &Job<'_>) -> Option<Solution> {
-        #[cfg(target_arch = "x86_64")]
-        if W::BITS == 64
-            && let Some(lanes) = lanes::Lanes::new(&game.board)
-        {
-            return self.solve_with(lanes, game, goal, job);
-        }
-        self.solve_with(Portable, game, goal, job)
+        self.prove(game, goal, job)
+    }
+
+    fn book_move(&self, game: &Connect4<W>, job: &Job<'_>) -> Option<Solution> {
+        game.choice_by_book(job.book?, job.moves)
+    }
+
+    fn hardest(&self, game: &Connect4<W>, best: Move, job: &Job<'_>) -> Option<Solution> {
+        defence::hardest(self, game, best, job)
     }
 
     fn forget(&mut self) {

@@ -69,8 +69,14 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         }
     }
 
-    /// The value of the best of `moves`, and the cells of a best line.
-    pub fn solve(&mut self, root: Node<W>, moves: &[W], goal: Goal) -> Option<(i32, Vec<W>)> {
+    /// The value of the best of `moves`, and the cells of a best line. `known` is the value of `root`.
+    pub fn solve(
+        &mut self,
+        root: Node<W>,
+        moves: &[W],
+        goal: Goal,
+        known: Option<i32>,
+    ) -> Option<(i32, Vec<W>)> {
         let wanted = moves.iter().fold(W::ZERO, |all, &cell| all | cell);
         let limit = if goal == Goal::Outcome { 1 } else { UNBOUNDED };
         // If every move is as bad as can be, one that does not lose at once is the one to play.
@@ -80,6 +86,12 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         let (mut least, mut most, mut best) = (-limit, limit, *safe.unwrap_or(&moves[0]));
         // Windows near a draw come first, and each next one starts at the bound just returned.
         let mut beta = 0;
+        if let Some(known) = known.filter(|&known| known > least) {
+            most = known.min(most);
+            beta = most;
+        } else if known.is_some() {
+            most = least;
+        }
         while least < most {
             let (value, cell) = self.test_root(&root, wanted, beta)?;
             if value >= beta {
@@ -116,9 +128,8 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         let (mut line, mut cell) = (vec![first], first);
         while !(cell & node.own_threats).any() && node.empty_count > 1 {
             (node, value) = (self.judge.play(&node, cell), -value);
-            let Some((_, reply)) =
-                self.test_root(&node, self.judge.board.playable(node.filled), value)
-            else {
+            let answer = self.test_root(&node, self.judge.board.playable(node.filled), value);
+            let Some((_, reply)) = answer.filter(|(_, reply)| reply.any()) else {
                 break;
             };
             line.push(reply);

@@ -68,6 +68,7 @@ fn check<W: Word>(width: u32, height: u32, connect: u32, empty: u32, positions: 
                 seed: 0,
                 selective: true,
                 trace: false,
+                book: None,
                 listener: &|_| {},
             };
             let expected = moves

@@ -1,18 +1,47 @@
-//! Alpha-beta as a textbook has it: fixed depth, no table, no ordering.
+//! Alpha-beta as a textbook has it: fixed depth, and at small depths no table and no ordering.
+
+mod memo;
+
+use anyhow::Result;
 
 use super::score::{self, INFINITE};
 use super::{Job, Line, MAX_DEPTH, Meter, Player, Progress, Score, Step, Trace};
-use crate::game::{Move, Rules};
+use crate::game::{Heuristics, Move};
+use memo::{Memo, Note};
+
+/// Deeper iterations than this take the memo's help.
+const UNAIDED_DEPTH: u32 = 6;
 
 pub struct PlainAlphaBeta<G> {
     /// The depth when the job names none.
-    pub depth: u32,
-    pub evaluate: fn(&G) -> i32,
+    depth: u32,
+    evaluate: fn(&G) -> i32,
+    memo: Option<Memo>,
 }
 
-impl<G: Rules> Player<G> for PlainAlphaBeta<G> {
+impl<G> PlainAlphaBeta<G> {
+    pub fn new(depth: u32, evaluate: fn(&G) -> i32) -> Self {
+        Self {
+            depth,
+            evaluate,
+            memo: None,
+        }
+    }
+
+    /// The same moves and values, found much sooner where the search is deep.
+    pub fn with_memo(self, bytes: usize) -> Result<Self> {
+        Ok(Self {
+            memo: Some(Memo::new(bytes)?),
+            ..self
+        })
+    }
+}
+
+impl<G: Heuristics> Player<G> for PlainAlphaBeta<G> {
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        self.memo.iter_mut().for_each(Memo::begin_search);
         let mut walk = Walk {
+            memo: None,
             game: game.clone(),
             evaluate: self.evaluate,
             job,
@@ -24,6 +53,7 @@ impl<G: Rules> Player<G> for PlainAlphaBeta<G> {
         let mut lines = Vec::new();
         // The shallower searches are there only to have a move when time runs out.
         for depth in 1..=job.depth.unwrap_or(self.depth).min(MAX_DEPTH) {
+            walk.memo = self.memo.as_ref().filter(|_| depth > UNAIDED_DEPTH);
             let Some(deeper) = walk.root(depth) else {
                 break;
             };
@@ -41,14 +71,15 @@ struct Walk<'a, G> {
     game: G,
     evaluate: fn(&G) -> i32,
     job: &'a Job<'a>,
+    memo: Option<&'a Memo>,
     meter: Meter<'a>,
-    /// The moves of every node on the path, end to end.
-    moves: Vec<Move>,
+    /// The moves of every node on the path, end to end, each with its priority.
+    moves: Vec<(Move, i32)>,
     path: Vec<Move>,
     tracing: bool,
 }
 
-impl<G: Rules> Walk<'_, G> {
+impl<G: Heuristics> Walk<'_, G> {
     fn root(&mut self, depth: u32) -> Option<Vec<Line>> {
         self.tracing = self.job.traces(depth);
         let mut ranked: Vec<(i32, Move)> = Vec::new();
@@ -91,10 +122,54 @@ impl<G: Rules> Walk<'_, G> {
             return leaf;
         }
         let first = self.moves.len();
-        self.game.for_each_move(|mv| self.moves.push(mv));
-        let mut value = -INFINITE;
+        let Some(memo) = self.memo else {
+            self.game.for_each_move(|mv| self.moves.push((mv, 0)));
+            return Some(self.best_move(first, depth, alpha, beta)?.1);
+        };
+
+        let (key, ply) = (self.game.key(), self.path.len());
+        let note = (depth > 1).then(|| memo.get(key, ply)).flatten();
+        match note.filter(|note| note.depth == depth) {
+            Some(note) if note.least >= beta || note.least == note.most => return Some(note.least),
+            Some(note) if note.most <= alpha => return Some(note.most),
+            _ => {}
+        }
+        self.game.hinted_moves(depth as i32, |mv, hint| {
+            let was_best = note.is_some_and(|note| note.best == mv);
+            self.moves
+                .push((mv, if was_best { i32::MAX } else { hint }));
+        });
+        self.moves[first..].sort_by_key(|&(_, priority)| -priority);
+        let (best, value) = self.best_move(first, depth, alpha, beta)?;
+        if depth > 1 {
+            let note = Note {
+                depth,
+                best: note
+                    .filter(|_| value <= alpha)
+                    .map_or(best, |note| note.best),
+                least: if value > alpha { value } else { -INFINITE },
+                most: if value < beta { value } else { INFINITE },
+            };
+            memo.put(key, ply, note);
+        }
+        Some(value)
+    }
+
+    /// Tries the moves from `first` on, and takes them off the list.
+    fn best_move(
+        &mut self,
+        first: usize,
+        depth: u32,
+        alpha: i32,
+        beta: i32,
+    ) -> Option<(Move, i32)> {
+        let (mut best, mut value) = (Move::default(), -INFINITE);
         for index in first..self.moves.len() {
-            value = value.max(self.after(self.moves[index], depth, alpha.max(value), beta)?);
+            let (mv, _) = self.moves[index];
+            let result = self.after(mv, depth, alpha.max(value), beta)?;
+            if result > value {
+                (best, value) = (mv, result);
+            }
             if value >= beta {
                 self.trace(Trace {
                     step: Step::Cutoff,
@@ -106,7 +181,7 @@ impl<G: Rules> Walk<'_, G> {
             }
         }
         self.moves.truncate(first);
-        Some(value)
+        Some((best, value))
     }
 
     fn trace(&self, trace: Trace) {

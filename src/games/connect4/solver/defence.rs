@@ -1,0 +1,131 @@
+//! Where no move wins, the one that an imperfect opponent is likeliest to answer badly.
+//!
+//! The opponent is pictured as liking the replies that a shallow search likes, and as seeing a forced
+//! result the less often the further off it lies. The solver says what each reply is really worth.
+
+use super::super::rules::Connect4;
+use super::ExactSolver;
+use crate::bits::Word;
+use crate::game::{Move, Rules};
+use crate::search::{Goal, Job, PlainAlphaBeta, Player, Solution};
+
+/// The plies of the search that says which replies look good.
+const GLANCE: u32 = 6;
+/// A reply that looks this much worse is e times less likely.
+const TEMPERATURE: f64 = 8.0;
+/// A result this many plies away is seen half of the time, and the odds change by e every `HAZE`.
+const HORIZON: f64 = 14.0;
+const HAZE: f64 = 3.0;
+/// What a position is still worth after a right reply, as more mistakes may follow. A win is 1.
+const DRAWN: f64 = 0.65;
+const LOST: f64 = 0.5;
+/// The plies that it takes to come back from a loss.
+const COMEBACK: f64 = 8.0;
+/// Replies are left unsolved once they weigh this little beside the others.
+const NEGLIGIBLE: f64 = 0.05;
+
+/// The chance that a forced result so many `plies` away is missed.
+fn unseen(plies: f64) -> f64 {
+    1.0 / (1.0 + libm::exp((HORIZON - plies) / HAZE))
+}
+
+struct Defence<'a> {
+    solver: &'a ExactSolver,
+    job: &'a Job<'a>,
+}
+
+/// The best of `job.moves` by its prospects, among those with the outcome of `best`. If the budget
+/// runs out, the best so far.
+pub fn hardest<W: Word>(
+    solver: &ExactSolver,
+    game: &Connect4<W>,
+    best: Move,
+    job: &Job<'_>,
+) -> Option<Solution> {
+    let defence = Defence { solver, job };
+    let is_drawn = defence.score(&game.after(best), Goal::Outcome)? == 0;
+    let mut moves = Vec::from_iter(game.centre_first(job.moves).into_iter().enumerate());
+    moves.sort_by_key(|&(_, mv)| mv != best);
+    // Each move is weighed by its prospects, then its score, then its place.
+    let mut choice: Option<((f64, i32, i32), Move)> = None;
+    for (place, mv) in moves {
+        let next = game.after(mv);
+        let goal = if is_drawn { Goal::Outcome } else { Goal::Score };
+        let Some(theirs) = defence.score(&next, goal) else {
+            break;
+        };
+        // An opponent who sees the win outright makes no mistake.
+        let most = (next.plies_to_end(theirs)).map_or(1.0, |plies| unseen(plies.into()));
+        if (is_drawn && theirs > 0) || choice.is_some_and(|((top, ..), _)| most < top) {
+            continue;
+        }
+        let Some(prospects) = defence.prospects(&next) else {
+            break;
+        };
+        let merit = (most * prospects, -theirs, -(place as i32));
+        if choice.is_none_or(|(top, _)| merit > top) {
+            choice = Some((merit, mv));
+        }
+    }
+    choice.map(|((_, score, _), mv)| game.solution(score, vec![mv]))
+}
+
+impl Defence<'_> {
+    /// With `Goal::Outcome`, only the sign counts.
+    fn score<W: Word>(&self, game: &Connect4<W>, goal: Goal) -> Option<i32> {
+        let stored = self.job.book.and_then(|book| game.stored_score(book));
+        stored.or(game.end_score()).or_else(|| {
+            let job = Job {
+                moves: &game.legal_moves(),
+                ..*self.job
+            };
+            Some(self.solver.prove(game, goal, &job)?.value as i32)
+        })
+    }
+
+    /// The replies in an unfinished `game`, likeliest first, each with its weight.
+    fn replies<W: Word>(&self, game: &Connect4<W>) -> Option<Vec<(Move, f64)>> {
+        let moves = game.centre_first(&game.legal_moves());
+        let job = Job {
+            moves: &moves,
+            lines: moves.len(),
+            depth: Some(GLANCE),
+            // The search must not stop early just to save the clock.
+            budget: self.job.budget.portion(1.0),
+            listener: &|_| {},
+            ..*self.job
+        };
+        let lines = PlainAlphaBeta::new(GLANCE, Connect4::glance).search(game, &job);
+        let top = (lines.first().filter(|_| !job.budget.is_spent()))?
+            .score
+            .rank();
+        let weight = |rank: i32| libm::exp(f64::from(rank - top) / TEMPERATURE);
+        let weighted = lines
+            .iter()
+            .map(|line| (line.moves[0], weight(line.score.rank())));
+        Some(weighted.collect())
+    }
+
+    /// What the side that has just moved may expect of `game`, from 0 for a loss to 1 for a win.
+    fn prospects<W: Word>(&self, game: &Connect4<W>) -> Option<f64> {
+        if game.outcome().is_some() {
+            return Some(DRAWN);
+        }
+        let (mut sum, mut total) = (0.0, 0.0);
+        for (reply, weight) in self.replies(game)? {
+            if weight < NEGLIGIBLE * total {
+                break;
+            }
+            let next = game.after(reply);
+            let score = self.score(&next, Goal::Score)?;
+            let plies = f64::from(next.plies_to_end(score).unwrap_or(0));
+            let (weight, worth) = match score {
+                1.. => (weight * unseen(plies + 1.0), 1.0),
+                0 => (weight, DRAWN),
+                _ => (weight, LOST * unseen(plies - COMEBACK)),
+            };
+            (sum, total) = (sum + weight * worth, total + weight);
+        }
+        Some(sum / total)
+    }
+}
