@@ -16,5 +16,6 @@ mod protocol;
 mod record;
 mod search;
 mod stored;
+mod terminal;
 
 pub use cli::run;

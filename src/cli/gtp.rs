@@ -1,10 +1,11 @@
 //! `anyply gtp`: the settings that the protocol has no commands for.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::value_parser;
 
+use super::effort::fresh_seed;
 use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
 use crate::game::Spec;
 use crate::protocol::gtp::{self, Preferences};
@@ -37,19 +38,13 @@ pub struct Arguments {
 }
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
-    let now = || {
-        SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_nanos() as u64
-    };
     let options = Options {
         hash_mib: arguments.hash as usize,
         threads: arguments.threads as usize,
         skill: arguments.skill,
         // A GUI takes longer to stop the clock than a match runner does.
         move_overhead: Duration::from_millis(100),
-        seed: arguments.seed.unwrap_or_else(now),
+        seed: arguments.seed.unwrap_or_else(fresh_seed),
         ..Options::default()
     };
     check_hash(options.hash_mib)?;

@@ -1,11 +1,14 @@
 //! The command line.
 
+mod analyze;
 mod arena;
 mod bench;
 mod book;
+mod effort;
 mod games;
 mod gtp;
 mod maze;
+mod play;
 mod solve;
 mod train;
 
@@ -34,6 +37,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play any game in the terminal
+    Play(play::Arguments),
+    /// List a recorded game's mistakes, with the better moves
+    Analyze(analyze::Arguments),
     /// Print the exact score of each position in a file
     Solve(solve::Arguments),
     /// Build an opening book for Connect Four on any board
@@ -82,6 +89,8 @@ fn execute(arguments: Arguments) -> Result<bool> {
             }
             protocol::serve(game)
         }
+        Some(Command::Play(arguments)) => play::run(&game, &arguments),
+        Some(Command::Analyze(arguments)) => analyze::run(&game, &arguments),
         Some(Command::Solve(arguments)) => solve::run(&game, &arguments),
         Some(Command::Book(arguments)) => book::run(&game, &arguments),
         Some(Command::Bench(arguments)) => bench::run(given.as_ref(), &arguments),

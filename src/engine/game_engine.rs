@@ -13,7 +13,7 @@ use super::{
 use crate::game::{Ink, Move, Outcome, Random, Side, Term};
 use crate::input::quoted;
 use crate::learn::{Evaluation, Learner};
-use crate::search::{Books, Budget, Job, Limits, Line, Player, Progress, Signals};
+use crate::search::{Books, Budget, Job, Limits, Line, MAX_DEPTH, Player, Progress, Signals};
 
 pub struct GameEngine<G: Players> {
     start: G,
@@ -223,7 +223,12 @@ impl<G: Players> Engine for GameEngine<G> {
         let (position, game) = (&self.position, &self.position.game);
 
         let weakened = options.skill < skill::FULL_STRENGTH && limits.solve.is_none();
-        let skill_nodes = weakened.then(|| skill::node_limit(options.skill) + moves.len() as u64);
+        let is_auto = options.strategy == Strategy::Auto;
+        let node_cost = if is_auto { G::NODE_COST } else { 1.0 };
+        let skill_nodes =
+            weakened.then(|| skill::node_limit(options.skill, moves.len(), node_cost));
+        // A depth keeps the solver and the book out of `auto`.
+        let depth = (limits.depth).or((weakened && is_auto).then_some(MAX_DEPTH));
         let budget = budget
             .with_time(
                 limits.allowance(
@@ -246,7 +251,7 @@ impl<G: Players> Engine for GameEngine<G> {
         let role = limits
             .solve
             .map_or(Role::Play(options.strategy), Role::Solve);
-        let uses_book = !weakened && matches!(role, Role::Play(Strategy::Auto) | Role::Solve(_));
+        let uses_book = limits.solve.is_some() || (is_auto && depth.is_none());
         let job = Job {
             moves: &moves,
             lines: options
@@ -256,7 +261,7 @@ impl<G: Players> Engine for GameEngine<G> {
             depth: if forced {
                 Some(1)
             } else {
-                limits.depth.map(|depth| depth.max(1))
+                depth.map(|depth| depth.max(1))
             },
             budget,
             threads: options.threads,
@@ -272,14 +277,11 @@ impl<G: Players> Engine for GameEngine<G> {
             .search(game, &job);
 
         let chosen = if weakened {
-            skill::choose(&lines, options.skill, &mut random)
+            skill::choose(game, &moves, &lines, options.skill, &mut random)
         } else {
-            lines.first()
+            lines.first().map(|line| line.moves.clone())
         };
-        let choice = match chosen {
-            Some(line) => position.names(&line.moves),
-            None => position.names(&[likeliest(game, &moves)]),
-        };
+        let choice = position.names(&chosen.unwrap_or_else(|| vec![likeliest(game, &moves)]));
         Ok(Verdict {
             choice,
             variations: variations(position, &lines),

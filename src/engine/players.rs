@@ -11,6 +11,9 @@ use crate::search::{
 
 /// The players that a game brings itself. Each may use `bytes` of memory.
 pub trait Players: Heuristics + Notation + View {
+    /// How many nodes of alpha-beta one node of `strongest` counts as, at a skill level.
+    const NODE_COST: f64 = 1.0;
+
     /// The game's simple textbook player.
     fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>>;
 

@@ -1,23 +1,58 @@
-//! Playing below full strength: a short search, and then a choice blurred by chance.
+//! Playing below full strength: a short search, a choice blurred by chance, and at low levels slips.
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
-use crate::game::Random;
-use crate::search::Line;
+use super::Players;
+use crate::game::{Move, Random};
+use crate::search::{Line, Score};
 
 pub const FULL_STRENGTH: u32 = 20;
 
 /// How many of the best moves a weakened player chooses among.
 pub const CANDIDATES: usize = 4;
 
-/// Five levels give about ten times the nodes.
-pub fn node_limit(level: u32) -> u64 {
-    (16.0 * 1.6_f64.powi(level as i32)) as u64
+/// The share of level 0's moves that are drawn by lot, and the level from which none is.
+const MOST_SLIPS: f64 = 0.4;
+const SURE_FOOTED: u32 = 12;
+
+/// Five levels give about nine times the nodes, on top of those that one look at `moves` takes.
+pub fn node_limit(level: u32, moves: usize, node_cost: f64) -> u64 {
+    let first_look = 2 * CANDIDATES * moves;
+    let nodes = first_look as f64 + 16.0 * libm::pow(1.55, level.into());
+    (nodes / node_cost).ceil() as u64
 }
 
-pub fn choose<'a>(lines: &'a [Line], level: u32, random: &mut Random) -> Option<&'a Line> {
-    let blur = FULL_STRENGTH.saturating_sub(level).pow(2) as i32;
-    lines
-        .iter()
-        .max_by_key(|line| line.score.rank() + random.random_range(0..=blur))
+/// Falls from 1 at level 0 to nothing at level `top`.
+fn weakness(level: u32, top: u32) -> f64 {
+    (f64::from(top.saturating_sub(level)) / f64::from(top)).powi(2)
+}
+
+/// What to play, given the best `lines` among `moves`; nothing if there are none.
+pub fn choose<G: Players>(
+    game: &G,
+    moves: &[Move],
+    lines: &[Line],
+    level: u32,
+    random: &mut Random,
+) -> Option<Vec<Move>> {
+    // A pass may end the game, so chance neither makes one nor spoils one; nor a winning move.
+    let is_pass = |mv: Move| game.move_name(mv) == "pass";
+    let best = lines.first()?;
+    if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
+        return Some(best.moves.clone());
+    }
+    if random.random_bool(MOST_SLIPS * weakness(level, SURE_FOOTED)) {
+        let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
+        return real.choose(random).map(|&mv| vec![mv]);
+    }
+    // A move that scores this much less is e times less likely.
+    let blur = game.score_scale() * weakness(level, FULL_STRENGTH);
+    let real = lines.iter().filter(|line| !is_pass(line.moves[0]));
+    let blurred = real.map(|line| {
+        let luck = -libm::log(-libm::log(random.random()));
+        (f64::from(line.score.rank()) + blur * luck, line)
+    });
+    let (_, line) = blurred.max_by(|one, other| one.0.total_cmp(&other.0))?;
+    Some(line.moves.clone())
 }

@@ -8,5 +8,5 @@ mod reply;
 mod session;
 mod transcript;
 
-pub use reply::score_text;
+pub use reply::{evaluation, score_text};
 pub use session::serve;

@@ -117,6 +117,18 @@ impl RecordedGame {
         })
     }
 
+    /// What a reader of game `number` of `count` should know about what was left out.
+    pub fn remarks(&self, number: usize, count: usize) -> Vec<String> {
+        let others = (count > 1).then(|| format!("This is game {number} of {count} in the file."));
+        let earlier = (self.moves_before_start > 0).then(|| {
+            format!(
+                "The game begins after move {}, where the record sets up stones or departs from the rules.",
+                self.moves_before_start
+            )
+        });
+        others.into_iter().chain(earlier).collect()
+    }
+
     /// An engine at the start of this game.
     pub fn engine_at_start(&self) -> Result<Box<dyn Engine>> {
         let mut engine = games::open(&self.spec)?;

@@ -174,3 +174,31 @@ fn all_moves_are_scored_alike_on_any_number_of_threads_and_any_table() {
     assert_eq!(scores(&[]).len(), 7);
     assert_eq!(scores(&["--threads", "3", "--hash", "1"]), scores(&[]));
 }
+
+#[test]
+fn classic_s_table_changes_no_value() {
+    // To six plies it has none, so seven must be the minimax of those searches.
+    let values = |moves: &str, depth: u32| {
+        let script = format!(
+            "setoption name Strategy value classic\nsetoption name MultiPV value 7\n\
+             position startpos moves {moves}\ngo depth {depth}"
+        );
+        let reply = reply("connect4", &script);
+        let deepest = reply
+            .lines()
+            .filter(|line| line.starts_with(&format!("info depth {depth} ")));
+        let value = |line: &str| {
+            let words = Vec::from_iter(line.split(' '));
+            (
+                words[words.len() - 1].to_owned(),
+                words[9].parse::<i32>().unwrap(),
+            )
+        };
+        Vec::from_iter(deepest.map(value))
+    };
+    let deep = values("d", 7);
+    assert_eq!(deep.len(), 7);
+    for (name, value) in deep {
+        assert_eq!(value, -values(&format!("d {name}"), 6)[0].1, "{name}");
+    }
+}

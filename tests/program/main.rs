@@ -3,6 +3,7 @@
 mod support;
 
 mod arena;
+mod book;
 mod connect4;
 mod go;
 mod gtp;
@@ -10,3 +11,4 @@ mod maze;
 mod protocol;
 mod quoridor;
 mod reversi;
+mod terminal;

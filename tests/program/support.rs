@@ -8,7 +8,7 @@ use std::time::Duration;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_anyply");
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(240);
+pub const PATIENCE: Duration = Duration::from_secs(240);
 
 pub struct Run {
     pub status: i32,

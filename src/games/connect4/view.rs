@@ -3,11 +3,11 @@
 use super::notation::{Spelling, column_letter, side_letter};
 use super::rules::Connect4;
 use crate::bits::Word;
-use crate::game::{Ink, Outcome, Rules, View};
+use crate::game::{Ink, Outcome, Rules, Side, View};
 
 impl<W: Word> View for Connect4<W> {
     fn score_scale(&self) -> f64 {
-        150.0
+        100.0
     }
 
     fn side_names(&self) -> [&'static str; 2] {
@@ -53,11 +53,18 @@ impl<W: Word> View for Connect4<W> {
                     .collect::<String>()
             )
         };
+        let player = |side: Side| {
+            format!(
+                "{} ({})",
+                self.side_names()[side.index()],
+                side_letter(side)
+            )
+        };
         let mut lines: Vec<String> = (0..self.board.height).rev().map(row).collect();
         lines.push(format!("  {}", columns().map(label).collect::<String>()));
         lines.push(match self.outcome() {
-            None => format!("{} to move", side_letter(self.side_to_move())),
-            Some(Outcome::Win(side)) => format!("{} has won", side_letter(side)),
+            None => format!("{} to move", player(self.side_to_move())),
+            Some(Outcome::Win(side)) => format!("{} has won", player(side)),
             Some(Outcome::Draw) => "drawn".to_owned(),
         });
         lines.join("\n")

@@ -124,6 +124,9 @@ fn start(settings: &Settings<'_>) -> Result<Go> {
 }
 
 impl Players for Go {
+    /// A node is a whole playout.
+    const NODE_COST: f64 = 25.0;
+
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(eval::RulesOfThumb))
     }

@@ -1,0 +1,47 @@
+//! `anyply analyze`: a recorded game's mistakes, with the better moves.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+
+use super::effort::Effort;
+use crate::game::Spec;
+use crate::output::{complain, say};
+use crate::record::RecordedGame;
+use crate::terminal::Review;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "A search takes up to 300 ms unless a limit is given. A move gets one to three."
+)]
+pub struct Arguments {
+    /// The record, PGN-style or SGF; - for stdin. A bare move list is a game of --game.
+    record: PathBuf,
+    /// Which game of the file, from 1
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    number: usize,
+    #[command(flatten)]
+    effort: Effort,
+    /// Print one JSON object, with every move
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
+    let (record, count) = RecordedGame::load(&arguments.record, arguments.number, game)?;
+    (record.remarks(arguments.number, count).iter()).for_each(|remark| complain(remark));
+    let (limits, options) = (
+        arguments.effort.limits(300),
+        arguments.effort.options(&record.spec)?,
+    );
+    let bar = ProgressBar::new(record.moves.len() as u64);
+    let review = Review::of(record, &limits, &options, || bar.inc(1));
+    bar.finish_and_clear();
+    if arguments.json {
+        say(&review?.json().to_string());
+    } else {
+        review?.print();
+    }
+    Ok(true)
+}

@@ -1,0 +1,64 @@
+//! The flags that say how hard each search of a command works.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use clap::value_parser;
+
+use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
+use crate::game::Spec;
+use crate::games;
+use crate::search::{Limits, check_threads};
+
+#[derive(clap::Args)]
+pub struct Effort {
+    /// The most milliseconds for a search
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// The most nodes for a search; with one thread and no --movetime, the results repeat
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Threads for the search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: u64,
+    /// Memory for the search
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
+    hash: u64,
+    /// An opening book for this game, which `anyply book` built
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl Effort {
+    /// With neither limit given, a search takes `usual_ms`.
+    pub fn limits(&self, usual_ms: u32) -> Limits {
+        let ms = self.movetime.or(self.nodes.is_none().then_some(usual_ms));
+        Limits {
+            move_time: ms.map(|ms| Duration::from_millis(ms.into())),
+            nodes: self.nodes,
+            ..Limits::default()
+        }
+    }
+
+    pub fn options(&self, game: &Spec) -> Result<Options> {
+        let (hash_mib, threads) = (self.hash as usize, self.threads as usize);
+        check_hash(hash_mib)?;
+        check_threads(threads)?;
+        let mut options = Options {
+            hash_mib,
+            threads,
+            ..Options::default()
+        };
+        if let Some(path) = &self.book {
+            options.load_book(games::open(game)?.books(), path)?;
+        }
+        Ok(options)
+    }
+}
+
+/// A seed from the time of day.
+pub fn fresh_seed() -> u64 {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    now.as_nanos() as u64
+}

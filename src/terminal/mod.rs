@@ -1,0 +1,12 @@
+//! Playing and reviewing games in a terminal. It knows no rules, and shows what the engine reports.
+
+mod command;
+mod player;
+mod prompt;
+mod review;
+mod show;
+mod table;
+
+pub use player::Player;
+pub use review::Review;
+pub use table::Table;

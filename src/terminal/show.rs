@@ -1,0 +1,109 @@
+//! Boards, scores and results, for people.
+
+use console::Style;
+
+use crate::engine::Engine;
+use crate::game::{Ink, Outcome, Side};
+use crate::output::say;
+use crate::protocol::score_text;
+use crate::search::Score;
+
+/// The plies of a line that are worth reading.
+const SHOWN_PLIES: usize = 6;
+
+/// Names come from records and graphs, and must not be able to command the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
+}
+
+pub fn tell(text: &str) {
+    say(&printable(text));
+}
+
+/// Black and white pieces bring their own background, to show on light and dark terminals alike.
+fn style(ink: Ink) -> Style {
+    let style = Style::new();
+    match ink {
+        Ink::Plain => style,
+        Ink::Faint => style.dim(),
+        Ink::Wall => style.color256(172).bold(),
+        Ink::Goal => style.green().bold(),
+        Ink::Red => style.red().bright().bold(),
+        Ink::Yellow => style.color256(214).bold(),
+        Ink::Blue => style.color256(33).bold(),
+        Ink::Black => style.color256(231).on_color256(238).bold(),
+        Ink::White => style.color256(16).on_color256(253).bold(),
+    }
+}
+
+/// Prints the diagram, in colour unless stdout is a pipe or `NO_COLOR` is set.
+pub fn board(engine: &dyn Engine) {
+    let mut text = String::new();
+    for (number, line) in printable(&engine.diagram()).lines().enumerate() {
+        let letters = Vec::from_iter(
+            line.chars()
+                .map(|letter| (engine.ink(number, letter), letter)),
+        );
+        text.push('\n');
+        for run in letters.chunk_by(|one, other| one.0 == other.0) {
+            let word = String::from_iter(run.iter().map(|&(_, letter)| letter));
+            text += &style(run[0].0).apply_to(word).to_string();
+        }
+    }
+    say(&text);
+}
+
+pub fn line(moves: &[String]) -> String {
+    moves[..moves.len().min(SHOWN_PLIES)].join(" ")
+}
+
+/// The share of a point that the side with this score can expect.
+pub fn chances(engine: &dyn Engine, score: Score) -> f64 {
+    match score {
+        _ if score.is_decisive() => f64::from(score.rank() > 0),
+        _ => 1.0 / (1.0 + (-f64::from(score.rank()) / engine.score_scale()).exp()),
+    }
+}
+
+/// A score for the side to move, as in "Red wins in 7" or "White 64%".
+pub fn verdict(engine: &dyn Engine, players: u8, score: Score) -> String {
+    let mover = engine.side_to_move();
+    let leader = if score.rank() < 0 {
+        mover.other()
+    } else {
+        mover
+    };
+    let name = engine.side_names()[leader.index()];
+    match score {
+        Score::Proven { plies, .. } if players == 1 => match plies {
+            Some(1) => "1 step to go".to_owned(),
+            Some(steps) => format!("{steps} steps to go"),
+            None => "no way to the goal".to_owned(),
+        },
+        Score::Estimate(_) if players == 1 => "no route found in time".to_owned(),
+        Score::Proven { value: 0.0, .. } => "a draw".to_owned(),
+        Score::Proven {
+            plies: Some(plies), ..
+        } => format!("{name} wins in {}", plies.div_ceil(2)),
+        Score::Proven { value, .. } => format!("{name} wins by {}", score_text(value.abs())),
+        Score::Estimate(_) if score.is_decisive() => format!("{name} wins"),
+        Score::Estimate(lead) => {
+            let share = chances(engine, Score::Estimate(lead.abs()));
+            format!("{name} {:.0}%", (100.0 * share).min(99.0))
+        }
+    }
+}
+
+pub fn result(engine: &dyn Engine, players: u8, outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Win(_) if players == 1 => "The goal is reached.".to_owned(),
+        Outcome::Draw if players == 1 => "There is no way to go.".to_owned(),
+        Outcome::Win(side) => format!("{} wins.", engine.side_names()[side.index()]),
+        Outcome::Draw => "It is a draw.".to_owned(),
+    }
+}
+
+/// The sides that take part.
+pub fn sides(players: u8) -> impl Iterator<Item = Side> {
+    [Side::First, Side::Second].into_iter().take(players.into())
+}
