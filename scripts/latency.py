@@ -54,6 +54,7 @@ def time_to_ready(command: list[str]) -> float:
 def measure_searches(command: list[str], mode: str, samples: int) -> None:
     engine = Engine(command)
     solving = mode == "solve"
+    engine.send("setoption name OwnBook value false")
     engine.send(f"setoption name Strategy value {'auto' if solving else mode}")
     stops, overruns = [], []
     for _ in range(samples):
@@ -71,6 +72,7 @@ def measure_searches(command: list[str], mode: str, samples: int) -> None:
 def measure_memory(command: list[str], modes: list[str], hash_mib: int) -> None:
     engine = Engine(command)
     engine.send(f"setoption name Hash value {hash_mib}")
+    engine.send("setoption name OwnBook value false")
     for mode in modes:
         setup = "go solve" if mode == "solve" else f"setoption name Strategy value {mode}\ngo"
         engine.ask(f"{setup} movetime 1500", "bestmove")

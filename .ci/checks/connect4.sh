@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Pascal Pons's solved positions, the empty boards, and a client written elsewhere.
 for set in L3_R1 L2_R1 L2_R2 L1_R1; do
-  "$ANYPLY" solve --check "$DATA/connect4/Test_$set" >/dev/null
+  "$ANYPLY" solve --no-book --check "$DATA/connect4/Test_$set" >/dev/null
 done
-head -n 300 "$DATA/connect4/Test_L1_R2" | "$ANYPLY" solve --check >/dev/null
-head -n 30 "$DATA/connect4/Test_L1_R3" | "$ANYPLY" solve --check --threads 2 >/dev/null
+head -n 300 "$DATA/connect4/Test_L1_R2" | "$ANYPLY" solve --no-book --check >/dev/null
+head -n 30 "$DATA/connect4/Test_L1_R3" | "$ANYPLY" solve --no-book --check --threads 2 >/dev/null
 scripts/check-solved '^connect4'
 
 npm_install node-uci
