@@ -95,8 +95,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         nodes: arguments.nodes,
         seed: arguments.seed,
     };
-    train(&mut training, &plan, &checkpoint)?;
-    training.write_model(&out)?;
+    train(&mut training, &plan, &checkpoint, &out)?;
     let status = training.status();
     say(&if arguments.json {
         serde_json::to_string(&status)?
@@ -123,16 +122,20 @@ fn checked_out(out: &str, from: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn train(training: &mut Training, plan: &Plan, checkpoint: &Path) -> Result<()> {
+fn train(training: &mut Training, plan: &Plan, checkpoint: &Path, out: &Path) -> Result<()> {
     let bar = ProgressBar::new(plan.time.as_secs());
     bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
+    let save = |training: &Training| {
+        training.save(checkpoint)?;
+        training.write_model(out)
+    };
     let mut saved = Instant::now();
     while training.elapsed() < plan.time {
         let status = training.round(plan)?;
         bar.set_position(status.seconds as u64);
         bar.set_message(describe(&status));
         if saved.elapsed() >= BETWEEN_CHECKPOINTS {
-            training.save(checkpoint)?;
+            save(training)?;
             saved = Instant::now();
             if !std::io::stderr().is_terminal() {
                 complain(&describe(&status));
@@ -140,7 +143,7 @@ fn train(training: &mut Training, plan: &Plan, checkpoint: &Path) -> Result<()> 
         }
     }
     bar.finish_and_clear();
-    training.save(checkpoint)
+    save(training)
 }
 
 fn describe(status: &Status) -> String {

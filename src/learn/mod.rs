@@ -13,3 +13,6 @@ pub use features::{Active, Features, Layout, STAGES, Symmetries, unary};
 pub use learner::Learner;
 pub use model::{Embedded, Evaluation, Evaluator, Model, with_learned_term};
 pub use training::{Plan, Status, Training};
+
+#[cfg(test)]
+mod tests;

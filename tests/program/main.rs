@@ -12,3 +12,4 @@ mod protocol;
 mod quoridor;
 mod reversi;
 mod terminal;
+mod train;

@@ -6,7 +6,10 @@ use super::rules::Quoridor;
 use crate::game::Side;
 use crate::learn::{Active, Embedded, Evaluator, Features, Layout, STAGES, Symmetries, unary};
 
-static WEIGHTS: [Embedded; 0] = [];
+static WEIGHTS: [Embedded; 2] = [
+    Embedded::new(include_bytes!("quoridor.weights")),
+    Embedded::new(include_bytes!("quoridor8.weights")),
+];
 
 /// The two sets of walls, then the mover's and the other's pawn and route.
 const PLANES: usize = 6;

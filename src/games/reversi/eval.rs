@@ -8,6 +8,12 @@ use crate::game::Term;
 
 pub const DISC: i32 = 100;
 
+/// The nearest score that an entry of the solver's table can hold.
+#[inline(always)]
+pub fn in_discs(value: i32) -> i32 {
+    (value + DISC / 2).div_euclid(DISC).clamp(-127, 127)
+}
+
 /// The counts, in the order of `Board::counts` and of the weights.
 pub const FEATURES: [&str; 23] = [
     "discs",

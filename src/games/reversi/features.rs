@@ -9,7 +9,10 @@ use super::rules::Reversi;
 use crate::bits::Word;
 use crate::learn::{Active, Embedded, Evaluator, Features, Layout, Model, STAGES, Symmetries};
 
-static WEIGHTS: [Embedded; 0] = [];
+static WEIGHTS: [Embedded; 2] = [
+    Embedded::new(include_bytes!("othello.weights")),
+    Embedded::new(include_bytes!("hexreversi.weights")),
+];
 
 const COUNTS: usize = 8;
 /// No count reaches this.

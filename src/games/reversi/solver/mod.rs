@@ -88,6 +88,7 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
                 model: game.model(),
                 table: &self.table,
                 busy: &busy,
+                is_trial: false,
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),
             };

@@ -3,13 +3,13 @@
 use super::worker::{Node, Worker};
 use crate::bits::Word;
 use crate::games::reversi::board::accelerated;
-use crate::games::reversi::eval::DISC;
+use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 
 /// A window that every value lies in.
 const OPEN: (i32, i32) = (-1000 * DISC, 1000 * DISC);
 /// From here on children are rated by the evaluation.
-const EVALUATED_EMPTIES: i32 = 10;
+const EVALUATED_EMPTIES: i32 = 12;
 const DEEPEST_ESTIMATE: i32 = 10;
 
 /// A placement, and the position after it.
@@ -41,11 +41,19 @@ impl<K: Kernel> Worker<'_, K> {
                 discs,
                 empties: parent.empties - 1,
                 odd: parent.odd ^ self.board.geometry.region(cell),
+                key: 0,
             },
             replies: self.board.placements(discs),
             cell,
             merit: 0,
         }
+    }
+
+    #[inline(always)]
+    pub fn keyed_child(&self, parent: Node<K::Word>, cell: u32) -> Child<K::Word> {
+        let mut child = self.child(parent, cell);
+        child.node.key = self.key(child.node.discs);
+        child
     }
 
     /// A list to give back through `recycle`.
@@ -72,16 +80,24 @@ impl<K: Kernel> Worker<'_, K> {
         };
         let empties = first.node.empties as i32;
         let depth = ((empties - 13) / 3).clamp(0, DEEPEST_ESTIMATE);
-        let cost_of_reply = 3 * DISC / 2 + empties * DISC / 20;
         for child in children {
             child.merit = if empties < EVALUATED_EMPTIES {
                 self.quick_merit(child)
             } else {
-                -self.estimate(child.node, child.replies, depth, OPEN)?
-                    - cost_of_reply * child.replies.count() as i32
+                -self.estimate(child.node, child.replies, depth, OPEN)? - self.bulk(child)
             };
         }
         Some(())
+    }
+
+    /// The value that is worth giving up to avoid a subtree with so many replies, now and later.
+    #[inline(always)]
+    fn bulk(&self, child: &Child<K::Word>) -> i32 {
+        let (board, Node { discs, empties, .. }) = (self.board, child.node);
+        let room = board.kernel.around(discs.other) & board.empty(discs);
+        (2 * DISC + empties as i32 * DISC / 20) * child.replies.count() as i32
+            + 3 * DISC / 2 * (child.replies & board.geometry.corners).count() as i32
+            + DISC / 4 * room.count() as i32
     }
 
     /// Few replies make a small subtree, and are a sign of a good move too.
@@ -98,9 +114,13 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// A guess at the score of a move at the root, in discs.
     pub fn guess(&mut self, child: &Child<K::Word>) -> Option<i32> {
-        let depth = ((child.node.empties as i32 - 8) / 2).clamp(0, DEEPEST_ESTIMATE);
-        let value = -self.estimate(child.node, child.replies, depth, OPEN)?;
-        Some((value + DISC / 2).div_euclid(DISC))
+        let depth = ((child.node.empties as i32 - 12) / 2).clamp(0, DEEPEST_ESTIMATE);
+        Some(in_discs(-self.estimate(
+            child.node,
+            child.replies,
+            depth,
+            OPEN,
+        )?))
     }
 
     /// Plain alpha-beta over the evaluation, in its units.

@@ -11,6 +11,9 @@ use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
 use crate::search::Goal;
 
+/// From here on a trial run saves more than it costs.
+const TRIAL_EMPTIES: u32 = 17;
+
 impl<K: Kernel> Worker<'_, K> {
     /// The score, or for `Goal::Outcome` its sign, and a move that achieves it.
     pub fn close_in(
@@ -26,16 +29,35 @@ impl<K: Kernel> Worker<'_, K> {
             empties: empty.count(),
             odd: (empty.indices())
                 .fold(K::Word::ZERO, |odd, cell| odd ^ board.geometry.region(cell)),
+            key: self.key(discs),
         };
         let limit = match goal {
             Goal::Outcome => 1,
             Goal::Score => board.geometry.shape.cell_count() as i32,
         };
+        let mut guess = self.sort_root(root, &mut moves)?;
+        if root.empties >= TRIAL_EMPTIES {
+            self.is_trial = true;
+            guess = self.step_from(guess, limit, game, root, &mut moves)?;
+            self.is_trial = false;
+        }
+        let score = self.step_from(guess, limit, game, root, &mut moves)?;
+        Some((score, moves[0]))
+    }
+
+    /// The score within ±`limit`. A move that achieves it ends up first.
+    fn step_from(
+        &mut self,
+        mut target: i32,
+        limit: i32,
+        game: &Reversi<K>,
+        root: Node<K::Word>,
+        moves: &mut [Move],
+    ) -> Option<i32> {
         let (mut lower, mut upper) = (-limit, limit);
-        let mut target = self.sort_root(root, &mut moves)?;
         while lower < upper {
             let alpha = (target - 1).clamp(lower, upper - 1);
-            let value = self.search_root(game, root, &mut moves, alpha)?;
+            let value = self.search_root(game, root, moves, alpha)?;
             log::debug!("above {alpha}? {value} after {} nodes", self.meter.count());
             if value > alpha {
                 (lower, target) = (value.min(limit), value + 1);
@@ -43,7 +65,7 @@ impl<K: Kernel> Worker<'_, K> {
                 (upper, target) = (value.max(-limit), value);
             }
         }
-        Some((lower, moves[0]))
+        Some(lower)
     }
 
     /// Puts the most promising moves first, and guesses the score.
@@ -85,7 +107,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     fn root_child(&self, root: Node<K::Word>, mv: Move) -> Child<K::Word> {
-        accelerated!(self.board, self.child(root, mv.0.into()))
+        accelerated!(self.board, self.keyed_child(root, mv.0.into()))
     }
 
     fn root_value(

@@ -9,6 +9,7 @@ use super::order::{Child, take_best};
 use super::table::{Entry, Table};
 use crate::bits::Word;
 use crate::games::reversi::board::{Board, Discs, accelerated};
+use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
 use crate::search::Meter;
@@ -19,9 +20,14 @@ pub const NO_PLACEMENT: i32 = -1000;
 /// With fewer empty cells a search costs less than a look at the table.
 pub const STORED_EMPTIES: u32 = 7;
 /// From here on every child is looked up before any is searched.
-const PEEKED_EMPTIES: u32 = 8;
+const PEEKED_EMPTIES: u32 = 9;
+/// From here on the move that succeeded in the trial run is tried first.
+const ADVISED_EMPTIES: u32 = 10;
 /// From here on a subtree is large enough for threads to keep out of each other's way.
 const SHARED_EMPTIES: u32 = 10;
+
+/// Keeps the entries of the trial run apart from the proven ones.
+const TRIAL_KEY: u64 = 1;
 
 /// A position with what the search keeps track of on the way to it.
 #[derive(Clone, Copy)]
@@ -30,6 +36,8 @@ pub struct Node<W> {
     pub empties: u32,
     /// The regions of the board that have an odd number of empty cells.
     pub odd: W,
+    /// Set only before a search that uses the table.
+    pub key: u64,
 }
 
 pub struct Worker<'a, K: Kernel> {
@@ -38,6 +46,9 @@ pub struct Worker<'a, K: Kernel> {
     pub table: &'a Table,
     /// The keys of positions that some thread is searching; empty if there is only one thread.
     pub busy: &'a [AtomicU64],
+    /// Whether this is the trial run, which trusts the evaluation where that is far from `alpha`.
+    /// It proves nothing, but finds the likely score and the moves to try first.
+    pub is_trial: bool,
     pub meter: Meter<'a>,
     /// Emptied lists of children. On the stack, those of the largest board would not fit.
     pub spare_lists: Vec<Vec<Child<K::Word>>>,
@@ -89,7 +100,8 @@ impl<K: Kernel> Worker<'_, K> {
     pub fn reply_to_pass(&mut self, node: Node<K::Word>, alpha: i32) -> Option<i32> {
         let (board, discs) = (self.board, node.discs.swapped());
         let cells = accelerated!(board, board.placements(discs));
-        self.best_placement(Node { discs, ..node }, cells, -alpha - 1)
+        let key = self.key(discs);
+        self.best_placement(Node { discs, key, ..node }, cells, -alpha - 1)
     }
 
     #[inline(always)]
@@ -107,7 +119,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn consult_table(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
         self.meter.tick()?;
-        let key = node.discs.hash(0);
+        let key = node.key;
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
             return Some(bound);
         }
@@ -115,7 +127,14 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = settled(entry, alpha) {
             return Some(bound);
         }
-        let (value, cell) = self.search_cells(node, key, cells, entry.cell.into(), alpha)?;
+        if self.is_trial {
+            if let Some(bound) = self.likely_bound(node, cells, alpha) {
+                return Some(bound);
+            }
+        } else if node.empties >= ADVISED_EMPTIES && entry.cell == Entry::UNKNOWN.cell {
+            entry.cell = self.table.probe(key ^ TRIAL_KEY).cell;
+        }
+        let (value, cell) = self.search_cells(node, cells, entry.cell.into(), alpha)?;
         entry.empties = node.empties as u8;
         if value > alpha {
             (entry.lower, entry.cell) = (value as i8, cell as u8);
@@ -124,6 +143,20 @@ impl<K: Kernel> Worker<'_, K> {
         }
         self.table.store(key, entry);
         Some(value)
+    }
+
+    #[inline(always)]
+    pub fn key(&self, discs: Discs<K::Word>) -> u64 {
+        discs.hash(0) ^ (u64::from(self.is_trial) * TRIAL_KEY)
+    }
+
+    /// A bound that settles the node, unless the evaluation is off by more than it hardly ever is.
+    #[inline(always)]
+    fn likely_bound(&self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        let margin = 6 * DISC + 2 * DISC / 5 * node.empties as i32;
+        let value = self.board.value(self.model, node.discs, cells);
+        let [lower, upper] = [-margin, margin].map(|error| in_discs(value + error));
+        between(lower, upper, alpha)
     }
 
     /// An upper bound from the opponent's stable discs, if it is low enough to settle the node.
@@ -144,21 +177,20 @@ impl<K: Kernel> Worker<'_, K> {
     fn search_cells(
         &mut self,
         node: Node<K::Word>,
-        key: u64,
         mut cells: K::Word,
         table_cell: u32,
         alpha: i32,
     ) -> Option<(i32, u32)> {
         let mut best = NO_PLACEMENT;
         if table_cell < K::Word::BITS && cells.has(table_cell) {
-            best = self.value_of(&self.child(node, table_cell), alpha)?;
+            best = self.value_of(&self.keyed_child(node, table_cell), alpha)?;
             if best > alpha {
                 return Some((best, table_cell));
             }
             cells ^= K::Word::bit(table_cell);
         }
         let mut children = self.children(node, cells);
-        let result = self.search_children(key, &mut children, best, alpha);
+        let result = self.search_children(node.key, &mut children, best, alpha);
         self.recycle(children);
         result
     }
@@ -173,8 +205,9 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Option<(i32, u32)> {
         let empties = children.first().map_or(0, |child| child.node.empties);
         if empties >= STORED_EMPTIES {
-            for child in children.iter() {
-                self.table.prefetch(child.node.discs.hash(0));
+            for child in children.iter_mut() {
+                child.node.key = self.key(child.node.discs);
+                self.table.prefetch(child.node.key);
             }
         }
         if empties >= PEEKED_EMPTIES
@@ -204,7 +237,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn known_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
         for child in children {
-            let mut upper = i32::from(self.table.probe(child.node.discs.hash(0)).upper);
+            let mut upper = i32::from(self.table.probe(child.node.key).upper);
             if self.board.passes_freely() {
                 upper = upper.max(child.node.discs.lead());
             }
@@ -225,7 +258,7 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Option<(i32, u32)> {
         const DEFERRED: i32 = i32::MIN;
         while let Some(mut child) = take_best(children) {
-            let child_key = child.node.discs.hash(0);
+            let child_key = child.node.key;
             let mark = &self.busy[child_key as usize % self.busy.len()];
             if best != NO_PLACEMENT && child.merit != DEFERRED && mark.load(Relaxed) == child_key {
                 child.merit = DEFERRED;
@@ -250,7 +283,12 @@ impl<K: Kernel> Worker<'_, K> {
 
 #[inline(always)]
 fn settled(entry: Entry, alpha: i32) -> Option<i32> {
-    let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
+    between(entry.lower.into(), entry.upper.into(), alpha)
+}
+
+/// The bound that tells whether the value exceeds `alpha`, if either does.
+#[inline(always)]
+fn between(lower: i32, upper: i32, alpha: i32) -> Option<i32> {
     (lower > alpha)
         .then_some(lower)
         .or((upper <= alpha).then_some(upper))

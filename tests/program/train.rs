@@ -1,0 +1,148 @@
+//! `anyply train`, and the option `EvalFile`.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::{Run, reply, run};
+
+const GAME: &str = "quoridor:size=5,walls=3";
+
+/// A fraction of a second of training, on the game's default settings.
+fn train(game: &str, out: &Path, more: &str) -> Run {
+    let mut words = vec![
+        "train",
+        "--game",
+        game,
+        "--json",
+        "--out",
+        out.to_str().unwrap(),
+    ];
+    words.extend(more.split(' '));
+    run(&words, "")
+}
+
+fn first_object(run: &Run) -> Value {
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    serde_json::from_str(run.stdout.lines().next().unwrap()).unwrap()
+}
+
+fn load(file: &Path) -> String {
+    format!("setoption name EvalFile value {}\n", file.display())
+}
+
+#[test]
+fn every_trainable_family_gives_weights_that_its_engine_uses() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, game) in [
+        ("a", GAME),
+        ("b", "connect4:size=9x7,connect=5"),
+        ("c", "hexreversi:side=3,pass=forced"),
+        ("d", "othello:size=6"),
+    ] {
+        let out = folder.path().join(name);
+        first_object(&train(game, &out, "--minutes 0.002 --rounds 0"));
+        assert!(!reply(game, "eval\n").contains("learned"));
+        let script = format!("{}eval\nucinewgame\neval\ngo depth 3\n", load(&out));
+        assert_eq!(reply(game, &script).matches("learned").count(), 2, "{game}");
+    }
+}
+
+#[test]
+fn a_run_resumes_and_ends_with_a_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("my weights");
+    let before = first_object(&train(GAME, &out, "--minutes 0.002 --rounds 0"));
+    let again = first_object(&train(GAME, &out, "--minutes 0.001 --rounds 0"));
+    assert_eq!(again, before);
+
+    let longer = train(GAME, &out, "--minutes 0.05 --rounds 2 --movetime 1");
+    assert!(longer.stderr.contains("resuming"));
+    assert!(first_object(&longer)["games"].as_u64() > before["games"].as_u64());
+    let report = longer.stdout.lines().nth(1).unwrap();
+    assert!(
+        report.contains("trained") && report.contains("previous"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_run_overwrites_nothing_that_is_not_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("notes.txt");
+    let refusal = |game: &str, out: &Path, more: &str| {
+        let run = train(game, out, more);
+        assert_eq!(run.status, 1);
+        run.stderr
+    };
+    std::fs::write(&out, "mine").unwrap();
+    assert!(refusal(GAME, &out, "--minutes 0.001").contains("has no checkpoint"));
+    assert_eq!(std::fs::read(&out).unwrap(), b"mine");
+
+    let out = folder.path().join("weights");
+    first_object(&train(GAME, &out, "--minutes 0.001 --rounds 0"));
+    assert!(refusal("othello", &out, "--minutes 0.002").contains("is for 'quoridor:size=5x5"));
+    let from = format!("--from {}", out.display());
+    assert!(refusal(GAME, &out, &from).contains("different files"));
+    assert!(refusal(GAME, &out.join("deeper"), "--minutes 60").contains("cannot write"));
+    assert!(refusal("go", &out, "--minutes 1").contains("no evaluation to train"));
+}
+
+#[test]
+fn a_damaged_file_or_one_for_another_game_is_refused_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, bad) = (folder.path().join("good"), folder.path().join("bad"));
+    first_object(&train(GAME, &good, "--minutes 0.002 --rounds 0"));
+    let mut bytes = std::fs::read(&good).unwrap();
+    bytes[500] ^= 4;
+    std::fs::write(&bad, bytes).unwrap();
+    let checkpoint = folder.path().join("good.checkpoint");
+    let expected = reply(GAME, &format!("{}eval\n", load(&good)));
+    for (file, cause) in [(&bad, "damaged"), (&checkpoint, "'checkpoint'")] {
+        let run = run(
+            &["--game", GAME],
+            format!("{}{}eval\n", load(&good), load(file)),
+        );
+        let (error, rest) = run.stdout.split_once('\n').unwrap();
+        assert!(
+            error.starts_with("info string error") && error.contains(cause),
+            "{error}"
+        );
+        assert_eq!(rest, expected);
+    }
+    for (game, cause) in [("quoridor:size=5,walls=4", "is for"), ("go", "no weights")] {
+        let run = run(&["--game", game], load(&good));
+        assert!(
+            run.status == 1 && run.stdout.contains(cause),
+            "{}",
+            run.stdout
+        );
+    }
+
+    let switch = |game: &str| {
+        reply(
+            GAME,
+            &format!("{}setoption name Game value {game}\neval\n", load(&good)),
+        )
+    };
+    assert_eq!(switch("quoridor8:size=5x5,walls=3,jumps=true"), expected);
+    let other = switch("connect4");
+    assert!(other.starts_with("info string EvalFile is now <empty>") && !other.contains("learned"));
+}
+
+#[test]
+fn four_games_have_embedded_weights_which_beat_the_hand_written_evaluation() {
+    for game in ["quoridor", "quoridor8", "hexreversi", "othello"] {
+        assert!(reply(game, "eval\n").contains("learned"));
+        assert!(!reply(game, "setoption name EvalFile value none\neval\n").contains("learned"));
+        let command = format!(
+            "match --game {game} --engine name=learned --engine name=plain option.EvalFile=none \
+             --each nodes=300 option.Hash=1 --rounds 25 --json"
+        );
+        let report = first_object(&run(&command.split(' ').collect::<Vec<_>>(), ""));
+        assert!(
+            report["pairings"][0]["elo"].as_f64().unwrap() > 50.0,
+            "{game}: {report}"
+        );
+    }
+}
