@@ -9,6 +9,8 @@ mod cpu;
 mod engine;
 mod game;
 mod games;
+#[cfg(feature = "gui")]
+mod gui;
 mod input;
 mod learn;
 mod output;
@@ -16,6 +18,7 @@ mod protocol;
 mod record;
 mod search;
 mod stored;
+mod svg;
 mod terminal;
 
 pub use cli::run;

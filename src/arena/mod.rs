@@ -5,6 +5,8 @@ mod archive;
 mod check;
 mod contestant;
 mod driver;
+#[cfg(feature = "gui")]
+mod exhibition;
 mod openings;
 mod played;
 mod process;
@@ -20,6 +22,8 @@ mod words;
 pub use adjudication::Adjudication;
 pub use check::{Examination, situation_names};
 pub use contestant::{Contestant, Protocol};
+#[cfg(feature = "gui")]
+pub use exhibition::{Exhibition, Happening};
 pub use openings::Source;
 pub use results::merge;
 pub use runner::{Session, play};

@@ -15,6 +15,7 @@ use anyhow::{Context, Result};
 
 use super::played::Termination;
 use crate::input::quoted;
+use crate::search::Signals;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_REPLY_BYTES: usize = 16 << 20;
@@ -52,7 +53,7 @@ impl std::error::Error for Fault {}
 pub struct Supervisor {
     log: Option<File>,
     started: Instant,
-    called_off: AtomicBool,
+    pub signals: Signals,
 }
 
 pub fn open_to_append(path: &Path) -> Result<File> {
@@ -65,16 +66,16 @@ impl Supervisor {
         Ok(Self {
             log: log.map(open_to_append).transpose()?,
             started: Instant::now(),
-            called_off: AtomicBool::new(false),
+            signals: Signals::default(),
         })
     }
 
     pub fn call_off(&self) {
-        self.called_off.store(true, Relaxed);
+        self.signals.stop();
     }
 
     pub fn is_called_off(&self) -> bool {
-        self.called_off.load(Relaxed)
+        self.signals.is_stopped()
     }
 
     fn note(&self, at: Instant, label: &str, mark: char, text: &str) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::contestant::TimeControl;
-use super::driver::{self, Clock, Driver, PASS, Ply, Turn};
+use super::driver::{self, Clock, Driver, PASS, Ply, Starter, Turn};
 use super::openings::Opening;
 use super::played::{Note, Played, Termination};
 use super::process::{Fault, Supervisor};
@@ -103,12 +103,17 @@ impl Clock {
     }
 }
 
+/// Is shown each position of a game.
+pub type Spectator<'a> = &'a dyn Fn(Fixture, &dyn Engine);
+
 /// Plays one game at a time, and keeps its engines running from game to game.
 pub struct Referee<'a> {
     setup: &'a Setup,
     game: &'a Spec,
     supervisor: &'a Supervisor,
     engines: Vec<Option<Box<dyn Driver + 'a>>>,
+    pub start: Starter,
+    pub spectator: Spectator<'a>,
 }
 
 impl<'a> Referee<'a> {
@@ -118,6 +123,8 @@ impl<'a> Referee<'a> {
             game,
             supervisor,
             engines: setup.engines.iter().map(|_| None).collect(),
+            start: driver::start,
+            spectator: &|_, _| {},
         }
     }
 
@@ -165,7 +172,7 @@ impl<'a> Referee<'a> {
     fn engine(&mut self, seat: usize) -> Result<&mut (dyn Driver + 'a), Fault> {
         let engine = match self.engines[seat].take() {
             Some(engine) => engine,
-            None => driver::start(&self.setup.engines[seat], self.game, self.supervisor).map_err(
+            None => (self.start)(&self.setup.engines[seat], self.game, self.supervisor).map_err(
                 |error| Fault::new(Termination::Crash, format!("did not start: {error:#}")),
             )?,
         };
@@ -199,6 +206,7 @@ impl<'a> Referee<'a> {
         let controls = fixture.seats.map(|seat| self.setup.engines[seat].tc);
         let mut clocks = controls.map(|control| control.map(Clock::new));
         loop {
+            (self.spectator)(fixture, board.rules.as_ref());
             if let Some(ending) = self.verdict(board, notes) {
                 return Ok(ending);
             }

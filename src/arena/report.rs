@@ -157,7 +157,7 @@ impl Standings {
         ))
     }
 
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         let engines = self.ranking().into_iter().map(|(seat, rating)| {
             let faults = self.faults.iter().filter(|((loser, _), _)| *loser == seat);
             let mut engine = tally_json(&self.total(seat));

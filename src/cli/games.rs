@@ -1,7 +1,7 @@
 //! `anyply games`: the registry, for people and for scripts.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::game::{Parameter, Spec};
 use crate::games::{self, Entry};
@@ -20,7 +20,7 @@ pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         None => games::all().collect(),
     };
     if arguments.json {
-        say(&Value::from_iter(entries.into_iter().map(as_json)).to_string());
+        say(&Value::from_iter(entries.into_iter().map(Entry::json)).to_string());
     } else {
         say(&entries
             .into_iter()
@@ -48,23 +48,4 @@ fn as_text(entry: &Entry) -> String {
     }
     lines.push(format!("  for example {}", entry.examples.join("  ")));
     lines.join("\n")
-}
-
-fn as_json(entry: &Entry) -> Value {
-    let parameter = |Parameter {
-                         name,
-                         kind,
-                         default,
-                         help,
-                     }: &Parameter| {
-        let default = (!default.is_empty()).then_some(default);
-        json!({ "name": name, "default": default, "values": kind.describe(), "help": help })
-    };
-    json!({
-        "name": entry.name,
-        "summary": entry.summary,
-        "players": entry.players,
-        "parameters": Value::from_iter(entry.parameters.iter().map(parameter)),
-        "examples": entry.examples,
-    })
 }

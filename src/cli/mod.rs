@@ -7,8 +7,11 @@ mod book;
 mod effort;
 mod games;
 mod gtp;
+#[cfg(feature = "gui")]
+mod gui;
 mod maze;
 mod play;
+mod render;
 mod solve;
 mod train;
 
@@ -37,6 +40,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play and analyse in the browser
+    #[cfg(feature = "gui")]
+    Gui(gui::Arguments),
     /// Play any game in the terminal
     Play(play::Arguments),
     /// List a recorded game's mistakes, with the better moves
@@ -55,6 +61,8 @@ enum Command {
     Maze(maze::Arguments),
     /// Learn an evaluation by self-play
     Train(train::Arguments),
+    /// Write a position as SVG
+    Render(render::Arguments),
     /// List the games and their parameters
     Games(games::Arguments),
     /// Print a shell completion script
@@ -84,7 +92,9 @@ fn execute(arguments: Arguments) -> Result<bool> {
         None => {
             if std::io::stdin().is_terminal() {
                 complain(
-                    "anyply is waiting for protocol commands: type help. For the tools, run anyply help.",
+                    "anyply is waiting for protocol commands: type help to list them.\n\
+                     For a game, run anyply play (in the terminal) or anyply gui (in the browser); \
+                     anyply help lists all the tools.",
                 );
             }
             protocol::serve(game)
@@ -98,6 +108,9 @@ fn execute(arguments: Arguments) -> Result<bool> {
         Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),
         Some(Command::Maze(arguments)) => maze::run(given.as_ref(), &arguments),
         Some(Command::Train(arguments)) => train::run(&game, &arguments),
+        #[cfg(feature = "gui")]
+        Some(Command::Gui(arguments)) => gui::run(given.as_ref(), &arguments),
+        Some(Command::Render(arguments)) => render::run(&game, &arguments),
         Some(Command::Games(arguments)) => games::run(given.as_ref(), &arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

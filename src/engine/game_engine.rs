@@ -10,7 +10,7 @@ use super::position::Position;
 use super::{
     Edit, Engine, Event, Info, Listener, Options, Players, Strategy, Variation, Verdict, skill,
 };
-use crate::game::{Ink, Move, Outcome, Random, Side, Term};
+use crate::game::{Ink, Move, Outcome, Random, Scene, Side, Term, Viewpoint};
 use crate::input::quoted;
 use crate::learn::{Evaluation, Learner};
 use crate::search::{Books, Budget, Job, Limits, Line, MAX_DEPTH, Player, Progress, Signals};
@@ -183,6 +183,10 @@ impl<G: Players> Engine for GameEngine<G> {
 
     fn side_names(&self) -> [&'static str; 2] {
         self.start.side_names()
+    }
+
+    fn own_scene(&self, viewpoint: &Viewpoint) -> Result<Scene> {
+        self.position.game.scene(&self.position.moves(), viewpoint)
     }
 
     fn score_scale(&self) -> f64 {

@@ -7,6 +7,7 @@ mod game_engine;
 mod options;
 mod players;
 mod position;
+mod scene;
 mod skill;
 
 use std::time::Duration;
@@ -18,7 +19,7 @@ pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
 pub use position::{Position, split_position};
 
-use crate::game::{Ink, Outcome, Side, Term};
+use crate::game::{Ink, Outcome, Scene, Side, Term, Viewpoint};
 use crate::learn::{Evaluation, Learner};
 use crate::search::{Books, Limits, Score, Signals, Trace};
 
@@ -55,6 +56,9 @@ pub trait Engine: Send {
     fn key(&self) -> u64;
 
     fn diagram(&self) -> String;
+
+    /// The game's own part of `scene`.
+    fn own_scene(&self, viewpoint: &Viewpoint) -> Result<Scene>;
 
     /// The ink of `letter` on a line of the diagram, counted from 0.
     fn ink(&self, line: usize, letter: char) -> Ink;

@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::{Edit, Strategy};
-use crate::game::{Heuristics, Notation, View};
+use crate::game::{Heuristics, Notation, Scenery, View};
 use crate::learn::Learner;
 use crate::search::{
     AlphaBeta, Auto, Books, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
 };
 
 /// The players that a game brings itself. Each may use `bytes` of memory.
-pub trait Players: Heuristics + Notation + View {
+pub trait Players: Heuristics + Notation + View + Scenery {
     /// How many nodes of alpha-beta one node of `strongest` counts as, at a skill level.
     const NODE_COST: f64 = 1.0;
 

@@ -81,6 +81,10 @@ impl<G: Notation> Position<G> {
         self.played.clear();
     }
 
+    pub fn moves(&self) -> Vec<Move> {
+        self.played.iter().map(|&(_, mv, _)| mv).collect()
+    }
+
     pub fn history(&self) -> Vec<String> {
         self.played.iter().map(|(name, ..)| name.clone()).collect()
     }

@@ -1,6 +1,7 @@
 //! The registry of games. A new game is one folder and one line here.
 
 mod connect4;
+mod description;
 mod go;
 pub mod maze;
 mod quoridor;
@@ -26,11 +27,17 @@ const FAMILIES: &[&[Entry]] = &[
     maze::ENTRIES,
 ];
 
+/// A title and a spec.
+pub type Preset = (&'static str, &'static str);
+
 pub struct Entry {
     pub name: &'static str,
     pub summary: &'static str,
     pub players: u8,
     pub parameters: &'static [Parameter],
+    /// The boards that a picker offers. The first has the title of the game itself. A `seed` in
+    /// one is drawn afresh for each game.
+    pub presets: &'static [Preset],
     /// Specs that show the range of the game. The conformance tests run on each.
     pub examples: &'static [&'static str],
     /// The depth of the search from the start position in `anyply bench`.

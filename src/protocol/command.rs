@@ -10,6 +10,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use crate::game::Viewpoint;
 use crate::input::quoted;
 use crate::search::{Goal, Limits, MAX_DEPTH};
 
@@ -69,6 +70,7 @@ pub enum Command {
     Legal,
     Fen,
     Diagram,
+    Scene(Viewpoint),
     Eval,
     Undo,
     Help,
@@ -230,6 +232,7 @@ pub fn parse(line: &str) -> Result<Command> {
         "setoption" => return set_option(rest),
         "position" => return Ok(Command::Position(rest.to_owned())),
         "query" => return query(rest),
+        "scene" => return rest.parse().map(Command::Scene),
         "debug" => return Ok(Command::Debug),
         "uci" => Command::Handshake(Dialect::Uci),
         "ugi" => Command::Handshake(Dialect::Ugi),

@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 
 use super::command::{self, Command};
-use super::transcript::Transcript;
+use super::transcript::{Outlet, Transcript};
 use crate::input::Lines;
 use crate::search::{Limits, Signals};
 
@@ -29,7 +29,6 @@ struct State {
     closed: bool,
 }
 
-#[derive(Default)]
 pub struct Inbox {
     pub transcript: Transcript,
     state: Mutex<State>,
@@ -37,6 +36,14 @@ pub struct Inbox {
 }
 
 impl Inbox {
+    pub fn new(outlet: Outlet) -> Self {
+        Self {
+            transcript: Transcript::new(outlet),
+            state: Mutex::default(),
+            changed: Condvar::new(),
+        }
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -49,7 +56,7 @@ impl Inbox {
     /// Reads stdin until `quit` or its end.
     pub fn read_input(&self) {
         match Lines::open(None) {
-            Ok(lines) => self.read(lines),
+            Ok(lines) => self.read(lines.map(|(_, line)| line)),
             Err(error) => self.post(String::new(), Err(error)),
         }
         let mut state = self.state();
@@ -65,9 +72,31 @@ impl Inbox {
         self.changed.notify_all();
     }
 
-    fn read(&self, lines: Lines) {
+    /// Ends every search, and drops the commands that wait.
+    #[cfg(feature = "gui")]
+    pub fn hang_up(&self) {
+        let mut state = self.state();
+        state
+            .searches
+            .iter()
+            .for_each(|(_, signals)| signals.stop());
+        state.waiting.clear();
+        state.closed = true;
+        self.changed.notify_all();
+    }
+
+    /// The number of commands that wait, and their bytes.
+    #[cfg(feature = "gui")]
+    pub fn backlog(&self) -> (usize, usize) {
+        let state = self.state();
+        let lengths = state.waiting.iter().map(|message| message.line.len());
+        (state.waiting.len(), lengths.sum())
+    }
+
+    /// Takes commands until `quit` or the last of `lines`.
+    pub fn read(&self, lines: impl Iterator<Item = Result<String>>) {
         let mut shook_hands = false;
-        for (_, line) in lines {
+        for line in lines {
             let (line, command) = match line {
                 Ok(line) => (line.clone(), command::parse(&line)),
                 Err(error) => (String::new(), Err(error)),

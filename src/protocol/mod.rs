@@ -2,6 +2,8 @@
 
 mod command;
 pub mod gtp;
+#[cfg(feature = "gui")]
+mod guest;
 mod inbox;
 mod options;
 mod reply;
@@ -10,3 +12,5 @@ mod transcript;
 
 pub use reply::{evaluation, score_text};
 pub use session::serve;
+#[cfg(feature = "gui")]
+pub use {guest::serve_guest, options::Preferences};

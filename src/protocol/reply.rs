@@ -18,6 +18,7 @@ go perft N                             count the move sequences of N plies
 stop | ponderhit | quit                end the search; start its clock; leave
 query p1turn|gameover|result           ask about the game
 legal | fen | d | eval                 show the moves; the position; the board; the evaluation
+scene [flip] [show=LAYERS] ...         draw the position, as one line of JSON
 undo                                   take back a move";
 
 /// A solved score, without a fraction where it has none and never as `-0`.

@@ -6,19 +6,24 @@ use std::thread;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{self, Command, Dialect, Query};
-use super::inbox::{Inbox, Message};
+use super::inbox::Inbox;
 use super::options::{self, Preferences};
 use super::reply;
 use crate::engine::Engine;
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
 use crate::input::quoted;
+use crate::output;
 use crate::search::{Limits, Signals};
 
 const NO_MOVE: &str = "bestmove 0000";
 
-struct Session {
+/// Decides whether an option may be given a value.
+pub type Admission = fn(&str, &str) -> Result<()>;
+
+pub struct Session {
     inbox: Arc<Inbox>,
+    admit: Admission,
     spec: Spec,
     engine: Box<dyn Engine>,
     preferences: Preferences,
@@ -31,36 +36,40 @@ struct Session {
 
 /// Talks on stdin and stdout until the input ends, and says whether every command was accepted.
 pub fn serve(spec: Spec) -> Result<bool> {
-    let inbox = Arc::new(Inbox::default());
-    let mut session = Session {
-        inbox: inbox.clone(),
-        engine: games::open(&spec)?,
-        spec,
-        preferences: Preferences::default(),
-        dialect: Dialect::Uci,
-        game_rejected: false,
-        position_rejected: false,
-        any_rejected: false,
-    };
-    let reader = inbox.clone();
+    let inbox = Arc::new(Inbox::new(Box::new(output::say)));
+    let session = Session::new(spec, inbox.clone(), |_, _| Ok(()))?;
     thread::Builder::new()
-        .spawn(move || reader.read_input())
+        .spawn(move || inbox.read_input())
         .context("cannot start a thread")?;
-    while let Some(Message {
-        line,
-        command,
-        signals,
-    }) = inbox.next()
-    {
-        inbox.transcript.heard(&line);
-        let answer = command.and_then(|command| session.obey(command, &signals));
-        let text = answer.unwrap_or_else(|error| session.reject(&error));
-        inbox.transcript.say(&text);
-    }
-    Ok(!session.any_rejected)
+    Ok(session.run())
 }
 
 impl Session {
+    pub fn new(spec: Spec, inbox: Arc<Inbox>, admit: Admission) -> Result<Self> {
+        Ok(Self {
+            inbox,
+            admit,
+            engine: games::open(&spec)?,
+            spec,
+            preferences: Preferences::default(),
+            dialect: Dialect::Uci,
+            game_rejected: false,
+            position_rejected: false,
+            any_rejected: false,
+        })
+    }
+
+    /// Obeys the inbox until it closes, and says whether every command was accepted.
+    pub fn run(mut self) -> bool {
+        while let Some(message) = self.inbox.next() {
+            self.inbox.transcript.heard(&message.line);
+            let answer = (message.command).and_then(|command| self.obey(command, &message.signals));
+            let text = answer.unwrap_or_else(|error| self.reject(&error));
+            self.inbox.transcript.say(&text);
+        }
+        !self.any_rejected
+    }
+
     fn reject(&mut self, error: &anyhow::Error) -> String {
         self.any_rejected = true;
         reply::error(error)
@@ -98,6 +107,9 @@ impl Session {
             }
             Command::Fen => return Ok(format!("fen {}", self.engine()?.fen())),
             Command::Diagram => return Ok(self.engine()?.diagram()),
+            Command::Scene(viewpoint) => {
+                return Ok(serde_json::to_string(&self.engine()?.scene(&viewpoint)?)?);
+            }
             Command::Eval => return self.evaluation(),
             Command::Help => return Ok(reply::HELP.to_owned()),
             Command::Other { name, argument } => return self.game_command(&name, &argument),
@@ -128,8 +140,12 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        if name.eq_ignore_ascii_case(options::GAME) || name.eq_ignore_ascii_case(options::VARIANT) {
-            self.game_rejected = true;
+        let is_game = [options::GAME, options::VARIANT]
+            .iter()
+            .any(|known| name.eq_ignore_ascii_case(known));
+        self.game_rejected |= is_game;
+        (self.admit)(if is_game { options::GAME } else { name }, value)?;
+        if is_game {
             let spec = value.parse()?;
             self.engine = games::open(&spec)?;
             (self.spec, self.game_rejected, self.position_rejected) = (spec, false, false);
@@ -230,7 +246,7 @@ impl Session {
         let Some(answer) = self.engine.command(name, argument) else {
             bail!(
                 "unknown command {}; expected uci, ugi, isready, setoption, ucinewgame, position, go, stop, \
-                 ponderhit, quit, query, legal, fen, d, eval, undo or help",
+                 ponderhit, quit, query, legal, fen, d, eval, scene, undo or help",
                 quoted(name)
             );
         };

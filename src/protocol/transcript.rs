@@ -7,14 +7,21 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 
 use crate::input::quoted;
-use crate::output;
 
-#[derive(Default)]
+/// Takes one or more lines, without the last line end.
+pub type Outlet = Box<dyn Fn(&str) + Send + Sync>;
+
 pub struct Transcript {
+    outlet: Outlet,
     log: Mutex<Option<File>>,
 }
 
 impl Transcript {
+    pub fn new(outlet: Outlet) -> Self {
+        let log = Mutex::default();
+        Self { outlet, log }
+    }
+
     fn log(&self) -> MutexGuard<'_, Option<File>> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -55,7 +62,7 @@ impl Transcript {
             .join("\n");
         if !text.is_empty() {
             self.record("<<", &text);
-            output::say(&text);
+            (self.outlet)(&text);
         }
     }
 }

@@ -7,9 +7,12 @@ mod book;
 mod connect4;
 mod go;
 mod gtp;
+#[cfg(feature = "gui")]
+mod gui;
 mod maze;
 mod protocol;
 mod quoridor;
 mod reversi;
+mod scene;
 mod terminal;
 mod train;

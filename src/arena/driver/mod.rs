@@ -1,5 +1,7 @@
 //! A running engine, whatever protocol it speaks.
 
+#[cfg(feature = "gui")]
+pub mod built_in;
 mod gtp;
 pub mod uci;
 
@@ -59,7 +61,11 @@ pub trait Driver {
     fn quit(&mut self);
 }
 
-/// Starts an engine and sets it up for `game`.
+/// A way to start an engine.
+pub type Starter =
+    for<'a> fn(&'a Contestant, &Spec, &'a Supervisor) -> Result<Box<dyn Driver + 'a>>;
+
+/// Starts an engine's program and sets it up for `game`.
 pub fn start<'a>(
     contestant: &'a Contestant,
     game: &Spec,

@@ -6,6 +6,7 @@ mod eval;
 mod features;
 mod notation;
 mod rules;
+mod scene;
 mod solver;
 mod view;
 
@@ -48,6 +49,7 @@ pub const ENTRIES: &[Entry] = &[Entry {
             help: "how moves are printed: d, 4, 3 or P@d1",
         },
     ],
+    presets: scene::PRESETS,
     examples: &[
         "connect4",
         "connect4:size=5x4,connect=3,notation=digits0",

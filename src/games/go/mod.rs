@@ -10,6 +10,7 @@ mod patterns;
 mod playout;
 mod priors;
 mod rules;
+mod scene;
 mod search;
 mod solver;
 mod tactics;
@@ -96,6 +97,7 @@ pub const ENTRIES: &[Entry] = &[Entry {
             help: "no position may recur, or none with the same side to move",
         },
     ],
+    presets: scene::PRESETS,
     examples: &[
         "go:size=5",
         "go:board=klein,size=4x3,suicide=true,superko=situational,komi=0",

@@ -10,8 +10,9 @@ use super::compass::{Direction, Point, length_of};
 use super::draw::Canvas;
 use super::grid::{Cell, Maze};
 use super::route::{Effort, Interrupted, Route, Router};
+use super::scene;
 use crate::engine::{Engine, Event, Info, Listener, Options, Strategy, Variation, Verdict};
-use crate::game::{Ink, Outcome, Random, Side, Term, mix, without_move_number};
+use crate::game::{Ink, Outcome, Random, Scene, Side, Term, Viewpoint, mix, without_move_number};
 use crate::input::quoted;
 use crate::search::{Budget, Limits, Score, Signals};
 
@@ -311,6 +312,11 @@ impl Engine for Explorer {
     }
 
     /// An explorer has no chances to weigh, so this is just a long way, in steps.
+    fn own_scene(&self, viewpoint: &Viewpoint) -> Result<Scene> {
+        let walk = self.trail.iter().map(|&(cell, _)| cell).chain([self.here]);
+        scene::explorer::scene(&self.maze, &Vec::from_iter(walk), self.outcome(), viewpoint)
+    }
+
     fn score_scale(&self) -> f64 {
         20.0
     }
@@ -325,8 +331,8 @@ impl Engine for Explorer {
         (value, vec![term])
     }
 
-    fn command(&self, _name: &str, _argument: &str) -> Option<Result<String>> {
-        None
+    fn command(&self, name: &str, argument: &str) -> Option<Result<String>> {
+        (name == "generate").then(|| scene::generate(argument, false))
     }
 
     fn perft(

@@ -9,6 +9,7 @@ mod race;
 mod read;
 mod robots;
 mod route;
+mod scene;
 #[cfg(test)]
 mod tests;
 
@@ -43,6 +44,7 @@ pub const ENTRIES: &[Entry] = &[
                 help: "allow diagonal steps, which cost the root of 2 and cut no corner",
             },
         ],
+        presets: scene::explorer::PRESETS,
         examples: &["maze", "maze:diagonals=true,data=QS4uLi4KLi5YLi4KLi4uLkI"],
         bench_depth: 1,
         open: |settings| explorer::Explorer::boxed(maze_of(settings)?),
@@ -65,6 +67,7 @@ pub const ENTRIES: &[Entry] = &[
                 help: "the blocks that each side may drop",
             },
         ],
+        presets: race::PRESETS,
         examples: &["mazerace", "mazerace:blocks=1,data=QS4uLi4KLi5YLi4KLi4uLkI"],
         bench_depth: 9,
         open: |settings| race::open(file_of(settings)?, settings.integer("blocks") as u8),

@@ -11,6 +11,7 @@ mod notation;
 mod paths;
 mod position;
 mod rules;
+mod scene;
 mod solver;
 mod view;
 
@@ -59,6 +60,7 @@ pub const ENTRIES: &[Entry] = &[
         summary: "race a pawn to the far side, and put walls in the other's way",
         players: 2,
         parameters: &parameters(["9", "", "true"]),
+        presets: scene::PRESETS,
         examples: &[
             "quoridor",
             "quoridor:size=11x4,walls=3",
@@ -72,6 +74,7 @@ pub const ENTRIES: &[Entry] = &[
         summary: "Quoridor on 8x8, with nine walls each and no jumps",
         players: 2,
         parameters: &parameters(["8", "9", "false"]),
+        presets: scene::EIGHT_PRESETS,
         examples: &["quoridor8"],
         bench_depth: 10,
         open,

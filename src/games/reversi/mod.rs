@@ -10,6 +10,7 @@ mod kernel;
 mod notation;
 mod patterns;
 mod rules;
+mod scene;
 mod solver;
 mod start;
 mod view;
@@ -63,6 +64,7 @@ pub const ENTRIES: &[Entry] = &[
                 help: "whether a player may always pass, or only with no disc to place",
             },
         ],
+        presets: scene::HEXAGON_PRESETS,
         examples: &[
             "hexreversi",
             "hexreversi:side=4,start=ring,pass=forced",
@@ -81,6 +83,7 @@ pub const ENTRIES: &[Entry] = &[
             default: "8",
             help: "the squares along each edge: 4, 6, 8 or 10",
         }],
+        presets: scene::SQUARE_PRESETS,
         examples: &["othello", "othello:size=4"],
         bench_depth: 12,
         open: open_square,

@@ -10,6 +10,14 @@ use nom::{IResult, Parser};
 use super::{Draft, Point};
 use crate::input::quoted;
 
+/// Two sides of a grid that are sewn together.
+#[derive(PartialEq, Eq)]
+pub struct Seam {
+    pub sides: [char; 2],
+    /// The linked points, in order along the first side.
+    pub pairs: Vec<[Point; 2]>,
+}
+
 /// The letter of a column from 0 to 24. There is no `i`.
 pub fn column_letter(column: usize) -> char {
     char::from(b'a' + column as u8 + u8::from(column >= 8))
@@ -67,8 +75,15 @@ fn sew(draft: &mut Draft, size: (usize, usize), key: &str, text: &str) -> Result
         if key == "twist" {
             to.reverse();
         }
-        for (from, to) in from.into_iter().zip(to) {
+        let seam = Seam {
+            sides: [one, other],
+            pairs: from.into_iter().zip(to).map(Into::into).collect(),
+        };
+        for &[from, to] in &seam.pairs {
             draft.link(from, to);
+        }
+        if seam.pairs.iter().any(|[from, to]| from != to) && !draft.seams.contains(&seam) {
+            draft.seams.push(seam);
         }
     }
     Ok(())

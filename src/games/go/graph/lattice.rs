@@ -177,6 +177,7 @@ impl<'a> Lattice<'a> {
             for (index, &(letters, offset)) in self.basis.iter().enumerate() {
                 let point = draft.point_at(&self.name(cell, letters), sheet.place(cell, offset))?;
                 points.insert((cell, index), point);
+                draft.space.extend(self.place_in_space(cell, offset));
             }
         }
         for &cell in &cells {
@@ -189,7 +190,22 @@ impl<'a> Lattice<'a> {
                 }
             }
         }
+        if self.surface && self.basis.len() == 1 && extent.iter().all(|&cells| cells > 1) {
+            let face = |axis: usize, level| {
+                let on_face = cells.iter().filter(|cell| cell[axis] == level);
+                on_face.map(|&cell| points[&(cell, 0)]).collect()
+            };
+            draft
+                .faces
+                .extend((0..3).flat_map(|axis| [face(axis, 0), face(axis, extent[axis] - 1)]));
+        }
         Ok(draft)
+    }
+
+    fn place_in_space(&self, cell: Cell, offset: Vector) -> Option<Vector> {
+        let vectors: [Vector; 3] = self.vectors[..].try_into().ok()?;
+        let steps = cell.map(|steps| steps as f32);
+        Some([0, 1, 2].map(|axis| offset[axis] + dot(steps, vectors.map(|vector| vector[axis]))))
     }
 
     /// `c4`, then the layer in three dimensions, then the basis point if there are several: `c4-2b`.

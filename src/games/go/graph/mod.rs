@@ -16,7 +16,7 @@ use crate::game::Settings;
 use crate::input::quoted;
 use lattice::Lattice;
 
-pub use grid::column_letter;
+pub use grid::{Seam, column_letter};
 pub use surroundings::Ring;
 
 /// Points count from 1.
@@ -66,6 +66,13 @@ pub struct Graph {
     layout: OnceLock<Vec<[f32; 2]>>,
     /// The width and height of a grid, whose points run row by row from the top left.
     pub grid: Option<(usize, usize)>,
+    pub seams: Vec<Seam>,
+    /// Where the points of a lattice in three dimensions are, from point 1 on.
+    pub space: Vec<[f32; 3]>,
+    /// If they are only a surface, the points on each of its faces.
+    pub faces: Vec<Vec<Point>>,
+    /// Whether the points have a user's names, and no coordinates.
+    pub is_edge_list: bool,
 }
 
 impl Graph {
@@ -224,6 +231,9 @@ struct Draft {
     /// Empty for a graph without coordinates.
     places: Vec<[f32; 2]>,
     grid: Option<(usize, usize)>,
+    seams: Vec<Seam>,
+    space: Vec<[f32; 3]>,
+    faces: Vec<Vec<Point>>,
 }
 
 impl Draft {
@@ -234,6 +244,9 @@ impl Draft {
             links: vec![Vec::new()],
             places: Vec::new(),
             grid: None,
+            seams: Vec::new(),
+            space: Vec::new(),
+            faces: Vec::new(),
         }
     }
 
@@ -306,11 +319,15 @@ impl Draft {
             link_sets,
             rings: Vec::new(),
             heights: Vec::new(),
+            is_edge_list: self.places.is_empty(),
             layout: match self.places {
                 places if places.is_empty() => OnceLock::new(),
                 places => places.into(),
             },
             grid: self.grid,
+            seams: self.seams,
+            space: self.space,
+            faces: self.faces,
         };
         graph.rings = surroundings::rings(&graph);
         graph.heights = surroundings::heights(&graph);

@@ -5,6 +5,7 @@ mod field;
 mod notation;
 mod players;
 mod rules;
+mod scene;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use super::grid::{Cell, Maze};
 use crate::engine::{Engine, GameEngine};
 use field::{FAR, Flood};
 use rules::Race;
+pub use scene::PRESETS;
 
 const MAX_SIDE: usize = 64;
 

@@ -1,5 +1,7 @@
 //! What every game in the registry must do, checked by random play on each of its examples.
 
+mod scenes;
+
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 

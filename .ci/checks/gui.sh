@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+# The browser's board: the types of its modules, and games played in Chromium.
+apt_install chromium fonts-dejavu-core libxml2-utils
+npm_install playwright-core@1.64.1 typescript@7.1.2
+"$NODE_PATH/.bin/tsc" --project src/gui/page
+node --test-reporter=spec tests/browser/main.cjs
+
+"$ANYPLY" games --json | node -p 'JSON.parse(fs.readFileSync(0)).flatMap((game) => game.examples).join("\n")' |
+  while read -r game; do
+    "$ANYPLY" render --game "$game" | xmllint --noout -
+  done

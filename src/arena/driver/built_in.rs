@@ -1,0 +1,76 @@
+//! This program's own player, in the runner's process.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::super::contestant::Contestant;
+use super::super::played::{Note, Termination};
+use super::super::process::{Fault, Supervisor};
+use super::{Answer, Driver, Turn};
+use crate::engine::{Engine, Options};
+use crate::game::Spec;
+use crate::games;
+use crate::protocol::Preferences;
+use crate::search::Limits;
+
+struct BuiltIn<'a> {
+    engine: Box<dyn Engine>,
+    options: Options,
+    limits: Limits,
+    supervisor: &'a Supervisor,
+}
+
+/// Of a contestant's limits only the time a move counts.
+pub fn start<'a>(
+    contestant: &'a Contestant,
+    game: &Spec,
+    supervisor: &'a Supervisor,
+) -> Result<Box<dyn Driver + 'a>> {
+    let mut preferences = Preferences::default();
+    for (name, value) in &contestant.options {
+        preferences.set(name, value)?;
+    }
+    Ok(Box::new(BuiltIn {
+        engine: games::open(game)?,
+        options: preferences.engine,
+        limits: Limits {
+            move_time: Some(Duration::from_millis(contestant.st_ms.unwrap_or(0))),
+            ..Limits::default()
+        },
+        supervisor,
+    }))
+}
+
+impl Driver for BuiltIn<'_> {
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        self.options.seed = seed;
+        self.engine.new_game();
+        Ok(())
+    }
+
+    fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault> {
+        if self.supervisor.is_called_off() {
+            return Err(Fault::new(Termination::Hang, "was called off"));
+        }
+        let (started, signals) = (Instant::now(), &self.supervisor.signals);
+        let moves = Vec::from_iter(turn.plies.iter().map(|ply| &*ply.name)).join(" ");
+        let verdict = (self.engine.set_position(turn.fen, &moves))
+            .and_then(|()| {
+                self.engine
+                    .search(&self.limits, &self.options, signals, &|_| {})
+            })
+            .map_err(|error| Fault::new(Termination::Refusal, format!("refused: {error:#}")))?;
+        Ok(Answer {
+            choice: verdict.choice.into_iter().next(),
+            note: Note::default(),
+            time: started.elapsed(),
+        })
+    }
+
+    fn caveats(&self, _game: &Spec) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn quit(&mut self) {}
+}

@@ -1,0 +1,92 @@
+//! A tournament to watch: built-in players, one game at a time, with no other process and no file.
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::driver::built_in;
+use super::openings::Openings;
+use super::played::Played;
+use super::process::Supervisor;
+use super::referee::Referee;
+use super::setup::Fixture;
+use super::standings::Standings;
+use super::{Adjudication, Contestant, Format, Setup, Shard, Source};
+use crate::engine::Engine;
+use crate::game::Spec;
+use crate::games;
+
+const MAX_PLIES: usize = 2000;
+
+pub enum Happening<'a> {
+    /// A position of the game of this number, and its first and second player.
+    Position(u64, [&'a str; 2], &'a dyn Engine),
+    /// The standings as `anyply match --json` gives them, and the game that has just ended.
+    Standings(Value, Option<&'a Played>),
+}
+
+pub struct Exhibition {
+    game: Spec,
+    setup: Setup,
+    supervisor: Supervisor,
+}
+
+impl Exhibition {
+    /// `engines` and `each` are the words of `--engine` and `--each`. Only names, options and `st`
+    /// have an effect.
+    pub fn new(
+        game: Spec,
+        engines: &[Vec<String>],
+        each: &[String],
+        rounds: u32,
+        seed: u64,
+    ) -> Result<Self> {
+        let is_duel = games::find(&game)?.players == 2;
+        ensure!(is_duel, "{} is no game for two players", game.name());
+        let setup = Setup {
+            game: game.to_string(),
+            engines: Contestant::all(engines, each)?,
+            tournament: Format::RoundRobin,
+            rounds,
+            seed,
+            openings: Source::new(&[], &game, seed)?,
+            adjudication: Adjudication::new(MAX_PLIES, None, None)?,
+            sprt: None,
+        };
+        let supervisor = Supervisor::new(None)?;
+        for contestant in &setup.engines {
+            built_in::start(contestant, &game, &supervisor)?;
+        }
+        Ok(Self {
+            game,
+            setup,
+            supervisor,
+        })
+    }
+
+    pub fn call_off(&self) {
+        self.supervisor.call_off();
+    }
+
+    /// Plays until the last game, or until it is called off.
+    pub fn play(&self, tell: &dyn Fn(Happening<'_>)) -> Result<()> {
+        let setup = &self.setup;
+        let spectator = |fixture: Fixture, board: &dyn Engine| {
+            let names = fixture.seats.map(|seat| &*setup.engines[seat].name);
+            tell(Happening::Position(fixture.number, names, board));
+        };
+        let mut referee = Referee::new(setup, &self.game, &self.supervisor);
+        (referee.start, referee.spectator) = (built_in::start, &spectator);
+        let mut openings = Openings::new(&setup.openings, &self.game, setup.seed)?;
+        let mut standings = Standings::new(setup, Shard::WHOLE);
+        tell(Happening::Standings(standings.json(), None));
+        for fixture in setup.schedule(Shard::WHOLE) {
+            let game = referee.play(fixture, &openings.of_round(fixture.round)?)?;
+            if self.supervisor.is_called_off() {
+                break;
+            }
+            standings.add(&game);
+            tell(Happening::Standings(standings.json(), Some(&game)));
+        }
+        Ok(())
+    }
+}

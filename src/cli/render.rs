@@ -1,0 +1,88 @@
+//! `anyply render`: a position as SVG.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::engine::Engine;
+use crate::game::{Spec, Viewpoint};
+use crate::record::RecordedGame;
+use crate::{games, output, svg};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  anyply render 4453 > board.svg
+  anyply render --game quoridor e2 e8 e3h --show paths --out board.svg
+  anyply render --record game.sgf --ply 50 --out board.svg")]
+pub struct Arguments {
+    /// A move list or a fen [default: the start]
+    #[arg(value_name = "POSITION", conflicts_with = "record")]
+    position: Vec<String>,
+    /// Take the position from the first game in a PGN-style or SGF record
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The number of the record's moves to play [default: all]
+    #[arg(long, value_name = "N", requires = "record")]
+    ply: Option<usize>,
+    /// Show the board from the other side
+    #[arg(long)]
+    flip: bool,
+    /// Layers to add, such as paths, territory, distances or route
+    #[arg(long, value_name = "LAYER", value_delimiter = ',')]
+    show: Vec<String>,
+    /// Turn a lattice in space by these degrees, sideways and forwards
+    #[arg(long, value_name = "A,B", value_parser = Viewpoint::read_angles, allow_hyphen_values = true)]
+    angles: Option<[i16; 2]>,
+    /// The file to write [default: stdout]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn engine(&self, game: &Spec) -> Result<Box<dyn Engine>> {
+        let Some(path) = &self.record else {
+            let mut engine = games::open(game)?;
+            engine.read_position(&self.position.join(" "))?;
+            return Ok(engine);
+        };
+        let (record, _) = RecordedGame::load(path, 1, game)?;
+        let (first, last) = (
+            record.moves_before_start,
+            record.moves_before_start + record.moves.len(),
+        );
+        let ply = self.ply.unwrap_or(last);
+        ensure!(
+            (first..=last).contains(&ply),
+            "--ply cannot be {ply}; this record has {first} to {last}"
+        );
+        let mut engine = record.engine_at_start()?;
+        for name in &record.moves[..ply - first] {
+            engine.play(name)?;
+        }
+        Ok(engine)
+    }
+}
+
+pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
+    let mut scene = arguments.engine(game)?.scene(&Viewpoint {
+        flip: arguments.flip,
+        angles: arguments.angles,
+        layers: arguments
+            .show
+            .iter()
+            .map(|layer| layer.to_lowercase())
+            .collect(),
+        ..Viewpoint::default()
+    })?;
+    // Nobody can click on a picture.
+    scene
+        .shapes
+        .retain(|shape| !shape.class.starts_with("hint"));
+    let document = svg::document(&scene);
+    match &arguments.out {
+        Some(path) => output::save(path, document.as_bytes())?,
+        None => output::say(document.trim_end()),
+    }
+    Ok(true)
+}

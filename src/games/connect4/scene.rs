@@ -1,0 +1,143 @@
+//! The rack, with the discs behind its front plate.
+
+use anyhow::Result;
+
+use super::notation::{Spelling, column_letter};
+use super::rules::Connect4;
+use crate::bits::Word;
+use crate::game::{
+    Colour, Ending, Motion, Move, Notation, Outcome, Outline, Party, Rules, Scene, Scenery, Shape,
+    Side, Spot, Target, View, Viewpoint,
+};
+use crate::games::Preset;
+
+pub const PRESETS: &[Preset] = &[
+    ("Connect Four", "connect4"),
+    ("Small", "connect4:size=5x4"),
+    ("Large", "connect4:size=9x7"),
+    ("Five in a row", "connect4:size=9x7,connect=5"),
+];
+
+const COLOURS: [Colour; 2] = [Colour::Red, Colour::Yellow];
+const HOLE: f32 = 0.4;
+const FRAME: f32 = 0.16;
+const FOOT: f32 = 0.42;
+
+fn disc(side: Side, at: Spot) -> Shape {
+    Shape::disc(COLOURS[side.index()], at, HOLE + 0.02)
+}
+
+impl<W: Word> Connect4<W> {
+    fn spot(&self, column: u32, row: u32) -> Spot {
+        [column as f32, (self.board.height - 1) as f32 - row as f32]
+    }
+
+    fn spot_of(&self, bit: u32) -> Spot {
+        let stride = self.board.height + 1;
+        self.spot(bit / stride, bit % stride)
+    }
+
+    fn column_label(&self, column: u32) -> String {
+        match self.spelling {
+            Spelling::Letters | Spelling::Drop => column_letter(column).to_string(),
+            _ => (column + self.spelling.first_digit()).to_string(),
+        }
+    }
+
+    fn stack(&self, column: u32) -> u32 {
+        (self.filled & self.board.column(column)).count()
+    }
+
+    fn draw_rack(&self, scene: &mut Scene) {
+        let (width, height) = (self.board.width as f32, self.board.height as f32);
+        let middle = [(width - 1.0) / 2.0, (height - 1.0) / 2.0];
+        scene.draw("rack-back", [Outline::slab(middle, [width, height], 0.2)]);
+        for side in [Side::First, Side::Second] {
+            for bit in self.discs_of(side).indices() {
+                scene.add(disc(side, self.spot_of(bit)).named(bit.to_string(), Motion::Fall));
+            }
+        }
+        let holes = || {
+            let cells = self.board.cells.indices();
+            cells.map(|bit| Outline::circle(self.spot_of(bit), HOLE))
+        };
+        let plate = Outline::slab(middle, [width + 2.0 * FRAME, height + 2.0 * FRAME], 0.36);
+        scene.draw("rack", holes().chain([plate]));
+        scene.draw("rack-rim", holes());
+        let base = height - 0.5 + FRAME + FOOT / 2.0 - 0.1;
+        let foot = Outline::slab([middle[0], base], [width + 0.7, FOOT], 0.16);
+        scene.draw("rack-foot", [foot]);
+        for column in 0..self.board.width {
+            let at = [column as f32, base];
+            scene.add(Shape::text(
+                "label pale",
+                at,
+                self.column_label(column),
+                0.24,
+            ));
+        }
+    }
+
+    fn draw_winning_lines(&self, scene: &mut Scene) {
+        let winner = self.other();
+        let lines = self.board.directions.iter().flat_map(|&direction| {
+            let reach = direction.step * (self.board.connect - 1);
+            let starts = self.board.line_starts(direction, winner).indices();
+            starts.map(move |bit| Outline::line([bit, bit + reach].map(|end| self.spot_of(end))))
+        });
+        let cells = self.board.lines(winner).indices();
+        scene.draw(
+            "winning",
+            cells.map(|bit| Outline::circle(self.spot_of(bit), HOLE)),
+        );
+        scene.draw("winning line", lines);
+    }
+
+    fn target(&self, column: u32) -> Target {
+        let (mover, height) = (self.side_to_move(), self.board.height as f32);
+        let (landing, x) = (self.spot(column, self.stack(column)), column as f32);
+        let area = Outline::slab([x, height / 2.0 - 0.9], [1.0, height + 1.4], 0.0);
+        if self.stack(column) == self.board.height {
+            return Target::new(self.column_label(column), landing, area, Vec::new());
+        }
+        let preview = vec![disc(mover, [x, -1.12]), disc(mover, landing).faded(0.45)];
+        Target::new(self.move_name(Move(column as u16)), landing, area, preview)
+    }
+}
+
+impl<W: Word> Scenery for Connect4<W> {
+    fn scene(&self, played: &[Move], _viewpoint: &Viewpoint) -> Result<Scene> {
+        let (width, height) = (self.board.width as f32, self.board.height as f32);
+        let mut scene = Scene::spanning([-0.85, -1.56], [width - 0.15, height], 0.02);
+        scene.upright = true;
+        self.draw_rack(&mut scene);
+        let (names, connect) = (self.side_names(), self.board.connect);
+        if let Some(outcome @ Outcome::Win(_)) = self.outcome() {
+            self.draw_winning_lines(&mut scene);
+            scene.result = Some(Ending::new(
+                outcome,
+                names,
+                &format!("with {connect} in a row"),
+            ));
+        } else {
+            scene.result =
+                (self.outcome()).map(|draw| Ending::new(draw, names, "with a full board"));
+            if let Some(&Move(column)) = played.last() {
+                let at = self.spot(column.into(), self.stack(column.into()) - 1);
+                let mover = COLOURS[self.side_to_move().other().index()];
+                scene.add(Shape::circle(mover.on("last dot"), at, 0.08));
+            }
+        }
+        scene.targets = Vec::from_iter((0..self.board.width).map(|column| self.target(column)));
+        scene.sides = Vec::from_iter([Side::First, Side::Second].map(|side| {
+            let (name, colour) = (names[side.index()], COLOURS[side.index()]);
+            Party::new(name, colour, disc(side, [0.0; 2]), Vec::new())
+        }));
+        scene.rules = vec![
+            "Take turns to drop a disc into a column. It falls to the lowest free cell.".to_owned(),
+            format!("The first to have {connect} in a row wins: across, upwards or diagonally."),
+            "A full board with no such line is a draw.".to_owned(),
+        ];
+        Ok(scene)
+    }
+}

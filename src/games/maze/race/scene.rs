@@ -1,0 +1,157 @@
+//! Two robots and their blocks.
+
+use anyhow::Result;
+
+use super::super::compass::Direction;
+use super::super::scene::{
+    DISTANCES, draw_distances, draw_goals, empty_maze, robot, spot, step_target,
+};
+use super::field::{CLOSED, downhill};
+use super::rules::{Action, Race};
+use crate::game::{
+    Colour, Ending, Motion, Move, Offer, Outline, Party, Rules, Scene, Scenery, Shape, Side, Spot,
+    Target, Viewpoint, counted, with_movers,
+};
+use crate::games::Preset;
+
+pub const PRESETS: &[Preset] = &[
+    ("Maze race", "mazerace"),
+    ("Six blocks", "mazerace:blocks=6"),
+];
+
+const ROUTES: Offer = Offer {
+    name: "routes",
+    label: "Shortest routes",
+};
+/// Without it, a click on a cell next to the robot is a step.
+const BLOCKING: Offer = Offer {
+    name: "blocking",
+    label: "Blocks only",
+};
+const SIDES: [Side; 2] = [Side::First, Side::Second];
+const NAMES: [&str; 2] = ["Red", "Blue"];
+const COLOURS: [Colour; 2] = [Colour::Red, Colour::Blue];
+const RULES: [&str; 4] = [
+    "Be the first robot on the flag.",
+    "On your turn, step to the next cell by a click or an arrow key, or click any other free cell to drop a block.",
+    "A block must leave both robots a route. To drop one next to your robot, switch on Blocks only.",
+    "The same position for the third time is a draw.",
+];
+
+fn cell_outline(at: Spot, size: f32) -> Outline {
+    Outline::slab(at, [size; 2], 0.14)
+}
+
+fn block(owner: Option<Side>, at: Spot) -> Shape {
+    let class = owner.map_or("wall".to_owned(), |side| COLOURS[side.index()].on("body"));
+    let cross = [-0.2, 0.2].map(|slant| Outline::line([[-0.2, -slant], [0.2, slant]]));
+    let parts = [
+        Shape::path(class, cell_outline([0.0; 2], 0.8)),
+        Shape::path("cross", cross.into_iter().collect()),
+    ];
+    Shape::group("piece", at, parts)
+}
+
+impl Race {
+    fn draw_routes(&self, scene: &mut Scene) {
+        for (side, offset) in [-0.1, 0.1].into_iter().enumerate() {
+            let next = |&cell: &usize| downhill(&self.maze, self.field(), cell);
+            let cells = std::iter::successors(Some(self.robots[side]), next);
+            let spots = cells.map(|cell| spot(self.maze.point(cell)).map(|length| length + offset));
+            scene.draw(COLOURS[side].on("trail"), [Outline::line(spots)]);
+        }
+    }
+
+    fn draw_pieces(&self, scene: &mut Scene, played: &[Move]) {
+        let spot_of = |cell| spot(self.maze.point(cell));
+        let last = played.last().and_then(|&mv| match Action::of(mv) {
+            Action::Block(cell) => Some(cell),
+            Action::Step(_) => Some(self.robots[self.side.other().index()]),
+            Action::Pass => None,
+        });
+        scene.draw(
+            "last frame",
+            last.map(|cell| cell_outline(spot_of(cell), 0.94)),
+        );
+        for cell in self.blocks() {
+            let is_drop = |&(mv, _): &(Move, Side)| Action::of(mv) == Action::Block(cell);
+            let owner = with_movers(played, self.side)
+                .find(is_drop)
+                .map(|(_, side)| side);
+            scene.add(block(owner, spot_of(cell)).named(cell.to_string(), Motion::Appear));
+        }
+        for (side, cell) in self.robots.into_iter().enumerate() {
+            scene.add(robot(COLOURS[side], spot_of(cell)).named(NAMES[side], Motion::Slide));
+        }
+    }
+
+    fn click_targets(&self, blocks_only: bool) -> Vec<Target> {
+        let has_blocks = self.stock[self.side.index()] > 0;
+        let drop = |cell| {
+            let point = self.maze.point(cell);
+            let preview = (has_blocks && self.is_free(cell))
+                .then(|| block(Some(self.side), spot(point)).faded(0.55));
+            Target::new(
+                point.to_string(),
+                spot(point),
+                cell_outline(spot(point), 1.0),
+                Vec::from_iter(preview),
+            )
+        };
+        let from = self.maze.point(self.mover());
+        let step = |way: Direction| {
+            let ([x, y], (down, right)) = (spot(from), way.shift());
+            let to = [x + right as f32, y + down as f32];
+            let is_open = self.steps().any(|(open, _)| open == way);
+            let preview = is_open.then(|| robot(COLOURS[self.side.index()], to).faded(0.5));
+            step_target(from, way, cell_outline(to, 1.0), preview)
+        };
+        // Where two targets overlap the later one is clicked.
+        let (behind, in_front): (Vec<Target>, Vec<Target>) =
+            (Direction::STRAIGHT.map(step).into_iter())
+                .partition(|target| blocks_only || target.preview.is_empty());
+        let cells = (0..self.maze.cells()).filter(|&cell| self.maze.is_open(cell));
+        behind
+            .into_iter()
+            .chain(cells.map(drop))
+            .chain(in_front)
+            .collect()
+    }
+}
+
+impl Scenery for Race {
+    fn scene(&self, played: &[Move], viewpoint: &Viewpoint) -> Result<Scene> {
+        let mut scene = empty_maze(&self.maze);
+        if viewpoint.shows(DISTANCES.name) {
+            draw_distances(&mut scene, &self.maze, |cell| self.field()[cell] != CLOSED);
+        }
+        if viewpoint.shows(ROUTES.name) {
+            self.draw_routes(&mut scene);
+        }
+        draw_goals(&mut scene, &self.maze);
+        self.draw_pieces(&mut scene, played);
+        scene.result = self
+            .outcome()
+            .map(|outcome| Ending::of_race(outcome, NAMES));
+        let blocks_only = viewpoint.shows(BLOCKING.name);
+        if scene.result.is_none() && !blocks_only {
+            let hints =
+                (self.steps()).map(|(_, cell)| Outline::circle(spot(self.maze.point(cell)), 0.13));
+            scene.draw(COLOURS[self.side.index()].on("hint"), hints);
+        }
+        scene.sides = Vec::from_iter(SIDES.map(|side| {
+            let (index, steps) = (side.index(), self.distance(side));
+            let counters = vec![counted(self.stock[index], "block"), counted(steps, "step")];
+            Party::new(
+                NAMES[index],
+                COLOURS[index],
+                robot(COLOURS[index], [0.0; 2]),
+                counters,
+            )
+        }));
+        scene.targets = self.click_targets(blocks_only);
+        scene.layers.extend([ROUTES, BLOCKING]);
+        scene.rules = RULES.map(str::to_owned).to_vec();
+        Ok(scene)
+    }
+}

@@ -1,0 +1,102 @@
+//! The lone explorer, who steps towards wherever one clicks.
+
+use anyhow::Result;
+
+use super::super::compass::{Direction, Point};
+use super::super::grid::{Cell, Maze};
+use super::super::route::Router;
+use super::{DISTANCES, draw_distances, draw_goals, empty_maze, robot, spot, step_target, tour};
+use crate::game::{
+    Colour, Ending, Motion, Offer, Outcome, Outline, Party, Scene, Side, Target, Viewpoint, counted,
+};
+use crate::games::Preset;
+
+pub const PRESETS: &[Preset] = &[("Maze", "maze"), ("Diagonal steps", "maze:diagonals=true")];
+
+const ROUTE: Offer = Offer {
+    name: "route",
+    label: "Shortest route",
+};
+const COLOUR: Colour = Colour::Red;
+const RULES: [&str; 3] = [
+    "Lead the explorer to the flag.",
+    "Steer with the arrow keys, or click or tap on the side that it should step to.",
+    "Or watch a robot, which sees only the cells next to it, find its own way.",
+];
+
+/// Each direction takes the clicks in its wedge of the plane.
+fn targets(maze: &Maze, here: Cell) -> Vec<Target> {
+    let ways: &[Direction] = if maze.has_diagonals() {
+        &Direction::ALL
+    } else {
+        &Direction::STRAIGHT
+    };
+    let (from, reach) = (maze.point(here), 2.0 * (maze.width + maze.height) as f32);
+    let [x, y] = spot(from);
+    let target = |&way: &Direction| {
+        let (down, right) = way.shift();
+        let (bearing, spread) = (
+            (down as f32).atan2(right as f32),
+            std::f32::consts::PI / ways.len() as f32,
+        );
+        let [one, other] = [bearing - spread, bearing + spread]
+            .map(|angle| [x + reach * angle.cos(), y + reach * angle.sin()]);
+        let preview =
+            (maze.exits(here).has(way)).then(|| robot(COLOUR, spot(from.towards(way))).faded(0.45));
+        step_target(from, way, Outline::polygon([[x, y], one, other]), preview)
+    };
+    ways.iter().map(target).collect()
+}
+
+/// `walk` is every cell that the explorer has stood on, the present one last.
+pub fn scene(
+    maze: &Maze,
+    walk: &[Cell],
+    outcome: Option<Outcome>,
+    viewpoint: &Viewpoint,
+) -> Result<Scene> {
+    let (here, steps) = (walk[walk.len() - 1], counted(walk.len() - 1, "step"));
+    let line = |points: &mut dyn Iterator<Item = Point>| [Outline::line(points.map(spot))];
+    let mut scene = empty_maze(maze);
+    if viewpoint.shows(DISTANCES.name) {
+        draw_distances(&mut scene, maze, |_| true);
+    }
+    if viewpoint.shows(ROUTE.name) {
+        match Router::default().route(maze, here, &maze.goals) {
+            Some(route) => scene.draw("route", line(&mut route.points())),
+            None => scene.note = "There is no route to the flag.",
+        }
+    }
+    scene.tour = tour::of(maze, viewpoint)?;
+    if scene.tour.is_none() {
+        scene.draw(
+            COLOUR.on("trail"),
+            line(&mut walk.iter().map(|&cell| maze.point(cell))),
+        );
+    }
+    draw_goals(&mut scene, maze);
+    if scene.tour.is_none() {
+        scene.add(robot(COLOUR, spot(maze.point(here))).named("explorer", Motion::Slide));
+    }
+    scene.result = outcome.map(|outcome| match outcome {
+        Outcome::Win(_) => Ending {
+            winner: Some(Side::First.index()),
+            text: format!("At the flag after {steps}"),
+        },
+        Outcome::Draw => Ending {
+            winner: None,
+            text: "The explorer is walled in".to_owned(),
+        },
+    });
+    scene.sides = vec![Party::new(
+        "Explorer",
+        COLOUR,
+        robot(COLOUR, [0.0; 2]),
+        vec![steps],
+    )];
+    scene.targets = targets(maze, here);
+    scene.layers.push(ROUTE);
+    scene.tours = tour::offers(maze);
+    scene.rules = RULES.map(str::to_owned).to_vec();
+    Ok(scene)
+}

@@ -1,0 +1,65 @@
+//! The page's files, which are part of the binary.
+
+use super::http::Reply;
+use crate::svg;
+
+macro_rules! page_files {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("page/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = page_files![
+    "analysis.js",
+    "catalogue.js",
+    "chrome.js",
+    "connection.js",
+    "controls.css",
+    "dialogs.css",
+    "dom.js",
+    "extras.js",
+    "form.js",
+    "graph.js",
+    "icons.svg",
+    "keys.js",
+    "layout.css",
+    "lines.js",
+    "link.js",
+    "log.js",
+    "logo.svg",
+    "main.js",
+    "motion.js",
+    "moves.js",
+    "opponent.js",
+    "panels.css",
+    "picker.js",
+    "players.js",
+    "pointer.js",
+    "records.js",
+    "score.js",
+    "settings.js",
+    "shapes.js",
+    "stage.css",
+    "stage.js",
+    "status.js",
+    "table.js",
+    "targets.js",
+    "theme.css",
+    "toast.js",
+    "tour.js",
+    "tournament.js",
+    "tree.js",
+];
+
+pub fn find(path: &str) -> Option<Reply> {
+    let name = path.strip_prefix('/')?;
+    match name {
+        "" => {
+            let page = include_str!("page/index.html").replace("<!-- paints -->", svg::PAINTS);
+            Some(Reply::file("index.html", page))
+        }
+        "board.css" => Some(Reply::file(name, svg::STYLES)),
+        _ => (FILES.iter().find(|(known, _)| *known == name))
+            .map(|&(_, text)| Reply::file(name, text)),
+    }
+}

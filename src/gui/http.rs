@@ -1,0 +1,80 @@
+//! The little HTTP that a page needs: one GET a connection.
+
+use std::fmt::Display;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use tungstenite::handshake::machine::TryParse;
+use tungstenite::handshake::server::{Request, write_response};
+use tungstenite::http::{Response, StatusCode};
+
+const MAX_REQUEST_BYTES: usize = 32 << 10;
+/// For a whole request to arrive, and for the other end to take what is written.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// The page may load only from this server, and nobody may frame it.
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+pub fn read_request(stream: &mut TcpStream) -> Result<Request> {
+    let (deadline, mut bytes, mut chunk) = (Instant::now() + PATIENCE, Vec::new(), [0; 4096]);
+    stream.set_nodelay(true)?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    while bytes.len() <= MAX_REQUEST_BYTES {
+        stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
+        let length = stream.read(&mut chunk)?;
+        ensure!(length > 0, "the request breaks off");
+        bytes.extend(&chunk[..length]);
+        if let Some((_, request)) = Request::try_parse(&bytes).context("expected a GET request")? {
+            stream.set_read_timeout(None)?;
+            return Ok(request);
+        }
+    }
+    bail!("the request is too long")
+}
+
+pub struct Reply {
+    status: StatusCode,
+    kind: &'static str,
+    body: String,
+}
+
+impl Reply {
+    pub fn file(name: &str, body: impl Into<String>) -> Self {
+        let kind = match name.rsplit('.').next() {
+            Some("html") => "text/html",
+            Some("css") => "text/css",
+            Some("js") => "text/javascript",
+            Some("json") => "application/json",
+            Some("svg") => "image/svg+xml",
+            _ => "text/plain",
+        };
+        let (status, body) = (StatusCode::OK, body.into());
+        Self { status, kind, body }
+    }
+
+    pub fn refusal(status: StatusCode, reason: &dyn Display) -> Self {
+        Self {
+            status,
+            ..Self::file("", format!("{reason}\n"))
+        }
+    }
+
+    pub fn send(&self, stream: &mut TcpStream) -> Result<()> {
+        let head = Response::builder()
+            .status(self.status)
+            .header("Content-Type", format!("{}; charset=utf-8", self.kind))
+            .header("Content-Length", self.body.len())
+            .header("Content-Security-Policy", POLICY)
+            .header("Cross-Origin-Resource-Policy", "same-origin")
+            .header("X-Content-Type-Options", "nosniff")
+            .header("Referrer-Policy", "same-origin")
+            .header("Cache-Control", "no-cache")
+            .header("Connection", "close");
+        let mut bytes = Vec::new();
+        write_response(&mut bytes, &head.body(())?)?;
+        bytes.extend(self.body.bytes());
+        Ok(stream.write_all(&bytes)?)
+    }
+}

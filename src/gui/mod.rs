@@ -1,0 +1,170 @@
+//! The server of the browser's board: the page, and WebSockets for the protocol, records and
+//! tournaments. Each connection has a thread.
+
+mod assets;
+mod catalogue;
+mod door;
+mod http;
+mod records;
+mod restrictions;
+mod socket;
+mod tournament;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tungstenite::handshake::server::Request;
+use tungstenite::http::StatusCode;
+
+use crate::game::Spec;
+use crate::input::quoted;
+use crate::{games, protocol};
+use door::Door;
+use http::Reply;
+use socket::Socket;
+
+const USUAL_PORT: u16 = 7878;
+const MAX_CONNECTIONS: usize = 96;
+/// A tab uses up to five.
+const MAX_SOCKETS: usize = 32;
+/// After a failed `accept`, as when the process is out of file descriptors.
+const RESPITE: Duration = Duration::from_millis(50);
+
+/// A count of the things of one kind that may be in use at a time.
+#[derive(Default)]
+struct Quota(Arc<()>);
+
+impl Quota {
+    /// The share is given back when it is dropped.
+    fn take(&self, most: usize) -> Option<Arc<()>> {
+        Some(self.0.clone()).filter(|share| Arc::strong_count(share) <= most + 1)
+    }
+}
+
+pub struct Server {
+    listener: TcpListener,
+    door: Door,
+    /// The game that `--game` names.
+    first_game: Option<Spec>,
+    sockets: Quota,
+}
+
+impl Server {
+    pub fn bind(host: Option<&str>, port: Option<u16>, game: Option<&Spec>) -> Result<Self> {
+        let first_game = game.map(Spec::self_contained).transpose()?;
+        if let Some(spec) = &first_game {
+            restrictions::admit_game(spec)?;
+            games::open(spec)?;
+        }
+        let address = host.unwrap_or("127.0.0.1").trim_matches(['[', ']']);
+        let listener = match port {
+            Some(port) => TcpListener::bind((address, port)),
+            None => TcpListener::bind((address, USUAL_PORT))
+                .or_else(|_| TcpListener::bind((address, 0))),
+        };
+        let port = port.map(|port| format!(" port {port}")).unwrap_or_default();
+        Ok(Self {
+            listener: listener
+                .with_context(|| format!("cannot listen on {}{port}", quoted(address)))?,
+            door: Door::new(host),
+            first_game,
+            sockets: Quota::default(),
+        })
+    }
+
+    /// Where the page is. The first link works on this machine.
+    pub fn links(&self) -> Result<Vec<String>> {
+        let bound = self.listener.local_addr()?;
+        let mut addresses = vec![bound.ip()];
+        if bound.ip().is_unspecified() {
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+            let others = interfaces
+                .iter()
+                .filter(|interface| !interface.is_loopback());
+            addresses = vec![Ipv4Addr::LOCALHOST.into()];
+            addresses.extend(others.map(if_addrs::Interface::ip).filter(IpAddr::is_ipv4));
+        }
+        let link = |ip| {
+            format!(
+                "http://{}/{}",
+                SocketAddr::new(ip, bound.port()),
+                self.door.query()
+            )
+        };
+        Ok(addresses.into_iter().map(link).collect())
+    }
+
+    pub fn serve(&self) -> ! {
+        let connections = Quota::default();
+        thread::scope(|scope| {
+            loop {
+                let Ok((stream, _)) = self.listener.accept() else {
+                    thread::sleep(RESPITE);
+                    continue;
+                };
+                let Some(share) = connections.take(MAX_CONNECTIONS) else {
+                    continue;
+                };
+                let attend = move || {
+                    let _share = share;
+                    if let Err(error) = self.attend(stream) {
+                        log::debug!("a connection ended: {error:#}");
+                    }
+                };
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, attend) {
+                    log::error!("cannot start a thread: {error}");
+                }
+            }
+        })
+    }
+
+    fn attend(&self, mut stream: TcpStream) -> Result<()> {
+        let request = match http::read_request(&mut stream) {
+            Ok(request) => request,
+            Err(error) => return Reply::refusal(StatusCode::BAD_REQUEST, &error).send(&mut stream),
+        };
+        let path = request.uri().path();
+        let asset = assets::find(path);
+        if let Err(error) = self.door.check(&request, asset.is_some() && path != "/") {
+            return Reply::refusal(StatusCode::FORBIDDEN, &error).send(&mut stream);
+        }
+        let reply = match path {
+            "/engine" => return self.upgrade(stream, &request, converse),
+            "/records" => return self.upgrade(stream, &request, records::serve),
+            "/tournament" => return self.upgrade(stream, &request, tournament::serve),
+            "/catalogue.json" => {
+                Reply::file(path, catalogue::json(self.first_game.as_ref())?.to_string())
+            }
+            _ => asset
+                .unwrap_or_else(|| Reply::refusal(StatusCode::NOT_FOUND, &"there is no such page")),
+        };
+        reply.send(&mut stream)
+    }
+
+    fn upgrade(
+        &self,
+        mut stream: TcpStream,
+        request: &Request,
+        serve: fn(Socket) -> Result<()>,
+    ) -> Result<()> {
+        let Some(_share) = self.sockets.take(MAX_SOCKETS) else {
+            return Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, &"too many tabs are open")
+                .send(&mut stream);
+        };
+        match tungstenite::handshake::server::create_response(request) {
+            Ok(response) => serve(Socket::accept(stream, &response)?),
+            Err(error) => Reply::refusal(StatusCode::BAD_REQUEST, &error).send(&mut stream),
+        }
+    }
+}
+
+/// The text protocol: each message holds one or more lines.
+fn converse(socket: Socket) -> Result<()> {
+    let sender = socket.sender();
+    let lines = socket.flat_map(|message| Vec::from_iter(message.lines().map(str::to_owned)));
+    let outlet = Box::new(move |text: &str| sender.send(text));
+    protocol::serve_guest(lines, outlet, restrictions::admit_option)
+}

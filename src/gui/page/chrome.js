@@ -1,0 +1,72 @@
+// The frame around the game: modes, tabs, the menu and the theme.
+
+import { titleOf } from "./catalogue.js";
+import { byId, html } from "./dom.js";
+import { currentLink } from "./link.js";
+import { drawLog } from "./log.js";
+import { remember, settings } from "./settings.js";
+import { table } from "./table.js";
+import { tell } from "./toast.js";
+
+/** @type {Mode[]} */
+const MODES = ["play", "analyse", "tournament"];
+const PANES = ["moves", "rules", "log"];
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+const isDark = () => (settings.theme ? settings.theme === "dark" : prefersDark.matches);
+
+function applyTheme() {
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+}
+
+/** @param {string} chosen */
+function showPane(chosen) {
+  for (const pane of PANES) {
+    byId(pane).hidden = pane !== chosen;
+    byId(`tab-${pane}`).setAttribute("aria-pressed", String(pane === chosen));
+  }
+  drawLog();
+  table.announce();
+}
+
+async function copyLink() {
+  try {
+    await navigator.clipboard.writeText(currentLink());
+    tell("The link to this position is copied.");
+  } catch {
+    tell("The address bar holds the link to this position.");
+  }
+}
+
+/** @param {Scene} scene */
+export function drawChrome({ rules }) {
+  const title = titleOf(table.spec);
+  document.title = `${title} – anyply`;
+  byId("title").textContent = title;
+  document.body.dataset.mode = table.mode;
+  for (const mode of MODES) byId(`mode-${mode}`).setAttribute("aria-pressed", String(mode === table.mode));
+  byId("rule-list").replaceChildren(...rules.map((rule) => html("li", {}, rule)));
+}
+
+export function watchChrome() {
+  applyTheme();
+  prefersDark.addEventListener("change", applyTheme);
+  byId("theme").addEventListener("click", () => {
+    remember({ theme: isDark() ? "light" : "dark" });
+    applyTheme();
+  });
+  byId("copy-link").addEventListener("click", copyLink);
+  byId("menu").addEventListener("click", () => byId("menu").togglePopover(false));
+  for (const pane of PANES) byId(`tab-${pane}`).addEventListener("click", () => showPane(pane));
+  for (const mode of MODES) {
+    byId(`mode-${mode}`).addEventListener("click", () => {
+      table.mode = mode;
+      table.refresh();
+    });
+  }
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
+    // Only the backdrop is the dialog itself.
+    dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());
+  }
+}

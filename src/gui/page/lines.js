@@ -1,0 +1,94 @@
+// What the analyst has found: a score on each move, the evaluation bar, and the best lines.
+
+import { button, byId, html, refill, svg, typed } from "./dom.js";
+import { chancesOf, FAULTS, inBrief, inWords } from "./score.js";
+import { board, show } from "./stage.js";
+import { table } from "./table.js";
+import { breadthOf } from "./targets.js";
+import { complain } from "./toast.js";
+import { grow } from "./tree.js";
+
+const SHOWN_LINES = 3;
+const SHOWN_MOVES = 14;
+const scores = typed("scores", SVGGElement);
+const list = byId("lines");
+/** The moves whose outcome is on the board, or on its way there. @type {string[] | undefined} */
+let previewed;
+
+/** @param {string[] | undefined} moves */
+async function preview(moves) {
+  previewed = moves;
+  const scene = moves ? await table.look(moves).catch(complain) : table.scene;
+  if (!scene || previewed !== moves) return;
+  show(scene, { still: true });
+  board.classList.toggle("previewing", Boolean(moves));
+}
+
+export function endPreview() {
+  previewed = undefined;
+  board.classList.remove("previewing");
+}
+
+/**
+ * @param {Line} line
+ * @param {Scene} scene
+ */
+function drawLine({ score, moves }, scene) {
+  const step = (/** @type {string} */ move, /** @type {number} */ index) => {
+    const path = moves.slice(0, index + 1);
+    const element = button({}, () => table.goTo(grow(table.node, path)), move);
+    element.addEventListener("pointerenter", (event) => event.pointerType !== "touch" && preview(path));
+    element.addEventListener("focus", () => element.matches(":focus-visible") && preview(path));
+    return element;
+  };
+  const title = score.solved === undefined ? `cp ${score.cp ?? "–"}` : `solved score ${score.solved}`;
+  const steps = html("span", { class: "steps" }, ...moves.slice(0, SHOWN_MOVES).map(step));
+  return html("li", {}, html("b", { title }, inWords(score, scene)), steps);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Line[]} lines
+ */
+function drawScores(scene, lines) {
+  const badges = lines.flatMap((line, rank) => {
+    const [move, brief] = [line.moves[0], inBrief(line.score, scene)];
+    byId("actions").querySelector(`[data-move="${CSS.escape(move)}"]`)?.setAttribute("data-score", brief);
+    const target = scene.targets.find((known) => known.move === move);
+    if (!target) return [];
+    const loss = chancesOf(lines[0].score, scene) - chancesOf(line.score, scene);
+    const grade = rank === 0 ? "best" : (FAULTS.find((fault) => loss >= fault.loss)?.name ?? "sound");
+    const radius = Math.max(19, Math.min(33, 0.36 * breadthOf(target)));
+    const text = svg("text", { "font-size": radius * (brief.length > 2 ? 0.82 : 1.02), dy: ".35em" }, brief);
+    return svg("g", { class: `score ${grade}`, transform: `translate(${target.at})`, "data-move": move }, svg("circle", { r: radius }), text);
+  });
+  scores.replaceChildren(...badges.toReversed());
+}
+
+/** @param {Scene} scene */
+function drawBar({ sides }) {
+  const [bar, chances] = [byId("bar"), table.node.judgement?.chances];
+  bar.hidden = sides.length < 2;
+  for (const [side, { colour }] of sides.entries()) document.body.style.setProperty(`--side-${side}`, `var(--${colour})`);
+  if (chances === undefined) return;
+  bar.style.setProperty("--share", String(chances));
+  bar.setAttribute("aria-valuenow", String(Math.round(100 * chances)));
+  bar.title = `${sides[0].name}'s winning chances: ${Math.round(100 * chances)}%`;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Line[]} lines
+ */
+export function drawLines(scene, lines) {
+  drawScores(scene, lines);
+  drawBar(scene);
+  byId("verdict").textContent = lines[0] ? inWords(lines[0].score, scene) : (scene.result?.text ?? "…");
+  // A line holds still while it is being read.
+  if (!previewed) refill(list, lines.slice(0, SHOWN_LINES).map((line) => drawLine(line, scene)));
+}
+
+export function watchLines() {
+  list.addEventListener("pointerleave", () => preview(undefined));
+  list.addEventListener("focusout", () => preview(undefined));
+}

@@ -1,0 +1,66 @@
+// Puts the page together: what follows each change on the table, and the first game.
+
+import { cueAnalyst, watchAnalysis } from "./analysis.js";
+import { catalogue } from "./catalogue.js";
+import { drawChrome, watchChrome } from "./chrome.js";
+import { drawExtras } from "./extras.js";
+import { watchGraph } from "./graph.js";
+import { restoreCursor, watchKeys } from "./keys.js";
+import { endPreview, watchLines } from "./lines.js";
+import { keepLink, readLink } from "./link.js";
+import { drawMoves, watchMoves } from "./moves.js";
+import { cueOpponent } from "./opponent.js";
+import { openPicker, watchPicker } from "./picker.js";
+import { describeSeat, drawPlayers, watchSeats } from "./players.js";
+import { previewUnderMouse, watchPointer } from "./pointer.js";
+import { drawRecordPager, watchRecords } from "./records.js";
+import { show } from "./stage.js";
+import { buildToolbar, drawStatus, endingOf, showStatus } from "./status.js";
+import { table } from "./table.js";
+import { layTargets } from "./targets.js";
+import { complain } from "./toast.js";
+import { endTour } from "./tour.js";
+import { cueTournament, watchTournament } from "./tournament.js";
+
+/** @param {Scene} scene */
+function draw(scene) {
+  if (cueTournament(scene)) return;
+  endTour();
+  endPreview();
+  show(scene);
+  drawChrome(scene);
+  const isFixed = table.mode === "tournament";
+  const captions = table.seats.map((seat, side) => (seat.human && table.names[side]) || describeSeat(seat));
+  drawPlayers(scene, { captions: isFixed ? [] : captions, ending: endingOf(scene), isFixed });
+  drawStatus(scene);
+  if (isFixed) showStatus("Tournament", scene.sides.length < 2 ? "It needs a game for two." : "Pick the engines, and start.", []);
+  drawExtras(scene);
+  drawRecordPager();
+  layTargets(scene);
+  previewUnderMouse();
+  restoreCursor();
+  cueOpponent();
+  cueAnalyst(scene);
+  drawMoves();
+}
+
+buildToolbar();
+watchAnalysis();
+watchChrome();
+watchGraph();
+watchKeys();
+watchLines();
+watchMoves();
+watchPicker();
+watchPointer();
+watchRecords();
+watchSeats();
+watchTournament();
+table.onChange(draw);
+keepLink();
+
+const linked = readLink();
+const failure = linked && (await table.load(linked));
+if (!table.scene) await table.load({ spec: catalogue.given ?? catalogue.usual, start: null, moves: [] });
+if (failure) complain(`This link cannot be opened: ${failure}`);
+if (!linked && !catalogue.given) openPicker();

@@ -1,0 +1,76 @@
+// The players' cards, and the dialog that says who plays a side.
+
+import { catalogue } from "./catalogue.js";
+import { button, byId, capitalised, html, icon, options, refill, typed } from "./dom.js";
+import { remember, settings } from "./settings.js";
+import { drawPiece } from "./shapes.js";
+import { table } from "./table.js";
+
+const dialog = typed("seat", HTMLDialogElement);
+const strategy = typed("seat-strategy", HTMLSelectElement);
+const [human, machine, level, delay, thinking, analysis] = ["human", "engine", "level", "delay", "thinking", "analysis"].map(
+  (name) => typed(`seat-${name}`, HTMLInputElement),
+);
+let edited = 0;
+
+/** @param {Seat} seat */
+export function describeSeat(seat) {
+  if (seat.human) return "Human";
+  return `${seat.strategy === "auto" ? "Engine" : capitalised(seat.strategy)}, level ${seat.level}`;
+}
+
+function showValues() {
+  typed("seat-engine-fields", HTMLFieldSetElement).disabled = human.checked;
+  byId("seat-level-value").textContent = level.value;
+  byId("seat-delay-value").textContent = `${Number(delay.value) / 1000} s`;
+  byId("seat-thinking-value").textContent = `${Number(thinking.value) / 1000} s`;
+}
+
+/**
+ * @param {number} side
+ * @param {string} name
+ */
+function edit(side, name) {
+  const seat = table.seats[side];
+  edited = side;
+  byId("seat-title").textContent = `Who plays ${name}?`;
+  (seat.human ? human : machine).checked = true;
+  strategy.replaceChildren(...options(catalogue.strategies, seat.strategy));
+  [level.value, delay.value, thinking.value] = [seat.level, settings.delay, settings.thinking].map(String);
+  analysis.checked = settings.analysis;
+  showValues();
+  dialog.showModal();
+}
+
+function apply() {
+  table.seats[edited] = { human: human.checked, strategy: strategy.value, level: Number(level.value) };
+  remember({ delay: Number(delay.value), thinking: Number(thinking.value), analysis: analysis.checked });
+  if (!human.checked) remember({ level: Number(level.value) });
+  table.isLive = true;
+  table.refresh();
+}
+
+/**
+ * @param {Scene} scene
+ * @param {{ captions: string[], ending: Ending | null, isFixed?: boolean }} details
+ */
+export function drawPlayers(scene, { captions, ending, isFixed = false }) {
+  const card = (/** @type {Scene["sides"][0]} */ { name, piece, counters }, /** @type {number} */ side) => {
+    const state = ending ? ending.winner === side && "winner" : scene.turn === side && "to-move";
+    const badge = state ? [icon(state === "winner" ? "trophy" : "turn")] : [];
+    return button(
+      { class: `player ${state || ""}`, "data-key": side, disabled: isFixed, title: !isFixed && `Choose who plays ${name}` },
+      () => edit(side, name),
+      drawPiece(piece),
+      html("span", { class: "name" }, name, ...badge),
+      html("span", { class: "counters" }, counters.join(" · ")),
+      html("span", { class: "who" }, html("span", {}, captions[side] ?? ""), ...(isFixed ? [] : [icon("down")])),
+    );
+  };
+  refill(byId("players"), scene.sides.map(card));
+}
+
+export function watchSeats() {
+  dialog.addEventListener("input", showValues);
+  dialog.addEventListener("change", apply);
+}

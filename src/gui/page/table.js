@@ -1,0 +1,227 @@
+// The game on the table: its tree, the position shown, who plays, and the engine's scene of it.
+
+import { Connection } from "./connection.js";
+import { settings } from "./settings.js";
+import { complain, hush, reason, tell } from "./toast.js";
+import { childOf, favour, grow, lineThrough, movesOf, newRoot, pathTo, promote, prune, unflatten } from "./tree.js";
+
+/** It never searches, so it always answers at once. */
+export const rules = new Connection("rules");
+
+/**
+ * @param {boolean} human
+ * @returns {Seat}
+ */
+export const newSeat = (human) => ({ human, strategy: "auto", level: settings.level });
+
+class Table {
+  spec = "";
+  /** @type {string | null} */
+  start = null;
+  root = newRoot();
+  node = this.root;
+  /** @type {Scene | undefined} */
+  scene;
+  seats = [newSeat(true), newSeat(false)];
+  /** The players' names, from a record. @type {string[]} */
+  names = [];
+  /** @type {Mode} */
+  mode = "play";
+  /** Whether an engine moves when it is its turn. */
+  isLive = true;
+  flip = false;
+  /** @type {string[]} */
+  layers = [];
+  /** @type {Spot | undefined} */
+  angles;
+
+  #firstTurn = 0;
+  #isStale = false;
+  /** @type {Promise<string | void>} */
+  #queue = Promise.resolve();
+  /** @type {((scene: Scene) => void)[]} */
+  #listeners = [];
+
+  /** @param {(scene: Scene) => void} listener */
+  onChange(listener) {
+    this.#listeners.push(listener);
+  }
+
+  announce() {
+    const scene = this.scene;
+    if (scene && !this.#isStale) for (const listener of this.#listeners) listener(scene);
+  }
+
+  /**
+   * Runs `task` after those before it. If it fails, that is shown, and the reason is given back.
+   * @param {() => Promise<void>} task
+   */
+  #inTurn(task) {
+    this.#queue = this.#queue.then(task).catch((error) => {
+      complain(error);
+      return reason(error);
+    });
+    return this.#queue;
+  }
+
+  /** @returns {Position} */
+  positionOf(node = this.node, /** @type {string[]} */ further = []) {
+    return { spec: this.spec, start: this.start, moves: [...movesOf(pathTo(node)), ...further] };
+  }
+
+  /** The scene after `further` moves, as the viewer has set the board up. */
+  look(/** @type {string[]} */ further = [], /** @type {string[]} */ extra = []) {
+    const marked = further.length > 0 ? undefined : this.node.marked;
+    const words = [
+      this.flip && "flip",
+      this.layers.length > 0 && `show=${this.layers}`,
+      this.angles && `angles=${this.angles}`,
+      marked ? `marked=${marked}` : this.mayMark && "guess",
+    ];
+    return rules.scene(this.positionOf(this.node, further), [...words.filter((word) => typeof word === "string"), ...extra]);
+  }
+
+  /** Asks for the scene again. Calls that come faster than the answers share one. */
+  refresh() {
+    if (this.#isStale) return this.#queue;
+    this.#isStale = true;
+    return this.#inTurn(async () => {
+      this.#isStale = false;
+      this.scene = await this.look();
+      this.announce();
+    });
+  }
+
+  /**
+   * Puts another game on the table. If the engine refuses it, the old one stays.
+   * @param {Setup} setup
+   */
+  load(setup) {
+    return this.#inTurn(async () => {
+      const { moves, turn, sides, layers } = await rules.scene(setup);
+      hush();
+      [this.spec, this.start, this.names] = [setup.spec, setup.start, setup.names ?? []];
+      this.#firstTurn = (turn + moves.length) % sides.length;
+      this.root = unflatten(setup.tree ?? []);
+      const last = Object.assign(grow(this.root, moves), { verdict: setup.verdict, marked: setup.marked });
+      favour(last);
+      this.node = pathTo(last)[setup.ply ?? last.ply] ?? last;
+      this.seats = [0, 1].map((side) => setup.seats?.[side] ?? this.seats[side]);
+      this.mode = setup.mode ?? "play";
+      this.isLive = this.node.children.length === 0;
+      this.flip = setup.flip ?? false;
+      this.layers = layers.map(({ name }) => name).filter((name) => setup.layers?.includes(name));
+      this.angles = undefined;
+      this.scene = await this.look();
+      this.announce();
+    });
+  }
+
+  get line() {
+    return lineThrough(this.node);
+  }
+
+  /** @param {GameNode} node */
+  turnAt(node) {
+    return (this.#firstTurn + node.ply) % (this.scene?.sides.length ?? 2);
+  }
+
+  /** @param {GameNode} node */
+  isHumanAt(node) {
+    return this.mode !== "play" || this.seats[this.turnAt(node)].human;
+  }
+
+  get hasHuman() {
+    return this.seats.slice(0, this.scene?.sides.length).some((seat) => seat.human);
+  }
+
+  /** Between engines, the rules count every stone as alive. */
+  get mayMark() {
+    return this.mode !== "play" || this.hasHuman;
+  }
+
+  get isMarking() {
+    return Boolean(this.scene?.marking) && this.mayMark && !this.node.verdict;
+  }
+
+  get isOver() {
+    return Boolean(this.scene?.result ?? (this.mode === "play" && this.node.verdict));
+  }
+
+  get awaitsHuman() {
+    return this.mode !== "tournament" && !this.isOver && this.isHumanAt(this.node);
+  }
+
+  get awaitsEngine() {
+    return !this.isOver && !this.isHumanAt(this.node);
+  }
+
+  /**
+   * Plays a move, or says why it cannot be played. An engine names the node that it has thought about.
+   * @param {string} move
+   * @param {GameNode} [thoughtAbout]
+   */
+  play(move, thoughtAbout) {
+    return this.#inTurn(async () => {
+      const from = this.node;
+      if (thoughtAbout ? thoughtAbout !== from : !this.awaitsHuman) return;
+      const scene = await this.look([move]).catch((error) => tell(reason(error).replace(/^move \d+: /, ""), "trouble"));
+      if (!scene || this.node !== from) return;
+      if (!thoughtAbout) hush();
+      this.node = scene.moves.slice(from.ply).reduce((parent, name) => childOf(parent, name), from);
+      favour(this.node);
+      if (this.mode === "play") promote(this.node);
+      [this.scene, this.isLive] = [scene, true];
+      this.announce();
+    });
+  }
+
+  /** @param {GameNode | null | undefined} node */
+  goTo(node) {
+    if (!node) return;
+    favour(node);
+    [this.node, this.isLive] = [node, node.children.length === 0];
+    hush();
+    this.refresh();
+  }
+
+  /**
+   * Undo for −1 and redo for 1. Against an engine it goes on to a person's turn.
+   * @param {number} way
+   */
+  step(way) {
+    const line = this.line;
+    let ply = this.node.ply + way;
+    if (line[ply] && line[ply + way] && this.hasHuman && !this.isHumanAt(line[ply])) ply += way;
+    if (way < 0 && this.mode === "play" && this.node.verdict?.how === "resigned") this.conclude(undefined);
+    else this.goTo(line[ply]);
+  }
+
+  /** @param {Verdict | undefined} verdict */
+  conclude(verdict) {
+    this.node.verdict = verdict;
+    this.node.marked = this.scene?.marking?.marked;
+    this.announce();
+  }
+
+  /** @param {string} name */
+  toggleMark(name) {
+    const marked = this.node.marked ?? this.scene?.marking?.marked ?? [];
+    this.node.marked = marked.includes(name) ? marked.filter((other) => other !== name) : [...marked, name];
+    this.refresh();
+  }
+
+  /**
+   * Deletes the last moves up to here, and all after them.
+   * @param {number} count
+   */
+  takeBack(count) {
+    const first = pathTo(this.node)[Math.max(1, this.node.ply + 1 - count)];
+    if (!first) return;
+    prune(first);
+    this.goTo(first.parent);
+    this.isLive = true;
+  }
+}
+
+export const table = new Table();
