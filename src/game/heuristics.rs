@@ -46,11 +46,15 @@ pub struct ProbCut {
 
 /// The methods that take `&mut self` may fill caches or try moves, but leave the position as it was.
 pub trait Heuristics: Rules {
-    /// Opts into `promising_moves`, `treatment`, `futility_margin` and `probcut`.
+    /// Opts into `promising_moves`, `treatment`, the margins and `probcut`.
     const SELECTIVE: bool = false;
 
     /// Whether `treatment` also reduces the moves at the root, where none is ever skipped.
     const REDUCES_AT_ROOT: bool = false;
+
+    /// Whether `evaluate` takes much longer than a look at the table, which then keeps its values.
+    /// They must depend on nothing but the key.
+    const COSTLY_EVALUATION: bool = false;
 
     /// Half the width of the first aspiration window.
     const ASPIRATION: i32 = 50;
@@ -89,6 +93,11 @@ pub trait Heuristics: Rules {
 
     /// How far above the window the evaluation must be to make a search to `depth` needless.
     fn futility_margin(&self, _depth: i32) -> Option<i32> {
+        None
+    }
+
+    /// How far below the window the evaluation must be for the same.
+    fn razor_margin(&self, _depth: i32) -> Option<i32> {
         None
     }
 

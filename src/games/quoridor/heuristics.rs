@@ -8,7 +8,7 @@ use super::notation::side_name;
 use super::position::{Action, SIDES};
 use super::rules::Quoridor;
 use crate::game::{
-    Heuristics, Known, Move, Outcome, Playout, Random, Rules, Side, Term, Treatment, Visit,
+    Heuristics, Known, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Treatment, Visit,
 };
 use crate::learn::{Features, with_learned_term};
 
@@ -102,6 +102,7 @@ impl<W: Squares> Quoridor<W> {
 impl<W: Squares> Heuristics for Quoridor<W> {
     const SELECTIVE: bool = true;
     const REDUCES_AT_ROOT: bool = true;
+    const COSTLY_EVALUATION: bool = true;
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
@@ -196,6 +197,13 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     #[inline]
     fn futility_margin(&self, depth: i32) -> Option<i32> {
         (depth <= 4).then_some(100 * depth - 70)
+    }
+
+    fn probcut(&self, depth: i32) -> Option<ProbCut> {
+        (depth >= 5).then_some(ProbCut {
+            depth: depth / 2 - 1,
+            margin: 80,
+        })
     }
 
     fn moves_left(&self) -> u32 {

@@ -15,8 +15,8 @@ const WINNING_PASS: i32 = 80 * DISC;
 /// From this depth on, moves are ordered by the evaluation after them.
 const EVALUATED_ORDER_DEPTH: i32 = 3;
 const PROBCUT_DEPTH: i32 = 3;
-const PROBCUT_MARGIN: i32 = 4 * DISC;
-const FUTILITY_MARGIN: i32 = 6 * DISC;
+const PROBCUT_MARGIN: i32 = 3 * DISC;
+const FUTILITY_MARGIN: i32 = 4 * DISC;
 
 impl<K: Kernel> Reversi<K> {
     fn pass_bonus(&self) -> i32 {
@@ -82,6 +82,10 @@ impl<K: Kernel> Heuristics for Reversi<K> {
 
     fn futility_margin(&self, depth: i32) -> Option<i32> {
         (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN)
+    }
+
+    fn razor_margin(&self, depth: i32) -> Option<i32> {
+        self.futility_margin(depth)
     }
 
     /// The shallow search ends with the same side to move, because values swing from ply to ply.

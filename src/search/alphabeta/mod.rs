@@ -1,4 +1,4 @@
-//! Iterative-deepening principal-variation search. Threads share nothing but the table.
+//! Iterative-deepening principal-variation search. Threads share the table, and their claims.
 
 mod node;
 mod ordering;
@@ -7,7 +7,7 @@ mod table;
 
 use anyhow::Result;
 
-use super::{Job, Line, Player, Report, run_team};
+use super::{Claims, Job, Line, Player, Report, run_team};
 use crate::game::Heuristics;
 use node::Searcher;
 use root::Iteration;
@@ -58,6 +58,7 @@ impl AlphaBeta {
                 lines: &iteration.lines,
             });
         };
+        let claims = Claims::among(job.threads);
         let results = run_team(job.threads, job.budget, |number, budget| {
             let seed = job.seed.wrapping_add(number as u64);
             let job = Job {
@@ -67,8 +68,8 @@ impl AlphaBeta {
                 ..*job
             };
             let mut searcher = Searcher::new(game, &self.table, &job, self.playouts);
-            // Every other helper starts a ply deeper, so that the threads drift apart.
-            searcher.deepen(done + 1 + number as u32 % 2, |iteration| {
+            searcher.claims = claims.as_ref();
+            searcher.deepen(done + 1, |iteration| {
                 if number == 0 {
                     report(iteration);
                 }

@@ -8,9 +8,9 @@ use rand::SeedableRng;
 use super::MAX_DEPTH;
 use super::ordering::{Candidate, Ordering, bring_forward};
 use super::table::{Entry, Table};
-use crate::game::{Heuristics, Known, Move, Playout, Random, Treatment, Visit};
+use crate::game::{Heuristics, Known, Move, Playout, Random, Treatment, Visit, mix};
 use crate::search::score::{self, DECISIVE, INFINITE, WIN};
-use crate::search::{Job, Meter, Progress, Step, Trace};
+use crate::search::{Claim, Claims, Job, Meter, Progress, Step, Trace};
 
 const PLAYOUTS_PER_LEAF: i32 = 8;
 
@@ -39,6 +39,7 @@ pub struct Searcher<'a, G: Heuristics> {
     pub job: &'a Job<'a>,
     pub meter: Meter<'a>,
     pub table: &'a Table,
+    pub claims: Option<&'a Claims>,
     /// Counts every use of an estimate. A subtree that leaves it unchanged is solved.
     pub guesses: u64,
     pub deepest: usize,
@@ -53,12 +54,16 @@ pub struct Searcher<'a, G: Heuristics> {
 }
 
 impl<'a, G: Heuristics> Searcher<'a, G> {
+    /// From here on a subtree takes long enough for threads to keep out of each other's way.
+    const SHARED_DEPTH: i32 = if G::COSTLY_EVALUATION { 2 } else { 4 };
+
     pub fn new(game: &G, table: &'a Table, job: &'a Job<'a>, playouts: bool) -> Self {
         Self {
             game: game.clone(),
             job,
             meter: job.budget.meter(if playouts { 1 } else { 32 }),
             table,
+            claims: None,
             guesses: 0,
             deepest: 0,
             tracing: false,
@@ -86,7 +91,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         reduction: i32,
     ) -> Option<i32> {
         let undo = self.game.make(mv);
-        if depth > 1 {
+        if depth > 1 || G::COSTLY_EVALUATION {
             self.table.prefetch(self.game.key());
         }
         self.path.push(mv);
@@ -204,7 +209,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     fn estimate(&mut self) -> i32 {
         self.guesses += 1;
         let Some((random, scratch)) = &mut self.playouts else {
-            return score::of_estimate(self.game.evaluate());
+            return self.evaluation();
         };
         let side = self.game.side_to_move();
         let mut balance = 0;
@@ -215,6 +220,16 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             }
         }
         balance * 1000 / PLAYOUTS_PER_LEAF
+    }
+
+    #[inline]
+    fn evaluation(&mut self) -> i32 {
+        if !G::COSTLY_EVALUATION {
+            return score::of_estimate(self.game.evaluate());
+        }
+        let key = self.game.key();
+        self.table
+            .evaluation(key, || score::of_estimate(self.game.evaluate()))
     }
 
     /// The table's value, if it settles this node.
@@ -239,12 +254,17 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     /// A bound that is likely enough to spare the search of a null-window node.
     fn shortcut(&mut self, depth: i32, window: Window) -> Option<Option<i32>> {
         if let Some(margin) = self.game.futility_margin(depth)
-            && self.game.evaluate() - margin >= window.beta
+            && self.evaluation() - margin >= window.beta
         {
             return Some(Some(window.beta));
         }
+        if let Some(margin) = self.game.razor_margin(depth)
+            && self.evaluation() + margin <= window.alpha
+        {
+            return Some(Some(window.alpha));
+        }
         if let Some(cut) = self.game.probcut(depth) {
-            let evaluation = self.game.evaluate();
+            let evaluation = self.evaluation();
             let (high, low) = (window.alpha + cut.margin, window.alpha - cut.margin);
             if evaluation >= window.beta && self.node(cut.depth, Window::above(high))? > high {
                 return Some(Some(window.beta));
@@ -271,12 +291,20 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         );
         let left_out = self.list_moves(depth, table_move, narrowed);
         let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
-        for rank in 0..self.candidates.len() - first {
-            bring_forward(&mut self.candidates[first..], rank);
-            let Candidate { mv, hint, .. } = self.candidates[first + rank];
-            let is_first = best == -INFINITE;
+        let (listed, mut next) = (self.candidates.len() - first, 0);
+        let claims = self.claims.filter(|_| depth >= Self::SHARED_DEPTH);
+        while first + next < self.candidates.len() {
+            let is_deferred = next >= listed;
+            if !is_deferred {
+                bring_forward(&mut self.candidates[first..first + listed], next);
+                self.candidates[first + next].rank = next as u16;
+            }
+            let candidate = self.candidates[first + next];
+            let (mv, rank, is_first) =
+                (candidate.mv, usize::from(candidate.rank), best == -INFINITE);
+            next += 1;
             let visit = Visit {
-                hint,
+                hint: candidate.hint,
                 depth,
                 rank,
                 on_principal_variation: window.is_open(),
@@ -297,7 +325,20 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 alpha: window.alpha.max(best),
                 ..window
             };
-            let value = self.try_move(mv, depth, rest, is_first, reduction)?;
+            let value = match claims.filter(|_| !is_first && !is_deferred) {
+                None => self.try_move(mv, depth, rest, is_first, reduction)?,
+                Some(claims) => {
+                    let key = self.game.key() ^ mix(mv.0.into());
+                    if claims.on(key).is_some() {
+                        self.candidates.push(candidate);
+                        continue;
+                    }
+                    claims.claim(key, Claim::Later);
+                    let value = self.try_move(mv, depth, rest, false, reduction);
+                    claims.release(key);
+                    value?
+                }
+            };
             if value > best {
                 (best, best_move) = (value, mv);
             }

@@ -12,6 +12,8 @@ const KILLER_BONUS: [i32; 2] = [2000, 1500];
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub mv: Move,
+    /// How many moves came before it, once it has been brought forward.
+    pub rank: u16,
     pub hint: i32,
     pub priority: i32,
 }
@@ -47,7 +49,12 @@ impl Ordering {
         } else {
             hint + killer.map_or(0, |slot| KILLER_BONUS[slot]) + history / HISTORY_DIVISOR
         };
-        Candidate { mv, hint, priority }
+        Candidate {
+            mv,
+            rank: 0,
+            hint,
+            priority,
+        }
     }
 
     /// Learns that `mv` cut off after the moves `tried` had failed to.

@@ -14,7 +14,7 @@ const BUCKET_WORDS: usize = 8;
 const GENERATION_SHIFT: u32 = 43;
 const LAST_GENERATION: u64 = u64::MAX >> GENERATION_SHIFT;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
     pub mv: Move,
     /// With a win's distance counted from this position.
@@ -124,6 +124,23 @@ impl Table {
             check.store(key ^ packed, Relaxed);
             data.store(packed, Relaxed);
         }
+    }
+
+    /// The static evaluation of a position, kept as an entry of depth 0 in the position's own bucket.
+    #[inline]
+    pub fn evaluation(&self, key: u64, evaluate: impl FnOnce() -> i32) -> i32 {
+        if let Some(entry) = self.probe(key ^ 1) {
+            return entry.value;
+        }
+        let value = evaluate();
+        self.store(
+            key ^ 1,
+            Entry {
+                value,
+                ..Entry::default()
+            },
+        );
+        value
     }
 
     /// The share of a sample of entries that this search wrote.

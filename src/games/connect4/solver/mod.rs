@@ -11,7 +11,6 @@ mod lines;
 mod ordering;
 mod search;
 mod table;
-mod teamwork;
 
 use anyhow::Result;
 
@@ -19,12 +18,11 @@ use super::rules::Connect4;
 use crate::bits::Word;
 use crate::cpu::Portable;
 use crate::game::Move;
-use crate::search::{Goal, Job, Solution, Solver, run_team};
+use crate::search::{Claims, Goal, Job, Solution, Solver, run_team};
 use bounds::Node;
 use lines::Lines;
 use search::Search;
 use table::Table;
-use teamwork::Claims;
 
 pub struct ExactSolver {
     table: Table,
@@ -70,7 +68,7 @@ impl ExactSolver {
             .map(|mv| game.landing(mv.0.into()))
             .collect();
         let most = job.book.and_then(|book| game.stored_score(book));
-        let claims = (job.threads > 1).then(Claims::default);
+        let claims = Claims::among(job.threads);
         let results = run_team(job.threads, job.budget, |_, budget| {
             Search::new(&game.board, lines, &self.table, claims.as_ref(), budget)
                 .solve(root, &moves, goal, most)

@@ -9,10 +9,9 @@ use super::bounds::{Judge, Node, Settled, UNBOUNDED};
 use super::lines::Lines;
 use super::ordering::Ordering;
 use super::table::{Bounds, Slot, Table};
-use super::teamwork::{Claim, Claims};
 use crate::bits::Word;
 use crate::cpu::Isa;
-use crate::search::{Budget, Goal, Meter};
+use crate::search::{Budget, Claim, Claims, Goal, Meter};
 
 /// Smaller positions are solved sooner than threads can agree on them.
 const SHARED_FROM_EMPTY: i32 = 25;
@@ -264,9 +263,9 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             }
             let index = ranks.iter().fold(i32::MIN, |top, &rank| top.max(rank)) as usize % 32;
             let child = &children[index];
-            claims.inspect(|claims| claims.claim(child.slot, claim));
+            claims.inspect(|claims| claims.claim(child.slot.bucket as u64, claim));
             let value = self.test_child(child, beta);
-            claims.inspect(|claims| claims.release(child.slot));
+            claims.inspect(|claims| claims.release(child.slot.bucket as u64));
             let value = value?;
             if value >= beta {
                 if failed.any() {
@@ -296,7 +295,7 @@ fn heed_claims<W>(claims: &Claims, children: &[Child<W>], ranks: &mut [i32], cla
         if !(-SHIFT / 2..SHIFT / 2).contains(rank) {
             continue;
         }
-        match (claims.on(child.slot), *claim) {
+        match (claims.on(child.slot.bucket as u64), *claim) {
             (None, _) => {}
             (Some(Claim::First), Claim::First) => *rank += SHIFT,
             (Some(_), _) => (*rank, *claim) = (*rank - SHIFT, Claim::Later),

@@ -6,21 +6,18 @@ mod root;
 mod table;
 mod worker;
 
-use std::sync::atomic::AtomicU64;
-
 use anyhow::Result;
 
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::bits::Word;
 use crate::game::{Move, Rules};
-use crate::search::{Goal, Job, Solution, Solver, run_team};
+use crate::search::{Claims, Goal, Job, Solution, Solver, run_team};
 use table::Table;
 use worker::Worker;
 
 /// A smaller proof is over before threads have started.
 const THREADED_EMPTIES: u32 = 14;
-const BUSY_MARKS: usize = 1 << 12;
 /// Few of the nodes are stored, but a score takes several times the nodes of an outcome.
 const TABLE_BYTES_PER_NODE: f64 = 8.0;
 const NODES_BETWEEN_LOOKS: u64 = 1024;
@@ -79,15 +76,14 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
         } else {
             1
         };
-        let marks = if threads > 1 { BUSY_MARKS } else { 0 };
-        let busy: Vec<AtomicU64> = (0..marks).map(|_| AtomicU64::new(0)).collect();
+        let claims = Claims::among(threads);
         let moves = distinct_moves(game, job.moves);
         let results = run_team(threads, job.budget, |_, budget| {
             let mut worker = Worker {
                 board: &*game.board,
                 model: game.model(),
                 table: &self.table,
-                busy: &busy,
+                claims: claims.as_ref(),
                 is_trial: false,
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),

@@ -3,8 +3,6 @@
 //! Every search asks whether the score exceeds `alpha`. If so it returns a lower bound above
 //! `alpha`, and otherwise an upper bound of at most `alpha`. `None` means that the budget ran out.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use super::order::{Child, take_best};
 use super::table::{Entry, Table};
 use crate::bits::Word;
@@ -12,7 +10,7 @@ use crate::games::reversi::board::{Board, Discs, accelerated};
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
-use crate::search::Meter;
+use crate::search::{Claim, Claims, Meter};
 
 /// The value of the best placement where there is none.
 pub const NO_PLACEMENT: i32 = -1000;
@@ -44,8 +42,7 @@ pub struct Worker<'a, K: Kernel> {
     pub board: &'a Board<K>,
     pub model: Option<&'a Model>,
     pub table: &'a Table,
-    /// The keys of positions that some thread is searching; empty if there is only one thread.
-    pub busy: &'a [AtomicU64],
+    pub claims: Option<&'a Claims>,
     /// Whether this is the trial run, which trusts the evaluation where that is far from `alpha`.
     /// It proves nothing, but finds the likely score and the moves to try first.
     pub is_trial: bool,
@@ -216,8 +213,10 @@ impl<K: Kernel> Worker<'_, K> {
             return Some(cutoff);
         }
         self.rate(children)?;
-        if empties >= SHARED_EMPTIES && !self.busy.is_empty() {
-            return self.search_together(key, children, best, alpha);
+        if empties >= SHARED_EMPTIES
+            && let Some(claims) = self.claims
+        {
+            return self.search_together(claims, key, children, best, alpha);
         }
         while let Some(child) = take_best(children) {
             best = best.max(self.value_of(&child, alpha)?);
@@ -251,6 +250,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// After the first child, those that another thread is in come last.
     fn search_together(
         &mut self,
+        claims: &Claims,
         key: u64,
         children: &mut Vec<Child<K::Word>>,
         mut best: i32,
@@ -259,15 +259,14 @@ impl<K: Kernel> Worker<'_, K> {
         const DEFERRED: i32 = i32::MIN;
         while let Some(mut child) = take_best(children) {
             let child_key = child.node.key;
-            let mark = &self.busy[child_key as usize % self.busy.len()];
-            if best != NO_PLACEMENT && child.merit != DEFERRED && mark.load(Relaxed) == child_key {
+            if best != NO_PLACEMENT && child.merit != DEFERRED && claims.on(child_key).is_some() {
                 child.merit = DEFERRED;
                 children.push(child);
                 continue;
             }
-            mark.store(child_key, Relaxed);
+            claims.claim(child_key, Claim::Later);
             let value = self.value_of(&child, alpha);
-            mark.store(0, Relaxed);
+            claims.release(child_key);
             best = best.max(value?);
             if best > alpha {
                 return Some((best, child.cell));
