@@ -6,7 +6,7 @@
 use rand::SeedableRng;
 
 use super::MAX_DEPTH;
-use super::ordering::{Candidate, Ordering, bring_forward};
+use super::ordering::{Candidate, Ordering, candidate_at};
 use super::table::{Entry, Table};
 use crate::game::{Heuristics, Known, Move, Playout, Random, Treatment, Visit, mix};
 use crate::search::score::{self, DECISIVE, INFINITE, WIN};
@@ -291,17 +291,11 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         );
         let left_out = self.list_moves(depth, table_move, narrowed);
         let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
-        let (listed, mut next) = (self.candidates.len() - first, 0);
-        let claims = self.claims.filter(|_| depth >= Self::SHARED_DEPTH);
-        while first + next < self.candidates.len() {
-            let is_deferred = next >= listed;
-            if !is_deferred {
-                bring_forward(&mut self.candidates[first..first + listed], next);
-                self.candidates[first + next].rank = next as u16;
-            }
-            let candidate = self.candidates[first + next];
-            let (mv, rank, is_first) =
-                (candidate.mv, usize::from(candidate.rank), best == -INFINITE);
+        let listed = first..self.candidates.len();
+        let mut next = first;
+        while let Some(candidate) = candidate_at(&mut self.candidates, listed.clone(), next) {
+            let (mv, rank) = (candidate.mv, usize::from(candidate.rank));
+            let (is_first, may_wait) = (best == -INFINITE, listed.contains(&next));
             next += 1;
             let visit = Visit {
                 hint: candidate.hint,
@@ -325,20 +319,16 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 alpha: window.alpha.max(best),
                 ..window
             };
-            let value = match claims.filter(|_| !is_first && !is_deferred) {
-                None => self.try_move(mv, depth, rest, is_first, reduction)?,
-                Some(claims) => {
-                    let key = self.game.key() ^ mix(mv.0.into());
-                    if claims.on(key).is_some() {
-                        self.candidates.push(candidate);
-                        continue;
-                    }
-                    claims.claim(key, Claim::Later);
-                    let value = self.try_move(mv, depth, rest, false, reduction);
-                    claims.release(key);
-                    value?
+            let claim = self.claim_on(mv, depth).filter(|_| may_wait && !is_first);
+            if let Some((claims, key)) = claim {
+                if claims.on(key).is_some() {
+                    self.candidates.push(candidate);
+                    continue;
                 }
-            };
+                claims.claim(key, Claim::Later);
+            }
+            let value = self.try_move(mv, depth, rest, is_first, reduction)?;
+            claim.inspect(|(claims, key)| claims.release(*key));
             if value > best {
                 (best, best_move) = (value, mv);
             }
@@ -358,6 +348,13 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         }
         self.guesses += u64::from(skipped || left_out);
         Some((best, best_move))
+    }
+
+    /// The claims and the key of `mv` among them, if other threads take part in a search this deep.
+    #[inline]
+    fn claim_on(&self, mv: Move, depth: i32) -> Option<(&'a Claims, u64)> {
+        let claims = self.claims.filter(|_| depth >= Self::SHARED_DEPTH)?;
+        Some((claims, self.game.key() ^ mix(mv.0.into())))
     }
 
     /// Adds the moves of this node to the candidates, and says whether any were left out.

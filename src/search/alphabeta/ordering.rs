@@ -1,5 +1,7 @@
 //! The order in which moves are tried: the table's move, then the game's hints, killers and history.
 
+use std::ops::Range;
+
 use super::MAX_DEPTH;
 use crate::game::{Move, Side};
 
@@ -77,10 +79,25 @@ impl Ordering {
     }
 }
 
+/// The move to try at `index`. Past those that were `listed` lie the ones that were put off.
+#[inline]
+pub fn candidate_at(
+    candidates: &mut [Candidate],
+    listed: Range<usize>,
+    index: usize,
+) -> Option<Candidate> {
+    if listed.contains(&index) {
+        let rank = index - listed.start;
+        bring_forward(&mut candidates[listed], rank);
+        candidates[index].rank = rank as u16;
+    }
+    candidates.get(index).copied()
+}
+
 /// Puts the best of the untried `candidates` at `rank`. Most nodes cut off early, so the first few
 /// are picked one by one, and only then is the rest sorted.
 #[inline]
-pub fn bring_forward(candidates: &mut [Candidate], rank: usize) {
+fn bring_forward(candidates: &mut [Candidate], rank: usize) {
     const PICKED: usize = 3;
     let untried = &mut candidates[rank..];
     if rank < PICKED {
