@@ -20,7 +20,6 @@ const FILES: &[(&str, &str)] = page_files![
     "extras.js",
     "form.js",
     "graph.js",
-    "icons.svg",
     "keys.js",
     "layout.css",
     "lines.js",
@@ -55,7 +54,9 @@ pub fn find(path: &str) -> Option<Reply> {
     let name = path.strip_prefix('/')?;
     match name {
         "" => {
-            let page = include_str!("page/index.html").replace("<!-- paints -->", svg::PAINTS);
+            let page = include_str!("page/index.html")
+                .replace("<!-- paints -->", svg::PAINTS)
+                .replace("<!-- icons -->", include_str!("page/icons.svg"));
             Some(Reply::file("index.html", page))
         }
         "board.css" => Some(Reply::file(name, svg::STYLES)),

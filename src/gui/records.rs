@@ -9,13 +9,15 @@ use serde_json::{Value, json};
 use super::restrictions::admit_game;
 use super::socket::Socket;
 use crate::game::Spec;
-use crate::record::{Format, RecordedGame, pgn};
+use crate::record::{Format, RecordedGame, Tree, pgn};
 
 #[derive(Serialize, Deserialize)]
 struct Game {
     spec: String,
     start: Option<String>,
+    /// The main line. Only the tree is saved.
     moves: Vec<String>,
+    tree: Tree,
     players: [String; 2],
     /// As PGN writes it.
     result: String,
@@ -43,18 +45,20 @@ fn open(data: &str, number: usize, usual: &str) -> Result<Value> {
         .decode(data)
         .context("the file is not in base64url")?;
     let (record, count) = RecordedGame::read(&bytes, number, &admitted(usual)?)?;
+    let (tree, cut) = Tree::read(&bytes, number, &record)?;
     let game = Game {
+        tree,
         spec: record.spec.to_string(),
         start: record.start,
         moves: record.moves,
         players: record.players,
         result: pgn::result_text(record.result).to_owned(),
     };
-    Ok(json!({ "game": game, "count": count, "skipped": record.moves_before_start }))
+    Ok(json!({ "game": game, "count": count, "cut": cut, "skipped": record.moves_before_start }))
 }
 
 fn save(game: Game) -> Result<Value> {
-    let mut record = RecordedGame {
+    let record = RecordedGame {
         spec: admitted(&game.spec)?,
         start: game.start,
         moves: Vec::new(),
@@ -62,12 +66,10 @@ fn save(game: Game) -> Result<Value> {
         result: pgn::result_named(&game.result),
         moves_before_start: 0,
     };
-    let mut engine = record.engine_at_start()?;
-    record.moves = (game.moves.iter().map(|name| engine.play(name))).collect::<Result<_>>()?;
     let format = Format::usual_for(&record.spec);
     let extension = if format == Format::Sgf { "sgf" } else { "pgn" };
     let name = format!("{}.{extension}", record.spec.name());
-    Ok(json!({ "name": name, "text": record.text(format)? }))
+    Ok(json!({ "name": name, "text": game.tree.text(&record, format)? }))
 }
 
 fn answer(message: &str) -> Result<Value> {

@@ -36,7 +36,7 @@ impl Format {
     }
 
     /// SGF may have a mail's headers or the like before it, but never a PGN tag.
-    fn of_bytes(bytes: &[u8]) -> Self {
+    pub(super) fn of_bytes(bytes: &[u8]) -> Self {
         let (encoding, _) = Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
         let text: String = encoding.decode(bytes).0.split_whitespace().collect();
         if text.starts_with('(') || (!pgn::begins_with(&text) && text.contains("(;")) {
@@ -81,11 +81,7 @@ impl RecordedGame {
         match Format::of_bytes(bytes) {
             Format::Sgf => go::read(bytes, number, usual),
             Format::Pgn => {
-                let text = match Encoding::for_bom(bytes) {
-                    Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes(),
-                    None => bytes.to_vec(),
-                };
-                let records = pgn::read(&input::text_of(text)?)?;
+                let records = pgn::read(&pgn::text_of(bytes)?)?;
                 let game = Self::from_pgn(numbered(&records, number)?, usual)?;
                 Ok((game, records.len()))
             }

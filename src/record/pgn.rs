@@ -1,6 +1,7 @@
 //! PGN-style records of any game: PGN's tags and move text, with the game spec in a `Game` tag.
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::Encoding;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_till, take_while1};
 use nom::character::complete::{anychar, char, digit1, multispace0, none_of, one_of};
@@ -9,9 +10,10 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use super::Twig;
 use crate::engine::Engine;
 use crate::game::{Outcome, Side, without_move_number};
-use crate::input::quoted;
+use crate::input::{self, quoted};
 
 const VERSION_TAG: &str = "RecordVersion";
 const VERSION: &str = "1";
@@ -81,38 +83,43 @@ impl Record {
 
     /// The record and a blank line after it. `starter` makes the first of its moves.
     pub fn text(&self, starter: Side) -> String {
+        let items = self.moves.iter().enumerate();
+        self.text_around(
+            items.map(|(index, mv)| {
+                item(starter.index() + index, index == 0, &mv.name, &mv.comment)
+            }),
+        )
+    }
+
+    /// The same with `items` for the moves.
+    pub(super) fn text_around(&self, items: impl Iterator<Item = String>) -> String {
         let tags = self.tags.iter().map(|(name, value)| (&**name, &**value));
         let mut text: String = (tags.chain([(VERSION_TAG, VERSION)]))
             .map(|(name, value)| format!("[{name} {}]\n", string(value)))
             .collect();
         let mut width = LINE_WIDTH;
-        for item in self
-            .items(starter)
-            .chain([result_text(self.result).to_owned()])
-        {
+        for item in items.chain([result_text(self.result).to_owned()]) {
             let fits = width + 1 + item.len() <= LINE_WIDTH;
             width = item.len() + if fits { width + 1 } else { 0 };
             text.extend([if fits { " " } else { "\n" }, &item]);
         }
         text + "\n\n"
     }
+}
 
-    /// Each move with its number and comment.
-    fn items(&self, starter: Side) -> impl Iterator<Item = String> {
-        (starter.index()..).zip(&self.moves).map(move |(ply, mv)| {
-            let mut item = match ply {
-                _ if ply % 2 == 0 => format!("{}. ", ply / 2 + 1),
-                1 if starter == Side::Second => "1... ".to_owned(),
-                _ => String::new(),
-            };
-            item += &move_text(&mv.name);
-            if !mv.comment.is_empty() {
-                let ends_comment = |letter: char| letter == '}' || letter.is_control();
-                item += &format!(" {{{}}}", mv.comment.replace(ends_comment, " "));
-            }
-            item
-        })
-    }
+pub(super) fn comment_text(comment: &str) -> Option<String> {
+    let ends_comment = |letter: char| letter == '}' || letter.is_control();
+    (!comment.is_empty()).then(|| format!("{{{}}}", comment.replace(ends_comment, " ")))
+}
+
+/// A move with its number and comment. `ply` is even for the first player, from 0.
+pub(super) fn item(ply: usize, opens_line: bool, name: &str, comment: &str) -> String {
+    let number = match ply % 2 {
+        0 => Some(format!("{}.", ply / 2 + 1)),
+        _ => opens_line.then(|| format!("{}...", ply / 2 + 1)),
+    };
+    let words = [number, Some(move_text(name)), comment_text(comment)];
+    Vec::from_iter(words.into_iter().flatten()).join(" ")
 }
 
 #[derive(Clone)]
@@ -155,51 +162,68 @@ fn token(input: &str) -> IResult<&str, Token<'_>> {
     .parse(input)
 }
 
-#[derive(Default)]
 struct Reader {
-    records: Vec<Record>,
+    /// Each record with the tree of all its moves.
+    records: Vec<(Record, Vec<Twig>)>,
     current: Record,
-    /// How many variations are open. Only the main line is kept.
-    depth: usize,
+    twigs: Vec<Twig>,
+    /// The twig that was read last: of the main line, and then of each variation that is open.
+    tips: Vec<usize>,
 }
 
 impl Reader {
     fn take(&mut self, token: Token<'_>) -> Result<()> {
+        let (depth, tip) = (self.tips.len() - 1, self.tips[self.tips.len() - 1]);
         match token {
-            Token::Bracket('(') => self.depth += 1,
-            Token::Bracket(_) => self.depth = self.depth.checked_sub(1).context("a ) has no (")?,
-            Token::Tag(name, value) => self.take_tag(name, value)?,
-            _ if self.depth > 0 => {}
-            Token::Comment(text) => {
-                if let Some(mv) = self.current.moves.last_mut() {
-                    mv.comment += if mv.comment.is_empty() { "" } else { " " };
-                    mv.comment += text.trim();
-                }
+            Token::Bracket('(') => self.tips.push(self.twigs[tip].parent),
+            Token::Bracket(_) => {
+                ensure!(depth > 0, "a ) has no (");
+                self.tips.pop();
             }
+            Token::Tag(name, value) => self.take_tag(name, value)?,
+            Token::Comment(text) => self.twigs[tip].remark(text),
             Token::Word(word) if RESULTS.iter().any(|(known, _)| *known == word) => {
-                self.current.result = result_named(word);
-                self.records.push(std::mem::take(&mut self.current));
+                if depth == 0 {
+                    self.current.result = result_named(word);
+                    self.finish();
+                }
             }
             Token::Word(word) => {
                 if let Some(name) = without_move_number(word.trim_end_matches(['!', '?'])) {
-                    self.take_move(name.to_owned());
+                    self.take_move(name);
                 }
             }
-            Token::Quoted(name) => self.take_move(name),
+            Token::Quoted(name) => self.take_move(&name),
             Token::Ignored => {}
         }
         Ok(())
     }
 
-    fn take_move(&mut self, name: String) {
-        self.current.moves.push(RecordedMove {
-            name,
-            comment: String::new(),
-        });
+    fn take_move(&mut self, name: &str) {
+        let depth = self.tips.len() - 1;
+        self.twigs.push(Twig::after(self.tips[depth], name));
+        self.tips[depth] = self.twigs.len() - 1;
+    }
+
+    fn finish(&mut self) {
+        let twigs = std::mem::replace(&mut self.twigs, vec![Twig::default()]);
+        let mut record = std::mem::take(&mut self.current);
+        let mut at = std::mem::take(&mut self.tips[0]);
+        while at > 0 {
+            let Twig {
+                parent,
+                name,
+                comment,
+            } = twigs[at].clone();
+            record.moves.push(RecordedMove { name, comment });
+            at = parent;
+        }
+        record.moves.reverse();
+        self.records.push((record, twigs));
     }
 
     fn take_tag(&mut self, name: &str, value: String) -> Result<()> {
-        if !self.current.moves.is_empty() || self.depth > 0 {
+        if self.tips != [0] {
             self.break_off()?;
         }
         if name == VERSION_TAG {
@@ -216,17 +240,46 @@ impl Reader {
 
     /// Ends a record whose moves are followed by no result.
     fn break_off(&mut self) -> Result<()> {
-        ensure!(self.depth == 0, "a ( has no )");
-        if self.current != Record::default() {
-            self.records.push(std::mem::take(&mut self.current));
+        ensure!(self.tips.len() == 1, "a ( has no )");
+        if self.current != Record::default() || self.tips != [0] {
+            self.finish();
         }
         Ok(())
     }
 }
 
-/// Every record in `text`. The moves are not yet checked against any rules.
+/// A file's bytes as text: UTF-8, or UTF-16 after a byte-order mark.
+pub(super) fn text_of(bytes: &[u8]) -> Result<String> {
+    input::text_of(match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes(),
+        None => bytes.to_vec(),
+    })
+}
+
+/// Every record in `text`, with its main line. The moves are not yet checked against any rules.
 pub fn read(text: &str) -> Result<Vec<Record>> {
-    let mut reader = Reader::default();
+    Ok(read_all(text)?
+        .into_iter()
+        .map(|(record, _)| record)
+        .collect())
+}
+
+/// The same records' variations.
+#[cfg(feature = "gui")]
+pub(super) fn read_trees(text: &str) -> Result<Vec<Vec<Twig>>> {
+    Ok(read_all(text)?
+        .into_iter()
+        .map(|(_, twigs)| twigs)
+        .collect())
+}
+
+fn read_all(text: &str) -> Result<Vec<(Record, Vec<Twig>)>> {
+    let mut reader = Reader {
+        records: Vec::new(),
+        current: Record::default(),
+        twigs: vec![Twig::default()],
+        tips: vec![0],
+    };
     let mut rest = text;
     loop {
         // Files joined by `cat` keep their byte-order marks.

@@ -80,7 +80,7 @@ visit("Go: a torus repeats its stones and shows neighbours, and a lattice turns"
   await visitor.play("a3");
   assert.deepEqual([await visitor.count("#shapes .body.black"), await visitor.count("#shapes .seam")], [2, 4]);
   await page.mouse.move(...(await visitor.spotOf("c3")));
-  assert.equal(await visitor.count("#preview .neighbour"), 4);
+  assert.equal(await visitor.count("#preview .note"), 4);
 
   await visitor.sit("go:board=diamond,size=2");
   const [x, y] = await visitor.spotOf("a1-1a");

@@ -36,6 +36,8 @@ visit("a tap plays a move, and a wall takes a second one", async (visitor) => {
   await visitor.click("e2h");
   await visitor.reads("#caption", "e2h: tap again");
   await visitor.play("e2h");
+  await visitor.press("Rules");
+  assert.ok((await visitor.page.locator("#rules").boundingBox()).height > 200);
 }, { phone: true });
 
 visit("the theme follows the system until one is chosen", async (visitor, page) => {

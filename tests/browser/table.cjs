@@ -104,8 +104,10 @@ visit("names stay text, and bad records and links are explained", async (visitor
   await visitor.sit("go:edges=<img>-b+b-c");
   await visitor.play("<img>");
   await visitor.reads("#move-list", "<img>");
-  await openRecord(page, "two.pgn", '[White "<img src=x>"] [Game "connect4"] 1. d *\n[Game "quoridor"] 1. e2 e8 0-1');
+  await openRecord(page, "two.pgn", '[White "<img src=x>"] [Game "connect4"] 1. d {<img src=y>} (1. c) *\n[Game "quoridor"] 1. e2 e8 0-1');
   await visitor.reads(".player", "<img src=x>");
+  await visitor.reads("#comment", "<img src=y>");
+  await visitor.reads(".variation", "c");
   assert.equal(await visitor.count("main img"), 0);
   await page.fill("#record-number", "2");
   await page.keyboard.press("Enter");

@@ -122,7 +122,7 @@ fn it_serves_every_file_of_the_page_and_nothing_else() {
     );
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/gui/page")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let is_served = [".js", ".css", ".svg"]
+        let is_served = [".js", ".css", "logo.svg"]
             .iter()
             .any(|end| name.ends_with(end));
         assert_eq!(
@@ -268,17 +268,23 @@ fn records_come_back_and_cannot_name_a_file() {
     let server = Server::start(&[]);
     let mut socket = server.socket("/records").unwrap();
     let open = |text: &str, usual: &str| json!({ "open": { "data": URL_SAFE_NO_PAD.encode(text), "number": 1, "usual": usual } });
+    let tree = json!([
+        { "parent": 0, "move": "" },
+        { "parent": 0, "move": "e2", "comment": "<b>]" },
+        { "parent": 1, "move": "e8" },
+        { "parent": 1, "move": "d9" },
+    ]);
     for (spec, name) in [
         ("quoridor", "quoridor.pgn"),
         ("go:size=9x9,komi=7.5", "go.sgf"),
     ] {
-        let game = json!({ "spec": spec, "start": null, "moves": ["e2", "e8"], "players": ["<i>]", "\""], "result": "0-1" });
+        let game = json!({ "spec": spec, "start": null, "moves": ["e2", "e8"], "tree": tree, "players": ["<i>]", "\""], "result": "0-1" });
         let saved = socket.ask_json(&json!({ "save": game }));
         assert_eq!(saved["name"], name);
         let opened = socket.ask_json(&open(saved["text"].as_str().unwrap(), "connect4"));
         assert_eq!(opened["game"], game);
     }
-    let save = json!({ "spec": "maze:file=x", "start": null, "moves": [], "players": ["", ""], "result": "*" });
+    let save = json!({ "spec": "maze:file=x", "start": null, "moves": [], "tree": tree, "players": ["", ""], "result": "*" });
     for request in [
         open("[Game \"maze:file=x\"] *", "connect4"),
         open("*", "maze:file=x"),

@@ -96,7 +96,7 @@ fn go_repeats_a_point_beyond_the_edge_that_it_is_joined_to() {
     assert_eq!(spots("mobius"), json!([[0, -100], [500, -300]]));
     let star = scene("go:edges=hub-a+hub-b+hub-c", "", "show=neighbours");
     assert_eq!(
-        shapes(&targets(&star, "hub")[0]["preview"], "neighbour").len(),
+        shapes(&targets(&star, "hub")[0]["preview"], "note").len(),
         3
     );
 }

@@ -55,7 +55,7 @@ fn the_legal_targets_and_the_buttons_are_exactly_the_legal_moves() {
 }
 
 #[test]
-fn a_scene_agrees_with_the_rules_and_stays_within_its_bounds() {
+fn a_scene_agrees_with_the_rules_is_styled_and_stays_within_its_bounds() {
     in_scenes(|spec, engine, scene| {
         let winner = engine.outcome().map(|outcome| match outcome {
             Outcome::Win(side) => Some(side.index()),
@@ -70,6 +70,7 @@ fn a_scene_agrees_with_the_rules_and_stays_within_its_bounds() {
         assert_eq!(scene.sides.len(), usize::from(players), "{spec}");
         assert!(!scene.rules.is_empty(), "{spec}");
 
+        scene.shapes.iter().for_each(assert_styled);
         let [left, top, width, height] = scene.bounds;
         let targets = scene.targets.iter().filter(|target| target.legal);
         let placed =
@@ -105,8 +106,8 @@ fn assert_styled(shape: &Shape) {
 }
 
 #[test]
-fn every_layer_and_tour_changes_the_scene_and_every_shape_has_a_style() {
-    for spec in presets() {
+fn every_layer_and_tour_changes_the_scene_and_is_styled() {
+    for spec in games::all().map(|entry| entry.presets[0].1) {
         let mut engine = open(spec);
         for _ in 0..3 {
             let moves = engine.legal_moves();

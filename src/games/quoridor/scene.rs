@@ -18,7 +18,7 @@ pub const PRESETS: &[Preset] = &[
     ("5 × 5", "quoridor:size=5"),
 ];
 
-pub const EIGHT_PRESETS: &[Preset] = &[("Quoridor 8 × 8", "quoridor8")];
+pub const EIGHT_PRESETS: &[Preset] = &[("Quoridor 8×8", "quoridor8")];
 
 const PATHS: Offer = Offer {
     name: "paths",

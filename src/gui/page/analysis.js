@@ -48,6 +48,22 @@ function draw() {
   drawGraph(table.scene);
 }
 
+/**
+ * A report may leave moves out, and an estimate does not replace a proof.
+ * @param {Line[]} earlier
+ * @param {Line[]} report
+ */
+function merged(earlier, report) {
+  const known = new Map(earlier.map((line) => [line.moves[0], line]));
+  const fresh = report.map((line) => {
+    const old = known.get(line.moves[0]);
+    known.delete(line.moves[0]);
+    const isAsExact = old?.score.solved !== undefined && (line.score.solved === undefined || old.moves.length > line.moves.length);
+    return isAsExact ? old : line;
+  });
+  return [...fresh, ...known.values()];
+}
+
 /** @param {Line[]} lines */
 const isSolved = (lines) => lines.length > 0 && lines.every(({ score }) => score.solved !== undefined);
 
@@ -60,10 +76,9 @@ async function scoreMoves(mine, scene, milliseconds) {
   if (study !== mine || isSolved(mine.lines) || scene.result) return;
   const accept = (/** @type {Line[]} */ lines) => {
     if (study !== mine || lines.length === 0) return;
-    const fresh = new Set(lines.map(({ moves }) => moves[0]));
-    mine.lines = [...lines, ...mine.lines.filter(({ moves }) => !fresh.has(moves[0]))];
+    mine.lines = merged(mine.lines, lines);
     [mine.depth, mine.nodes] = [lines[0].depth, lines[0].nodes];
-    judge(mine.node, lines[0], scene);
+    judge(mine.node, mine.lines[0], scene);
     draw();
   };
   // A new search begins with shallow reports, which must not replace the last one's.

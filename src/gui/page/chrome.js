@@ -11,6 +11,7 @@ import { tell } from "./toast.js";
 /** @type {Mode[]} */
 const MODES = ["play", "analyse", "tournament"];
 const PANES = ["moves", "rules", "log"];
+const CRAMPED_PIXELS = 220;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 const isDark = () => (settings.theme ? settings.theme === "dark" : prefersDark.matches);
@@ -21,6 +22,9 @@ function applyTheme() {
 
 /** @param {string} chosen */
 function showPane(chosen) {
+  const panel = byId("panel");
+  const wasRaised = panel.classList.contains("raised");
+  panel.classList.toggle("raised", wasRaised ? byId(chosen).hidden !== false : panel.clientHeight < CRAMPED_PIXELS);
   for (const pane of PANES) {
     byId(pane).hidden = pane !== chosen;
     byId(`tab-${pane}`).setAttribute("aria-pressed", String(pane === chosen));
@@ -58,6 +62,7 @@ export function watchChrome() {
   byId("copy-link").addEventListener("click", copyLink);
   byId("menu").addEventListener("click", () => byId("menu").togglePopover(false));
   for (const pane of PANES) byId(`tab-${pane}`).addEventListener("click", () => showPane(pane));
+  byId("stage").addEventListener("pointerdown", () => byId("panel").classList.remove("raised"));
   for (const mode of MODES) {
     byId(`mode-${mode}`).addEventListener("click", () => {
       table.mode = mode;

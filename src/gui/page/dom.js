@@ -51,7 +51,7 @@ export function typed(id, kind) {
 export const byId = (id) => typed(id, HTMLElement);
 
 /** @param {string} name */
-export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `icons.svg#${name}` }));
+export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#icon-${name}` }));
 
 /**
  * @param {Attributes} attributes

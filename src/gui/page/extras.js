@@ -27,7 +27,7 @@ function arrowButton({ move, arrow: [right, down] = [0, 0] }) {
   const sign = icon("arrow");
   sign.style.rotate = `${Math.atan2(down, right)}rad`;
   const element = button({ "aria-label": `Step ${move}`, "data-key": move }, () => table.play(move), sign);
-  element.style.gridArea = `${down + 2} / ${right + 2}`;
+  Object.assign(element.style, { gridArea: `${down + 2} / ${right + 2}`, order: 3 * right + down });
   return element;
 }
 

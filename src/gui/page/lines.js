@@ -37,7 +37,7 @@ function drawLine({ score, moves }, scene) {
   const step = (/** @type {string} */ move, /** @type {number} */ index) => {
     const path = moves.slice(0, index + 1);
     const element = button({}, () => table.goTo(grow(table.node, path)), move);
-    element.addEventListener("pointerenter", (event) => event.pointerType !== "touch" && preview(path));
+    element.addEventListener("pointermove", (event) => event.pointerType !== "touch" && previewed !== path && preview(path));
     element.addEventListener("focus", () => element.matches(":focus-visible") && preview(path));
     return element;
   };
@@ -58,9 +58,10 @@ function drawScores(scene, lines) {
     if (!target) return [];
     const loss = chancesOf(lines[0].score, scene) - chancesOf(line.score, scene);
     const grade = rank === 0 ? "best" : (FAULTS.find((fault) => loss >= fault.loss)?.name ?? "sound");
-    const radius = Math.max(19, Math.min(33, 0.36 * breadthOf(target)));
+    const radius = Math.max(19, Math.min(30, 0.34 * breadthOf(target)));
+    const plate = svg("rect", { x: -radius, y: -0.76 * radius, width: 2 * radius, height: 1.52 * radius, rx: 0.42 * radius });
     const text = svg("text", { "font-size": radius * (brief.length > 2 ? 0.82 : 1.02), dy: ".35em" }, brief);
-    return svg("g", { class: `score ${grade}`, transform: `translate(${target.at})`, "data-move": move }, svg("circle", { r: radius }), text);
+    return svg("g", { class: `score ${grade}`, transform: `translate(${target.at})`, "data-move": move }, plate, text);
   });
   scores.replaceChildren(...badges.toReversed());
 }
@@ -70,6 +71,7 @@ function drawBar({ sides }) {
   const [bar, chances] = [byId("bar"), table.node.judgement?.chances];
   bar.hidden = sides.length < 2;
   for (const [side, { colour }] of sides.entries()) document.body.style.setProperty(`--side-${side}`, `var(--${colour})`);
+  bar.classList.toggle("flipped", table.flip);
   if (chances === undefined) return;
   bar.style.setProperty("--share", String(chances));
   bar.setAttribute("aria-valuenow", String(Math.round(100 * chances)));

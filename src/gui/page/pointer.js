@@ -59,7 +59,7 @@ function onRelease(event) {
  * Whether a preview tells of more than the move, which a finger has no other way to see.
  * @param {Shape} shape
  */
-const isNote = (shape) => shape.class === "neighbour";
+const isNote = (shape) => shape.class === "note";
 
 export function watchPointer() {
   board.addEventListener("pointerdown", (event) => {

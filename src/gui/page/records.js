@@ -4,9 +4,9 @@ import { toBase64url } from "./catalogue.js";
 import { LOST, openSocket } from "./connection.js";
 import { byId, html, typed } from "./dom.js";
 import { describeSeat } from "./players.js";
-import { newSeat, table } from "./table.js";
+import { newSeat, rules, table } from "./table.js";
 import { complain, reason, tell } from "./toast.js";
-import { movesOf } from "./tree.js";
+import { flatten, lastOf, promote } from "./tree.js";
 
 const LARGEST_FILE = 1 << 20;
 /** By the winner. */
@@ -34,14 +34,12 @@ function ask(request) {
   });
 }
 
-/** Saves the line that is on the board, to its end. */
 async function save() {
-  const line = table.line;
-  const last = line[line.length - 1];
-  const ending = last.verdict ?? (await table.look(movesOf(line).slice(table.node.ply))).result;
-  const players = table.seats.map((seat, side) => table.names[side] ?? describeSeat(seat));
+  const last = lastOf(table.root);
+  const ending = last.verdict ?? (await rules.scene(table.positionOf(last), table.markingOf(last))).result;
+  const players = table.seats.map((seat, side) => (seat.human ? (table.names[side] ?? "") : describeSeat(seat)));
   /** @type {RecordedGame} */
-  const game = { ...table.positionOf(last), players, result: (ending && RESULTS.get(ending.winner)) ?? "*" };
+  const game = { ...table.positionOf(last), tree: flatten(table.root), players, result: (ending && RESULTS.get(ending.winner)) ?? "*" };
   /** @type {{ name: string, text: string }} */
   const { name, text } = await ask({ save: game });
   const href = URL.createObjectURL(new Blob([text]));
@@ -56,18 +54,20 @@ async function save() {
 async function read(file, wanted) {
   if (file.size > LARGEST_FILE) throw new Error("the browser opens records of up to 1 MiB");
   const data = toBase64url(new Uint8Array(await file.arrayBuffer()));
-  /** @type {{ game: RecordedGame, count: number, skipped: number }} */
-  const { game, count, skipped } = await ask({ open: { data, number: wanted, usual: table.spec } });
+  /** @type {{ game: RecordedGame, count: number, cut: number, skipped: number }} */
+  const { game, count, cut, skipped } = await ask({ open: { data, number: wanted, usual: table.spec } });
   const [winner] = [...RESULTS].find(([, text]) => text === game.result) ?? [];
   /** @type {Verdict | undefined} */
   const verdict = winner === undefined ? undefined : { winner, how: "recorded" };
   const failure = await table.load({ ...game, verdict, names: game.players, seats: [true, true].map(newSeat), mode: table.mode === "analyse" ? "analyse" : "play" });
   if (failure) throw new Error(failure);
+  promote(table.node);
   opened = count > 1 ? { file, root: table.root } : undefined;
   [number.value, number.max] = [String(wanted), String(count)];
   byId("record-count").textContent = `of ${count} in ${file.name}`;
-  drawRecordPager();
+  table.announce();
   if (skipped > 0) tell(`The record changes the board after move ${skipped}, so the game starts there.`);
+  else if (cut > 0) tell(`Branches that break the rules or set up stones are left out: ${cut}.`);
 }
 
 /**

@@ -69,14 +69,22 @@ class Table {
     return { spec: this.spec, start: this.start, moves: [...movesOf(pathTo(node)), ...further] };
   }
 
+  /**
+   * Which stones are dead, in a scene's words: those that people have marked, or else a guess.
+   * @param {{ marked?: string[] }} node
+   */
+  markingOf({ marked }) {
+    if (marked) return [`marked=${marked}`];
+    return this.mayMark ? ["guess"] : [];
+  }
+
   /** The scene after `further` moves, as the viewer has set the board up. */
   look(/** @type {string[]} */ further = [], /** @type {string[]} */ extra = []) {
-    const marked = further.length > 0 ? undefined : this.node.marked;
     const words = [
       this.flip && "flip",
       this.layers.length > 0 && `show=${this.layers}`,
       this.angles && `angles=${this.angles}`,
-      marked ? `marked=${marked}` : this.mayMark && "guess",
+      ...this.markingOf(further.length > 0 ? {} : this.node),
     ];
     return rules.scene(this.positionOf(this.node, further), [...words.filter((word) => typeof word === "string"), ...extra]);
   }
@@ -98,7 +106,7 @@ class Table {
    */
   load(setup) {
     return this.#inTurn(async () => {
-      const { moves, turn, sides, layers } = await rules.scene(setup);
+      const { moves, turn, sides, layers } = await rules.scene(setup, setup.marked && this.markingOf(setup));
       hush();
       [this.spec, this.start, this.names] = [setup.spec, setup.start, setup.names ?? []];
       this.#firstTurn = (turn + moves.length) % sides.length;

@@ -46,6 +46,16 @@ export function lineThrough(node) {
 }
 
 /**
+ * The end of the main line.
+ * @param {GameNode} root
+ */
+export function lastOf(root) {
+  let last = root;
+  while (last.children.length > 0) [last] = last.children;
+  return last;
+}
+
+/**
  * Makes redo lead to `node`.
  * @param {GameNode} node
  */
@@ -73,24 +83,24 @@ export function prune(node) {
   node.parent.next = undefined;
 }
 
-/**
- * Each node but the root as its parent's number and its move. The root is number 0.
- * @param {GameNode} root
- */
+/** @param {GameNode} root */
 export function flatten(root) {
   const nodes = [root];
-  /** @type {[number, string][]} */
-  const rows = [];
-  for (const [number, node] of nodes.entries()) {
+  /** @type {Twig[]} */
+  const twigs = [{ parent: 0, move: "", comment: root.comment }];
+  for (const [parent, node] of nodes.entries()) {
     nodes.push(...node.children);
-    for (const child of node.children) rows.push([number, child.move]);
+    for (const { move, comment } of node.children) twigs.push({ parent, move, comment });
   }
-  return rows;
+  return twigs;
 }
 
-/** @param {[number, string][]} rows */
-export function unflatten(rows) {
+/** @param {Twig[]} twigs */
+export function unflatten(twigs) {
   const nodes = [newRoot()];
-  for (const [parent, move] of rows) nodes.push(childOf(nodes[parent], move));
+  for (const [number, { parent, move, comment }] of twigs.entries()) {
+    nodes[number] = number === 0 ? nodes[0] : childOf(nodes[parent], move);
+    nodes[number].comment ??= comment;
+  }
   return nodes[0];
 }

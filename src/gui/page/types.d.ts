@@ -105,10 +105,15 @@ interface Standings {
   }[];
 }
 
-interface RecordedGame {
-  spec: string;
-  start: string | null;
-  moves: string[];
+/** A node of a tree, which is a list of them with the root first. */
+interface Twig {
+  parent: number;
+  move: string;
+  comment?: string;
+}
+
+interface RecordedGame extends Position {
+  tree: Twig[];
   players: string[];
   result: string;
 }
@@ -148,6 +153,7 @@ interface GameNode {
   children: GameNode[];
   /** The child that redo goes to. */
   next?: GameNode;
+  comment?: string;
   verdict?: Verdict;
   marked?: string[];
   /** The first player's winning chances, and the best move. */
@@ -172,6 +178,5 @@ interface Setup extends Position {
   layers?: string[];
   verdict?: Verdict;
   marked?: string[];
-  /** Every variation, as each node's parent and move. */
-  tree?: [number, string][];
+  tree?: Twig[];
 }

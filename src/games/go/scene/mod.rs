@@ -165,7 +165,7 @@ impl Picture<'_> {
             .board
             .links(point)
             .flat_map(|link| self.layout.sites_of(link));
-        sites.map(|site| Shape::circle("neighbour", site.at, site.radius))
+        sites.map(|site| Shape::circle("note", site.at, site.radius))
     }
 
     fn target(&self, site: &Site) -> Option<Target> {

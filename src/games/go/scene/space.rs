@@ -4,7 +4,9 @@ use super::super::graph::{Graph, Point};
 use super::layout::{STONE, Site, distance, spacing};
 use crate::game::{Outline, Shape, Spot, Viewpoint};
 
-const USUAL_ANGLES: [i16; 2] = [-27, 21];
+/// From here few of a diamond's points hide others, and three faces of a cube show.
+const LATTICE_ANGLES: [i16; 2] = [6, 24];
+const SURFACE_ANGLES: [i16; 2] = [-27, 21];
 /// Links are this much longer than on a flat board, so that one sees between the stones.
 const AIRINESS: f32 = 1.6;
 /// From the middle of the lattice, in its radii.
@@ -65,7 +67,12 @@ fn face(places: &[Vector], eye: f32) -> Option<Shape> {
 impl Space {
     /// Also gives the sites, from back to front. Nearer ones are larger and bolder.
     pub fn of(graph: &Graph, viewpoint: &Viewpoint) -> Option<(Self, Vec<Site>)> {
-        let angles = viewpoint.angles.unwrap_or(USUAL_ANGLES);
+        let usual = if graph.faces.is_empty() {
+            LATTICE_ANGLES
+        } else {
+            SURFACE_ANGLES
+        };
+        let angles = viewpoint.angles.unwrap_or(usual);
         let places = turned(
             Some(&graph.space).filter(|space| !space.is_empty())?,
             angles,
@@ -96,7 +103,7 @@ impl Space {
             opacity: match order(point) {
                 (false, _) => HIDDEN_OPACITY,
                 (true, _) if !faces.is_empty() => 1.0,
-                (true, depth) => (0.88 + 0.6 * depth / radius).clamp(0.45, 1.0),
+                (true, depth) => (0.92 + 0.6 * depth / radius).clamp(0.55, 1.0),
             },
             is_echo: false,
         };

@@ -1,0 +1,267 @@
+//! A game with its variations and comments, which `RecordedGame` leaves out.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::pgn::{self, Record};
+use super::sgf::{Collection, Node, Points, Step};
+use super::{Format, RecordedGame, Twig};
+use crate::engine::Engine;
+use crate::game::Side;
+
+const PASS: &str = "pass";
+const COMMENT: &str = "C";
+
+/// Node 0 is the start, and has no move. Each other node comes after its parent, and a node's first
+/// child is its main line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tree(Vec<Twig>);
+
+fn children(twigs: &[Twig]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); twigs.len()];
+    for (number, twig) in twigs.iter().enumerate().skip(1) {
+        children[twig.parent].push(number);
+    }
+    children
+}
+
+/// The twigs of an SGF game, each with its mover. Stones that are set up later end a branch.
+fn sgf_twigs(bytes: &[u8], number: usize) -> Result<Vec<(Twig, Option<Side>)>> {
+    let collection = Collection::read(bytes)?;
+    let root = collection.games[number - 1];
+    let points = Points::of(&collection.nodes[root])?;
+    let (mut twigs, mut open) = (vec![(Twig::default(), None)], vec![(root, 0)]);
+    while let Some((index, mut at)) = open.pop() {
+        let node = &collection.nodes[index];
+        let is_first_line = twigs.len() == 1;
+        let steps = node.steps(points).ok();
+        let Some(steps) = steps.filter(|_| is_first_line || !node.has_stones()) else {
+            twigs.push((Twig::after(at, ""), None));
+            continue;
+        };
+        for step in steps {
+            if let Step::Move(side, name) = step {
+                twigs.push((Twig::after(at, &name), Some(side)));
+                at = twigs.len() - 1;
+            }
+        }
+        twigs[at].0.remark(&node.value(COMMENT).unwrap_or_default());
+        open.extend(node.children.iter().rev().map(|&child| (child, at)));
+    }
+    Ok(twigs)
+}
+
+/// Plays a move, after the pass that a record has left out if there is one.
+fn play(engine: &mut dyn Engine, name: &str, mover: Option<Side>) -> Result<Vec<String>> {
+    let lacks_pass = match mover {
+        Some(side) => side != engine.side_to_move(),
+        None => !name.eq_ignore_ascii_case(PASS) && engine.legal_moves() == [PASS],
+    };
+    if !lacks_pass {
+        return Ok(vec![engine.play(name)?]);
+    }
+    let pass = engine.play(PASS)?;
+    match engine.play(name) {
+        Ok(name) => Ok(vec![pass, name]),
+        Err(error) => engine.undo().and(Err(error)),
+    }
+}
+
+impl Tree {
+    /// All that the rules allow of game `number` in `bytes`, which `game` was read from, and the
+    /// number of branches that had to be cut off.
+    pub fn read(bytes: &[u8], number: usize, game: &RecordedGame) -> Result<(Self, usize)> {
+        let twigs = match Format::of_bytes(bytes) {
+            _ if game.moves_before_start > 0 => vec![(Twig::default(), None)],
+            Format::Sgf => sgf_twigs(bytes, number)?,
+            Format::Pgn => {
+                let twigs = pgn::read_trees(&pgn::text_of(bytes)?)?.swap_remove(number - 1);
+                twigs.into_iter().map(|twig| (twig, None)).collect()
+            }
+        };
+        let (twigs, movers): (Vec<Twig>, Vec<Option<Side>>) = twigs.into_iter().unzip();
+        Self::legal_part(&twigs, &movers, game.engine_at_start()?.as_mut())
+    }
+
+    fn legal_part(
+        twigs: &[Twig],
+        movers: &[Option<Side>],
+        engine: &mut dyn Engine,
+    ) -> Result<(Self, usize)> {
+        let children = children(twigs);
+        let (mut kept, mut cut) = (vec![twigs[0].clone()], 0);
+        // The engine stands at `here`, a node of `kept`.
+        let mut here = 0;
+        let mut open = Vec::from_iter(children[0].iter().rev().map(|&child| (child, 0)));
+        while let Some((number, parent)) = open.pop() {
+            while here != parent {
+                engine.undo()?;
+                here = kept[here].parent;
+            }
+            let Ok(names) = play(engine, &twigs[number].name, movers[number]) else {
+                cut += 1;
+                continue;
+            };
+            for name in names {
+                kept.push(Twig::after(here, &name));
+                here = kept.len() - 1;
+            }
+            kept[here].remark(&twigs[number].comment);
+            open.extend(children[number].iter().rev().map(|&child| (child, here)));
+        }
+        Ok((Self(kept), cut))
+    }
+
+    /// The record of `game`, with this tree for its moves.
+    pub fn text(&self, game: &RecordedGame, format: Format) -> Result<String> {
+        let is_ordered = (1..self.0.len()).all(|number| self.0[number].parent < number);
+        ensure!(is_ordered && !self.0.is_empty(), "the moves are no tree");
+        let mut engine = game.engine_at_start()?;
+        let starter = engine.side_to_move();
+        let (tree, cut) = Self::legal_part(&self.0, &vec![None; self.0.len()], engine.as_mut())?;
+        ensure!(cut == 0, "a variation has an illegal move");
+        let bare = RecordedGame {
+            moves: Vec::new(),
+            ..game.clone()
+        };
+        let head = bare.text(format)?;
+        match format {
+            Format::Sgf => tree.sgf(Collection::read(head.as_bytes())?, starter),
+            Format::Pgn => {
+                let record: Record = pgn::read(&head)?.pop().context("no record was written")?;
+                Ok(record.text_around(tree.pgn_items(starter).into_iter()))
+            }
+        }
+    }
+
+    /// Each node's number of moves, counted as if the first player had begun.
+    fn plies(&self, starter: Side) -> Vec<usize> {
+        let mut plies = vec![starter.index()];
+        for twig in &self.0[1..] {
+            plies.push(plies[twig.parent] + 1);
+        }
+        plies
+    }
+
+    /// `collection` holds only the root, so its nodes get the tree's numbers.
+    fn sgf(&self, mut collection: Collection, starter: Side) -> Result<String> {
+        let points = Points::of(&collection.nodes[0])?;
+        for (number, (twig, ply)) in self.0.iter().zip(self.plies(starter)).enumerate() {
+            if number > 0 {
+                let mover = if ply % 2 == 1 {
+                    Side::First
+                } else {
+                    Side::Second
+                };
+                collection.add(Some(twig.parent), Node::default());
+                collection.nodes[number].record(&Step::Move(mover, twig.name.clone()), points);
+            }
+            collection.nodes[number]
+                .set(COMMENT, Some(&twig.comment).filter(|text| !text.is_empty()));
+        }
+        Ok(collection.to_string())
+    }
+
+    fn pgn_items(&self, starter: Side) -> Vec<String> {
+        enum Part {
+            Move(usize),
+            After(usize),
+            Bracket(&'static str),
+        }
+        let (children, plies) = (children(&self.0), self.plies(starter));
+        let mut items = Vec::from_iter(pgn::comment_text(&self.0[0].comment));
+        let (mut parts, mut follows_break) = (vec![Part::After(0)], true);
+        while let Some(part) = parts.pop() {
+            match part {
+                Part::Bracket(bracket) => {
+                    items.push(bracket.to_owned());
+                    follows_break = true;
+                }
+                Part::Move(number) => {
+                    let Twig { name, comment, .. } = &self.0[number];
+                    items.push(pgn::item(plies[number] - 1, follows_break, name, comment));
+                    follows_break = false;
+                }
+                Part::After(number) => {
+                    let Some((&main, others)) = children[number].split_first() else {
+                        continue;
+                    };
+                    parts.push(Part::After(main));
+                    for &other in others.iter().rev() {
+                        parts.extend([
+                            Part::Bracket(")"),
+                            Part::After(other),
+                            Part::Move(other),
+                            Part::Bracket("("),
+                        ]);
+                    }
+                    parts.push(Part::Move(main));
+                }
+            }
+        }
+        items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The record as it is written back, without its head, and the branches that were cut off.
+    fn rewritten(text: &str) -> (String, usize) {
+        let read = |text: &str| {
+            let (game, _) =
+                RecordedGame::read(text.as_bytes(), 1, &"connect4".parse().unwrap()).unwrap();
+            (Tree::read(text.as_bytes(), 1, &game).unwrap(), game)
+        };
+        let ((tree, cut), game) = read(text);
+        let written = tree.text(&game, Format::usual_for(&game.spec)).unwrap();
+        let (again, game_again) = read(&written);
+        assert_eq!((again, game_again.moves), ((tree, 0), game.moves));
+        let body = written
+            .split_once("\n\n")
+            .or_else(|| written.split_once("KM[7.5]"));
+        (
+            body.unwrap()
+                .1
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
+            cut,
+        )
+    }
+
+    #[test]
+    fn pgn_keeps_variations_and_comments_and_loses_illegal_branches() {
+        let (text, cut) =
+            rewritten("{hi} 1. D {one} {two} c (1... e (1... f {x}) 2. a (2. z b)) 2. b 1-0");
+        assert_eq!(
+            text,
+            "{hi} 1. d {one two} c ( 1... e 2. a ) ( 1... f {x} ) 2. b 1-0"
+        );
+        assert_eq!(cut, 1);
+    }
+
+    #[test]
+    fn sgf_does_the_same_and_adds_missing_passes() {
+        let (text, cut) =
+            rewritten("(;SZ[5]C[a\\]b];B[aa](;W[bb]C[good])(;B[cc])(;W[aa])(;AB[dd];W[ee]))");
+        assert_eq!(
+            text.replace(' ', ""),
+            "C[a\\]b];B[aa](;W[bb]C[good])(;W[];B[cc]))"
+        );
+        assert_eq!(cut, 2);
+    }
+
+    #[test]
+    fn what_is_no_tree_is_not_written() {
+        let (game, _) = RecordedGame::read(b"*", 1, &"connect4".parse().unwrap()).unwrap();
+        for twigs in [
+            vec![],
+            vec![Twig::default(), Twig::after(1, "a")],
+            vec![Twig::default(), Twig::after(0, "z")],
+        ] {
+            assert!(Tree(twigs).text(&game, Format::Pgn).is_err());
+        }
+    }
+}
