@@ -11,5 +11,5 @@ ruff format --no-cache --check --line-length 100 "${python[@]}"
 mypy --strict --ignore-missing-imports --cache-dir "$SCRATCH/mypy" scripts/*.py
 
 npm_install oxlint
-mapfile -t javascript < <(git ls-files '*.js' '*.cjs' '*.mjs')
+mapfile -t javascript < <(git ls-files '*.js' '*.cjs' '*.mjs' '*.ts')
 "$NODE_PATH/.bin/oxlint" --deny-warnings "${javascript[@]}"

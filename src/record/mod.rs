@@ -8,7 +8,7 @@ pub mod sgf;
 mod tree;
 mod twig;
 
-pub use game::{Format, RecordedGame};
-#[cfg(feature = "gui")]
-pub use tree::Tree;
+pub use game::RecordedGame;
 use twig::Twig;
+#[cfg(feature = "gui")]
+pub use {game::Format, tree::Tree};

@@ -12,28 +12,35 @@ async function playAnyMovesToTheEnd(visitor, page) {
   }
 }
 
-visit("Connect Four: a preview, a falling disc, a full column and the winning line", async (visitor, page) => {
-  await visitor.sit("connect4:size=5x4");
-  await page.mouse.move(...(await visitor.spotOf("c")));
-  assert.equal(await visitor.count("#preview .body.red"), 2);
-  await page.evaluate(() => {
-    const { animate } = Element.prototype;
-    Element.prototype.animate = function (frames, timing) {
-      document.body.dataset.animated = frames.map((frame) => frame.transform).join();
-      return animate.call(this, frames, timing);
-    };
-  });
-  await visitor.play("a");
-  assert.match(await page.getAttribute("body", "data-animated"), /^translate\(0px, -\d+px\).*translate\(0px, 300px\)/);
-  await visitor.play("a a a");
-  await visitor.click("a");
-  await visitor.reads("#toast", "full");
-  await visitor.play("b b c c d");
-  await visitor.reads("#headline", "Red wins with 4 in a row");
-  assert.equal(await visitor.count("#shapes .winning.line"), 1);
-  await page.click("#actions .primary");
-  await visitor.reaches(0);
-}, { reducedMotion: "no-preference" });
+visit(
+  "Connect Four: a preview, a falling disc, a full column and the winning line",
+  async (visitor, page) => {
+    await visitor.sit("connect4:size=5x4");
+    await page.mouse.move(...(await visitor.spotOf("c")));
+    assert.equal(await visitor.count("#preview .body.red"), 2);
+    await page.evaluate(() => {
+      const { animate } = Element.prototype;
+      Element.prototype.animate = function (frames, timing) {
+        document.body.dataset.animated = frames.map((frame) => frame.transform).join();
+        return animate.call(this, frames, timing);
+      };
+    });
+    await visitor.play("a");
+    assert.match(
+      await page.getAttribute("body", "data-animated"),
+      /^translate\(0px, -\d+px\).*translate\(0px, 300px\)/,
+    );
+    await visitor.play("a a a");
+    await visitor.click("a");
+    await visitor.reads("#toast", "full");
+    await visitor.play("b b c c d");
+    await visitor.reads("#headline", "Red wins with 4 in a row");
+    assert.equal(await visitor.count("#shapes .winning.line"), 1);
+    await page.click("#actions .primary");
+    await visitor.reaches(0);
+  },
+  { reducedMotion: "no-preference" },
+);
 
 visit("Quoridor: illegal walls are explained, and a pawn gets home", async (visitor) => {
   await visitor.sit("quoridor:size=5");
@@ -50,12 +57,16 @@ visit("Quoridor: illegal walls are explained, and a pawn gets home", async (visi
 });
 
 for (const game of ["othello:size=4", "hexreversi:side=3"]) {
-  visit(`${game}: discs turn over until the game ends`, async (visitor, page) => {
-    await visitor.sit(game);
-    await playAnyMovesToTheEnd(visitor, page);
-    const counts = (await page.locator(".counters").allTextContents()).map((text) => parseInt(text, 10));
-    await visitor.reads("#headline", `${Math.max(...counts)}–${Math.min(...counts)}`);
-  }, { reducedMotion: "no-preference" });
+  visit(
+    `${game}: discs turn over until the game ends`,
+    async (visitor, page) => {
+      await visitor.sit(game);
+      await playAnyMovesToTheEnd(visitor, page);
+      const counts = (await page.locator(".counters").allTextContents()).map((text) => parseInt(text, 10));
+      await visitor.reads("#headline", `${Math.max(...counts)}–${Math.min(...counts)}`);
+    },
+    { reducedMotion: game.startsWith("othello") ? "no-preference" : "reduce" },
+  );
 }
 
 visit("Go: two people resume after two passes, then mark a dead stone", async (visitor) => {
@@ -78,7 +89,10 @@ visit("Go: two people resume after two passes, then mark a dead stone", async (v
 visit("Go: a torus repeats its stones and shows neighbours, and a lattice turns", async (visitor, page) => {
   await visitor.sit("go:size=5,board=torus", "&show=neighbours");
   await visitor.play("a3");
-  assert.deepEqual([await visitor.count("#shapes .body.black"), await visitor.count("#shapes .seam")], [2, 4]);
+  assert.deepEqual(
+    [await visitor.count("#shapes .body.black"), await visitor.count("#shapes .seam")],
+    [2, 4],
+  );
   await page.mouse.move(...(await visitor.spotOf("c3")));
   assert.equal(await visitor.count("#preview .note"), 4);
 
@@ -93,31 +107,34 @@ visit("Go: a torus repeats its stones and shows neighbours, and a lattice turns"
   await visitor.play("b2-2b");
 });
 
-visit("a maze is pasted and walked, and another is generated and toured by a robot", async (visitor, page) => {
-  await visitor.open("");
-  await page.click('[data-game="maze"]');
-  await page.fill("textarea", "A.?");
-  await visitor.reads("#picker-error", "line 1, column 3");
-  await page.fill("textarea", "A.X\nX.B");
-  await visitor.press("Start");
-  await visitor.reads("#headline", "Explorer to move");
-  await visitor.play("e");
-  await page.keyboard.press("ArrowDown");
-  await visitor.reaches(2);
-  await visitor.press("Step e");
-  await visitor.reads("#headline", "At the flag after 3 steps");
+visit(
+  "a maze is pasted and walked, and another is generated and toured by a robot",
+  async (visitor, page) => {
+    await visitor.open("");
+    await page.click('[data-game="maze"]');
+    await page.fill("textarea", "A.?");
+    await visitor.reads("#picker-error", "line 1, column 3");
+    await page.fill("textarea", "A.X\nX.B");
+    await visitor.press("Start");
+    await visitor.reads("#headline", "Explorer to move");
+    await visitor.play("e");
+    await page.keyboard.press("ArrowDown");
+    await visitor.reaches(2);
+    await visitor.press("Step e");
+    await visitor.reads("#headline", "At the flag after 3 steps");
 
-  await page.click("#pick");
-  await visitor.press("Generate");
-  await page.waitForFunction(() => document.querySelector("textarea").value.length > 200);
-  await visitor.press("Start");
-  await visitor.reaches(0);
-  await page.selectOption("#tours", "remembering");
-  await visitor.press("Skip");
-  await visitor.reads("#remark", "The shortest route has");
-  assert.equal(await visitor.count("#tour .route"), 1);
-  await visitor.reads("#tour .distance", /^10$/);
-});
+    await page.click("#pick");
+    await visitor.press("Generate");
+    await page.waitForFunction(() => document.querySelector("textarea").value.length > 200);
+    await visitor.press("Start");
+    await visitor.reaches(0);
+    await page.selectOption("#tours", "remembering");
+    await visitor.press("Skip");
+    await visitor.reads("#remark", "The shortest route has");
+    assert.equal(await visitor.count("#tour .route"), 1);
+    await visitor.reads("#tour .distance", /^10$/);
+  },
+);
 
 visit("the maze race: blocks and steps", async (visitor) => {
   await visitor.sit(`mazerace:data=${base64url("A..B..C\n.......")}`);

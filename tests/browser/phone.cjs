@@ -3,49 +3,77 @@
 const assert = require("node:assert/strict");
 const { visit } = require("./support.cjs");
 
-const PARTS = ["#pick", "#mode-tournament", "#menu-button", "#players", "#board", "#status", "#toolbar", "#panel"];
+const PARTS = [
+  "#pick",
+  "#mode-tournament",
+  "#menu-button",
+  "#players",
+  "#board",
+  "#status",
+  "#toolbar",
+  "#panel",
+];
 
 async function assertFits(page, selectors) {
   const { width, height } = page.viewportSize();
   const boxes = await Promise.all(selectors.map((selector) => page.locator(selector).boundingBox()));
-  const overlap = (one, other, start, size) => Math.min(one[start] + one[size], other[start] + other[size]) - Math.max(one[start], other[start]);
+  const overlap = (one, other, start, size) =>
+    Math.min(one[start] + one[size], other[start] + other[size]) - Math.max(one[start], other[start]);
   for (const [index, box] of boxes.entries()) {
-    assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height, `${selectors[index]} sticks out`);
+    assert.ok(
+      box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height,
+      `${selectors[index]} sticks out`,
+    );
     const covers = (other) => overlap(box, other, "x", "width") > 1 && overlap(box, other, "y", "height") > 1;
     assert.ok(!boxes.slice(0, index).some(covers), `${selectors[index]} covers something`);
   }
 }
 
-visit("every game fits a phone, upright and on its side", async (visitor, page) => {
-  await visitor.open("");
-  await assertFits(page, ["#gallery", "#seating", "#start"]);
-  const games = await page.locator("[data-game]").evaluateAll((cards) => cards.map((card) => card.dataset.game));
-  for (const game of games) {
-    await visitor.sit(game);
+visit(
+  "every game fits a phone, upright and on its side",
+  async (visitor, page) => {
+    await visitor.open("");
+    await assertFits(page, ["#gallery", "#seating", "#start"]);
+    const games = await page
+      .locator("[data-game]")
+      .evaluateAll((cards) => cards.map((card) => card.dataset.game));
+    await visitor.press("Close");
+    for (const game of games.toReversed()) {
+      await visitor.sit(game);
+      await assertFits(page, PARTS);
+      const { width, height } = await page.locator("#board").boundingBox();
+      assert.ok(Math.max(width, height) >= 280, `the board of ${game} is small`);
+    }
+    await page.setViewportSize({ width: 640, height: 360 });
     await assertFits(page, PARTS);
-    const { width, height } = await page.locator("#board").boundingBox();
-    assert.ok(Math.max(width, height) >= 280, `the board of ${game} is small`);
-  }
-  await page.setViewportSize({ width: 640, height: 360 });
-  await assertFits(page, PARTS);
-}, { phone: true });
+  },
+  { phone: true },
+);
 
-visit("a tap plays a move, and a wall takes a second one", async (visitor) => {
-  await visitor.sit("quoridor");
-  await visitor.play("e2");
-  await visitor.click("e2h");
-  await visitor.reads("#caption", "e2h: tap again");
-  await visitor.play("e2h");
-  await visitor.press("Rules");
-  assert.ok((await visitor.page.locator("#rules").boundingBox()).height > 200);
-}, { phone: true });
+visit(
+  "a tap plays a move, and a wall takes a second one",
+  async (visitor) => {
+    await visitor.sit("quoridor");
+    await visitor.play("e2");
+    await visitor.click("e2h");
+    await visitor.reads("#caption", "e2h: tap again");
+    await visitor.play("e2h");
+    await visitor.press("Rules");
+    assert.ok((await visitor.page.locator("#rules").boundingBox()).height > 200);
+  },
+  { phone: true },
+);
 
-visit("the theme follows the system until one is chosen", async (visitor, page) => {
-  const ink = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).color)));
-  await visitor.sit("go:size=9");
-  assert.ok((await ink()) > 200);
-  await visitor.press("Menu");
-  await visitor.press("Light or dark");
-  await visitor.reloadOnce(/go/);
-  assert.ok((await ink()) < 60);
-}, { colorScheme: "dark" });
+visit(
+  "the theme follows the system until one is chosen",
+  async (visitor, page) => {
+    const ink = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).color)));
+    await visitor.sit("go:size=9");
+    assert.ok((await ink()) > 200);
+    await visitor.press("Menu");
+    await visitor.press("Light or dark");
+    await visitor.reloadOnce(/go/);
+    assert.ok((await ink()) < 60);
+  },
+  { colorScheme: "dark" },
+);

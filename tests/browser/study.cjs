@@ -42,5 +42,8 @@ visit("a tournament's board and standings change as it is played", async (visito
   await visitor.reads("#headline", "The tournament is over");
   assert.equal(await visitor.count("#finished li"), 6);
   const tallies = await page.locator("#standings td:first-of-type").allTextContents();
-  assert.deepEqual(tallies.map((text) => text.split("–").reduce((sum, count) => sum + Number(count), 0)), [4, 4, 4]);
+  assert.deepEqual(
+    tallies.map((text) => text.split("–").reduce((sum, count) => sum + Number(count), 0)),
+    [4, 4, 4],
+  );
 });

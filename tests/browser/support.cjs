@@ -6,15 +6,20 @@ const { once } = require("node:events");
 const { after, test } = require("node:test");
 const { chromium } = require("playwright-core");
 
-const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map(
+  (name) => `--disable-${name}`,
+);
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-const DESKTOP = { viewport: { width: 1100, height: 720 } };
+const DESKTOP = { viewport: { width: 900, height: 640 } };
 
 // With --host every request of the page has to carry the secret.
-const server = spawn(process.env.ANYPLY, ["gui", "--no-open", "--port", "0", "--host", "127.0.0.1"], { stdio: ["ignore", "pipe", "inherit"] });
+const server = spawn(process.env.ANYPLY, ["gui", "--no-open", "--port", "0", "--host", "127.0.0.1"], {
+  stdio: ["ignore", "pipe", "inherit"],
+});
 process.on("exit", () => server.kill());
 const link = once(server.stdout, "data").then(([line]) => String(line).trim());
-const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+const executablePath =
+  process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = chromium.launch({ executablePath, args: QUIET });
 after(async () => {
   await (await browser).close();
@@ -27,21 +32,27 @@ class Visitor {
   }
 
   async open(fragment) {
-    await this.page.goto("about:blank");
+    if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
     await this.page.goto((await link) + (fragment && `#${fragment}`));
     await this.page.waitForSelector("#board[data-fen]");
   }
 
-  /** Opens a game for two people. */
-  sit(game, more = "") {
-    return this.open(`game=${game}&players=human,human${more}`);
+  /** Follows a link to another game, for two people. */
+  async sit(game, more = "") {
+    const fragment = `game=${game}&players=human,human${more}`;
+    if (this.page.url() === "about:blank") return this.open(fragment);
+    const fen = await this.fen();
+    await this.page.goto(`${await link}#${fragment}`);
+    return this.page.waitForSelector(`#board:not([data-fen="${fen}"])`);
   }
 
   /** Where on the screen a move's target is. */
   async spotOf(move) {
     const target = await this.page.waitForSelector(`#targets [data-move="${move}"]`, { state: "attached" });
     return target.evaluate((element) => {
-      const { x, y } = new DOMPoint(...element.dataset.at.split(",").map(Number)).matrixTransform(element.getScreenCTM());
+      const { x, y } = new DOMPoint(...element.dataset.at.split(",").map(Number)).matrixTransform(
+        element.getScreenCTM(),
+      );
       return [x, y];
     });
   }
@@ -90,7 +101,9 @@ class Visitor {
 /** A test in a fresh browser profile. It fails on any console message, error or foreign request. */
 function visit(name, act, { phone = false, ...options } = {}) {
   test(name, async () => {
-    const context = await (await browser).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
+    const context = await (
+      await browser
+    ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
     const [page, { host }, troubles] = [await context.newPage(), new URL(await link), []];
     page.on("console", (message) => troubles.push(message.text()));
     page.on("pageerror", (error) => troubles.push(error.stack));

@@ -4,30 +4,34 @@ const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
 const { visit } = require("./support.cjs");
 
-const openRecord = (page, name, text) => page.setInputFiles("#record-file", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const openRecord = (page, name, text) =>
+  page.setInputFiles("#record-file", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-visit("a newcomer starts at once, and the engine answers after a pause with its analysis hidden", async (visitor, page) => {
-  await visitor.open("");
-  await visitor.press("Start");
-  await page.waitForSelector("#picker", { state: "hidden" });
-  const started = Date.now();
-  await visitor.click("d");
-  await visitor.reaches(2);
-  assert.ok(Date.now() - started >= 500);
-  assert.deepEqual([await page.isVisible("#bar"), await visitor.count(".score")], [false, 0]);
-  await page.keyboard.press("Control+z");
-  await visitor.reaches(0);
-  await page.keyboard.press("Control+y");
-  await visitor.reaches(2);
+visit(
+  "a newcomer starts at once, and the engine answers after a pause with its analysis hidden",
+  async (visitor, page) => {
+    await visitor.open("");
+    await visitor.press("Start");
+    await page.waitForSelector("#picker", { state: "hidden" });
+    const started = Date.now();
+    await visitor.click("d");
+    await visitor.reaches(2);
+    assert.ok(Date.now() - started >= 500);
+    assert.deepEqual([await page.isVisible("#bar"), await visitor.count(".score")], [false, 0]);
+    await page.keyboard.press("Control+z");
+    await visitor.reaches(0);
+    await page.keyboard.press("Control+y");
+    await visitor.reaches(2);
 
-  await page.click(".player");
-  await page.check("#seat-engine");
-  await page.selectOption("#seat-strategy", "random");
-  await page.fill("#seat-delay", "0");
-  await page.keyboard.press("Escape");
-  await visitor.reads(".player", "Random, level");
-  await page.waitForSelector("#status.over");
-});
+    await page.getByText("Human").first().click();
+    await page.check("#seat-engine");
+    await page.selectOption("#seat-strategy", "random");
+    await page.fill("#seat-delay", "0");
+    await page.keyboard.press("Escape");
+    await visitor.reads(".player", "Random, level");
+    await page.waitForSelector("#status.over");
+  },
+);
 
 visit("the picker refuses a bad board, and hex Reversi gets a fresh colouring", async (visitor, page) => {
   await visitor.open("");
@@ -67,6 +71,10 @@ visit("undo, redo, variations, flipping and resigning survive a reload", async (
   assert.ok((await visitor.spotOf("e1"))[1] < (await visitor.spotOf("e9"))[1]);
   await page.click(".variation button");
   await page.waitForSelector(`#board[data-fen="${fen}"]`);
+  await page.click("#rematch");
+  await page.waitForURL((url) => !url.hash.includes("moves"));
+  await page.goBack();
+  await visitor.reads(".variation", "e3h");
 });
 
 visit("a game is played by the keyboard alone", async (visitor, page) => {
@@ -104,7 +112,11 @@ visit("names stay text, and bad records and links are explained", async (visitor
   await visitor.sit("go:edges=<img>-b+b-c");
   await visitor.play("<img>");
   await visitor.reads("#move-list", "<img>");
-  await openRecord(page, "two.pgn", '[White "<img src=x>"] [Game "connect4"] 1. d {<img src=y>} (1. c) *\n[Game "quoridor"] 1. e2 e8 0-1');
+  await openRecord(
+    page,
+    "two.pgn",
+    '[White "<img src=x>"] [Game "connect4"] 1. d {<img src=y>} (1. c) *\n[Game "quoridor"] 1. e2 e8 0-1',
+  );
   await visitor.reads(".player", "<img src=x>");
   await visitor.reads("#comment", "<img src=y>");
   await visitor.reads(".variation", "c");

@@ -70,7 +70,7 @@ fn a_scene_agrees_with_the_rules_is_styled_and_stays_within_its_bounds() {
         assert_eq!(scene.sides.len(), usize::from(players), "{spec}");
         assert!(!scene.rules.is_empty(), "{spec}");
 
-        scene.shapes.iter().for_each(assert_styled);
+        assert_styled(scene.shapes.iter());
         let [left, top, width, height] = scene.bounds;
         let targets = scene.targets.iter().filter(|target| target.legal);
         let placed =
@@ -92,17 +92,27 @@ fn a_scene_agrees_with_the_rules_is_styled_and_stays_within_its_bounds() {
     });
 }
 
-fn assert_styled(shape: &Shape) {
-    if let Figure::Group { parts } = &shape.figure {
-        return parts.iter().for_each(assert_styled);
+fn assert_styled<'a>(shapes: impl Iterator<Item = &'a Shape>) {
+    let (mut open, mut used) = (Vec::from_iter(shapes), BTreeSet::new());
+    while let Some(shape) = open.pop() {
+        match &shape.figure {
+            Figure::Group { parts } => open.extend(parts),
+            _ => used.extend([&shape.class]),
+        }
     }
-    let classes = Vec::from_iter(shape.class.split(' '));
-    let mut selectors = svg::STYLES
-        .split([' ', ',', '\n'])
-        .filter_map(|word| word.strip_prefix('.'));
-    let is_styled =
-        selectors.any(|selector| selector.split('.').all(|name| classes.contains(&name)));
-    assert!(is_styled, "board.css has no rule for '{}'", shape.class);
+    let words = svg::STYLES.split([' ', ',', '\n']);
+    let selectors = Vec::from_iter(words.filter_map(|word| word.strip_prefix('.')));
+    for class in used {
+        let fits = |selector: &&str| {
+            selector
+                .split('.')
+                .all(|name| class.split(' ').any(|part| part == name))
+        };
+        assert!(
+            selectors.iter().any(fits),
+            "board.css has no rule for '{class}'"
+        );
+    }
 }
 
 #[test]
@@ -118,7 +128,7 @@ fn every_layer_and_tour_changes_the_scene_and_is_styled() {
         let look = |words: String| {
             let scene = engine.scene(&words.parse().unwrap()).unwrap();
             let previews = scene.targets.iter().flat_map(|target| &target.preview);
-            scene.shapes.iter().chain(previews).for_each(assert_styled);
+            assert_styled(scene.shapes.iter().chain(previews));
             scene
         };
         let json = |scene: &Scene| -> Value { serde_json::to_value(scene).unwrap() };

@@ -58,7 +58,9 @@ function merged(earlier, report) {
   const fresh = report.map((line) => {
     const old = known.get(line.moves[0]);
     known.delete(line.moves[0]);
-    const isAsExact = old?.score.solved !== undefined && (line.score.solved === undefined || old.moves.length > line.moves.length);
+    const isAsExact =
+      old?.score.solved !== undefined &&
+      (line.score.solved === undefined || old.moves.length > line.moves.length);
     return isAsExact ? old : line;
   });
   return [...fresh, ...known.values()];
@@ -103,7 +105,12 @@ async function review(mine, scene) {
     if (node.judgement) continue;
     /** @type {Line[]} */
     let lines = [];
-    const { result } = await analyst.search(table.positionOf(node), { MultiPV: 1 }, REVIEW_MS, (report) => (lines = report));
+    const { result } = await analyst.search(
+      table.positionOf(node),
+      { MultiPV: 1 },
+      REVIEW_MS,
+      (report) => (lines = report),
+    );
     if (study !== mine) return;
     if (result in POINTS) node.judgement = { chances: POINTS[result] };
     else if (lines.length > 0) judge(node, lines[0], scene);

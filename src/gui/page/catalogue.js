@@ -10,7 +10,8 @@ export function readSpec(spec) {
   const [, name, rest] = /^([^:]*):?(.*)$/s.exec(spec) ?? ["", "", ""];
   /** @type {Map<string, string>} */
   const values = new Map();
-  for (const [, key, value] of rest.matchAll(/([^=,]+)=([^,]*)/g)) values.set(key.trim().toLowerCase(), value.trim());
+  for (const [, key, value] of rest.matchAll(/([^=,]+)=([^,]*)/g))
+    values.set(key.trim().toLowerCase(), value.trim());
   return { name: name.trim().toLowerCase(), values };
 }
 
@@ -24,7 +25,8 @@ export function writeSpec(name, values) {
 }
 
 /** @param {string} spec */
-export const entryOf = (spec) => catalogue.games.find((game) => game.name === readSpec(spec).name) ?? catalogue.games[0];
+export const entryOf = (spec) =>
+  catalogue.games.find((game) => game.name === readSpec(spec).name) ?? catalogue.games[0];
 
 /**
  * The same game, with another seed if it names one.
@@ -38,7 +40,11 @@ export function reseeded(spec) {
 /** @param {string} spec */
 export function presetOf(spec) {
   const essence = (/** @type {string} */ text) =>
-    [...readSpec(text).values].filter(([key]) => key !== "seed").map(String).toSorted().join(" ");
+    [...readSpec(text).values]
+      .filter(([key]) => key !== "seed")
+      .map(String)
+      .toSorted()
+      .join(" ");
   return entryOf(spec).presets.find((preset) => essence(preset.spec) === essence(spec));
 }
 
@@ -56,11 +62,14 @@ export function toBase64url(bytes) {
 
 /** @param {string} data */
 export function fromBase64url(data) {
-  return Uint8Array.from(atob(data.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
+  return Uint8Array.from(atob(data.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
+    letter.charCodeAt(0),
+  );
 }
 
 /**
  * A file's text, in UTF-8 or, after a byte-order mark, UTF-16.
  * @param {Uint8Array} bytes
  */
-export const textOf = (bytes) => new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes);
+export const textOf = (bytes) =>
+  new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes);

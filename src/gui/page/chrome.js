@@ -24,7 +24,10 @@ function applyTheme() {
 function showPane(chosen) {
   const panel = byId("panel");
   const wasRaised = panel.classList.contains("raised");
-  panel.classList.toggle("raised", wasRaised ? byId(chosen).hidden !== false : panel.clientHeight < CRAMPED_PIXELS);
+  panel.classList.toggle(
+    "raised",
+    wasRaised ? byId(chosen).hidden !== false : panel.clientHeight < CRAMPED_PIXELS,
+  );
   for (const pane of PANES) {
     byId(pane).hidden = pane !== chosen;
     byId(`tab-${pane}`).setAttribute("aria-pressed", String(pane === chosen));

@@ -20,7 +20,12 @@ function readLines(texts) {
     const last = lines.at(-1);
     if (found) {
       const [, depth, unit, value, nodes, moves] = found;
-      lines.push({ depth: Number(depth), nodes: Number(nodes), score: { [unit]: Number(value) }, moves: moves.split(" ") });
+      lines.push({
+        depth: Number(depth),
+        nodes: Number(nodes),
+        score: { [unit]: Number(value) },
+        moves: moves.split(" "),
+      });
     } else if (last && text.startsWith("info string solved ")) {
       last.score.solved = Number(text.split(" ").at(-1));
     }
@@ -120,7 +125,11 @@ export class Connection {
   async search(position, options, milliseconds, onReport) {
     const setUp = Object.entries(options).map(([name, value]) => `setoption name ${name} value ${value}`);
     // The query also keeps `isready` from overtaking the search.
-    const replies = await this.ask(position, [...setUp, `go movetime ${milliseconds}`, "query result"], onReport);
+    const replies = await this.ask(
+      position,
+      [...setUp, `go movetime ${milliseconds}`, "query result"],
+      onReport,
+    );
     const [best, result] = replies.slice(-2).map((reply) => reply.split(" ")[1]);
     return { best: best === "0000" ? undefined : best, result };
   }

@@ -10,7 +10,8 @@
  */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+    if (value !== undefined && value !== false)
+      element.setAttribute(name, value === true ? "" : String(value));
   }
   element.append(...children);
   return element;
@@ -51,7 +52,8 @@ export function typed(id, kind) {
 export const byId = (id) => typed(id, HTMLElement);
 
 /** @param {string} name */
-export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#icon-${name}` }));
+export const icon = (name) =>
+  svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#icon-${name}` }));
 
 /**
  * @param {Attributes} attributes
@@ -68,7 +70,8 @@ export function button(attributes, action, ...children) {
  * @param {string[]} values
  * @param {string} chosen
  */
-export const options = (values, chosen) => values.map((value) => html("option", { value, selected: value === chosen }, value));
+export const options = (values, chosen) =>
+  values.map((value) => html("option", { value, selected: value === chosen }, value));
 
 /**
  * Replaces the children, and keeps the keyboard's focus on the one with the same `data-key`.

@@ -11,14 +11,26 @@ function layerSwitch({ name, label }) {
     table.layers = isOn ? table.layers.filter((other) => other !== name) : [...table.layers, name];
     table.refresh();
   };
-  return button({ class: "chip", "aria-pressed": String(isOn), "data-key": name }, toggle, icon(isOn ? "check" : "plus"), label);
+  return button(
+    { class: "chip", "aria-pressed": String(isOn), "data-key": name },
+    toggle,
+    icon(isOn ? "check" : "plus"),
+    label,
+  );
 }
 
 /** @param {Offer[]} tours */
 function tourMenu(tours) {
   const choices = tours.map(({ name, label }) => html("option", { value: name }, label));
-  const menu = html("select", { class: "chip", id: "tours", "aria-label": "Watch", "data-key": "tours" }, html("option", { value: "" }, "Watch…"), ...choices);
-  menu.addEventListener("change", () => (menu.value ? playTour(menu.value, menu.selectedOptions[0].text) : table.refresh()));
+  const menu = html(
+    "select",
+    { class: "chip", id: "tours", "aria-label": "Watch", "data-key": "tours" },
+    html("option", { value: "" }, "Watch…"),
+    ...choices,
+  );
+  menu.addEventListener("change", () =>
+    menu.value ? playTour(menu.value, menu.selectedOptions[0].text) : table.refresh(),
+  );
   return menu;
 }
 

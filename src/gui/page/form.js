@@ -18,9 +18,23 @@ function plainField({ name, kind, choices, help, values, default: usual }, value
   const inputmode = kind === "integer" && "numeric";
   const input = offered
     ? html("select", { name }, ...options(offered, value?.toLowerCase() ?? usual ?? ""))
-    : html("input", { name, value, inputmode, placeholder: usual ?? "", title: values, autocapitalize: "off", spellcheck: "false" });
+    : html("input", {
+        name,
+        value,
+        inputmode,
+        placeholder: usual ?? "",
+        title: values,
+        autocapitalize: "off",
+        spellcheck: "false",
+      });
   return {
-    element: html("label", { class: "field" }, html("span", {}, capitalised(name)), input, html("small", {}, capitalised(help))),
+    element: html(
+      "label",
+      { class: "field" },
+      html("span", {}, capitalised(name)),
+      input,
+      html("small", {}, capitalised(help)),
+    ),
     read: () => [name, offered && input.value === usual ? "" : input.value.trim()],
   };
 }
@@ -33,7 +47,14 @@ function plainField({ name, kind, choices, help, values, default: usual }, value
  * @returns {Field}
  */
 function fileField({ help }, game, data) {
-  const area = html("textarea", { name: "file", rows: 4, wrap: "off", spellcheck: "false", placeholder: "Paste it here", "aria-label": help });
+  const area = html("textarea", {
+    name: "file",
+    rows: 4,
+    wrap: "off",
+    spellcheck: "false",
+    placeholder: "Paste it here",
+    "aria-label": help,
+  });
   area.value = data ? textOf(fromBase64url(data)) : "";
   const fill = (/** @type {string} */ text) => {
     area.value = text;
@@ -46,11 +67,34 @@ function fileField({ help }, game, data) {
     chooser.value = "";
   });
   const size = html("select", { "aria-label": "Size to generate" }, ...options(GENERATED_SIZES, "15"));
-  const generate = async () => fill((await rules.ask({ spec: game, start: null, moves: [] }, [`generate ${size.value} ${freshSeed()}`])).join("\n"));
-  const generator = html("span", { class: "generator" }, button({ class: "action" }, generate, "Generate"), size);
-  const tools = html("div", { class: "row" }, button({ class: "action" }, () => chooser.click(), "Open a file"), generator, chooser);
+  const generate = async () =>
+    fill(
+      (
+        await rules.ask({ spec: game, start: null, moves: [] }, [`generate ${size.value} ${freshSeed()}`])
+      ).join("\n"),
+    );
+  const generator = html(
+    "span",
+    { class: "generator" },
+    button({ class: "action" }, generate, "Generate"),
+    size,
+  );
+  const tools = html(
+    "div",
+    { class: "row" },
+    button({ class: "action" }, () => chooser.click(), "Open a file"),
+    generator,
+    chooser,
+  );
   return {
-    element: html("div", { class: "field wide" }, html("span", {}, "File"), tools, area, html("small", {}, capitalised(help))),
+    element: html(
+      "div",
+      { class: "field wide" },
+      html("span", {}, "File"),
+      tools,
+      area,
+      html("small", {}, capitalised(help)),
+    ),
     read: () => ["data", area.value.trim() && toBase64url(new TextEncoder().encode(area.value))],
   };
 }
@@ -64,8 +108,14 @@ function fileField({ help }, game, data) {
 export function buildForm(parent, entry, spec) {
   const { values } = readSpec(spec);
   const fields = entry.parameters.map((parameter) =>
-    parameter.kind === "file" ? fileField(parameter, entry.name, values.get("data")) : plainField(parameter, values.get(parameter.name)),
+    parameter.kind === "file"
+      ? fileField(parameter, entry.name, values.get("data"))
+      : plainField(parameter, values.get(parameter.name)),
   );
   parent.replaceChildren(...fields.map((field) => field.element));
-  return () => writeSpec(entry.name, fields.map((field) => field.read()).filter(([, value]) => value));
+  return () =>
+    writeSpec(
+      entry.name,
+      fields.map((field) => field.read()).filter(([, value]) => value),
+    );
 }

@@ -17,14 +17,24 @@ export function drawGraph({ sides }) {
   if (graph.clientWidth === 0) return;
   const [width, height, pitch] = [graph.clientWidth, graph.clientHeight, pixelsAPly(line.length - 1)];
   const x = (/** @type {GameNode} */ { ply }) => MARGIN + ply * pitch;
-  const y = (/** @type {GameNode} */ { judgement }) => MARGIN + (1 - (judgement?.chances ?? 0.5)) * (height - 2 * MARGIN);
+  const y = (/** @type {GameNode} */ { judgement }) =>
+    MARGIN + (1 - (judgement?.chances ?? 0.5)) * (height - 2 * MARGIN);
   const judged = line.filter((node) => node.judgement);
   const curve = judged.map((node) => [x(node), y(node)]);
   // Each side has the part of the area that lies on its side of the middle.
   const areas = [0, 1].map((side) => {
     const ends = [curve.at(-1), curve[0]].map((spot) => [spot?.[0] ?? 0, height / 2]);
-    const half = { y: (side * height) / 2, width, height: height / 2, viewBox: `0 ${(side * height) / 2} ${width} ${height / 2}` };
-    return svg("svg", half, svg("polygon", { class: `lead lead-${side}`, points: [...curve, ...ends].join(" ") }));
+    const half = {
+      y: (side * height) / 2,
+      width,
+      height: height / 2,
+      viewBox: `0 ${(side * height) / 2} ${width} ${height / 2}`,
+    };
+    return svg(
+      "svg",
+      half,
+      svg("polygon", { class: `lead lead-${side}`, points: [...curve, ...ends].join(" ") }),
+    );
   });
   const marks = judged.flatMap((node) => {
     const fault = node.parent && faultOf(node, table.turnAt(node.parent));
@@ -46,7 +56,9 @@ export function drawGraph({ sides }) {
 export function watchGraph() {
   graph.addEventListener("click", (event) => {
     const line = table.line;
-    const ply = Math.round((event.clientX - graph.getBoundingClientRect().left - MARGIN) / pixelsAPly(line.length - 1));
+    const ply = Math.round(
+      (event.clientX - graph.getBoundingClientRect().left - MARGIN) / pixelsAPly(line.length - 1),
+    );
     table.goTo(line[Math.max(0, Math.min(line.length - 1, ply))]);
   });
 }

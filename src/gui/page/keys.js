@@ -80,7 +80,8 @@ function action(event) {
   const { scene } = table;
   if (event.ctrlKey || event.metaKey) return pressing(`Ctrl+${shiftKey ? "Shift+" : ""}${key.toLowerCase()}`);
   const [way, angles] = [ARROWS[key] ?? DIAGONALS[key], scene?.angles];
-  if (way && shiftKey && angles) return () => turnBoard(table.angles ?? angles, way[0] * DEGREES_A_PRESS, way[1] * DEGREES_A_PRESS);
+  if (way && shiftKey && angles)
+    return () => turnBoard(table.angles ?? angles, way[0] * DEGREES_A_PRESS, way[1] * DEGREES_A_PRESS);
   const onBoard = event.target === board && boardAction(event);
   if (onBoard) return onBoard;
   const step = way && scene?.targets.find(({ arrow }) => String(arrow) === String(way));
@@ -93,7 +94,8 @@ const pressing = (keys) => (keys in SHORTCUTS ? () => byId(SHORTCUTS[keys]).clic
 
 export function watchKeys() {
   addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
+    const isTyping =
+      event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
     const act = !isTyping && !event.altKey && table.mode !== "tournament" && action(event);
     if (!act) return;
     event.preventDefault();

@@ -37,7 +37,10 @@ function drawLine({ score, moves }, scene) {
   const step = (/** @type {string} */ move, /** @type {number} */ index) => {
     const path = moves.slice(0, index + 1);
     const element = button({}, () => table.goTo(grow(table.node, path)), move);
-    element.addEventListener("pointermove", (event) => event.pointerType !== "touch" && previewed !== path && preview(path));
+    element.addEventListener(
+      "pointermove",
+      (event) => event.pointerType !== "touch" && previewed !== path && preview(path),
+    );
     element.addEventListener("focus", () => element.matches(":focus-visible") && preview(path));
     return element;
   };
@@ -53,15 +56,32 @@ function drawLine({ score, moves }, scene) {
 function drawScores(scene, lines) {
   const badges = lines.flatMap((line, rank) => {
     const [move, brief] = [line.moves[0], inBrief(line.score, scene)];
-    byId("actions").querySelector(`[data-move="${CSS.escape(move)}"]`)?.setAttribute("data-score", brief);
+    byId("actions")
+      .querySelector(`[data-move="${CSS.escape(move)}"]`)
+      ?.setAttribute("data-score", brief);
     const target = scene.targets.find((known) => known.move === move);
     if (!target) return [];
     const loss = chancesOf(lines[0].score, scene) - chancesOf(line.score, scene);
-    const grade = rank === 0 ? "best" : (FAULTS.find((fault) => loss >= fault.loss)?.name ?? "sound");
+    // A move that scores above the best one has had too few playouts to be believed.
+    const grade =
+      rank === 0
+        ? "best"
+        : (FAULTS.find((fault) => loss >= fault.loss)?.name ?? (loss < 0 ? "doubtful" : "sound"));
     const radius = Math.max(19, Math.min(30, 0.34 * breadthOf(target)));
-    const plate = svg("rect", { x: -radius, y: -0.76 * radius, width: 2 * radius, height: 1.52 * radius, rx: 0.42 * radius });
+    const plate = svg("rect", {
+      x: -radius,
+      y: -0.76 * radius,
+      width: 2 * radius,
+      height: 1.52 * radius,
+      rx: 0.42 * radius,
+    });
     const text = svg("text", { "font-size": radius * (brief.length > 2 ? 0.82 : 1.02), dy: ".35em" }, brief);
-    return svg("g", { class: `score ${grade}`, transform: `translate(${target.at})`, "data-move": move }, plate, text);
+    return svg(
+      "g",
+      { class: `score ${grade}`, transform: `translate(${target.at})`, "data-move": move },
+      plate,
+      text,
+    );
   });
   scores.replaceChildren(...badges.toReversed());
 }
@@ -70,7 +90,8 @@ function drawScores(scene, lines) {
 function drawBar({ sides }) {
   const [bar, chances] = [byId("bar"), table.node.judgement?.chances];
   bar.hidden = sides.length < 2;
-  for (const [side, { colour }] of sides.entries()) document.body.style.setProperty(`--side-${side}`, `var(--${colour})`);
+  for (const [side, { colour }] of sides.entries())
+    document.body.style.setProperty(`--side-${side}`, `var(--${colour})`);
   bar.classList.toggle("flipped", table.flip);
   if (chances === undefined) return;
   bar.style.setProperty("--share", String(chances));
@@ -87,7 +108,11 @@ export function drawLines(scene, lines) {
   drawBar(scene);
   byId("verdict").textContent = lines[0] ? inWords(lines[0].score, scene) : (scene.result?.text ?? "…");
   // A line holds still while it is being read.
-  if (!previewed) refill(list, lines.slice(0, SHOWN_LINES).map((line) => drawLine(line, scene)));
+  if (!previewed)
+    refill(
+      list,
+      lines.slice(0, SHOWN_LINES).map((line) => drawLine(line, scene)),
+    );
 }
 
 export function watchLines() {

@@ -12,6 +12,8 @@ const ENDINGS = ["resigned", "counted", "recorded"];
 const MODES = ["play", "analyse", "tournament"];
 let timer = 0;
 let isDue = false;
+/** The game that the history's present entry holds. @type {GameNode | undefined} */
+let written;
 
 /** @param {string} text */
 function readSeat(text) {
@@ -61,17 +63,25 @@ export function currentLink() {
   const readable = (/** @type {unknown} */ value) =>
     encodeURIComponent(String(value)).replace(/%(3A|2C|3D|2F|40|2B)/g, decodeURIComponent);
   const given = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
-  return new URL(`#${given.map(([name, value]) => `${name}=${readable(value)}`).join("&")}`, location.href).href;
+  return new URL(`#${given.map(([name, value]) => `${name}=${readable(value)}`).join("&")}`, location.href)
+    .href;
 }
 
+/** A new game gets an entry of its own, so that the last one is not lost. */
 function write() {
-  isDue = false;
-  history.replaceState({ tree: flatten(table.root), names: table.names }, "", currentLink());
+  const isNew = written && written !== table.root && written.children.length > 0;
+  [isDue, written] = [false, table.root];
+  history[isNew ? "pushState" : "replaceState"](
+    { tree: flatten(table.root), names: table.names },
+    "",
+    currentLink(),
+  );
 }
 
 function writeSoon() {
   isDue = true;
-  if (timer) return;
+  if (timer && written === table.root) return;
+  clearTimeout(timer);
   write();
   timer = setTimeout(() => {
     timer = 0;
@@ -82,7 +92,7 @@ function writeSoon() {
 export function keepLink() {
   table.onChange(writeSoon);
   addEventListener("hashchange", () => {
-    isDue = false;
+    [isDue, written] = [false, undefined];
     const setup = readLink();
     if (setup) table.load(setup);
   });

@@ -33,7 +33,12 @@ function draw(scene) {
   const captions = table.seats.map((seat, side) => (seat.human && table.names[side]) || describeSeat(seat));
   drawPlayers(scene, { captions: isFixed ? [] : captions, ending: endingOf(scene), isFixed });
   drawStatus(scene);
-  if (isFixed) showStatus("Tournament", scene.sides.length < 2 ? "It needs a game for two." : "Pick the engines, and start.", []);
+  if (isFixed)
+    showStatus(
+      "Tournament",
+      scene.sides.length < 2 ? "It needs a game for two." : "Pick the engines, and start.",
+      [],
+    );
   drawExtras(scene);
   drawRecordPager();
   layTargets(scene);

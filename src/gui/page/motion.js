@@ -34,7 +34,11 @@ function fall(element, [x, y], top) {
  */
 export function arrive(element, shape, top) {
   if (shape.motion === "fall") fall(element, shape.at, top);
-  else element.animate([{ ...pose(shape.at, "1.2"), opacity: 0 }, pose(shape.at)], { duration: 170, easing: "ease-out" });
+  else
+    element.animate([{ ...pose(shape.at, "1.2"), opacity: 0 }, pose(shape.at)], {
+      duration: 170,
+      easing: "ease-out",
+    });
 }
 
 /**
@@ -57,7 +61,9 @@ export function turnOver(before, after, spot, origin) {
   const [duration, delay] = [150, 0.7 * Math.hypot(spot[0] - origin[0], spot[1] - origin[1])];
   const [flat, edgeOn] = [pose(spot), pose(spot, "0, 1.14")];
   after.before(before);
-  before.animate([flat, edgeOn], { duration, delay, easing: "ease-in" }).addEventListener("finish", () => before.remove());
+  before
+    .animate([flat, edgeOn], { duration, delay, easing: "ease-in" })
+    .addEventListener("finish", () => before.remove());
   after.animate([edgeOn, flat], { duration, delay: delay + duration, easing: "ease-out", fill: "backwards" });
 }
 

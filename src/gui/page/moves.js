@@ -22,10 +22,22 @@ function drawMove(node, isFirst) {
   const index = table.turnAt(table.root) + node.ply - 1;
   const [number, opens] = [Math.floor(index / sides) + 1, index % sides === 0];
   const [fault, isCurrent] = [shownFault(node), node === table.node];
-  const attributes = { class: fault?.name, title: node.comment, "aria-current": isCurrent && "true", "data-key": isCurrent && "current", tabindex: isCurrent ? 0 : -1 };
+  const attributes = {
+    class: fault?.name,
+    title: node.comment,
+    "aria-current": isCurrent && "true",
+    "data-key": isCurrent && "current",
+    tabindex: isCurrent ? 0 : -1,
+  };
   const move = button(attributes, () => table.goTo(node), node.move + (fault?.sign ?? ""));
   if (!opens && !isFirst) return move;
-  return html("span", { class: "turn" }, html("small", {}, `${number}.`), ...(opens ? [] : [html("i", {}, "…")]), move);
+  return html(
+    "span",
+    { class: "turn" },
+    html("small", {}, `${number}.`),
+    ...(opens ? [] : [html("i", {}, "…")]),
+    move,
+  );
 }
 
 /**
@@ -52,13 +64,17 @@ export function drawMoves() {
   const { root, node } = table;
   refill(list, drawBranch(root.children[0]));
   const fault = shownFault(node);
-  byId("advice").textContent = fault ? `${capitalised(fault.name)}: ${node.parent?.judgement?.best} was better than ${node.move}.` : "";
+  byId("advice").textContent = fault
+    ? `${capitalised(fault.name)}: ${node.parent?.judgement?.best} was better than ${node.move}.`
+    : "";
   byId("comment").textContent = node.comment ?? "";
   byId("promote").hidden = pathTo(node).every((step) => !step.parent || step.parent.children[0] === step);
   byId("prune").hidden = table.mode !== "analyse" || !node.parent;
   const current = list.querySelector("[aria-current]")?.getBoundingClientRect();
   const frame = list.getBoundingClientRect();
-  if (current) list.scrollTop += Math.max(0, current.bottom + 8 - frame.bottom) + Math.min(0, current.top - 8 - frame.top);
+  if (current)
+    list.scrollTop +=
+      Math.max(0, current.bottom + 8 - frame.bottom) + Math.min(0, current.top - 8 - frame.top);
 }
 
 export function watchMoves() {

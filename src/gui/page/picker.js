@@ -22,13 +22,26 @@ let timer = 0;
 /** @param {Scene} scene */
 function drawSeating({ sides }) {
   /** @type {[string, boolean[]][]} */
-  const alone = [["Play", [true, false]], ["Watch", [false, false]]];
+  const alone = [
+    ["Play", [true, false]],
+    ["Watch", [false, false]],
+  ];
   /** @type {typeof alone} */
-  const together = [[`As ${sides[0].name}`, [true, false]], [`As ${sides[1]?.name}`, [false, true]], ["Two people", [true, true]], ["Watch", [false, false]]];
+  const together = [
+    [`As ${sides[0].name}`, [true, false]],
+    [`As ${sides[1]?.name}`, [false, true]],
+    ["Two people", [true, true]],
+    ["Watch", [false, false]],
+  ];
   const seatings = sides.length === 1 ? alone : together;
   if (!seatings.some(([, seating]) => String(seating) === String(humans))) humans = [true, false];
   const choice = (/** @type {typeof alone[0]} */ [label, seating]) => {
-    const input = html("input", { type: "radio", name: "seating", checked: String(seating) === String(humans), "data-key": label });
+    const input = html("input", {
+      type: "radio",
+      name: "seating",
+      checked: String(seating) === String(humans),
+      "data-key": label,
+    });
     input.addEventListener("change", () => {
       humans = seating;
       showLevel(sides.length);
@@ -47,7 +60,8 @@ function showLevel(sides) {
 /** Shows the board that the form describes, or why there is none. Gives its spec if there is. */
 async function preview() {
   const spec = readForm();
-  for (const chip of byId("presets").children) chip.setAttribute("aria-pressed", String(chip.textContent === presetOf(spec)?.title));
+  for (const chip of byId("presets").children)
+    chip.setAttribute("aria-pressed", String(chip.textContent === presetOf(spec)?.title));
   try {
     if (spec.length > LONGEST_SPEC) throw new Error("the file is too large for the browser");
     const scene = await rules.scene({ spec, start: null, moves: [] });
@@ -66,10 +80,12 @@ async function preview() {
 /** @param {string} spec */
 function select(spec) {
   const entry = entryOf(spec);
-  for (const card of byId("gallery").children) card.setAttribute("aria-pressed", String(card.getAttribute("data-game") === entry.name));
+  for (const card of byId("gallery").children)
+    card.setAttribute("aria-pressed", String(card.getAttribute("data-game") === entry.name));
   byId("picked-title").textContent = entry.presets[0].title;
   byId("picked-summary").textContent = `${capitalised(entry.summary)}.`;
-  const chip = (/** @type {GameEntry["presets"][0]} */ preset) => button({ class: "chip", "data-key": preset.spec }, () => select(preset.spec), preset.title);
+  const chip = (/** @type {GameEntry["presets"][0]} */ preset) =>
+    button({ class: "chip", "data-key": preset.spec }, () => select(preset.spec), preset.title);
   refill(byId("presets"), entry.presets.length > 1 ? entry.presets.map(chip) : []);
   readForm = buildForm(byId("parameters"), entry, reseeded(spec));
   preview();

@@ -8,9 +8,14 @@ import { table } from "./table.js";
 
 const dialog = typed("seat", HTMLDialogElement);
 const strategy = typed("seat-strategy", HTMLSelectElement);
-const [human, machine, level, delay, thinking, analysis] = ["human", "engine", "level", "delay", "thinking", "analysis"].map(
-  (name) => typed(`seat-${name}`, HTMLInputElement),
-);
+const [human, machine, level, delay, thinking, analysis] = [
+  "human",
+  "engine",
+  "level",
+  "delay",
+  "thinking",
+  "analysis",
+].map((name) => typed(`seat-${name}`, HTMLInputElement));
 let edited = 0;
 
 /** @param {Seat} seat */
@@ -59,12 +64,22 @@ export function drawPlayers(scene, { captions, ending, isFixed = false }) {
     const state = ending ? ending.winner === side && "winner" : scene.turn === side && "to-move";
     const badge = state ? [icon(state === "winner" ? "trophy" : "turn")] : [];
     return button(
-      { class: `player ${state || ""}`, "data-key": side, disabled: isFixed, title: !isFixed && `Choose who plays ${name}` },
+      {
+        class: `player ${state || ""}`,
+        "data-key": side,
+        disabled: isFixed,
+        title: !isFixed && `Choose who plays ${name}`,
+      },
       () => edit(side, name),
       drawPiece(piece),
       html("span", { class: "name" }, name, ...badge),
       html("span", { class: "counters" }, counters.join(" · ")),
-      html("span", { class: "who" }, html("span", {}, captions[side] ?? ""), ...(isFixed ? [] : [icon("down")])),
+      html(
+        "span",
+        { class: "who" },
+        html("span", {}, captions[side] ?? ""),
+        ...(isFixed ? [] : [icon("down")]),
+      ),
     );
   };
   refill(byId("players"), scene.sides.map(card));

@@ -21,7 +21,10 @@ let mouse;
  * @param {number} down In degrees.
  */
 export function turnBoard([sideways, forwards], right, down) {
-  table.angles = [Math.round(sideways + right) % 360, Math.round(Math.max(-90, Math.min(90, forwards + down)))];
+  table.angles = [
+    Math.round(sideways + right) % 360,
+    Math.round(Math.max(-90, Math.min(90, forwards + down))),
+  ];
   table.refresh();
 }
 
@@ -50,7 +53,8 @@ function onRelease(event) {
   const target = targetAt(event.clientX, event.clientY);
   if (!target) return point(undefined);
   const isFiddly = breadthOf(target) * (board.getScreenCTM()?.a ?? 1) < FINGER_PIXELS && !target.arrow;
-  const needsLook = event.pointerType === "touch" && !table.isMarking && (isFiddly || target.preview.some(isNote));
+  const needsLook =
+    event.pointerType === "touch" && !table.isMarking && (isFiddly || target.preview.some(isNote));
   if (needsLook && target.move !== targetInHand()?.move) point(target, { remark: ": tap again to play" });
   else choose(target);
 }

@@ -10,7 +10,11 @@ import { flatten, lastOf, promote } from "./tree.js";
 
 const LARGEST_FILE = 1 << 20;
 /** By the winner. */
-const RESULTS = new Map([[0, "1-0"], [1, "0-1"], [null, "1/2-1/2"]]);
+const RESULTS = new Map([
+  [0, "1-0"],
+  [1, "0-1"],
+  [null, "1/2-1/2"],
+]);
 const number = typed("record-number", HTMLInputElement);
 /** The file that the game on the table came from. @type {{ file: File, root: GameNode } | undefined} */
 let opened;
@@ -37,9 +41,16 @@ function ask(request) {
 async function save() {
   const last = lastOf(table.root);
   const ending = last.verdict ?? (await rules.scene(table.positionOf(last), table.markingOf(last))).result;
-  const players = table.seats.map((seat, side) => (seat.human ? (table.names[side] ?? "") : describeSeat(seat)));
+  const players = table.seats.map((seat, side) =>
+    seat.human ? (table.names[side] ?? "") : describeSeat(seat),
+  );
   /** @type {RecordedGame} */
-  const game = { ...table.positionOf(last), tree: flatten(table.root), players, result: (ending && RESULTS.get(ending.winner)) ?? "*" };
+  const game = {
+    ...table.positionOf(last),
+    tree: flatten(table.root),
+    players,
+    result: (ending && RESULTS.get(ending.winner)) ?? "*",
+  };
   /** @type {{ name: string, text: string }} */
   const { name, text } = await ask({ save: game });
   const href = URL.createObjectURL(new Blob([text]));
@@ -59,7 +70,13 @@ async function read(file, wanted) {
   const [winner] = [...RESULTS].find(([, text]) => text === game.result) ?? [];
   /** @type {Verdict | undefined} */
   const verdict = winner === undefined ? undefined : { winner, how: "recorded" };
-  const failure = await table.load({ ...game, verdict, names: game.players, seats: [true, true].map(newSeat), mode: table.mode === "analyse" ? "analyse" : "play" });
+  const failure = await table.load({
+    ...game,
+    verdict,
+    names: game.players,
+    seats: [true, true].map(newSeat),
+    mode: table.mode === "analyse" ? "analyse" : "play",
+  });
   if (failure) throw new Error(failure);
   promote(table.node);
   opened = count > 1 ? { file, root: table.root } : undefined;

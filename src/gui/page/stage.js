@@ -28,7 +28,8 @@ function animate(gone, come, top) {
     earlier.delete(shape.id);
     if (!before) arrive(element, shape, top);
     else if (shape.motion === "slide") slide(element, before.shape.at, shape.at);
-    else if (shape.motion === "turn") turnOver(before.element, element, shape.at, newcomer?.shape.at ?? shape.at);
+    else if (shape.motion === "turn")
+      turnOver(before.element, element, shape.at, newcomer?.shape.at ?? shape.at);
   }
   for (const { element } of earlier.values()) leave(element, canvas);
 }

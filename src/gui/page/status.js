@@ -48,15 +48,33 @@ function situation(scene) {
   const { marking, result, sides, turn } = scene;
   const [ending, mover] = [endingOf(scene), sides[turn].name];
   if (table.isMarking && marking && result) {
-    const accept = action("Accept", () => table.conclude({ how: "counted", winner: result.winner }), "primary");
-    return [result.text, "Click a group to mark it dead or alive.", [action("Resume", () => table.takeBack(marking.resume)), accept]];
+    const accept = action(
+      "Accept",
+      () => table.conclude({ how: "counted", winner: result.winner }),
+      "primary",
+    );
+    return [
+      result.text,
+      "Click a group to mark it dead or alive.",
+      [action("Resume", () => table.takeBack(marking.resume)), accept],
+    ];
   }
   if (ending && table.isOver) {
     const recount = marking && table.mayMark ? [action("Recount", () => table.conclude(undefined))] : [];
-    return [ending.text, "", [...recount, action(sides.length > 1 ? "Rematch" : "Again", rematch, "primary")]];
+    return [
+      ending.text,
+      "",
+      [...recount, action(sides.length > 1 ? "Rematch" : "Again", rematch, "primary")],
+    ];
   }
-  if (table.awaitsEngine && !table.isLive) return [`${mover} to move`, "The engine is paused.", [action("Continue", () => setLive(true), "primary")]];
-  if (table.awaitsEngine) return [`${mover} is thinking`, "", table.hasHuman ? [] : [action("Pause", () => setLive(false))]];
+  if (table.awaitsEngine && !table.isLive)
+    return [
+      `${mover} to move`,
+      "The engine is paused.",
+      [action("Continue", () => setLive(true), "primary")],
+    ];
+  if (table.awaitsEngine)
+    return [`${mover} is thinking`, "", table.hasHuman ? [] : [action("Pause", () => setLive(false))]];
   const isForced = !scene.targets.some((target) => target.legal);
   const moves = scene.buttons.map((move) => {
     const element = action(capitalised(move), () => table.play(move), isForced ? "primary" : "");
@@ -65,7 +83,11 @@ function situation(scene) {
   });
   const isAlone = table.mode === "play" && sides.length > 1 && !table.seats[1 - turn].human;
   const turning = scene.angles ? "Drag the board to turn it." : "";
-  return [isAlone ? `Your move, ${mover}` : `${mover} to move`, ending?.text ?? (scene.note || turning), moves];
+  return [
+    isAlone ? `Your move, ${mover}` : `${mover} to move`,
+    ending?.text ?? (scene.note || turning),
+    moves,
+  ];
 }
 
 /**
@@ -86,7 +108,13 @@ export function drawStatus(scene) {
   byId("status").classList.toggle("over", table.isOver && !table.isMarking);
   const { parent, children, verdict } = table.node;
   const mayResign = table.mode === "play" && !table.isOver && table.hasHuman && scene.sides.length > 1;
-  const enabled = { first: parent, undo: parent ?? verdict, redo: children[0], last: children[0], resign: mayResign };
+  const enabled = {
+    first: parent,
+    undo: parent ?? verdict,
+    redo: children[0],
+    last: children[0],
+    resign: mayResign,
+  };
   for (const [id, isEnabled] of Object.entries(enabled)) typed(id, HTMLButtonElement).disabled = !isEnabled;
 }
 
@@ -106,5 +134,7 @@ export function buildToolbar() {
     ["resign", "Resign", resign],
     ["rematch", "Rematch", rematch],
   ];
-  byId("toolbar").append(...tools.map(([id, title, act]) => button({ id, title, "aria-label": title }, act, icon(id))));
+  byId("toolbar").append(
+    ...tools.map(([id, title, act]) => button({ id, title, "aria-label": title }, act, icon(id))),
+  );
 }

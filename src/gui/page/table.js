@@ -3,7 +3,18 @@
 import { Connection } from "./connection.js";
 import { settings } from "./settings.js";
 import { complain, hush, reason, tell } from "./toast.js";
-import { childOf, favour, grow, lineThrough, movesOf, newRoot, pathTo, promote, prune, unflatten } from "./tree.js";
+import {
+  childOf,
+  favour,
+  grow,
+  lineThrough,
+  movesOf,
+  newRoot,
+  pathTo,
+  promote,
+  prune,
+  unflatten,
+} from "./tree.js";
 
 /** It never searches, so it always answers at once. */
 export const rules = new Connection("rules");
@@ -86,7 +97,10 @@ class Table {
       this.angles && `angles=${this.angles}`,
       ...this.markingOf(further.length > 0 ? {} : this.node),
     ];
-    return rules.scene(this.positionOf(this.node, further), [...words.filter((word) => typeof word === "string"), ...extra]);
+    return rules.scene(this.positionOf(this.node, further), [
+      ...words.filter((word) => typeof word === "string"),
+      ...extra,
+    ]);
   }
 
   /** Asks for the scene again. Calls that come faster than the answers share one. */
@@ -173,7 +187,9 @@ class Table {
     return this.#inTurn(async () => {
       const from = this.node;
       if (thoughtAbout ? thoughtAbout !== from : !this.awaitsHuman) return;
-      const scene = await this.look([move]).catch((error) => tell(reason(error).replace(/^move \d+: /, ""), "trouble"));
+      const scene = await this.look([move]).catch((error) =>
+        tell(reason(error).replace(/^move \d+: /, ""), "trouble"),
+      );
       if (!scene || this.node !== from) return;
       if (!thoughtAbout) hush();
       this.node = scene.moves.slice(from.ply).reduce((parent, name) => childOf(parent, name), from);

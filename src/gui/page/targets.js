@@ -43,7 +43,8 @@ export function breadthOf(target) {
 export function point(target, { withCursor = false, remark = "" } = {}) {
   inHand = target;
   const shapes = target?.preview.map(drawShape) ?? [];
-  if (target && withCursor) shapes.push(svg("circle", { class: "cursor", cx: target.at[0], cy: target.at[1], r: 44 }));
+  if (target && withCursor)
+    shapes.push(svg("circle", { class: "cursor", cx: target.at[0], cy: target.at[1], r: 44 }));
   preview.replaceChildren(...shapes);
   preview.classList.toggle("refused", !target?.legal && !table.isMarking);
   caption.textContent = target ? target.move + remark : "";
@@ -60,7 +61,12 @@ export function choose(target) {
 export function layTargets(scene) {
   const isActive = table.mode !== "tournament" && (table.awaitsHuman || table.isMarking);
   const draw = (/** @type {Target} */ { area, move, legal, at }) =>
-    svg("path", { d: area, class: legal || table.isMarking ? "legal" : "", "data-move": move, "data-at": String(at) });
+    svg("path", {
+      d: area,
+      class: legal || table.isMarking ? "legal" : "",
+      "data-move": move,
+      "data-at": String(at),
+    });
   targets = new Map(isActive ? scene.targets.map((target) => [draw(target), target]) : []);
   layer.replaceChildren(...targets.keys());
   board.classList.toggle("waiting", !table.awaitsHuman);

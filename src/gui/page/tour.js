@@ -32,7 +32,9 @@ function walk({ walker, stops, finale, summary }, title) {
     let text = written.get(String(at));
     if (!text) {
       text = marks.appendChild(drawShape({ class: "distance", at, text: "", size: 36 }));
-      visited.append(svg("rect", { class: "visited", x: at[0] - 42, y: at[1] - 42, width: 84, height: 84, rx: 20 }));
+      visited.append(
+        svg("rect", { class: "visited", x: at[0] - 42, y: at[1] - 42, width: 84, height: 84, rx: 20 }),
+      );
       written.set(String(at), text);
     }
     if (mark !== null) text.textContent = String(mark);
@@ -45,7 +47,10 @@ function walk({ walker, stops, finale, summary }, title) {
     const progress = Math.min(last, (performance.now() - started) / stepMs);
     while (reached < Math.floor(progress)) visit(stops[++reached]);
     const [from, to] = [stops[reached].at, stops[Math.min(last, reached + 1)].at];
-    figure.setAttribute("transform", `translate(${from.map((at, axis) => at + (to[axis] - at) * (progress - reached))})`);
+    figure.setAttribute(
+      "transform",
+      `translate(${from.map((at, axis) => at + (to[axis] - at) * (progress - reached))})`,
+    );
     if (reached < last) {
       byId("caption").textContent = `step ${reached}`;
       frame = requestAnimationFrame(advance);

@@ -11,8 +11,14 @@ import { complain } from "./toast.js";
 
 const [FEWEST_ENGINES, MOST_ENGINES] = [2, 8];
 const pane = typed("tournament", HTMLFormElement);
-const [games, movetime, pause] = ["games", "movetime", "pause"].map((name) => typed(`tournament-${name}`, HTMLInputElement));
-const entrants = [{ strategy: "auto", level: 20 }, { strategy: "mcts", level: 20 }, { strategy: "classic", level: 20 }];
+const [games, movetime, pause] = ["games", "movetime", "pause"].map((name) =>
+  typed(`tournament-${name}`, HTMLInputElement),
+);
+const entrants = [
+  { strategy: "auto", level: 20 },
+  { strategy: "mcts", level: 20 },
+  { strategy: "classic", level: 20 },
+];
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -21,7 +27,11 @@ let planned = 0;
 
 function drawEntrants() {
   const row = (/** @type {typeof entrants[0]} */ entrant, /** @type {number} */ index) => {
-    const strategy = html("select", { "aria-label": "Strategy" }, ...options(catalogue.strategies, entrant.strategy));
+    const strategy = html(
+      "select",
+      { "aria-label": "Strategy" },
+      ...options(catalogue.strategies, entrant.strategy),
+    );
     const level = html("input", { type: "number", min: 0, max: 20, required: true, value: entrant.level });
     strategy.addEventListener("change", () => (entrant.strategy = strategy.value));
     level.addEventListener("change", () => (entrant.level = level.valueAsNumber));
@@ -29,8 +39,18 @@ function drawEntrants() {
       entrants.splice(index, 1);
       drawEntrants();
     };
-    const attributes = { class: "plain", "aria-label": "Remove this engine", disabled: entrants.length <= FEWEST_ENGINES };
-    return html("li", { class: "row" }, strategy, html("label", { class: "row" }, "level", level), button(attributes, remove, icon("close")));
+    const attributes = {
+      class: "plain",
+      "aria-label": "Remove this engine",
+      disabled: entrants.length <= FEWEST_ENGINES,
+    };
+    return html(
+      "li",
+      { class: "row" },
+      strategy,
+      html("label", { class: "row" }, "level", level),
+      button(attributes, remove, icon("close")),
+    );
   };
   byId("entrants").replaceChildren(...entrants.map(row));
   byId("add-entrant").hidden = entrants.length >= MOST_ENGINES;
@@ -38,11 +58,20 @@ function drawEntrants() {
 
 /** @param {Standings} standings */
 function drawStandings(standings) {
-  const row = (/** @type {Standings["engines"][0]} */ { name, wins, draws, losses, score, rating, rating_error: error }) => {
-    const elo = score === null ? "–" : `${Math.round(rating).toLocaleString("en", { signDisplay: "exceptZero" })}`;
+  const row = (
+    /** @type {Standings["engines"][0]} */ { name, wins, draws, losses, score, rating, rating_error: error },
+  ) => {
+    const elo =
+      score === null ? "–" : `${Math.round(rating).toLocaleString("en", { signDisplay: "exceptZero" })}`;
     const spread = error === null ? [] : [html("small", {}, ` ±${Math.round(error)}`)];
     const cells = [`${wins}–${draws}–${losses}`, score === null ? "–" : `${Math.round(100 * score)}%`];
-    const element = html("tr", {}, html("th", { scope: "row" }, name), ...cells.map((text) => html("td", {}, text)), html("td", {}, elo, ...spread));
+    const element = html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, name),
+      ...cells.map((text) => html("td", {}, text)),
+      html("td", {}, elo, ...spread),
+    );
     element.style.setProperty("--share", String(score ?? 0));
     return element;
   };
@@ -83,18 +112,31 @@ function hear({ scene, number, players, standings, game, done, error }) {
   if (standings) drawStandings(standings);
   if (game) {
     const result = html("b", {}, game.result.replaceAll("1/2", "½").replace("-", "–"));
-    byId("finished").prepend(html("li", {}, html("span", {}, game.first), result, html("span", {}, game.second)));
+    byId("finished").prepend(
+      html("li", {}, html("span", {}, game.first), result, html("span", {}, game.second)),
+    );
   }
   if (error) complain(error);
   if (done || error) stop(done ? "The tournament is over" : "The tournament has stopped");
 }
 
-const stopButton = button({ class: "action", "data-key": "stop" }, () => stop("The tournament has stopped"), "Stop");
+const stopButton = button(
+  { class: "action", "data-key": "stop" },
+  () => stop("The tournament has stopped"),
+  "Stop",
+);
 
 function start() {
   const mine = (socket = openSocket("tournament"));
   const [rounds, seed] = [games.valueAsNumber / 2, freshSeed()];
-  const request = { game: table.spec, engines: entrants, rounds, seed, movetime: movetime.valueAsNumber, pause: pause.valueAsNumber };
+  const request = {
+    game: table.spec,
+    engines: entrants,
+    rounds,
+    seed,
+    movetime: movetime.valueAsNumber,
+    pause: pause.valueAsNumber,
+  };
   mine.addEventListener("open", () => mine.send(JSON.stringify(request)));
   mine.addEventListener("message", ({ data }) => socket === mine && hear(JSON.parse(data)));
   mine.addEventListener("close", () => socket === mine && hear({ error: LOST }));

@@ -150,7 +150,7 @@ impl Picture<'_> {
         }
         let share = self.shares[usize::from(point)];
         if share.abs() >= FAINTEST_SHARE && share * stone.sign() as f32 <= 0.0 {
-            let square = Outline::slab(site.at, [site.radius * share.abs(); 2], 0.03);
+            let square = Outline::slab(site.at, [0.8 * site.radius * share.abs(); 2], 0.05);
             scene.add(Shape::path(colour_of(share).on("territory"), square).faded(site.opacity));
         }
         if point == game.last_move() {
