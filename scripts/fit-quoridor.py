@@ -27,6 +27,7 @@ class Engine:
         self.process = subprocess.Popen(
             [program, "--game", game], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
+        self.ask("setoption name EvalFile value none\nisready", "readyok")
         self.ask("setoption name Strategy value alphabeta\nisready", "readyok")
 
     def ask(self, commands: str, last: str) -> list[list[str]]:

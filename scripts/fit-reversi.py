@@ -99,7 +99,7 @@ def play(engine: Engine, count: int, depth: int, seed: int) -> list[Game]:
     lot, (_, empty) = random.Random(seed), engine.cells()
     running = games = [Game() for _ in range(count)]
     while running:
-        commands = ["setoption name Hash value 4"]
+        commands = ["setoption name Hash value 4", "setoption name EvalFile value none"]
         for game in running:
             limit = "solve" if empty - game.placed() <= SOLVED_EMPTIES else f"depth {depth}"
             commands += [game.position(), "legal", f"go {limit}"]
