@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(0..=128))]
     beyond: u32,
     /// On those lines, store the moves that take more nodes than this
-    #[arg(long, value_name = "NODES", default_value_t = 600_000)]
+    #[arg(long, value_name = "NODES", default_value_t = 1_000_000)]
     slow: u64,
     /// Where solved positions are kept, so that the same command resumes [default: FILE.journal]
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]

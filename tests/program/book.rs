@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::support::{Run, reply, run};
+use crate::support::{Run, best_move, reply, run};
 
 const SMALL: &str = "connect4:size=5x4";
 
@@ -172,4 +172,20 @@ fn a_wrong_journal_or_book_is_refused_and_left_alone() {
     assert!(refusal("othello").contains("no books"));
     fs::write(&book, &fs::read(&book).unwrap()[..100]).unwrap();
     assert!(refusal(SMALL).contains("damaged"));
+}
+
+#[test]
+fn the_built_in_book_opens_in_the_centre_and_knows_eight_stones() {
+    assert_eq!(best_move("connect4", "go nodes 1"), "d");
+    let report = run(&["solve", "--all-moves", "--json"], "startpos").stdout;
+    assert_eq!(serde_json::from_str::<Value>(&report).unwrap()["nodes"], 0);
+    assert_eq!(
+        run(&["solve", "--all-moves"], "startpos").stdout,
+        "startpos 1 d:1 c:0 e:0 b:-1 f:-1 a:-2 g:-2\n"
+    );
+    let positions = "44444433\n35565662\n";
+    assert_eq!(
+        run(&["solve"], positions).stdout,
+        run(&["solve", "--no-book"], positions).stdout
+    );
 }
