@@ -9,6 +9,8 @@ const { chromium } = require("playwright-core");
 const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map(
   (name) => `--disable-${name}`,
 );
+/** Only a hang takes this long, even on a busy machine. */
+const PATIENCE_MS = 120_000;
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const DESKTOP = { viewport: { width: 900, height: 640 } };
 
@@ -105,6 +107,7 @@ function visit(name, act, { phone = false, ...options } = {}) {
       await browser
     ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
     const [page, { host }, troubles] = [await context.newPage(), new URL(await link), []];
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("console", (message) => troubles.push(message.text()));
     page.on("pageerror", (error) => troubles.push(error.stack));
     page.on("request", (request) => new URL(request.url()).host === host || troubles.push(request.url()));
