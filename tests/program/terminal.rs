@@ -147,7 +147,7 @@ fn analysis(game: &str, record: &str) -> Value {
 #[test]
 fn analyze_names_each_mistake_and_the_better_move() {
     // Yellow does not block, and Red then misses the win.
-    let record = "[White \"A\x1b[2J\"] [FEN \"7/7/7/x6/x5o/x5o o\"] 1... g 2. b *";
+    let record = "[White \"A\x1b[2J\"] [FEN \"7/7/7/x6/x2o3/x2o3 o\"] 1... d 2. b *";
     let report = analysis("connect4", record);
     for index in 0..2 {
         let reviewed = &report["moves"][index];
