@@ -14,6 +14,9 @@ pub trait Players: Heuristics + Notation + View + Scenery {
     /// How many nodes of alpha-beta one node of `strongest` counts as, at a skill level.
     const NODE_COST: f64 = 1.0;
 
+    /// The skill level from which no move is drawn by lot.
+    const SURE_FOOTED: u32 = 12;
+
     /// The game's simple textbook player.
     fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>>;
 

@@ -12,9 +12,8 @@ pub const FULL_STRENGTH: u32 = 20;
 /// How many of the best moves a weakened player chooses among.
 pub const CANDIDATES: usize = 4;
 
-/// The share of level 0's moves that are drawn by lot, and the level from which none is.
+/// The share of level 0's moves that are drawn by lot.
 const MOST_SLIPS: f64 = 0.4;
-const SURE_FOOTED: u32 = 12;
 
 /// Five levels give about nine times the nodes, on top of those that one look at `moves` takes.
 pub fn node_limit(level: u32, moves: usize, node_cost: f64) -> u64 {
@@ -42,7 +41,7 @@ pub fn choose<G: Players>(
     if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
         return Some(best.moves.clone());
     }
-    if random.random_bool(MOST_SLIPS * weakness(level, SURE_FOOTED)) {
+    if random.random_bool(MOST_SLIPS * weakness(level, G::SURE_FOOTED)) {
         let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
         return real.choose(random).map(|&mv| vec![mv]);
     }

@@ -86,21 +86,14 @@ impl SelfPlay {
     fn best_line<G: Heuristics>(&mut self, game: &G) -> Option<Line> {
         let (signals, nodes, enough) = (Signals::default(), AtomicU64::new(0), self.nodes);
         let budget = Budget::new(&signals, &nodes);
+        let moves = game.legal_moves();
         let job = Job {
-            moves: &game.legal_moves(),
-            lines: 1,
-            depth: None,
-            budget,
-            threads: 1,
-            seed: 0,
-            selective: true,
-            trace: false,
-            book: None,
             listener: &|_| {
                 if budget.nodes() >= enough {
                     signals.stop();
                 }
             },
+            ..Job::plain(&moves, budget)
         };
         self.search.search(game, &job).into_iter().next()
     }

@@ -48,7 +48,23 @@ pub struct Job<'a> {
     pub listener: &'a (dyn Fn(Progress<'_>) + Sync),
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// One thread's search for the best of `moves`, with no book and nobody listening.
+    pub fn plain(moves: &'a [Move], budget: Budget<'a>) -> Self {
+        Self {
+            moves,
+            lines: 1,
+            depth: None,
+            budget,
+            threads: 1,
+            seed: 0,
+            selective: true,
+            trace: false,
+            book: None,
+            listener: &|_| {},
+        }
+    }
+
     /// The moves in an order drawn from the seed, so that ties fall by lot.
     pub fn shuffled_moves(&self) -> Vec<Move> {
         let mut moves = self.moves.to_vec();

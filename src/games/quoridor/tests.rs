@@ -115,18 +115,7 @@ fn value_of(plies: Option<&u32>) -> f64 {
 
 fn solve<W: Squares>(solver: &mut ExactSolver<W>, game: &Quoridor<W>, moves: &[Move]) -> Solution {
     let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
-    let job = Job {
-        moves,
-        lines: 1,
-        depth: None,
-        budget: Budget::new(&signals, &nodes),
-        threads: 1,
-        seed: 0,
-        selective: true,
-        trace: false,
-        book: None,
-        listener: &|_| {},
-    };
+    let job = Job::plain(moves, Budget::new(&signals, &nodes));
     solver.solve(game, Goal::Score, &job).unwrap()
 }
 

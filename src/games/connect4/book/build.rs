@@ -107,16 +107,8 @@ fn unbounded<W: Word, T>(
 ) -> Result<(T, u64)> {
     let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
     let result = work(&Job {
-        moves: &game.legal_moves(),
-        lines: 1,
-        depth: None,
-        budget: Budget::new(&signals, &nodes),
-        threads: 1,
-        seed: 0,
-        selective: false,
-        trace: false,
         book,
-        listener: &|_| {},
+        ..Job::plain(&game.legal_moves(), Budget::new(&signals, &nodes))
     });
     Ok((result.context("the solver gave up")?, nodes.into_inner()))
 }

@@ -59,18 +59,7 @@ fn check<W: Word>(width: u32, height: u32, connect: u32, empty: u32, positions: 
         let legal = game.legal_moves();
         for moves in legal.chunks(1).chain([&legal[..]]) {
             let budget = Budget::new(&signals, &nodes);
-            let job = Job {
-                moves,
-                lines: 1,
-                depth: None,
-                budget,
-                threads: 1,
-                seed: 0,
-                selective: true,
-                trace: false,
-                book: None,
-                listener: &|_| {},
-            };
+            let job = Job::plain(moves, budget);
             let expected = moves
                 .iter()
                 .map(|&mv| value_after(&mut game, mv, &mut known))

@@ -14,6 +14,9 @@ const GAMBLE_SHARE: f64 = 0.25;
 const GAMBLE_NODES: u64 = 20_000;
 
 impl Players for Race {
+    /// A short search already plays most races perfectly, so only slips can tell the levels apart.
+    const SURE_FOOTED: u32 = 24;
+
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(Runner))
     }
