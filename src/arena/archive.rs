@@ -1,27 +1,26 @@
 //! A match's games as PGN-style records.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::played::{Note, Played, Termination};
-use super::process::open_to_append;
+use crate::engine::Engine;
+
 use super::setup::Setup;
 use crate::game::{Side, Spec};
 use crate::games;
 use crate::input;
+use crate::output::Appender;
 use crate::record::pgn::{self, Record, RecordedMove};
 
 /// The comment on a move of the opening.
 const BOOK: &str = "book";
 
 pub struct Archive<'a> {
-    file: File,
-    path: PathBuf,
+    file: Appender,
     setup: &'a Setup,
     id: String,
 }
@@ -33,9 +32,8 @@ impl<'a> Archive<'a> {
         setup: &'a Setup,
         played: impl Iterator<Item = &'b Played>,
     ) -> Result<Self> {
-        let mut archive = Self {
-            file: open_to_append(path)?,
-            path: path.to_owned(),
+        let archive = Self {
+            file: Appender::open(path)?,
             setup,
             id: setup.id(),
         };
@@ -44,7 +42,7 @@ impl<'a> Archive<'a> {
             false => Vec::new(),
         };
         ensure!(
-            !matches!(bytes[..], [b'{' | 0xfe | 0xff, ..]),
+            !bytes.starts_with(b"{") && !input::is_utf16(&bytes),
             "{} is no PGN file in UTF-8, so no games are added to it",
             path.display()
         );
@@ -59,21 +57,18 @@ impl<'a> Archive<'a> {
             .iter()
             .position(|text| text.as_bytes().starts_with(last))
         {
-            archive.write(&missing.remove(torn).as_bytes()[last.len()..])?;
+            archive
+                .file
+                .append(&missing.remove(torn).as_bytes()[last.len()..])?;
         } else if !last.is_empty() && !last.ends_with(b"\n\n") {
-            archive.write(b"\n\n")?;
+            archive.file.append(b"\n\n")?;
         }
-        archive.write(missing.concat().as_bytes())?;
+        archive.file.append(missing.concat().as_bytes())?;
         Ok(archive)
     }
 
-    pub fn append(&mut self, game: &Played) -> Result<()> {
-        self.write(self.text(game)?.as_bytes())
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        (self.file.write_all(bytes))
-            .with_context(|| format!("cannot write {}", self.path.display()))
+    pub fn append(&self, game: &Played) -> Result<()> {
+        self.file.append(self.text(game)?.as_bytes())
     }
 
     fn text(&self, game: &Played) -> Result<String> {
@@ -100,9 +95,10 @@ impl<'a> Archive<'a> {
                 .map(|(name, value)| (name.to_owned(), value)))
             .collect(),
             moves: (game.moves.iter().cloned().zip(comments))
-                .map(|(name, comment)| RecordedMove { name, comment })
+                .map(|(name, comment)| RecordedMove::new(name, comment))
                 .collect(),
             result: Some(game.result),
+            line: 0,
         };
         Ok(record.text(self.starter(game)?))
     }
@@ -128,13 +124,31 @@ fn records_in(bytes: &[u8]) -> Vec<&[u8]> {
 pub fn read(path: &Path) -> Result<Vec<((String, String), Played)>> {
     let records = pgn::read(&input::read_text(Some(path))?)?;
     ensure!(!records.is_empty(), "there is no game in the file");
-    (1..)
-        .zip(&records)
-        .map(|(place, record)| load(record).with_context(|| format!("game {place}")))
-        .collect()
+    let mut rules = None;
+    let load = |(place, record): (usize, &Record)| {
+        load(record, &mut rules).with_context(|| format!("game {place}"))
+    };
+    (1..).zip(&records).map(load).collect()
 }
 
-fn load(record: &Record) -> Result<((String, String), Played)> {
+/// `rules` keeps the game of one record open for the next.
+fn load(
+    record: &Record,
+    rules: &mut Option<(Spec, Box<dyn Engine>)>,
+) -> Result<((String, String), Played)> {
+    let line = || format!("line {}", record.line);
+    let spec = (record.game()?.context("the tag Game is missing")).with_context(line)?;
+    let (_, engine) = match rules.take().filter(|(known, _)| *known == spec) {
+        Some(kept) => rules.insert(kept),
+        None => rules.insert((spec.clone(), games::open(&spec).with_context(line)?)),
+    };
+    record.replay(engine.as_mut())?;
+    let (id, game) = played(record, engine.as_ref()).with_context(line)?;
+    Ok(((id, spec.to_string()), game))
+}
+
+/// The id of the match, and the game that `engine` has replayed.
+fn played(record: &Record, engine: &dyn Engine) -> Result<(String, Played)> {
     let tag = |name| {
         record
             .tag(name)
@@ -142,13 +156,6 @@ fn load(record: &Record) -> Result<((String, String), Played)> {
     };
     let number =
         |name| (tag(name)?.parse()).with_context(|| format!("the tag {name} is no number"));
-    let spec: Spec = tag("Game")?.parse()?;
-    ensure!(
-        spec.get("file").is_none(),
-        "a record's game takes data=, not file="
-    );
-    let mut engine = games::open(&spec)?;
-    record.replay(engine.as_mut())?;
     let result = record.result.context("the game has no result")?;
     ensure!(
         engine.outcome().is_none_or(|outcome| outcome == result),
@@ -161,7 +168,7 @@ fn load(record: &Record) -> Result<((String, String), Played)> {
     let opening = record
         .moves
         .iter()
-        .take_while(|mv| mv.comment == BOOK)
+        .take_while(|mv| mv.comment.eq_ignore_ascii_case(BOOK))
         .count();
     let game = Played {
         number: number("GameNumber")?,
@@ -179,5 +186,5 @@ fn load(record: &Record) -> Result<((String, String), Played)> {
             .map(|mv| Note::from_comment(&mv.comment))
             .collect(),
     };
-    Ok(((tag("Match")?.to_owned(), spec.to_string()), game))
+    Ok((tag("Match")?.to_owned(), game))
 }

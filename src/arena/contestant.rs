@@ -11,6 +11,7 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use serde::{Deserialize, Serialize};
 
+use super::setup::MAX_ENGINES;
 use super::words::Words;
 use crate::game::Spec;
 use crate::input::quoted;
@@ -120,6 +121,10 @@ fn gtp_cannot_carry(key: &str) -> bool {
 impl Contestant {
     /// The engines of a match, each under a name of its own.
     pub fn all(engines: &[Vec<String>], each: &[String]) -> Result<Vec<Self>> {
+        ensure!(
+            engines.len() <= MAX_ENGINES,
+            "a match has at most {MAX_ENGINES} engines"
+        );
         let each = Words::new(each, &KEYS).context("--each")?;
         let mut all: Vec<Self> = Vec::new();
         for (number, words) in (1..).zip(engines) {

@@ -1,15 +1,15 @@
 //! A tournament to watch: built-in players, one game at a time, with no other process and no file.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::driver::built_in;
 use super::openings::Openings;
 use super::played::Played;
-use super::process::Supervisor;
 use super::referee::Referee;
 use super::setup::Fixture;
 use super::standings::Standings;
+use super::supervisor::Supervisor;
 use super::{Adjudication, Contestant, Format, Setup, Shard, Source};
 use crate::engine::Engine;
 use crate::game::Spec;
@@ -40,8 +40,7 @@ impl Exhibition {
         rounds: u32,
         seed: u64,
     ) -> Result<Self> {
-        let is_duel = games::find(&game)?.players == 2;
-        ensure!(is_duel, "{} is no game for two players", game.name());
+        games::check_two_players(&game)?;
         let setup = Setup {
             game: game.to_string(),
             engines: Contestant::all(engines, each)?,

@@ -1,9 +1,9 @@
 //! A child process spoken to in lines. Nothing that it does can block the runner past a deadline.
 
 use std::fmt;
-use std::fs::File;
+
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,11 +11,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::played::Termination;
+use super::supervisor::Supervisor;
 use crate::input::quoted;
-use crate::search::Signals;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_REPLY_BYTES: usize = 16 << 20;
@@ -48,48 +48,6 @@ impl fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
-
-/// What all the processes of a match share: the log, and the word to give up.
-pub struct Supervisor {
-    log: Option<File>,
-    started: Instant,
-    pub signals: Signals,
-}
-
-pub fn open_to_append(path: &Path) -> Result<File> {
-    let file = File::options().append(true).create(true).open(path);
-    file.with_context(|| format!("cannot write {}", path.display()))
-}
-
-impl Supervisor {
-    pub fn new(log: Option<&Path>) -> Result<Self> {
-        Ok(Self {
-            log: log.map(open_to_append).transpose()?,
-            started: Instant::now(),
-            signals: Signals::default(),
-        })
-    }
-
-    pub fn call_off(&self) {
-        self.signals.stop();
-    }
-
-    pub fn is_called_off(&self) -> bool {
-        self.signals.is_stopped()
-    }
-
-    fn note(&self, at: Instant, label: &str, mark: char, text: &str) {
-        let Some(mut file) = self.log.as_ref() else {
-            return;
-        };
-        let seconds = (at - self.started).as_secs_f64();
-        let entry = |line| format!("{seconds:.6} {label} {mark} {line}\n");
-        let entries: String = text.split('\n').map(entry).collect();
-        if let Err(error) = file.write_all(entries.as_bytes()) {
-            log::error!("cannot write the log: {error}");
-        }
-    }
-}
 
 /// A line of stdout, without its line end.
 pub struct Line {

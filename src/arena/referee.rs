@@ -5,13 +5,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::contestant::TimeControl;
-use super::driver::{self, Clock, Driver, PASS, Ply, Starter, Turn};
+use super::driver::{self, Clock, Driver, Ply, Starter, Turn};
 use super::openings::Opening;
 use super::played::{Note, Played, Termination};
-use super::process::{Fault, Supervisor};
+use super::process::Fault;
 use super::setup::{Fixture, Setup};
+use super::supervisor::Supervisor;
 use crate::engine::Engine;
-use crate::game::{Outcome, Side, Spec, mix};
+use crate::game::{Outcome, PASS, Side, Spec, mix};
 use crate::games;
 use crate::input::quoted;
 
@@ -200,7 +201,7 @@ impl<'a> Referee<'a> {
         board: &mut Board,
         notes: &mut Vec<Note>,
     ) -> Result<Ending, (Side, Fault)> {
-        for side in [Side::First, Side::Second] {
+        for side in Side::BOTH {
             self.prepare(fixture, side).map_err(|fault| (side, fault))?;
         }
         let controls = fixture.seats.map(|seat| self.setup.engines[seat].tc);

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::sprt::Model;
 use super::standings::{Standings, Tally};
-use super::statistics::{Estimate, Model, ratings};
+use super::statistics::{Estimate, ratings};
+use crate::output::printable;
 
 fn percent(tally: &Tally) -> f64 {
     100.0 * tally.points() / tally.played().max(1) as f64
@@ -84,7 +86,7 @@ impl Standings {
                 format!("{} lost {count} by {kind}", self.names[seat])
             }),
         );
-        lines.join("\n")
+        printable(&lines.join("\n"))
     }
 
     fn duel(&self, first: &str, second: &str) -> [String; 3] {

@@ -2,22 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::archive::{self, Archive};
 use super::played::Played;
-use super::process::open_to_append;
-use super::setup::{Setup, Shard};
-use super::standings::Standings;
-use crate::input::{Lines, quoted};
-use crate::output::{complain, say};
-use crate::record::pgn;
+
+use super::setup::{MAX_ENGINES, Setup, Shard};
+
+use crate::input::{Lines, is_utf16, quoted};
+use crate::output::Appender;
 
 const FORMAT: &str = "anyply-match";
 const VERSION: u64 = 1;
@@ -51,8 +49,11 @@ impl Header {
             "the file has version {}, and this program reads version {VERSION}",
             value["version"]
         );
-        let header: Self = serde_json::from_value(value).context("line 1")?;
-        ensure!(header.settings.engines.len() >= 2, "line 1 lacks engines");
+        let header: Self = serde_json::from_value(value)?;
+        ensure!(
+            (2..=MAX_ENGINES).contains(&header.settings.engines.len()),
+            "a match has 2 to {MAX_ENGINES} engines"
+        );
         Ok(header)
     }
 }
@@ -81,18 +82,25 @@ fn difference(path: &str, theirs: &Value, ours: &Value) -> Option<String> {
     }
 }
 
-struct Contents {
+pub struct Contents {
     header: Header,
-    games: Vec<Played>,
+    pub games: Vec<Played>,
     /// Whether the last line breaks off.
-    is_torn: bool,
+    pub is_torn: bool,
 }
 
-fn read(path: &Path) -> Result<Contents> {
+impl Contents {
+    pub fn setup(&self) -> &Setup {
+        &self.header.settings
+    }
+}
+
+pub fn read(path: &Path) -> Result<Contents> {
     let mut lines = Lines::open(Some(path))?.peekable();
-    let (_, first) = lines.next().context("the file is empty")?;
+    let (number, first) = lines.next().context("the file is empty")?;
     let mut contents = Contents {
-        header: Header::parse(&first?)?,
+        header: (first.and_then(|line| Header::parse(&line)))
+            .with_context(|| format!("line {number}"))?,
         games: Vec::new(),
         is_torn: false,
     };
@@ -136,7 +144,7 @@ fn check_belongs(game: &Played, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-fn check_same(theirs: &impl Serialize, ours: &impl Serialize) -> Result<()> {
+pub fn check_same(theirs: &impl Serialize, ours: &impl Serialize) -> Result<()> {
     // Reading a fraction back can change its last digit.
     let ours: Value = serde_json::from_str(&serde_json::to_string(ours)?)?;
     match difference("", &json!(theirs), &ours) {
@@ -146,7 +154,7 @@ fn check_same(theirs: &impl Serialize, ours: &impl Serialize) -> Result<()> {
 }
 
 /// Counts each game once, and gives how many of the repeats went differently.
-fn collect(games: Vec<Played>, into: &mut BTreeMap<u64, Played>) -> usize {
+pub fn collect(games: Vec<Played>, into: &mut BTreeMap<u64, Played>) -> usize {
     let mut conflicts = 0;
     for game in games {
         match into.entry(game.number) {
@@ -162,15 +170,15 @@ fn collect(games: Vec<Played>, into: &mut BTreeMap<u64, Played>) -> usize {
 
 /// A results file that is open for more games.
 pub struct Journal {
-    file: File,
+    file: Appender,
     path: PathBuf,
 }
 
 impl Journal {
     /// Starts the file or takes it up again, and gives the games that it holds.
     pub fn open(path: &Path, setup: &Setup, shard: Shard) -> Result<(Self, BTreeMap<u64, Played>)> {
-        let mut journal = Self {
-            file: open_to_append(path)?,
+        let journal = Self {
+            file: Appender::open(path)?,
             path: path.to_owned(),
         };
         let games = (journal.take_up(&Header::new(setup, shard)))
@@ -178,19 +186,16 @@ impl Journal {
         Ok((journal, games))
     }
 
-    fn take_up(&mut self, header: &Header) -> Result<BTreeMap<u64, Played>> {
+    fn take_up(&self, header: &Header) -> Result<BTreeMap<u64, Played>> {
         let mut games = BTreeMap::new();
         // /dev/null and pipes hold nothing to resume.
-        if !self.file.metadata()?.is_file() {
+        if !self.path.is_file() {
             return self.append(header).map(|()| games);
         }
-        // Some network file systems cannot lock at all.
-        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
-            bail!("another match is writing to it");
-        }
+        self.file.lock()?;
         let (whole_lines, tail) = self.split_tail()?;
         if whole_lines == 0 && serde_json::to_vec(header)?.starts_with(&tail) {
-            self.file.set_len(0)?;
+            self.file.truncate(0)?;
             return self.append(header).map(|()| games);
         }
         let contents = read(&self.path)?;
@@ -200,9 +205,9 @@ impl Journal {
             "its last line is no game"
         );
         if contents.is_torn {
-            self.file.set_len(whole_lines)?;
+            self.file.truncate(whole_lines)?;
         } else if !tail.is_empty() {
-            self.file.write_all(b"\n")?;
+            self.file.append(b"\n")?;
         }
         collect(contents.games, &mut games);
         Ok(games)
@@ -212,7 +217,7 @@ impl Journal {
     fn split_tail(&self) -> Result<(u64, Vec<u8>)> {
         let mut source = BufReader::new(File::open(&self.path)?);
         ensure!(
-            !matches!(source.fill_buf()?, [0xfe | 0xff, ..]),
+            !is_utf16(source.fill_buf()?),
             "it has been saved as UTF-16, and games are added in UTF-8"
         );
         let (mut length, mut line) = (0, Vec::new());
@@ -227,104 +232,8 @@ impl Journal {
         Ok((length + whole as u64, line.split_off(whole)))
     }
 
-    pub fn append(&mut self, entry: &impl Serialize) -> Result<()> {
+    pub fn append(&self, entry: &impl Serialize) -> Result<()> {
         let line = serde_json::to_string(entry)? + "\n";
-        (self.file.write_all(line.as_bytes()))
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        self.file.append(line.as_bytes())
     }
-}
-
-fn is_pgn(path: &Path) -> Result<bool> {
-    if !path.is_file() {
-        return Ok(false);
-    }
-    let first = Lines::open(Some(path))?.next();
-    Ok(first.is_some_and(|(_, line)| line.is_ok_and(|line| pgn::begins_with(&line))))
-}
-
-/// The games of several files of one match.
-#[derive(Default)]
-struct Merger {
-    setup: Option<Setup>,
-    /// The match's id and its game.
-    identity: Option<(String, String)>,
-    games: BTreeMap<u64, Played>,
-    conflicts: usize,
-}
-
-impl Merger {
-    fn add_file(&mut self, path: &Path) -> Result<()> {
-        if is_pgn(path)? {
-            for (identity, game) in archive::read(path)? {
-                self.add(identity, vec![game])?;
-            }
-            return Ok(());
-        }
-        let contents = read(path)?;
-        if contents.is_torn {
-            complain(&format!(
-                "note: {} breaks off in its last line, which is left out",
-                path.display()
-            ));
-        }
-        let setup = contents.header.settings;
-        check_same(&setup, self.setup.get_or_insert_with(|| setup.clone()))?;
-        self.add((setup.id(), setup.game), contents.games)
-    }
-
-    fn add(&mut self, identity: (String, String), games: Vec<Played>) -> Result<()> {
-        ensure!(
-            *self.identity.get_or_insert_with(|| identity.clone()) == identity,
-            "it holds games from a match with other settings"
-        );
-        self.conflicts += collect(games, &mut self.games);
-        Ok(())
-    }
-
-    fn write(&self, out: Option<&Path>, pgnout: Option<&Path>) -> Result<()> {
-        let setup =
-            || (self.setup.as_ref()).context("--out and --pgnout need a results file to read from");
-        if let Some(path) = out {
-            let (mut journal, held) = Journal::open(path, setup()?, Shard::WHOLE)?;
-            let mut missing = self
-                .games
-                .values()
-                .filter(|game| !held.contains_key(&game.number));
-            missing.try_for_each(|game| journal.append(game))?;
-        }
-        if let Some(path) = pgnout {
-            Archive::open(path, setup()?, self.games.values())?;
-        }
-        Ok(())
-    }
-}
-
-/// Prints the report on the games of all `files`, and adds them to `out` and `pgnout`.
-pub fn merge(
-    files: &[PathBuf],
-    out: Option<&Path>,
-    pgnout: Option<&Path>,
-    json: bool,
-) -> Result<()> {
-    let mut merger = Merger::default();
-    for path in files {
-        merger
-            .add_file(path)
-            .with_context(|| path.display().to_string())?;
-    }
-    if merger.conflicts > 0 {
-        complain(&format!(
-            "note: {} games were played again and went differently; the first of each counts",
-            merger.conflicts
-        ));
-    }
-    merger.write(out, pgnout)?;
-    let mut standings = match &merger.setup {
-        Some(setup) => Standings::new(setup, Shard::WHOLE),
-        None => Standings::default(),
-    };
-    standings.game = merger.identity.unwrap_or_default().1;
-    merger.games.values().for_each(|game| standings.add(game));
-    say(&standings.render(json));
-    Ok(())
 }

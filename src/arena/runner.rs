@@ -15,11 +15,11 @@ use super::contestant::Protocol;
 use super::driver;
 use super::openings::{Opening, Openings};
 use super::played::{Played, Termination};
-use super::process::Supervisor;
 use super::referee::Referee;
 use super::results::Journal;
 use super::setup::{Fixture, Setup, Shard};
 use super::standings::Standings;
+use super::supervisor::Supervisor;
 use crate::game::Spec;
 use crate::games;
 use crate::output::{complain, say};
@@ -48,6 +48,7 @@ pub fn play(setup: &Setup, session: &Session) -> Result<bool> {
     let signalled = supervisor.clone();
     ctrlc::set_handler(move || signalled.call_off()).context("cannot catch Ctrl-C")?;
     let rehearsal = rehearse(setup, &game, &supervisor);
+    supervisor.check_log()?;
     ensure!(
         !supervisor.is_called_off(),
         "interrupted before the first game"
@@ -84,6 +85,7 @@ pub fn play(setup: &Setup, session: &Session) -> Result<bool> {
         outcome
     });
     desk.close();
+    supervisor.check_log()?;
     outcome.map(|()| desk.games_left() == 0)
 }
 
@@ -199,10 +201,10 @@ impl<'a> Desk<'a> {
     fn receive(&mut self, finished: mpsc::Receiver<Result<Played>>) -> Result<()> {
         for game in finished {
             let game = game?;
-            if let Some(journal) = &mut self.journal {
+            if let Some(journal) = &self.journal {
                 journal.append(&game)?;
             }
-            if let Some(archive) = &mut self.archive {
+            if let Some(archive) = &self.archive {
                 archive.append(&game)?;
             }
             self.standings.add(&game);

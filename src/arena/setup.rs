@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Adjudication, Contestant, Source, Sprt};
 use crate::game::mix;
 
+pub const MAX_ENGINES: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::played::{Played, Termination};
 use super::setup::{Setup, Shard};
-use super::statistics::Sprt;
+use super::sprt::Sprt;
 use crate::game::Side;
 
 /// One engine's results against another, worst first.

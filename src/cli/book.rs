@@ -8,12 +8,12 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::resources;
 use crate::arena::Shard;
-use crate::engine::{MAX_HASH_MIB, MAX_THREADS, check_hash};
 use crate::game::Spec;
 use crate::games;
 use crate::output::say;
-use crate::search::{BookPlan, check_threads};
+use crate::search::BookPlan;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,11 +39,11 @@ pub struct Arguments {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Positions to solve at once [default: the number of cores]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
-    threads: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = resources::threads())]
+    threads: Option<usize>,
     /// Memory for the table
-    #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
-    hash: u64,
+    #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = resources::mebibytes())]
+    hash: usize,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -74,10 +74,8 @@ impl Arguments {
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let engine = games::open(game)?;
     let books = (engine.books()).with_context(|| format!("{} has no books", game.name()))?;
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = arguments.threads.map_or_else(cores, |count| count as usize);
-    check_hash(arguments.hash as usize)?;
-    check_threads(threads)?;
+    let threads = arguments.threads.unwrap_or_else(resources::all_cores);
+    resources::options(threads, arguments.hash)?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
         "{msg} {wide_bar} {pos}/{len} {elapsed}, {eta} left",
     )?);
@@ -96,7 +94,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         beyond: arguments.beyond,
         slow_nodes: arguments.slow,
         threads,
-        bytes: (arguments.hash as usize).saturating_mul(1 << 20),
+        bytes: arguments.hash.saturating_mul(1 << 20),
         shard: (arguments.shard).map(|shard| (shard.index as usize - 1, shard.count as usize)),
         journal: &arguments.journal()?,
         other_journals: &arguments.merged,

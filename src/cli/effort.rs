@@ -6,10 +6,11 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use clap::value_parser;
 
-use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
+use super::resources;
+use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
-use crate::search::{Limits, check_threads};
+use crate::search::Limits;
 
 #[derive(clap::Args)]
 pub struct Effort {
@@ -20,11 +21,11 @@ pub struct Effort {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Threads for the search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
-    threads: u64,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
+    threads: usize,
     /// Memory for the search
-    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
-    hash: u64,
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = resources::mebibytes())]
+    hash: usize,
     /// An opening book for this game, which `anyply book` built
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
@@ -42,14 +43,7 @@ impl Effort {
     }
 
     pub fn options(&self, game: &Spec) -> Result<Options> {
-        let (hash_mib, threads) = (self.hash as usize, self.threads as usize);
-        check_hash(hash_mib)?;
-        check_threads(threads)?;
-        let mut options = Options {
-            hash_mib,
-            threads,
-            ..Options::default()
-        };
+        let mut options = resources::options(self.threads, self.hash)?;
         if let Some(path) = &self.book {
             options.load_book(games::open(game)?.books(), path)?;
         }

@@ -6,10 +6,12 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::effort::fresh_seed;
-use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
+use super::resources;
+use crate::engine::Options;
 use crate::game::Spec;
+use crate::input::Lines;
+use crate::output::say;
 use crate::protocol::gtp::{self, Preferences};
-use crate::search::check_threads;
 
 #[derive(clap::Args)]
 #[command(after_help = "The game is Go unless --game names another.")]
@@ -21,11 +23,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// Threads for the search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
-    threads: u64,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
+    threads: usize,
     /// Memory for the search
-    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
-    hash: u64,
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = resources::mebibytes())]
+    hash: usize,
     /// The strength, from 0 to 20
     #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
     skill: u32,
@@ -39,16 +41,12 @@ pub struct Arguments {
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let options = Options {
-        hash_mib: arguments.hash as usize,
-        threads: arguments.threads as usize,
         skill: arguments.skill,
         // A GUI takes longer to stop the clock than a match runner does.
         move_overhead: Duration::from_millis(100),
         seed: arguments.seed.unwrap_or_else(fresh_seed),
-        ..Options::default()
+        ..resources::options(arguments.threads, arguments.hash)?
     };
-    check_hash(options.hash_mib)?;
-    check_threads(options.threads)?;
     let preferences = Preferences {
         options,
         move_time: arguments
@@ -57,9 +55,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         nodes: arguments.nodes,
         resign_percent: arguments.resign,
     };
-    gtp::serve(
-        &game.cloned().map_or_else(|| "go".parse(), Ok)?,
-        preferences,
-    )?;
+    let game = game.cloned().unwrap_or_else(|| Spec::named("go"));
+    gtp::serve(&game, preferences, Lines::open(None)?, Box::new(say))?;
     Ok(true)
 }

@@ -12,6 +12,7 @@ mod gui;
 mod maze;
 mod play;
 mod render;
+mod resources;
 mod solve;
 mod train;
 
@@ -22,7 +23,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::game::Spec;
-use crate::games::DEFAULT_GAME;
+use crate::input::Lines;
 use crate::output::{complain, say};
 use crate::protocol;
 
@@ -30,7 +31,7 @@ use crate::protocol;
 #[derive(Parser)]
 #[command(name = "anyply", version)]
 struct Arguments {
-    /// The game, as NAME or NAME:KEY=VALUE,...; `anyply games` lists them [default: connect4]
+    /// The game, as NAME or NAME:KEY=VALUE,...; `anyply games` lists them, the default first
     #[arg(long, global = true, value_name = "SPEC")]
     game: Option<String>,
 
@@ -69,12 +70,17 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Runs the program on the process's arguments.
+/// Runs the program on the process's arguments, as the binary `anyply` does.
 pub fn run() -> ExitCode {
-    env_logger::init();
-    match execute(Arguments::parse_from(arena::respell(
-        std::env::args_os().collect(),
-    ))) {
+    // A program that calls this may have a logger of its own.
+    let _ = env_logger::try_init();
+    let arguments = arena::respell(std::env::args_os().collect());
+    exit_code(execute(Arguments::parse_from(arguments)))
+}
+
+/// Reports an error, if there is one.
+pub fn exit_code(outcome: Result<bool>) -> ExitCode {
+    match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -87,7 +93,7 @@ pub fn run() -> ExitCode {
 /// Each command says whether all went well; what did not, it has reported itself.
 fn execute(arguments: Arguments) -> Result<bool> {
     let given: Option<Spec> = arguments.game.as_deref().map(str::parse).transpose()?;
-    let game = given.clone().map_or_else(|| DEFAULT_GAME.parse(), Ok)?;
+    let game = given.clone().unwrap_or_else(crate::games::usual);
     match arguments.command {
         None => {
             if std::io::stdin().is_terminal() {
@@ -97,7 +103,8 @@ fn execute(arguments: Arguments) -> Result<bool> {
                      anyply help lists all the tools.",
                 );
             }
-            protocol::serve(game)
+            let lines = Lines::open(None)?.map(|(_, line)| line);
+            protocol::serve(game, lines, Box::new(say), |_, _| Ok(()))
         }
         Some(Command::Play(arguments)) => play::run(&game, &arguments),
         Some(Command::Analyze(arguments)) => analyze::run(&game, &arguments),

@@ -56,11 +56,7 @@ impl Arguments {
             (first..=last).contains(&ply),
             "--ply cannot be {ply}; this record has {first} to {last}"
         );
-        let mut engine = record.engine_at_start()?;
-        for name in &record.moves[..ply - first] {
-            engine.play(name)?;
-        }
-        Ok(engine)
+        record.engine_after(ply - first)
     }
 }
 

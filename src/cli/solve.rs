@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::value_parser;
+
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use crate::engine::{Engine, MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
+use super::resources;
+use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games;
-use crate::input::{Lines, quoted};
-use crate::output::{complain, say};
+use crate::input::{Lines, is_separator, quoted, with_title_hint, without_comment};
+use crate::output::{complain, json_number, say};
 use crate::protocol::score_text;
-use crate::search::{Goal, Limits, Score, Signals, check_threads};
+use crate::search::{Goal, Limits, Score, Signals};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,11 +40,11 @@ pub struct Arguments {
     #[arg(long)]
     cold: bool,
     /// Threads that work on each position together
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
-    threads: u64,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
+    threads: usize,
     /// Memory for the table
-    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = value_parser!(u64).range(1..=MAX_HASH_MIB))]
-    hash: u64,
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = resources::mebibytes())]
+    hash: usize,
     /// Print a JSON object a line, with the best move, nodes and seconds
     #[arg(long)]
     json: bool,
@@ -60,14 +61,10 @@ struct Solved {
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let mut engine = games::open(game)?;
-    check_hash(arguments.hash as usize)?;
-    check_threads(arguments.threads as usize)?;
     let mut options = Options {
-        hash_mib: arguments.hash as usize,
-        threads: arguments.threads as usize,
         multi_pv: if arguments.all_moves { usize::MAX } else { 1 },
         own_book: !arguments.no_book,
-        ..Options::default()
+        ..resources::options(arguments.threads, arguments.hash)?
     };
     if let Some(path) = &arguments.book {
         options.load_book(engine.books(), path)?;
@@ -75,11 +72,23 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let lines = Lines::open(arguments.file.as_deref())?;
     let progress = progress_bar(arguments.file.as_deref())?;
     let (mut total, mut failed) = (0, 0);
-    for (number, line) in lines {
+    // A spreadsheet saves an empty row as commas.
+    let is_filled = |(_, line): &(usize, Result<String>)| {
+        !line
+            .as_ref()
+            .is_ok_and(|line| line.chars().all(is_separator))
+    };
+    for (number, line) in lines.filter(is_filled) {
         total += 1;
-        if let Err(error) =
-            line.and_then(|line| solve_line(&mut engine, &line, arguments, &options, &progress))
-        {
+        if let Err(error) = line.and_then(|line| {
+            solve_line(
+                &mut engine,
+                without_comment(&line),
+                arguments,
+                &options,
+                &progress,
+            )
+        }) {
             progress.suspend(|| complain(&format!("error: line {number}: {error:#}")));
             failed += 1;
         }
@@ -126,10 +135,10 @@ fn split<'a>(engine: &dyn Engine, line: &'a str, check: bool) -> Result<(&'a str
     if !check {
         return Ok((line, None));
     }
-    let (position, last) = line.rsplit_once(char::is_whitespace).unwrap_or(("", line));
+    let (position, last) = line.rsplit_once(is_separator).unwrap_or(("", line));
     match last.parse::<f64>() {
         Ok(score) if score.is_finite() && !position.is_empty() => {
-            Ok((position.trim_end(), Some(score)))
+            Ok((position.trim_end_matches(is_separator), Some(score)))
         }
         _ => bail!(
             "--check needs a position and then its score, not {}",
@@ -145,11 +154,12 @@ fn solve_line(
     options: &Options,
     progress: &ProgressBar,
 ) -> Result<()> {
-    let (position, expected) = split(engine.as_ref(), line, arguments.check)?;
+    let hinted = |error| with_title_hint(error, line);
+    let (position, expected) = split(engine.as_ref(), line, arguments.check).map_err(hinted)?;
     if arguments.cold {
         engine.new_game();
     }
-    engine.read_position(position)?;
+    engine.read_position(position).map_err(hinted)?;
     let solved = solve(engine.as_mut(), arguments, options)?;
     progress.suspend(|| say(&describe(position, &solved, arguments)));
     match expected
@@ -240,16 +250,10 @@ fn describe(position: &str, solved: &Solved, arguments: &Arguments) -> String {
             .collect();
         return format!("{position} {}{moves}", score_text(solved.score));
     }
-    let number = |score: f64| {
-        if score.fract() == 0.0 {
-            json!(score as i64)
-        } else {
-            json!(score)
-        }
-    };
+
     let mut object = json!({
         "position": position,
-        "score": number(solved.score),
+        "score": json_number(solved.score),
         "best": solved.moves.first().map(|(name, _)| name),
         "nodes": solved.nodes,
         "seconds": solved.time.as_secs_f64(),
@@ -258,7 +262,7 @@ fn describe(position: &str, solved: &Solved, arguments: &Arguments) -> String {
         object["moves"] = Value::from_iter(
             listed
                 .iter()
-                .map(|(name, score)| json!({ "move": name, "score": number(*score) })),
+                .map(|(name, score)| json!({ "move": name, "score": json_number(*score) })),
         );
     }
     object.to_string()

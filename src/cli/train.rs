@@ -9,7 +9,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arena;
-use crate::engine::MAX_THREADS;
+use super::resources;
 use crate::game::Spec;
 use crate::games;
 use crate::learn::{Evaluation, Plan, Status, Training};
@@ -30,8 +30,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
     /// Threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_THREADS))]
-    threads: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = resources::threads())]
+    threads: Option<usize>,
     /// A move of self-play starts no deeper search after this many nodes
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u64).range(1..=100_000))]
     nodes: u64,
@@ -88,10 +88,10 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         // A place that cannot be written to should show before the work, not after it.
         training.save(&checkpoint)?;
     }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+
     let plan = Plan {
         time: arguments.minutes,
-        threads: arguments.threads.map_or(cores, |threads| threads as usize),
+        threads: arguments.threads.unwrap_or_else(resources::all_cores),
         nodes: arguments.nodes,
         seed: arguments.seed,
     };

@@ -127,6 +127,10 @@ impl<G: Players> Engine for GameEngine<G> {
         self.start.split_expected(line)
     }
 
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
+        self.start.split_moves(word)
+    }
+
     fn play(&mut self, name: &str) -> Result<String> {
         let mv = self.position.parse(name)?;
         Ok(self.position.make(mv))

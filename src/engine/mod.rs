@@ -17,7 +17,7 @@ use anyhow::Result;
 pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
-pub use position::{Position, split_position};
+pub use position::{MAX_GAME_PLIES, Position, split_position};
 
 use crate::game::{Ink, Outcome, Scene, Side, Term, Viewpoint};
 use crate::learn::{Evaluation, Learner};
@@ -33,6 +33,9 @@ pub trait Engine: Send {
 
     /// Splits a line of the game's own problem files into the position and its solved score.
     fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)>;
+
+    /// The moves in one word of a move list.
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
 
     /// Plays exactly one move of the side to move, and gives the name that this game prints for it.
     fn play(&mut self, name: &str) -> Result<String>;
@@ -142,7 +145,19 @@ pub enum Edit<'a> {
     Pieces(&'a [(String, Option<Side>)]),
 }
 
-impl dyn Engine {
+impl dyn Engine + '_ {
+    /// The words that follow the name in the reply to `command`.
+    pub fn ask(&self, name: &str, argument: &str) -> Option<Result<Vec<String>>> {
+        let words = |reply: String| {
+            reply
+                .split_whitespace()
+                .skip(1)
+                .map(str::to_owned)
+                .collect()
+        };
+        Some(self.command(name, argument)?.map(words))
+    }
+
     /// Sets up a position as people list them: `startpos`, a move list or a fen, or what follows
     /// `position` in the protocol.
     pub fn read_position(&mut self, text: &str) -> Result<()> {

@@ -3,8 +3,10 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::game::{Move, Notation, Rules};
-use crate::input::quoted;
+use crate::input::{items, quoted};
 use crate::search::Signals;
+
+pub const MAX_GAME_PLIES: usize = 100_000;
 
 pub struct Position<G: Rules> {
     pub game: G,
@@ -22,8 +24,7 @@ impl<G: Notation> Position<G> {
     /// The position after a list of `moves`, separated by spaces or commas.
     pub fn after(game: G, moves: &str) -> Result<Self> {
         let mut position = Self::new(game);
-        let words = moves.split(|letter: char| letter.is_whitespace() || letter == ',');
-        for word in words.filter(|word| !word.is_empty()) {
+        for word in items(moves) {
             for name in position.game.split_moves(word) {
                 if let Some(pass) = position.game.implied_pass()
                     && position.parse(name).is_err()
@@ -44,6 +45,11 @@ impl<G: Notation> Position<G> {
         ensure!(
             self.game.outcome().is_none(),
             "cannot play {}: the game is over",
+            quoted(name)
+        );
+        ensure!(
+            self.played.len() < MAX_GAME_PLIES,
+            "cannot play {}: the game has reached the limit of {MAX_GAME_PLIES} plies",
             quoted(name)
         );
         self.game.parse_move(name).map_err(|reason| {

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Players;
-use crate::game::{Move, Random};
+use crate::game::{Move, PASS, Random};
 use crate::search::{Line, Score};
 
 pub const FULL_STRENGTH: u32 = 20;
@@ -36,7 +36,7 @@ pub fn choose<G: Players>(
     random: &mut Random,
 ) -> Option<Vec<Move>> {
     // A pass may end the game, so chance neither makes one nor spoils one; nor a winning move.
-    let is_pass = |mv: Move| game.move_name(mv) == "pass";
+    let is_pass = |mv: Move| game.move_name(mv) == PASS;
     let best = lines.first()?;
     if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
         return Some(best.moves.clone());

@@ -4,6 +4,7 @@ mod heuristics;
 mod notation;
 mod parameter;
 mod playout;
+pub mod rows;
 mod rules;
 mod scene;
 mod shape;
@@ -11,8 +12,8 @@ mod spec;
 mod viewpoint;
 
 pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
-pub use notation::{Ink, Notation, View, without_move_number};
-pub use parameter::{Kind, Parameter, Settings};
+pub use notation::{Ink, Notation, PASS, View, file_letter, without_move_number};
+pub use parameter::{Kind, Parameter, Settings, read_size};
 pub use playout::Playout;
 pub use rules::{Move, Outcome, Rules, Side, mix};
 pub use scene::{

@@ -4,6 +4,9 @@ use anyhow::Result;
 
 use super::{Move, Rules};
 
+/// What every game calls a pass.
+pub const PASS: &str = "pass";
+
 pub trait Notation: Rules {
     /// The name of a move that is legal here.
     fn move_name(&self, mv: Move) -> String;
@@ -72,6 +75,11 @@ pub trait View {
     fn command(&self, _name: &str, _argument: &str) -> Option<Result<String>> {
         None
     }
+}
+
+/// The letter of a file, from 0 to 25.
+pub fn file_letter(file: u32) -> char {
+    char::from(b'a' + file as u8)
 }
 
 /// What is left of `12.e4`, `12.` or `12...` without the number.

@@ -78,6 +78,12 @@ fn size(input: &str) -> IResult<&str, (u32, u32)> {
         .parse(input)
 }
 
+/// A width and a height of at least `least`, as a spec gives them.
+pub fn read_size(text: &str, least: u32) -> Result<(u32, u32)> {
+    Kind::Size(least, u32::MAX).check("size", text)?;
+    Ok(size(text).unwrap_or_default().1)
+}
+
 /// A spec that has been checked against the declared parameters. A parameter that is neither given
 /// nor has a default reads as zero or empty.
 pub struct Settings<'a> {

@@ -2,13 +2,20 @@
 
 use std::cmp::Ordering;
 
+/// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
+    /// Moves first from the start position.
     First,
+    /// The other one.
     Second,
 }
 
 impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// The opponent.
+    #[must_use]
     pub const fn other(self) -> Self {
         match self {
             Self::First => Self::Second,
@@ -16,20 +23,23 @@ impl Side {
         }
     }
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 }
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
+    /// That side has won.
     Win(Side),
+    /// Nobody has.
     Draw,
 }
 
 impl Outcome {
     /// The outcome when `side` stands `lead` against the other.
-    pub fn from_lead(side: Side, lead: Ordering) -> Self {
+    pub(crate) fn from_lead(side: Side, lead: Ordering) -> Self {
         match lead {
             Ordering::Greater => Self::Win(side),
             Ordering::Equal => Self::Draw,
@@ -38,7 +48,7 @@ impl Outcome {
     }
 
     /// 1 for a win of `side`, 0 for a draw and −1 for a loss.
-    pub fn sign_for(self, side: Side) -> i32 {
+    pub(crate) fn sign_for(self, side: Side) -> i32 {
         match self {
             Self::Win(winner) if winner == side => 1,
             Self::Win(_) => -1,

@@ -22,6 +22,24 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// A game with no parameters given.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.trim().to_lowercase(),
+            pairs: Vec::new(),
+        }
+    }
+
+    /// A spec from a record, which must not make its reader open a file.
+    pub fn from_record(text: &str) -> Result<Self> {
+        let spec: Self = text.parse()?;
+        ensure!(
+            spec.get("file").is_none(),
+            "a record's game takes data=, not file="
+        );
+        Ok(spec)
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -63,12 +81,16 @@ impl Spec {
         input::text_of(bytes.context("data= is not base64url")?).map(Some)
     }
 
+    /// The same spec with a file of these bytes inside it.
+    pub fn with_data(&self, bytes: &[u8]) -> Self {
+        self.without("file")
+            .with("data", &URL_SAFE_NO_PAD.encode(bytes))
+    }
+
     /// The same game with `data=` for `file=`, as records and other machines need it.
     pub fn self_contained(&self) -> Result<Self> {
         Ok(match self.file_text()? {
-            Some(text) => self
-                .without("file")
-                .with("data", &URL_SAFE_NO_PAD.encode(text)),
+            Some(text) => self.with_data(text.as_bytes()),
             None => self.clone(),
         })
     }
@@ -100,12 +122,10 @@ impl FromStr for Spec {
         let malformed =
             |at: &str| anyhow!("expected key=value in the game spec, not {}", quoted(at));
         let (mut remaining, name) = name(text.trim()).map_err(|_| malformed(text))?;
-        let mut spec = Self {
-            name: name.trim().to_lowercase(),
-            pairs: Vec::new(),
-        };
+        let mut spec = Self::named(name);
         while !remaining.is_empty() {
             let (after, (key, value)) = pair(remaining).map_err(|_| malformed(remaining))?;
+            ensure!(!key.is_empty(), malformed(remaining));
             ensure!(
                 spec.get(&key).is_none(),
                 "{} is given twice in the game spec",

@@ -10,14 +10,14 @@ mod reversi;
 #[cfg(test)]
 mod conformance;
 
-use anyhow::{Result, anyhow};
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow, ensure};
 
 use crate::engine::Engine;
 use crate::game::{Parameter, Settings, Spec};
 use crate::input::quoted;
 use crate::learn::Evaluation;
-
-pub const DEFAULT_GAME: &str = "connect4";
 
 const FAMILIES: &[&[Entry]] = &[
     connect4::ENTRIES,
@@ -26,6 +26,9 @@ const FAMILIES: &[&[Entry]] = &[
     go::ENTRIES,
     maze::ENTRIES,
 ];
+
+/// A game from outside the crate.
+static ADDED: OnceLock<Entry> = OnceLock::new();
 
 /// A title and a spec.
 pub type Preset = (&'static str, &'static str);
@@ -46,7 +49,35 @@ pub struct Entry {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Entry> {
-    FAMILIES.iter().copied().flatten()
+    ADDED
+        .get()
+        .into_iter()
+        .chain(FAMILIES.iter().copied().flatten())
+}
+
+/// The game to play when none is named: the first.
+pub fn usual() -> Spec {
+    Spec::named(ADDED.get().unwrap_or(&FAMILIES[0][0]).name)
+}
+
+/// Puts a game first in the registry.
+pub fn add(entry: Entry) -> Result<()> {
+    let (name, is_plain) = (
+        entry.name,
+        |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_'),
+    );
+    ensure!(
+        !name.is_empty() && name.chars().all(is_plain),
+        "a game cannot be called {}; expected small letters, digits, - and _",
+        quoted(name)
+    );
+    ensure!(
+        !names().contains(&name),
+        "there is a game called {name} already"
+    );
+    ADDED
+        .set(entry)
+        .map_err(|_| anyhow!("a program can add only one game"))
 }
 
 pub fn names() -> Vec<&'static str> {
@@ -63,6 +94,15 @@ pub fn find(spec: &Spec) -> Result<&'static Entry> {
                 names().join(", ")
             )
         })
+}
+
+pub fn check_two_players(spec: &Spec) -> Result<()> {
+    ensure!(
+        find(spec)?.players == 2,
+        "{} is no game for two players",
+        spec.name()
+    );
+    Ok(())
 }
 
 /// An engine at the start position of the game that `spec` names.

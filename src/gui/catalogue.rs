@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::engine::Strategy;
-use crate::game::{Spec, Viewpoint, mix};
-use crate::games::{self, DEFAULT_GAME, Entry};
+use crate::game::{PASS, Spec, Viewpoint, mix};
+use crate::games::{self, Entry};
 
 const POSTER_PLIES: u64 = 16;
 
@@ -14,7 +14,7 @@ fn poster(entry: &Entry) -> Result<Value> {
     let mut engine = games::open(&entry.presets[0].1.parse()?)?;
     for ply in 0..POSTER_PLIES {
         let mut moves = engine.legal_moves();
-        moves.retain(|name| name != "pass");
+        moves.retain(|name| name != PASS);
         let Some(pick) = (mix(ply) as usize).checked_rem(moves.len()) else {
             break;
         };
@@ -33,7 +33,7 @@ pub fn json(first_game: Option<&Spec>) -> Result<Value> {
     Ok(json!({
         "games": games::all().map(describe).collect::<Result<Value>>()?,
         "strategies": Strategy::NAMES,
-        "usual": DEFAULT_GAME,
+        "usual": games::usual().name(),
         "given": first_game.map(Spec::to_string),
     }))
 }

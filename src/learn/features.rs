@@ -4,6 +4,7 @@
 //! Weight files depend on their numbering, so a change to it needs a new version of that format.
 
 use super::{Embedded, Evaluator};
+use crate::bits::Word;
 use crate::cpu::accelerated;
 use crate::game::Heuristics;
 
@@ -76,4 +77,13 @@ pub trait Features: Heuristics {
 #[inline(always)]
 pub fn unary(count: u32, width: u32) -> u64 {
     (1 << count.min(width)) - 1
+}
+
+/// Lays bitboards end to end in `inputs`, low word first.
+#[inline(always)]
+pub fn pack_planes<W: Word, const N: usize>(planes: [W; N], inputs: &mut [u64]) {
+    let words = W::BITS as usize / 64;
+    for (plane, place) in planes.into_iter().zip(inputs.chunks_mut(words)) {
+        place.copy_from_slice(&[plane.low(), plane.high()][..words]);
+    }
 }

@@ -9,7 +9,7 @@ mod model;
 mod network;
 mod training;
 
-pub use features::{Active, Features, Layout, STAGES, Symmetries, unary};
+pub use features::{Active, Features, Layout, STAGES, Symmetries, pack_planes, unary};
 pub use learner::Learner;
 pub use model::{Embedded, Evaluation, Evaluator, Model, with_learned_term};
 pub use training::{Plan, Status, Training};

@@ -10,12 +10,10 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use super::options;
 use crate::game::Viewpoint;
-use crate::input::quoted;
-use crate::search::{Goal, Limits, MAX_DEPTH};
-
-/// A year: longer times are cut to this, so that no sum of them overflows.
-const MAX_MILLISECONDS: u64 = 366 * 24 * 3600 * 1000;
+use crate::input::{items, quoted, without_comment};
+use crate::search::{Goal, Limits, MAX_DEPTH, MAX_TIME};
 
 const GO_WORDS: [&str; 17] = [
     "depth",
@@ -130,7 +128,7 @@ fn go(mut input: &str) -> Result<Command> {
         input = rest;
         let name = token.to_ascii_lowercase();
         let mut number = || amount(&name, &mut input);
-        let time = |milliseconds: u64| Duration::from_millis(milliseconds.min(MAX_MILLISECONDS));
+        let time = |milliseconds: u64| Duration::from_millis(milliseconds).min(MAX_TIME);
         match name.as_str() {
             "depth" => limits.depth = Some(number()?.min(MAX_DEPTH.into()) as u32),
             "nodes" => limits.nodes = Some(number()?),
@@ -147,10 +145,7 @@ fn go(mut input: &str) -> Result<Command> {
             "searchmoves" => {
                 let (rest, moves) = words_until(&GO_WORDS, input);
                 ensure!(!moves.is_empty(), "go searchmoves needs at least one move");
-                let names = moves
-                    .iter()
-                    .flat_map(|moves| moves.split(','))
-                    .filter(|name| !name.is_empty());
+                let names = moves.into_iter().flat_map(items);
                 limits.search_moves.extend(names.map(str::to_owned));
                 input = rest;
             }
@@ -186,10 +181,19 @@ fn set_option(input: &str) -> Result<Command> {
     let (rest, name) = words_until(&["value"], rest);
     let (value, _) = opt(keyword("value")).parse(rest).map_err(|_| malformed())?;
     ensure!(!name.is_empty(), malformed());
-    Ok(Command::SetOption {
-        name: name.join(" "),
-        value: value.to_owned(),
-    })
+    let name = name.join(" ");
+    // A path takes the rest of the line, since it may hold a #.
+    let has_path = options::names_file(&name)
+        || without_comment(value)
+            .to_ascii_lowercase()
+            .contains("file=");
+    let value = if has_path {
+        value
+    } else {
+        without_comment(value)
+    }
+    .to_owned();
+    Ok(Command::SetOption { name, value })
 }
 
 fn query(input: &str) -> Result<Command> {
@@ -225,11 +229,11 @@ pub fn position(input: &str) -> Result<(Option<String>, &str)> {
 }
 
 pub fn parse(line: &str) -> Result<Command> {
-    let (rest, token) = word(line.trim()).map_err(|_| anyhow!("expected a command"))?;
-    let name = token.to_ascii_lowercase();
+    let (whole_rest, token) = word(line.trim()).map_err(|_| anyhow!("expected a command"))?;
+    let (name, rest) = (token.to_ascii_lowercase(), without_comment(whole_rest));
     let bare = match name.as_str() {
         "go" => return go(rest),
-        "setoption" => return set_option(rest),
+        "setoption" => return set_option(whole_rest),
         "position" => return Ok(Command::Position(rest.to_owned())),
         "query" => return query(rest),
         "scene" => return rest.parse().map(Command::Scene),

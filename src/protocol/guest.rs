@@ -8,8 +8,9 @@ use anyhow::{Context, Result, anyhow};
 use super::inbox::Inbox;
 use super::reply;
 use super::session::{Admission, Session};
-use super::transcript::Outlet;
-use crate::games::DEFAULT_GAME;
+use crate::games;
+use crate::input::without_comment;
+use crate::output::Outlet;
 
 const MAX_WAITING_COMMANDS: usize = 1024;
 const MAX_WAITING_BYTES: usize = 8 << 20;
@@ -21,7 +22,7 @@ pub fn serve_guest(
     admit: Admission,
 ) -> Result<()> {
     let inbox = Arc::new(Inbox::new(outlet));
-    let session = Session::new(DEFAULT_GAME.parse()?, inbox.clone(), admit)?;
+    let session = Session::new(games::usual(), inbox.clone(), admit)?;
     let keeps_up = |_: &String| {
         let (commands, bytes) = inbox.backlog();
         let keeps_up = commands < MAX_WAITING_COMMANDS && bytes < MAX_WAITING_BYTES;
@@ -34,7 +35,7 @@ pub fn serve_guest(
     thread::scope(|scope| {
         (thread::Builder::new().spawn_scoped(scope, || session.run()))
             .context("cannot start a thread")?;
-        let commands = lines.filter(|line| !line.trim().is_empty());
+        let commands = lines.filter(|line| !without_comment(line).is_empty());
         inbox.read(commands.take_while(keeps_up).map(Ok));
         inbox.hang_up();
         Ok(())

@@ -3,16 +3,23 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::command::{self, Command};
-use super::transcript::{Outlet, Transcript};
-use crate::input::Lines;
+use super::transcript::Transcript;
+use crate::input::Unreadable;
+use crate::output::Outlet;
 use crate::search::{Limits, Signals};
 
+/// About what a waiting command takes, beside its text.
+const MESSAGE_BYTES: usize = 512;
 /// Reading pauses this far ahead of the session, unless a search may be waiting for its `stop`.
-const READ_AHEAD: usize = 4096;
+const READ_AHEAD_BYTES: usize = 2 << 20;
+/// A search that has run this long may be.
+const LONG_SEARCH: Duration = Duration::from_millis(100);
+const MAX_WAITING_BYTES: usize = 256 << 20;
 
 pub struct Message {
     pub line: String,
@@ -23,10 +30,32 @@ pub struct Message {
 #[derive(Default)]
 struct State {
     waiting: VecDeque<Message>,
+    /// The length of their lines.
+    waiting_text: usize,
     /// The searches that are running or waiting, oldest first; no limits for a perft.
     searches: VecDeque<(Option<Limits>, Arc<Signals>)>,
-    searching: bool,
+    searching_since: Option<Instant>,
     closed: bool,
+}
+
+impl State {
+    fn pop_if(&mut self, wanted: impl FnOnce(&Message) -> bool) -> Option<Message> {
+        let message = self.waiting.pop_front_if(|message| wanted(message))?;
+        self.waiting_text -= message.line.len();
+        Some(message)
+    }
+
+    /// Stops those of the `count` oldest searches that only further input could end.
+    fn stop_open_ended(&self, count: usize) {
+        for (limits, signals) in self.searches.iter().take(count) {
+            if limits
+                .as_ref()
+                .is_some_and(|limits| limits.is_open_ended(signals))
+            {
+                signals.stop();
+            }
+        }
+    }
 }
 
 pub struct Inbox {
@@ -48,26 +77,28 @@ impl Inbox {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn state_when(&self, ready: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        let waited = self.changed.wait_while(self.state(), |state| !ready(state));
-        waited.unwrap_or_else(PoisonError::into_inner)
+    /// Waits until another command may be added.
+    fn state_with_room(&self) -> MutexGuard<'_, State> {
+        let mut state = self.state();
+        loop {
+            let bytes = state.waiting.len() * MESSAGE_BYTES + state.waiting_text;
+            let is_held_up =
+                || (state.searching_since).is_some_and(|start| start.elapsed() >= LONG_SEARCH);
+            match bytes {
+                ..READ_AHEAD_BYTES => return state,
+                _ if !is_held_up() => {}
+                MAX_WAITING_BYTES.. => state.stop_open_ended(1),
+                _ => return state,
+            }
+            let waited = self.changed.wait_timeout(state, LONG_SEARCH);
+            (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        }
     }
 
-    /// Reads stdin until `quit` or its end.
-    pub fn read_input(&self) {
-        match Lines::open(None) {
-            Ok(lines) => self.read(lines.map(|(_, line)| line)),
-            Err(error) => self.post(String::new(), Err(error)),
-        }
+    /// Lets the commands that wait finish, as the input has ended.
+    pub fn close(&self) {
         let mut state = self.state();
-        for (limits, signals) in &state.searches {
-            if limits
-                .as_ref()
-                .is_some_and(|limits| limits.is_open_ended(signals))
-            {
-                signals.stop();
-            }
-        }
+        state.stop_open_ended(usize::MAX);
         state.closed = true;
         self.changed.notify_all();
     }
@@ -89,8 +120,7 @@ impl Inbox {
     #[cfg(feature = "gui")]
     pub fn backlog(&self) -> (usize, usize) {
         let state = self.state();
-        let lengths = state.waiting.iter().map(|message| message.line.len());
-        (state.waiting.len(), lengths.sum())
+        (state.waiting.len(), state.waiting_text)
     }
 
     /// Takes commands until `quit` or the last of `lines`.
@@ -99,7 +129,12 @@ impl Inbox {
         for line in lines {
             let (line, command) = match line {
                 Ok(line) => (line.clone(), command::parse(&line)),
-                Err(error) => (String::new(), Err(error)),
+                Err(error) => {
+                    let start = error
+                        .downcast_ref()
+                        .map(|line: &Unreadable| line.start.clone());
+                    (start.unwrap_or_default(), Err(error))
+                }
             };
             shook_hands |= matches!(command, Ok(Command::Handshake(_)));
             match command {
@@ -121,8 +156,7 @@ impl Inbox {
     }
 
     fn post(&self, line: String, command: Result<Command>) {
-        let mut state =
-            self.state_when(|state| state.searching || state.waiting.len() < READ_AHEAD);
+        let mut state = self.state_with_room();
         let signals = Arc::new(Signals::default());
         match &command {
             Ok(Command::Go(limits)) => state
@@ -131,6 +165,7 @@ impl Inbox {
             Ok(Command::Perft(_)) => state.searches.push_back((None, signals.clone())),
             _ => {}
         }
+        state.waiting_text += line.len();
         state.waiting.push_back(Message {
             line,
             command,
@@ -142,9 +177,9 @@ impl Inbox {
 
     /// Answers each `isready` that waits for nothing but the running search.
     fn answer_pings(&self, state: &mut State) {
-        let is_ping = |message: &mut Message| matches!(message.command, Ok(Command::IsReady));
-        while state.searching
-            && let Some(ping) = state.waiting.pop_front_if(is_ping)
+        let is_ping = |message: &Message| matches!(message.command, Ok(Command::IsReady));
+        while state.searching_since.is_some()
+            && let Some(ping) = state.pop_if(is_ping)
         {
             self.transcript.heard(&ping.line);
             self.transcript.say("readyok");
@@ -153,10 +188,11 @@ impl Inbox {
 
     /// The next command, or `None` after the last.
     pub fn next(&self) -> Option<Message> {
-        let message = self
-            .state_when(|state| state.closed || !state.waiting.is_empty())
-            .waiting
-            .pop_front();
+        let is_idle = |state: &mut State| !state.closed && state.waiting.is_empty();
+        let waited = self.changed.wait_while(self.state(), is_idle);
+        let message = waited
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop_if(|_| true);
         self.changed.notify_all();
         message
     }
@@ -164,14 +200,14 @@ impl Inbox {
     /// Runs the oldest search that was asked for.
     pub fn while_searching<R>(&self, search: impl FnOnce() -> R) -> R {
         let mut state = self.state();
-        state.searching = true;
+        state.searching_since = Some(Instant::now());
         self.answer_pings(&mut state);
         self.changed.notify_all();
         drop(state);
 
         let result = search();
         let mut state = self.state();
-        state.searching = false;
+        state.searching_since = None;
         state.searches.pop_front();
         result
     }

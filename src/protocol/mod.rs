@@ -10,7 +10,8 @@ mod reply;
 mod session;
 mod transcript;
 
+#[cfg(feature = "gui")]
+pub use guest::serve_guest;
+pub use options::Preferences;
 pub use reply::{evaluation, score_text};
 pub use session::serve;
-#[cfg(feature = "gui")]
-pub use {guest::serve_guest, options::Preferences};

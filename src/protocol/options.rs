@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
-use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
+use crate::engine::{Engine, MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 use crate::game::Kind;
 use crate::games;
 use crate::input::quoted;
@@ -12,10 +12,27 @@ use crate::learn::Evaluation;
 use crate::search::check_threads;
 
 pub const GAME: &str = "Game";
-pub const VARIANT: &str = "UCI_Variant";
-pub const EVAL_FILE: &str = "EvalFile";
-pub const BOOK_FILE: &str = "BookFile";
+const VARIANT: &str = "UCI_Variant";
+const EVAL_FILE: &str = "EvalFile";
+const BOOK_FILE: &str = "BookFile";
 pub const LOG_FILE: &str = "Debug Log File";
+
+const NO_FILE: &str = "<empty>";
+
+pub fn names_game(option: &str) -> bool {
+    GAME.eq_ignore_ascii_case(option) || VARIANT.eq_ignore_ascii_case(option)
+}
+
+pub fn names_file(option: &str) -> bool {
+    [EVAL_FILE, BOOK_FILE, LOG_FILE]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(option))
+}
+
+/// The path in an option's value; empty for none.
+pub fn path(value: &str) -> &str {
+    if value == NO_FILE { "" } else { value }
+}
 
 /// The options that the session keeps beside its game and its log.
 #[derive(Default)]
@@ -65,12 +82,12 @@ fn declared() -> [(&'static str, Kind, String); 14] {
             Kind::Integer(0, u64::MAX),
             defaults.seed.to_string(),
         ),
-        (EVAL_FILE, Kind::Text, "<empty>".to_owned()),
+        (EVAL_FILE, Kind::Text, NO_FILE.to_owned()),
         ("OwnBook", Kind::Flag, defaults.own_book.to_string()),
-        (BOOK_FILE, Kind::Text, "<empty>".to_owned()),
+        (BOOK_FILE, Kind::Text, NO_FILE.to_owned()),
         ("Selective", Kind::Flag, defaults.selective.to_string()),
         ("Trace", Kind::Flag, defaults.trace.to_string()),
-        (LOG_FILE, Kind::Text, "<empty>".to_owned()),
+        (LOG_FILE, Kind::Text, NO_FILE.to_owned()),
     ]
 }
 
@@ -109,7 +126,11 @@ pub fn announcement(game: &crate::game::Spec) -> String {
 }
 
 impl Preferences {
-    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+    pub fn set(&mut self, engine: &mut dyn Engine, name: &str, value: &str) -> Result<()> {
+        ensure!(
+            !names_game(name) && !LOG_FILE.eq_ignore_ascii_case(name),
+            "{name} can be set only over the protocol"
+        );
         let declared = declared();
         let Some((name, kind, _)) = declared
             .iter()
@@ -144,7 +165,11 @@ impl Preferences {
             "Selective" => options.selective = flag,
             "Trace" => options.trace = flag,
             "OwnBook" => options.own_book = flag,
-            // The session opens the files.
+            BOOK_FILE => options.load_book(engine.books(), path(value).as_ref())?,
+            EVAL_FILE => {
+                engine.set_evaluation(&value.into())?;
+                self.evaluation = value.into();
+            }
             _ => {}
         }
         Ok(())

@@ -13,7 +13,8 @@ use crate::engine::Engine;
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
 use crate::input::quoted;
-use crate::output;
+use crate::learn::Evaluation;
+use crate::output::Outlet;
 use crate::search::{Limits, Signals};
 
 const NO_MOVE: &str = "bestmove 0000";
@@ -34,12 +35,21 @@ pub struct Session {
     any_rejected: bool,
 }
 
-/// Talks on stdin and stdout until the input ends, and says whether every command was accepted.
-pub fn serve(spec: Spec) -> Result<bool> {
-    let inbox = Arc::new(Inbox::new(Box::new(output::say)));
-    let session = Session::new(spec, inbox.clone(), |_, _| Ok(()))?;
+/// Obeys `lines` until they end, and says whether every command was accepted.
+pub fn serve(
+    spec: Spec,
+    lines: impl Iterator<Item = Result<String>> + Send + 'static,
+    outlet: Outlet,
+    admit: Admission,
+) -> Result<bool> {
+    let inbox = Arc::new(Inbox::new(outlet));
+    let session = Session::new(spec, inbox.clone(), admit)?;
+    let read = move || {
+        inbox.read(lines);
+        inbox.close();
+    };
     thread::Builder::new()
-        .spawn(move || inbox.read_input())
+        .spawn(read)
         .context("cannot start a thread")?;
     Ok(session.run())
 }
@@ -63,11 +73,23 @@ impl Session {
     pub fn run(mut self) -> bool {
         while let Some(message) = self.inbox.next() {
             self.inbox.transcript.heard(&message.line);
+            if message.command.is_err() {
+                self.void_for(&message.line);
+            }
             let answer = (message.command).and_then(|command| self.obey(command, &message.signals));
             let text = answer.unwrap_or_else(|error| self.reject(&error));
             self.inbox.transcript.say(&text);
         }
-        !self.any_rejected
+        !self.any_rejected && !self.inbox.transcript.has_log_failed()
+    }
+
+    /// A line that could not be read still voids the position or the game that it began to set.
+    fn void_for(&mut self, start: &str) {
+        match command::parse(start) {
+            Ok(Command::Position(_)) => self.position_rejected = true,
+            Ok(Command::SetOption { name, .. }) => self.game_rejected |= options::names_game(&name),
+            _ => {}
+        }
     }
 
     fn reject(&mut self, error: &anyhow::Error) -> String {
@@ -140,9 +162,7 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_game = [options::GAME, options::VARIANT]
-            .iter()
-            .any(|known| name.eq_ignore_ascii_case(known));
+        let is_game = options::names_game(name);
         self.game_rejected |= is_game;
         (self.admit)(if is_game { options::GAME } else { name }, value)?;
         if is_game {
@@ -151,27 +171,22 @@ impl Session {
             (self.spec, self.game_rejected, self.position_rejected) = (spec, false, false);
             self.carry_over_evaluation();
             Ok(())
-        } else if name.eq_ignore_ascii_case(options::EVAL_FILE) {
-            self.check_game()?;
-            self.engine.set_evaluation(&value.into())?;
-            self.preferences.evaluation = value.into();
-            Ok(())
         } else if name.eq_ignore_ascii_case(options::LOG_FILE) {
-            self.inbox
-                .transcript
-                .log_to(if value == "<empty>" { "" } else { value })
-        } else if name.eq_ignore_ascii_case(options::BOOK_FILE) {
-            let path = if value == "<empty>" { "" } else { value };
-            (self.preferences.engine).load_book(self.engine.books(), path.as_ref())
+            self.inbox.transcript.log_to(options::path(value))
         } else {
-            self.preferences.set(name, value)
+            if options::names_file(name) {
+                self.check_game()?;
+            }
+            self.preferences.set(self.engine.as_mut(), name, value)
         }
     }
 
     /// A new game keeps `EvalFile` only if the file suits it.
     fn carry_over_evaluation(&mut self) {
-        if let Err(error) = self.engine.set_evaluation(&self.preferences.evaluation) {
-            self.preferences.evaluation = Default::default();
+        if self.preferences.evaluation != Evaluation::BuiltIn
+            && let Err(error) = self.engine.set_evaluation(&self.preferences.evaluation)
+        {
+            self.preferences.evaluation = Evaluation::BuiltIn;
             let notice = format!("info string EvalFile is now <empty>: {error:#}");
             self.inbox.transcript.say(&notice);
         }

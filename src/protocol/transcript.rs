@@ -1,50 +1,62 @@
 //! The session's output, and the optional log of every line in and out.
 
-use std::fs::File;
-use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
+use super::reply;
 use crate::input::quoted;
-
-/// Takes one or more lines, without the last line end.
-pub type Outlet = Box<dyn Fn(&str) + Send + Sync>;
+use crate::output::{Appender, Outlet};
 
 pub struct Transcript {
     outlet: Outlet,
-    log: Mutex<Option<File>>,
+    log: Mutex<Option<Appender>>,
+    log_failed: AtomicBool,
 }
 
 impl Transcript {
     pub fn new(outlet: Outlet) -> Self {
-        let log = Mutex::default();
-        Self { outlet, log }
+        Self {
+            outlet,
+            log: Mutex::default(),
+            log_failed: AtomicBool::new(false),
+        }
     }
 
-    fn log(&self) -> MutexGuard<'_, Option<File>> {
+    fn log(&self) -> MutexGuard<'_, Option<Appender>> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Appends to the file at `path` from now on; an empty path ends the log.
     pub fn log_to(&self, path: &str) -> Result<()> {
-        let file = (!path.is_empty()).then(|| File::options().create(true).append(true).open(path));
-        *self.log() = file
-            .transpose()
-            .with_context(|| format!("cannot write to {}", quoted(path)))?;
+        // A wrong name would fail nowhere: the file would just be made.
+        ensure!(
+            !path.contains(" # "),
+            "{} may end in a comment; put that on a line of its own",
+            quoted(path)
+        );
+        *self.log() = (!path.is_empty())
+            .then(|| Appender::open(path.as_ref()))
+            .transpose()?;
         Ok(())
+    }
+
+    pub fn has_log_failed(&self) -> bool {
+        self.log_failed.load(Relaxed)
     }
 
     fn record(&self, direction: &str, text: &str) {
         let mut log = self.log();
-        let Some(file) = log.as_mut() else { return };
+        let Some(file) = log.as_ref() else { return };
         let lines: String = text
             .lines()
             .map(|line| format!("{direction} {line}\n"))
             .collect();
-        if let Err(error) = file.write_all(lines.as_bytes()) {
-            log::error!("the debug log ends here: {error}");
+        if let Err(error) = file.append(lines.as_bytes()) {
             *log = None;
+            self.log_failed.store(true, Relaxed);
+            (self.outlet)(&reply::error(&error.context("the debug log ends here")));
         }
     }
 

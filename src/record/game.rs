@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use encoding_rs::Encoding;
+use anyhow::{Context, Result};
+use encoding_rs::UTF_8;
 
-use super::go;
 use super::pgn::{self, Record, RecordedMove};
+use super::{go, numbered};
 use crate::engine::Engine;
 use crate::game::{Outcome, Spec};
 use crate::{games, input, output};
@@ -37,9 +37,14 @@ impl Format {
 
     /// SGF may have a mail's headers or the like before it, but never a PGN tag.
     pub(super) fn of_bytes(bytes: &[u8]) -> Self {
-        let (encoding, _) = Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
-        let text: String = encoding.decode(bytes).0.split_whitespace().collect();
-        if text.starts_with('(') || (!pgn::begins_with(&text) && text.contains("(;")) {
+        // A byte-order mark overrules the encoding.
+        let (text, ..) = UTF_8.decode(bytes);
+        let text: String = text
+            .lines()
+            .map(input::without_comment)
+            .flat_map(str::split_whitespace)
+            .collect();
+        if text.starts_with('(') || (!pgn::is_in([&text].into_iter()) && text.contains("(;")) {
             Self::Sgf
         } else {
             Self::Pgn
@@ -81,7 +86,7 @@ impl RecordedGame {
         match Format::of_bytes(bytes) {
             Format::Sgf => go::read(bytes, number, usual),
             Format::Pgn => {
-                let records = pgn::read(&pgn::text_of(bytes)?)?;
+                let records = pgn::read(&input::text_of(bytes.to_vec())?)?;
                 let game = Self::from_pgn(numbered(&records, number)?, usual)?;
                 Ok((game, records.len()))
             }
@@ -95,15 +100,9 @@ impl RecordedGame {
     }
 
     fn from_pgn(record: &Record, usual: &Spec) -> Result<Self> {
-        let named: Option<Spec> = record.tag("Game").map(str::parse).transpose()?;
-        ensure!(
-            named.iter().all(|spec| spec.get("file").is_none()),
-            "a record's game takes data=, not file="
-        );
-        let spec = named.as_ref().unwrap_or(usual);
+        let spec = &record.game()?.unwrap_or_else(|| usual.clone());
         let mut engine = games::open(spec)?;
-        record
-            .replay(engine.as_mut())
+        (record.replay(engine.as_mut()))
             .with_context(|| format!("as a game of {}", spec.name()))?;
         let name = |tag| record.tag(tag).filter(|&name| name != "?");
         Ok(Self {
@@ -125,10 +124,13 @@ impl RecordedGame {
         others.into_iter().chain(earlier).collect()
     }
 
-    /// An engine at the start of this game.
-    pub fn engine_at_start(&self) -> Result<Box<dyn Engine>> {
+    /// An engine after the first `plies` moves of this game.
+    pub fn engine_after(&self, plies: usize) -> Result<Box<dyn Engine>> {
         let mut engine = games::open(&self.spec)?;
         engine.set_position(self.start.as_deref(), "")?;
+        for name in self.moves.iter().take(plies) {
+            engine.play(name)?;
+        }
         Ok(engine)
     }
 
@@ -146,16 +148,14 @@ impl RecordedGame {
             ("FEN", self.start.clone().unwrap_or_default()),
         ];
         let tags = tags.into_iter().filter(|(_, value)| !value.is_empty());
-        let recorded = |name: &String| RecordedMove {
-            name: name.clone(),
-            comment: String::new(),
-        };
+        let recorded = |name: &String| RecordedMove::new(name.clone(), String::new());
         let record = Record {
             tags: tags.map(|(tag, value)| (tag.to_owned(), value)).collect(),
             moves: self.moves.iter().map(recorded).collect(),
             result: self.result,
+            line: 0,
         };
-        Ok(record.text(self.engine_at_start()?.side_to_move()))
+        Ok(record.text(self.engine_after(0)?.side_to_move()))
     }
 
     /// Writes the record whole or not at all, in the format that the name ends in or the usual one.
@@ -163,12 +163,6 @@ impl RecordedGame {
         let format = Format::of_path(path).unwrap_or_else(|| Format::usual_for(&self.spec));
         output::save(path, self.text(format)?.as_bytes())
     }
-}
-
-pub(super) fn numbered<T>(games: &[T], number: usize) -> Result<&T> {
-    ensure!(!games.is_empty(), "there is no game in the file");
-    (games.get(number.wrapping_sub(1)))
-        .with_context(|| format!("there is no game {number}; the file has {}", games.len()))
 }
 
 #[cfg(test)]
@@ -180,7 +174,7 @@ mod tests {
     }
 
     fn last_fen(game: &RecordedGame) -> String {
-        let mut engine = game.engine_at_start().unwrap();
+        let mut engine = game.engine_after(0).unwrap();
         for name in &game.moves {
             engine.play(name).unwrap();
         }
@@ -248,8 +242,8 @@ mod tests {
         for (text, cause) in [
             ("", "no game in the file"),
             ("[Game \"maze:file=secret\"] *", "not file="),
-            ("(;XG[go:file=secret])", "rather than file="),
-            ("1. d d 2. z", "as a game of connect4: move 3"),
+            ("(;XG[go:file=secret])", "not file="),
+            ("1. d d 2. z", "as a game of connect4: line 1: move 3"),
             ("(;SZ[5];B[aa];W[aa])", "move 2"),
         ] {
             let error = format!("{:#}", read(text).unwrap_err());

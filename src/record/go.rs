@@ -2,14 +2,13 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::game::{RecordedGame, numbered};
-use super::sgf::{Collection, Node, Points, Step};
+use super::sgf::{self, Collection, Node, Points, Step};
+use super::{RecordedGame, numbered};
 use crate::engine::{Edit, Engine};
-use crate::game::{Outcome, Settings, Side, Spec};
+use crate::game::{Outcome, PASS, Settings, Side, Spec};
 use crate::games;
 use crate::input::quoted;
 
-const PASS: &str = "pass";
 const PLAYERS: [&str; 2] = ["PB", "PW"];
 
 /// The points that one of Go's own commands answers with, each with a stone of `side`.
@@ -18,14 +17,19 @@ fn stones(
     (command, argument): (&str, &str),
     side: Side,
 ) -> Vec<(String, Option<Side>)> {
-    let reply = engine.command(command, argument).and_then(Result::ok);
-    let names = reply.iter().flat_map(|reply| reply.split(' ').skip(1));
-    names.map(|name| (name.to_owned(), Some(side))).collect()
+    let names = engine.ask(command, argument).and_then(Result::ok);
+    names
+        .into_iter()
+        .flatten()
+        .map(|name| (name, Some(side)))
+        .collect()
 }
 
 struct Replay {
     engine: Box<dyn Engine>,
     start: Option<String>,
+    /// For each move since then, whether it is a pass.
+    passes: Vec<bool>,
     moves_before_start: usize,
     moves: usize,
 }
@@ -35,8 +39,19 @@ impl Replay {
         self.engine.edit(edit)?;
         self.start = Some(self.engine.fen());
         self.moves_before_start = self.moves;
+        self.passes.clear();
         // What a fen does not hold must not count against later moves.
         self.engine.set_position(self.start.as_deref(), "")
+    }
+
+    fn make(&mut self, name: &str) -> Result<()> {
+        self.passes.push(self.engine.play(name)? == PASS);
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        self.passes.pop();
+        self.engine.undo()
     }
 
     /// Adds a pass or takes one back, so that the moves so far stay one game.
@@ -44,10 +59,10 @@ impl Replay {
         if self.engine.side_to_move() == side {
             return Ok(());
         }
-        match self.engine.history().last() {
+        match self.passes.last() {
             None => self.edit(Edit::Turn(side)),
-            Some(last) if last == PASS => self.engine.undo(),
-            Some(_) => self.engine.play(PASS).map(drop),
+            Some(true) => self.undo(),
+            Some(false) => self.make(PASS),
         }
     }
 
@@ -58,13 +73,11 @@ impl Replay {
             return Ok(());
         }
         if is_over {
-            self.engine.undo()?;
+            self.undo()?;
         }
         self.give_turn(side)?;
-        match self.engine.play(name) {
-            Ok(_) => Ok(()),
-            Err(_) => self.edit(Edit::Play(side, name)),
-        }
+        self.make(name)
+            .or_else(|_| self.edit(Edit::Play(side, name)))
     }
 
     fn take(&mut self, step: &Step) -> Result<()> {
@@ -83,15 +96,11 @@ pub fn read(bytes: &[u8], number: usize, usual: &Spec) -> Result<(RecordedGame, 
     let collection = Collection::read(bytes)?;
     let first = *numbered(&collection.games, number)?;
     let root = &collection.nodes[first];
-    // A GUI that knows no seams saves a game on a torus as a plain one.
-    let usual = match points_of(usual) {
-        Ok(Points::Grid(..)) => usual.without("handicap"),
-        _ => "go".parse()?,
-    };
-    let (spec, points) = (root.game(&usual)?, Points::of(root)?);
+    let (spec, points) = (root.game(&sgf::usual_game(usual))?, Points::of(root)?);
     let mut replay = Replay {
         engine: games::open(&spec)?,
         start: None,
+        passes: Vec::new(),
         moves_before_start: 0,
         moves: 0,
     };
@@ -121,24 +130,14 @@ pub fn read(bytes: &[u8], number: usize, usual: &Spec) -> Result<(RecordedGame, 
     Ok((game, collection.games.len()))
 }
 
-fn settings(spec: &Spec) -> Result<Settings<'_>> {
-    ensure!(spec.name() == "go", "only Go is written as SGF");
-    Settings::new(spec, games::find(spec)?.parameters)
-}
-
-fn points_of(spec: &Spec) -> Result<Points> {
-    let (width, height) = settings(spec)?.size("size");
-    // The fen of a board that is no grid is one row and a slash.
-    Ok(if games::open(spec)?.fen().contains("/ ") {
-        Points::Named
-    } else {
-        Points::Grid(width as usize, height as usize)
-    })
-}
-
 /// `spec` is that of `game`, and names no file.
 pub fn text(game: &RecordedGame, spec: &Spec) -> Result<String> {
-    let (settings, points) = (settings(spec)?, points_of(spec)?);
+    ensure!(spec.name() == "go", "only Go is written as SGF");
+    let (settings, engine) = (
+        Settings::new(spec, games::find(spec)?.parameters)?,
+        game.engine_after(0)?,
+    );
+    let points = Points::on_board(engine.as_ref());
     let spec = spec.without("handicap").with("komi", settings.text("komi"));
     let mut root = Node::root(&spec, points);
     for (property, name) in PLAYERS.into_iter().zip(&game.players) {
@@ -152,8 +151,6 @@ pub fn text(game: &RecordedGame, spec: &Spec) -> Result<String> {
     if game.start.is_none() && settings.integer("handicap") > 1 {
         root.set("HA", [settings.text("handicap")]);
     }
-
-    let engine = game.engine_at_start()?;
     let set_up = [("black", Side::First), ("white", Side::Second)]
         .map(|(colour, side)| stones(engine.as_ref(), ("stones", colour), side));
     root.record(&Step::Stones(set_up.concat()), points);

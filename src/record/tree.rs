@@ -7,9 +7,9 @@ use super::pgn::{self, Record};
 use super::sgf::{Collection, Node, Points, Step};
 use super::{Format, RecordedGame, Twig};
 use crate::engine::Engine;
-use crate::game::Side;
+use crate::game::{PASS, Side};
+use crate::input;
 
-const PASS: &str = "pass";
 const COMMENT: &str = "C";
 
 /// Node 0 is the start, and has no move. Each other node comes after its parent, and a node's first
@@ -51,20 +51,29 @@ fn sgf_twigs(bytes: &[u8], number: usize) -> Result<Vec<(Twig, Option<Side>)>> {
     Ok(twigs)
 }
 
-/// Plays a move, after the pass that a record has left out if there is one.
-fn play(engine: &mut dyn Engine, name: &str, mover: Option<Side>) -> Result<Vec<String>> {
-    let lacks_pass = match mover {
-        Some(side) => side != engine.side_to_move(),
-        None => !name.eq_ignore_ascii_case(PASS) && engine.legal_moves() == [PASS],
-    };
-    if !lacks_pass {
-        return Ok(vec![engine.play(name)?]);
+/// Plays the moves in one word, each after the pass that a record has left out if there is one, and
+/// adds their names to `played`.
+fn play(
+    engine: &mut dyn Engine,
+    word: &str,
+    mover: Option<Side>,
+    played: &mut Vec<String>,
+) -> Result<()> {
+    ensure!(!word.is_empty(), "there is no move");
+    for name in engine.split_moves(word) {
+        let lacks_pass = match mover {
+            Some(side) => side != engine.side_to_move(),
+            None => {
+                engine.legal_moves() == [PASS]
+                    && engine.play(name).and_then(|_| engine.undo()).is_err()
+            }
+        };
+        if lacks_pass {
+            played.push(engine.play(PASS)?);
+        }
+        played.push(engine.play(name)?);
     }
-    let pass = engine.play(PASS)?;
-    match engine.play(name) {
-        Ok(name) => Ok(vec![pass, name]),
-        Err(error) => engine.undo().and(Err(error)),
-    }
+    Ok(())
 }
 
 impl Tree {
@@ -75,12 +84,13 @@ impl Tree {
             _ if game.moves_before_start > 0 => vec![(Twig::default(), None)],
             Format::Sgf => sgf_twigs(bytes, number)?,
             Format::Pgn => {
-                let twigs = pgn::read_trees(&pgn::text_of(bytes)?)?.swap_remove(number - 1);
+                let twigs =
+                    pgn::read_trees(&input::text_of(bytes.to_vec())?)?.swap_remove(number - 1);
                 twigs.into_iter().map(|twig| (twig, None)).collect()
             }
         };
         let (twigs, movers): (Vec<Twig>, Vec<Option<Side>>) = twigs.into_iter().unzip();
-        Self::legal_part(&twigs, &movers, game.engine_at_start()?.as_mut())
+        Self::legal_part(&twigs, &movers, game.engine_after(0)?.as_mut())
     }
 
     fn legal_part(
@@ -98,10 +108,12 @@ impl Tree {
                 engine.undo()?;
                 here = kept[here].parent;
             }
-            let Ok(names) = play(engine, &twigs[number].name, movers[number]) else {
+            let mut names = Vec::new();
+            if play(engine, &twigs[number].name, movers[number], &mut names).is_err() {
+                names.iter().try_for_each(|_| engine.undo())?;
                 cut += 1;
                 continue;
-            };
+            }
             for name in names {
                 kept.push(Twig::after(here, &name));
                 here = kept.len() - 1;
@@ -116,7 +128,7 @@ impl Tree {
     pub fn text(&self, game: &RecordedGame, format: Format) -> Result<String> {
         let is_ordered = (1..self.0.len()).all(|number| self.0[number].parent < number);
         ensure!(is_ordered && !self.0.is_empty(), "the moves are no tree");
-        let mut engine = game.engine_at_start()?;
+        let mut engine = game.engine_after(0)?;
         let starter = engine.side_to_move();
         let (tree, cut) = Self::legal_part(&self.0, &vec![None; self.0.len()], engine.as_mut())?;
         ensure!(cut == 0, "a variation has an illegal move");

@@ -5,6 +5,9 @@ use std::time::Duration;
 use super::{Goal, Signals};
 use crate::game::Side;
 
+/// A year: longer times are cut to this, so that no sum of them overflows.
+pub const MAX_TIME: Duration = Duration::from_hours(366 * 24);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     pub remaining: Option<Duration>,

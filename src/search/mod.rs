@@ -22,7 +22,7 @@ pub use book::{Book, BookEntry, BookPlan, Books};
 pub use budget::{Budget, Meter};
 pub use claims::{Claim, Claims};
 pub use job::{Job, Line, Player, Progress, Report, Step, Trace};
-pub use limits::{Clock, Limits};
+pub use limits::{Clock, Limits, MAX_TIME};
 pub use mcts::MonteCarlo;
 pub use memory::SharedWords;
 pub use plain::PlainAlphaBeta;

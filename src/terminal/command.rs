@@ -8,6 +8,7 @@ use nom::{IResult, Parser};
 
 use super::Player;
 use crate::game::Side;
+use crate::input::without_comment;
 
 /// Each command's name, what follows it, and what it does.
 const COMMANDS: [(&str, &str, &str); 15] = [
@@ -75,6 +76,14 @@ fn path(text: &str) -> Result<PathBuf> {
 
 impl<'a> Command<'a> {
     pub fn parse(line: &'a str) -> Result<Self> {
+        let has_path = ["save", "load"]
+            .iter()
+            .any(|name| line.to_ascii_lowercase().starts_with(name));
+        let line = if has_path {
+            line
+        } else {
+            without_comment(line)
+        };
         let split: IResult<&str, &str> = take_till(char::is_whitespace).parse(line);
         let (rest, word) = split.unwrap_or_default();
         let (word, rest) = (word.to_ascii_lowercase(), rest.trim());

@@ -7,6 +7,8 @@ mod review;
 mod show;
 mod table;
 
+#[cfg(any(test, feature = "fuzzing"))]
+pub use command::Command;
 pub use player::Player;
 pub use review::Review;
 pub use table::Table;

@@ -61,14 +61,13 @@ impl Helper for Completion {}
 
 pub enum Prompt {
     Editing(Box<Editor<Completion, DefaultHistory>>),
-    /// Opened by the first question, as opening waits for input.
-    Plain(Option<Lines>),
+    Plain(Lines),
 }
 
 impl Prompt {
     pub fn new() -> Result<Self> {
         if !stdin().is_terminal() || !stdout().is_terminal() {
-            return Ok(Self::Plain(None));
+            return Ok(Self::Plain(Lines::open(None)?));
         }
         let config = Config::builder()
             .auto_add_history(true)
@@ -82,13 +81,7 @@ impl Prompt {
     pub fn ask(&mut self, question: &str, moves: Vec<String>) -> Result<Option<Result<String>>> {
         let editor = match self {
             Self::Editing(editor) => editor,
-            Self::Plain(Some(lines)) => return Ok(lines.next().map(|(_, line)| line)),
-            Self::Plain(lines) => {
-                return Ok(lines
-                    .insert(Lines::open(None)?)
-                    .next()
-                    .map(|(_, line)| line));
-            }
+            Self::Plain(lines) => return Ok(lines.next().map(|(_, line)| line)),
         };
         editor.set_helper(Some(Completion { moves }));
         let remark = loop {

@@ -103,14 +103,11 @@ impl Review {
         options: &Options,
         progress: impl Fn(),
     ) -> Result<Self> {
-        let (mut engine, players) = (
-            record.engine_at_start()?,
+        let first_ply = record.engine_after(0)?.side_to_move().index();
+        let (engine, players) = (
+            record.engine_after(record.moves.len())?,
             games::find(&record.spec)?.players,
         );
-        let first_ply = engine.side_to_move().index();
-        for name in &record.moves {
-            engine.play(name)?;
-        }
         let mut reviewer = Reviewer {
             engine,
             players,

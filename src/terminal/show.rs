@@ -4,17 +4,12 @@ use console::Style;
 
 use crate::engine::Engine;
 use crate::game::{Ink, Outcome, Side};
-use crate::output::say;
+use crate::output::{printable, say};
 use crate::protocol::score_text;
 use crate::search::Score;
 
 /// The plies of a line that are worth reading.
 const SHOWN_PLIES: usize = 6;
-
-/// Names come from records and graphs, and must not be able to command the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
-}
 
 pub fn tell(text: &str) {
     say(&printable(text));
@@ -105,5 +100,5 @@ pub fn result(engine: &dyn Engine, players: u8, outcome: Outcome) -> String {
 
 /// The sides that take part.
 pub fn sides(players: u8) -> impl Iterator<Item = Side> {
-    [Side::First, Side::Second].into_iter().take(players.into())
+    Side::BOTH.into_iter().take(players.into())
 }

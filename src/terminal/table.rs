@@ -27,10 +27,7 @@ struct Game {
 
 impl Game {
     fn of(record: RecordedGame) -> Result<Self> {
-        let mut engine = record.engine_at_start()?;
-        for name in &record.moves {
-            engine.play(name)?;
-        }
+        let engine = record.engine_after(record.moves.len())?;
         Ok(Self {
             players: games::find(&record.spec)?.players,
             // A saved game must not depend on a file staying as it is now.

@@ -99,7 +99,7 @@ fn bad_boards_are_refused_with_the_cause() {
     }
     for (text, cause) in [
         ("", "no points"),
-        ("a b\nc,d\n", "line 2"),
+        ("a b\nc d,e\n", "line 2"),
         ("vector 1 0\npoint a 0 0\n", "needs 2 vectors"),
         (
             "vector 1 0\nvector 2 0\npoint a 0 0\n",

@@ -296,7 +296,7 @@ fn a_bad_record_is_refused_with_the_move_number_and_changes_nothing() {
         ),
         ("(;GM[2])", "not of Go"),
         ("(;SZ[52])", "'52'"),
-        ("(;XG[go:file=x])", "rather than file="),
+        ("(;XG[go:file=x])", "not file="),
     ] {
         let (_file, path) = record(text);
         let replies = replies("go", &format!("play b c3\nloadsgf {path}\nmove_history"));

@@ -5,6 +5,7 @@ mod support;
 mod arena;
 mod book;
 mod connect4;
+mod files;
 mod go;
 mod gtp;
 #[cfg(feature = "gui")]

@@ -18,7 +18,11 @@ pub struct Run {
 
 /// Runs the program to its end on `input`.
 pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
-    let mut command = assert_cmd::Command::new(PROGRAM);
+    run_program(PROGRAM, arguments, input)
+}
+
+pub fn run_program(program: &str, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut command = assert_cmd::Command::new(program);
     let output = command
         .args(arguments)
         .write_stdin(input.as_ref())

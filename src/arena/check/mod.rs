@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Protocol;
-use super::process::Supervisor;
+use super::supervisor::Supervisor;
 use crate::game::Spec;
 use crate::output::say;
 use probe::{Finding, Subject};
@@ -38,7 +38,8 @@ impl Examination {
     /// Prints a verdict on each situation, and says whether the engine passed.
     pub fn run(&self, log: Option<&std::path::Path>) -> Result<bool> {
         let supervisor = Supervisor::new(log)?;
-        let subject = Subject::meet(self, &supervisor)?;
+        let subject = Subject::meet(self, &supervisor);
+        let subject = supervisor.check_log().and(subject)?;
         let is_wanted = |situation: &&Situation| {
             self.only.is_empty() || self.only.iter().any(|name| name == situation.name)
         };
@@ -47,6 +48,7 @@ impl Examination {
             let finding = subject
                 .start()
                 .and_then(|mut probe| (situation.test)(&mut probe));
+            supervisor.check_log()?;
             let (verdict, detail) = match finding {
                 Ok(()) => ("ok", String::new()),
                 Err(Finding::Untested(reason)) => ("skip", reason),

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::super::contestant::Contestant;
 use super::super::played::{Note, Termination};
-use super::super::process::{Fault, Supervisor};
+use super::super::process::Fault;
+use super::super::supervisor::Supervisor;
 use super::{Answer, Driver, Turn};
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
@@ -27,12 +28,12 @@ pub fn start<'a>(
     game: &Spec,
     supervisor: &'a Supervisor,
 ) -> Result<Box<dyn Driver + 'a>> {
-    let mut preferences = Preferences::default();
+    let (mut engine, mut preferences) = (games::open(game)?, Preferences::default());
     for (name, value) in &contestant.options {
-        preferences.set(name, value)?;
+        preferences.set(engine.as_mut(), name, value)?;
     }
     Ok(Box::new(BuiltIn {
-        engine: games::open(game)?,
+        engine,
         options: preferences.engine,
         limits: Limits {
             move_time: Some(Duration::from_millis(contestant.st_ms.unwrap_or(0))),

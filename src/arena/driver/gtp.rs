@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Answer, Driver, PASS, Turn, patience};
+use super::{Answer, Driver, Turn, patience};
 use crate::arena::contestant::Contestant;
 use crate::arena::played::{Note, Termination};
 use crate::arena::process::{Fault, Process};
-use crate::game::{Settings, Side, Spec};
+use crate::game::{PASS, Settings, Spec};
 use crate::games;
 use crate::input::quoted;
+use crate::protocol::gtp::colour_name;
 
 pub struct Gtp<'a> {
     process: Process<'a>,
@@ -18,10 +19,6 @@ pub struct Gtp<'a> {
     commands: Vec<String>,
     /// How many moves of the game the engine knows.
     told: usize,
-}
-
-fn colour(side: Side) -> &'static str {
-    ["black", "white"][side.index()]
 }
 
 impl<'a> Gtp<'a> {
@@ -132,7 +129,7 @@ impl<'a> Gtp<'a> {
             (None, None) => return Ok(None),
         };
         if self.knows("time_left") {
-            let colour = colour(turn.side);
+            let colour = colour_name(turn.side);
             self.ask(&format!("time_left {colour} {} {stones}", time.as_secs()))?;
         }
         Ok(Some(time))
@@ -140,7 +137,7 @@ impl<'a> Gtp<'a> {
 
     fn generate(&mut self, turn: &Turn<'_>) -> Result<(String, Duration), Fault> {
         let (wait, late) = patience(self.contestant, self.allow(turn)?);
-        let command = format!("genmove {}", colour(turn.side));
+        let command = format!("genmove {}", colour_name(turn.side));
         let sent = self.process.send(&command);
         while let Some(line) = self.process.line(sent + wait)? {
             if line.text.starts_with(['=', '?']) {
@@ -174,7 +171,7 @@ impl Driver for Gtp<'_> {
     fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault> {
         // GTP lets a colour move twice, and Othello engines refuse to hear of a forced pass.
         for ply in (turn.plies.iter().skip(self.told)).filter(|ply| !ply.is_forced_pass) {
-            self.ask(&format!("play {} {}", colour(ply.side), ply.name))?;
+            self.ask(&format!("play {} {}", colour_name(ply.side), ply.name))?;
         }
         self.told = turn.plies.len() + 1;
         let (name, time) = if turn.must_pass {

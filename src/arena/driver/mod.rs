@@ -13,11 +13,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::contestant::{Contestant, Protocol};
 use super::played::{Note, Termination};
-use super::process::{Fault, Process, Supervisor};
+use super::process::{Fault, Process};
+use super::supervisor::Supervisor;
 use crate::game::{Side, Spec};
 use crate::input::quoted;
-
-pub const PASS: &str = "pass";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {

@@ -118,6 +118,18 @@ fn read_info(words: &[&str], note: &mut Note) {
     note.nodes = (value("nodes").and_then(|nodes| nodes.parse().ok())).or(note.nodes);
 }
 
+/// Reads an engine's line in every way that a line is read.
+#[cfg(any(test, feature = "fuzzing"))]
+pub fn hear(line: &str) {
+    let mut note = Note::from_comment(line);
+    read_info(&Vec::from_iter(line.split_whitespace()), &mut note);
+    drop((
+        note.to_string(),
+        is_refusal(line),
+        Offer::parse(line).map(|offer| offer.number("min")),
+    ));
+}
+
 pub struct Uci<'a> {
     process: Process<'a>,
     contestant: &'a Contestant,

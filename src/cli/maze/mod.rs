@@ -10,9 +10,9 @@ use clap::{Subcommand, ValueEnum};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::game::{Kind, Parameter, Settings, Spec};
+use crate::game::{Spec, read_size};
 use crate::games::maze::{Canvas, Design, Maze, Point, Route, Router, write_svg};
-use crate::output::{say, stream};
+use crate::output::{json_number, say, stream};
 use source::Source;
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ struct RouteArguments {
 #[derive(clap::Args)]
 struct GenerateArguments {
     /// N or WIDTHxHEIGHT, walls included
-    #[arg(long, default_value = "21", value_parser = size)]
+    #[arg(long, default_value = "21", value_parser = |text: &str| read_size(text, 3))]
     size: (u32, u32),
     /// Remove this share of the inner walls: 0 is a perfect maze, 100 an empty one
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
@@ -76,18 +76,6 @@ struct GenerateArguments {
 enum Place {
     Corner,
     Middle,
-}
-
-/// Reads a size as a game spec does.
-fn size(text: &str) -> Result<(u32, u32)> {
-    const SIZE: &[Parameter] = &[Parameter {
-        name: "size",
-        kind: Kind::Size(3, u32::MAX),
-        default: "",
-        help: "",
-    }];
-    let spec = "maze".parse::<Spec>()?.with("size", text);
-    Ok(Settings::new(&spec, SIZE)?.size("size"))
 }
 
 fn share(text: &str) -> Result<f64> {
@@ -134,12 +122,8 @@ fn show(maze: &Maze, as_json: bool) {
     }
 }
 
-/// A length in JSON, without a fraction where it has none.
 fn length_value(length: Option<f64>) -> Value {
-    match length {
-        Some(whole) if whole.fract() == 0.0 => json!(whole as u64),
-        other => json!(other),
-    }
+    length.map_or(Value::Null, json_number)
 }
 
 fn length_text(length: Option<f64>) -> String {

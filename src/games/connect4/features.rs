@@ -3,7 +3,7 @@
 use super::board::MAX_CONNECT;
 use super::rules::Connect4;
 use crate::bits::Word;
-use crate::learn::{Active, Evaluator, Features, Layout, STAGES, Symmetries};
+use crate::learn::{Active, Evaluator, Features, Layout, STAGES, Symmetries, pack_planes};
 
 /// The mover's and the other's discs and threats, and the cells that can be played.
 const PLANES: usize = 5;
@@ -13,12 +13,8 @@ const COUNT_ENTRIES: usize = 32;
 
 impl<W: Word> Features for Connect4<W> {
     fn layout(&self) -> Layout {
-        let board = &self.board;
         Layout {
-            rules: format!(
-                "connect4:size={}x{},connect={}",
-                board.width, board.height, board.connect
-            ),
+            rules: self.rules_name(),
             scale: 100.0,
             entries: 2 * COUNTS * COUNT_ENTRIES,
             input_words: 1 + PLANES * W::BITS as usize / 64,
@@ -75,9 +71,7 @@ impl<W: Word> Features for Connect4<W> {
             self.board.playable(self.filled),
         ];
         let (mut inputs, words) = ([side as u64; 1 + 2 * PLANES], W::BITS as usize / 64);
-        for (plane, place) in planes.into_iter().zip(inputs[1..].chunks_mut(words)) {
-            place.copy_from_slice(&[plane.low(), plane.high()][..words]);
-        }
+        pack_planes(planes, &mut inputs[1..]);
         read(Active {
             stage: self.stones as usize * STAGES
                 / (self.board.width * self.board.height + 1) as usize,

@@ -1,18 +1,19 @@
 //! Moves and positions as text.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{one_of, satisfy, u32 as number};
+use nom::character::complete::{satisfy, u32 as number};
 use nom::combinator::{all_consuming, opt};
-use nom::multi::many0;
+
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::rules::Connect4;
 use crate::bits::Word;
-use crate::game::{Move, Notation, Rules, Side, without_move_number};
-use crate::input::quoted;
+use crate::game::rows::{self, side_letter};
+use crate::game::{Move, Notation, Rules, Side, file_letter, without_move_number};
+use crate::input::{is_separator, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
@@ -34,14 +35,18 @@ impl Spelling {
         }
     }
 
+    /// What a board calls a column.
+    pub fn label(self, column: u32) -> String {
+        match self {
+            Self::Letters | Self::Drop => file_letter(column).to_string(),
+            Self::Digits | Self::DigitsFromZero => (column + self.first_digit()).to_string(),
+        }
+    }
+
     /// The number of the leftmost column.
-    pub fn first_digit(self) -> u32 {
+    fn first_digit(self) -> u32 {
         u32::from(self != Self::DigitsFromZero)
     }
-}
-
-pub fn column_letter(column: u32) -> char {
-    char::from(b'a' + column as u8)
 }
 
 enum Written {
@@ -61,72 +66,31 @@ fn written(input: &str) -> IResult<&str, Written> {
     .parse(input)
 }
 
-/// A fen's row as runs: how many cells, and whose discs are in them.
-fn runs(input: &str) -> IResult<&str, Vec<(u32, Option<Side>)>> {
-    all_consuming(many0(alt((
-        number.map(|empty| (empty, None)),
-        one_of("xX").map(|_| (1, Some(Side::First))),
-        one_of("oO").map(|_| (1, Some(Side::Second))),
-    ))))
-    .parse(input)
-}
-
-pub fn side_letter(side: Side) -> char {
-    ['x', 'o'][side.index()]
-}
-
 fn is_digits(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl<W: Word> Connect4<W> {
     fn landing_rank(&self, column: u32) -> u32 {
-        (self.filled & self.board.column(column)).count() + 1
+        self.stack(column) + 1
     }
 
     pub fn owner(&self, column: u32, row: u32) -> Option<Side> {
         let cell = self.board.cell(column, row);
-        [Side::First, Side::Second]
+        Side::BOTH
             .into_iter()
             .find(|&side| (self.discs_of(side) & cell).any())
-    }
-
-    fn fen_row(&self, row: u32) -> String {
-        let owners: Vec<Option<Side>> = (0..self.board.width)
-            .map(|column| self.owner(column, row))
-            .collect();
-        let run = |run: &[Option<Side>]| match run[0] {
-            Some(side) => side_letter(side).to_string().repeat(run.len()),
-            None => run.len().to_string(),
-        };
-        owners.chunk_by(PartialEq::eq).map(run).collect()
     }
 
     /// The discs of the first and of the second player.
     fn read_rows(&self, text: &str) -> Result<[W; 2]> {
         let (width, height) = (self.board.width, self.board.height);
-        let rows: Vec<&str> = text.split('/').collect();
-        ensure!(
-            rows.len() == height as usize,
-            "expected {height} rows separated by /, not {}",
-            rows.len()
-        );
         let mut discs = [W::ZERO; 2];
-        for (row, text) in (0..).zip(rows.into_iter().rev()) {
-            let (_, runs) = runs(text)
-                .map_err(|_| anyhow!("row {} must hold only x, o and numbers", quoted(text)))?;
-            let length: u64 = runs.iter().map(|&(cells, _)| u64::from(cells)).sum();
-            ensure!(
-                length == u64::from(width),
-                "row {} has {length} cells, not {width}",
-                quoted(text)
-            );
-            let mut column = 0;
-            for (cells, owner) in runs {
+        for (row, text) in (0..).zip(rows::split(text, height as usize)?.into_iter().rev()) {
+            for (column, owner) in (0..).zip(rows::read(text, width as usize, "cells")?) {
                 if let Some(side) = owner {
                     discs[side.index()] |= self.board.cell(column, row);
                 }
-                column += cells;
             }
         }
         Ok(discs)
@@ -137,11 +101,8 @@ impl<W: Word> Notation for Connect4<W> {
     fn move_name(&self, mv: Move) -> String {
         let column = u32::from(mv.0);
         match self.spelling {
-            Spelling::Letters => column_letter(column).to_string(),
-            Spelling::Digits | Spelling::DigitsFromZero => {
-                (column + self.spelling.first_digit()).to_string()
-            }
-            Spelling::Drop => format!("P@{}{}", column_letter(column), self.landing_rank(column)),
+            Spelling::Drop => format!("P@{}{}", file_letter(column), self.landing_rank(column)),
+            spelling => spelling.label(column),
         }
     }
 
@@ -177,7 +138,7 @@ impl<W: Word> Notation for Connect4<W> {
     fn fen(&self) -> String {
         let rows: Vec<String> = (0..self.board.height)
             .rev()
-            .map(|row| self.fen_row(row))
+            .map(|row| rows::write((0..self.board.width).map(|column| self.owner(column, row))))
             .collect();
         format!("{} {}", rows.join("/"), side_letter(self.side_to_move()))
     }
@@ -218,14 +179,13 @@ impl<W: Word> Notation for Connect4<W> {
     fn looks_like_fen(&self, text: &str) -> bool {
         // A board of one row has no slash, but ends in the side to move.
         let ends_in_side =
-            matches!(text.split_once(' '), Some((row, "x" | "o")) if runs(row).is_ok());
+            matches!(text.split_once(' '), Some((row, "x" | "o")) if rows::runs(row).is_some());
         text.contains('/') || (self.board.height == 1 && ends_in_side)
     }
 
     fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)> {
-        let (digits, score) =
-            line.split_once(|letter: char| letter.is_whitespace() || letter == ',')?;
-        let score: i32 = score.trim().parse().ok()?;
+        let (digits, score) = line.split_once(is_separator)?;
+        let score: i32 = score.trim_start_matches(is_separator).parse().ok()?;
         let run_together = self.board.width <= 9 && digits.len() > 1;
         (is_digits(digits) && (run_together || score < 0)).then_some((digits, score.into()))
     }

@@ -68,6 +68,22 @@ impl<W: Word> Connect4<W> {
         self.threats.map(|threats| threats & !self.filled)
     }
 
+    /// The discs in a column.
+    pub fn stack(&self, column: u32) -> u32 {
+        (self.filled & self.board.column(column)).count()
+    }
+
+    /// The spec with every rule spelled out, as books and weights name their game.
+    pub fn rules_name(&self) -> String {
+        let Board {
+            width,
+            height,
+            connect,
+            ..
+        } = self.board;
+        format!("connect4:size={width}x{height},connect={connect}")
+    }
+
     /// Where a disc would land in `column`; nowhere if that is full.
     #[inline(always)]
     pub fn landing(&self, column: u32) -> W {

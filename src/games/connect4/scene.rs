@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::notation::{Spelling, column_letter};
 use super::rules::Connect4;
 use crate::bits::Word;
 use crate::game::{
@@ -37,22 +36,11 @@ impl<W: Word> Connect4<W> {
         self.spot(bit / stride, bit % stride)
     }
 
-    fn column_label(&self, column: u32) -> String {
-        match self.spelling {
-            Spelling::Letters | Spelling::Drop => column_letter(column).to_string(),
-            _ => (column + self.spelling.first_digit()).to_string(),
-        }
-    }
-
-    fn stack(&self, column: u32) -> u32 {
-        (self.filled & self.board.column(column)).count()
-    }
-
     fn draw_rack(&self, scene: &mut Scene) {
         let (width, height) = (self.board.width as f32, self.board.height as f32);
         let middle = [(width - 1.0) / 2.0, (height - 1.0) / 2.0];
         scene.draw("rack-back", [Outline::slab(middle, [width, height], 0.2)]);
-        for side in [Side::First, Side::Second] {
+        for side in Side::BOTH {
             for bit in self.discs_of(side).indices() {
                 scene.add(disc(side, self.spot_of(bit)).named(bit.to_string(), Motion::Fall));
             }
@@ -72,7 +60,7 @@ impl<W: Word> Connect4<W> {
             scene.add(Shape::text(
                 "label pale",
                 at,
-                self.column_label(column),
+                self.spelling.label(column),
                 0.24,
             ));
         }
@@ -98,7 +86,7 @@ impl<W: Word> Connect4<W> {
         let (landing, x) = (self.spot(column, self.stack(column)), column as f32);
         let area = Outline::slab([x, height / 2.0 - 0.9], [1.0, height + 1.4], 0.0);
         if self.stack(column) == self.board.height {
-            return Target::new(self.column_label(column), landing, area, Vec::new());
+            return Target::new(self.spelling.label(column), landing, area, Vec::new());
         }
         let preview = vec![disc(mover, [x, -1.12]), disc(mover, landing).faded(0.45)];
         Target::new(self.move_name(Move(column as u16)), landing, area, preview)
@@ -129,7 +117,7 @@ impl<W: Word> Scenery for Connect4<W> {
             }
         }
         scene.targets = Vec::from_iter((0..self.board.width).map(|column| self.target(column)));
-        scene.sides = Vec::from_iter([Side::First, Side::Second].map(|side| {
+        scene.sides = Vec::from_iter(Side::BOTH.map(|side| {
             let (name, colour) = (names[side.index()], COLOURS[side.index()]);
             Party::new(name, colour, disc(side, [0.0; 2]), Vec::new())
         }));

@@ -1,8 +1,8 @@
 //! The board as text.
 
-use super::notation::{Spelling, column_letter, side_letter};
 use super::rules::Connect4;
 use crate::bits::Word;
+use crate::game::rows::side_letter;
 use crate::game::{Ink, Outcome, Rules, Side, View};
 
 impl<W: Word> View for Connect4<W> {
@@ -40,10 +40,7 @@ impl<W: Word> View for Connect4<W> {
                 }
             )
         };
-        let label = |column: u32| match self.spelling {
-            Spelling::Letters | Spelling::Drop => format!("{:>3}", column_letter(column)),
-            _ => format!("{:>3}", column + self.spelling.first_digit()),
-        };
+        let label = |column: u32| format!("{:>3}", self.spelling.label(column));
         let row = |row: u32| {
             format!(
                 "{:>2}{}",

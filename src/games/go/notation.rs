@@ -1,27 +1,12 @@
 //! Moves and positions as text.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use nom::branch::alt;
-use nom::character::complete::{one_of, u16 as number};
-use nom::combinator::all_consuming;
-use nom::multi::many0;
-use nom::{IResult, Parser};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::board::Stone;
 use super::graph::{NOWHERE, Point};
 use super::rules::{Ban, Go, PASS};
-use crate::game::{Move, Notation, Side, without_move_number};
+use crate::game::{Move, Notation, Side, rows, without_move_number};
 use crate::input::quoted;
-
-/// A fen's row as runs: how many points, and what is on them.
-fn runs(input: &str) -> IResult<&str, Vec<(u16, Stone)>> {
-    all_consuming(many0(alt((
-        number.map(|empty| (empty, Stone::Empty)),
-        one_of("xX").map(|_| (1, Stone::Black)),
-        one_of("oO").map(|_| (1, Stone::White)),
-    ))))
-    .parse(input)
-}
 
 impl Go {
     pub fn point_named(&self, name: &str) -> Result<Point> {
@@ -51,25 +36,10 @@ impl Go {
 
     fn read_stones(&self, text: &str) -> Result<Vec<(Point, Stone)>> {
         let (width, mut stones) = (self.row_length(), Vec::new());
-        let rows: Vec<&str> = text.strip_suffix('/').unwrap_or(text).split('/').collect();
-        let height = self.graph().size() / width;
-        ensure!(
-            rows.len() == height,
-            "expected {height} rows separated by /, not {}",
-            rows.len()
-        );
-        for row in rows {
-            let (_, runs) = runs(row)
-                .map_err(|_| anyhow!("row {} must hold only x, o and numbers", quoted(row)))?;
-            let length: usize = runs.iter().map(|&(points, _)| usize::from(points)).sum();
-            ensure!(
-                length == width,
-                "row {} has {length} points, not {width}",
-                quoted(row)
-            );
-            for (points, stone) in runs {
-                stones.extend(std::iter::repeat_n(stone, points.into()));
-            }
+        let text = text.strip_suffix('/').unwrap_or(text);
+        for row in rows::split(text, self.graph().size() / width)? {
+            let owners = rows::read(row, width, "points")?.into_iter();
+            stones.extend(owners.map(|owner| owner.map_or(Stone::Empty, Stone::of)));
         }
         Ok(self.graph().points().zip(stones).collect())
     }
@@ -105,20 +75,14 @@ impl Notation for Go {
     }
 
     fn fen(&self) -> String {
-        let stones: Vec<Stone> = self
-            .graph()
-            .points()
-            .map(|at| self.board.stone(at))
-            .collect();
-        let run = |run: &[Stone]| match run[0] {
-            Stone::Black => "x".repeat(run.len()),
-            Stone::White => "o".repeat(run.len()),
-            _ => run.len().to_string(),
+        let owner = |at: Point| {
+            Side::BOTH
+                .into_iter()
+                .find(|&side| Stone::of(side) == self.board.stone(at))
         };
-        let mut rows: Vec<String> = stones
-            .chunks(self.row_length())
-            .map(|row| row.chunk_by(PartialEq::eq).map(run).collect())
-            .collect();
+        let owners = Vec::from_iter(self.graph().points().map(owner));
+        let row = |owners: &[rows::Owner]| rows::write(owners.iter().copied());
+        let mut rows = Vec::from_iter(owners.chunks(self.row_length()).map(row));
         // A slash is what tells a fen from a move list.
         if rows.len() == 1 {
             rows.push(String::new());
@@ -126,7 +90,7 @@ impl Notation for Go {
         let mut fen = format!(
             "{} {} {}",
             rows.join("/"),
-            ["x", "o"][self.side.index()],
+            rows::side_letter(self.side),
             self.passes
         );
         if self.board.ko != NOWHERE {

@@ -86,14 +86,8 @@ impl Ownership {
 
     /// Black's lead in area once the dead stones are taken off.
     pub fn lead(&self, board: &Board) -> i32 {
-        let mut cleared = Board::new(board.graph.clone());
-        for head in board.chains() {
-            if self.status(board, head) != Status::Dead {
-                board
-                    .chain(head)
-                    .for_each(|stone| cleared.put(stone, board.stone(head)));
-            }
-        }
-        cleared.area_lead()
+        board
+            .without(|head| self.status(board, head) == Status::Dead)
+            .area_lead()
     }
 }

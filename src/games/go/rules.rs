@@ -33,8 +33,9 @@ impl RuleSet {
 /// The situations of a game so far, the present one included.
 #[derive(Clone, PartialEq, Eq)]
 pub struct History {
-    situations: Vec<u64>,
-    /// How many fall in each bucket, so that most searches of the list are spared.
+    /// Each with the place of the one before it in its bucket. Places count from 1, and 0 is none.
+    situations: Vec<(u64, u32)>,
+    /// The place of the latest in each bucket.
     buckets: Vec<u32>,
 }
 
@@ -49,25 +50,27 @@ impl History {
     }
 
     fn push(&mut self, situation: u64) {
-        self.situations.push(situation);
-        self.buckets[situation as usize % Self::BUCKETS] += 1;
+        let latest = &mut self.buckets[situation as usize % Self::BUCKETS];
+        self.situations.push((situation, *latest));
+        *latest = self.situations.len() as u32;
     }
 
     fn pop(&mut self) {
-        if let Some(situation) = self.situations.pop() {
-            self.buckets[situation as usize % Self::BUCKETS] -= 1;
+        if let Some((situation, earlier)) = self.situations.pop() {
+            self.buckets[situation as usize % Self::BUCKETS] = earlier;
         }
     }
 
     /// How many entries back the situation last stood; 0 for the present one.
     pub fn age(&self, situation: u64) -> Option<usize> {
-        if self.buckets[situation as usize % Self::BUCKETS] == 0 {
-            return None;
+        let mut place = self.buckets[situation as usize % Self::BUCKETS] as usize;
+        loop {
+            let (old, earlier) = self.situations[place.checked_sub(1)?];
+            if old == situation {
+                return Some(self.situations.len() - place);
+            }
+            place = earlier as usize;
         }
-        self.situations
-            .iter()
-            .rev()
-            .position(|&old| old == situation)
     }
 }
 

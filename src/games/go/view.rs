@@ -207,6 +207,8 @@ impl View for Go {
             "neighbours" | "neighbors" => self
                 .point_named(argument)
                 .map(|point| self.list(self.board.links(point))),
+            "grid" => (self.graph().grid.context("the board is no grid"))
+                .map(|(width, height)| vec![width.to_string(), height.to_string()]),
             "ownership" => Ok(self.ownership()),
             "stones" => self.stones_of(argument),
             "status" => self.stones_with_status(argument),

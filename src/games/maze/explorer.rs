@@ -13,7 +13,7 @@ use super::route::{Effort, Interrupted, Route, Router};
 use super::scene;
 use crate::engine::{Engine, Event, Info, Listener, Options, Strategy, Variation, Verdict};
 use crate::game::{Ink, Outcome, Random, Scene, Side, Term, Viewpoint, mix, without_move_number};
-use crate::input::quoted;
+use crate::input::{items, quoted};
 use crate::search::{Budget, Limits, Score, Signals};
 
 const NO_ROUTE: f64 = -1.0;
@@ -222,8 +222,7 @@ impl Engine for Explorer {
             None => self.home,
         };
         let mut trail = Vec::new();
-        let words = moves.split(|letter: char| letter.is_whitespace() || letter == ',');
-        for name in words.filter_map(without_move_number) {
+        for name in items(moves).filter_map(without_move_number) {
             let way = self
                 .parse(here, name)
                 .with_context(|| format!("move {}", trail.len() + 1))?;
@@ -240,6 +239,10 @@ impl Engine for Explorer {
 
     fn split_expected<'a>(&self, _line: &'a str) -> Option<(&'a str, f64)> {
         None
+    }
+
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
+        Vec::from_iter(without_move_number(word))
     }
 
     fn play(&mut self, name: &str) -> Result<String> {
@@ -311,12 +314,12 @@ impl Engine for Explorer {
         ["Explorer", "Nobody"]
     }
 
-    /// An explorer has no chances to weigh, so this is just a long way, in steps.
     fn own_scene(&self, viewpoint: &Viewpoint) -> Result<Scene> {
         let walk = self.trail.iter().map(|&(cell, _)| cell).chain([self.here]);
         scene::explorer::scene(&self.maze, &Vec::from_iter(walk), self.outcome(), viewpoint)
     }
 
+    /// An explorer has no chances to weigh, so this is just a long way, in steps.
     fn score_scale(&self) -> f64 {
         20.0
     }

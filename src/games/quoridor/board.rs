@@ -40,6 +40,7 @@ pub struct Board<W> {
     pub jumps: bool,
     pub squares: W,
     pub slots: W,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub avx2: Option<Avx2>,
     goals: [W; 2],
 }

@@ -4,7 +4,9 @@ use super::board::Squares;
 use super::eval::{FEATURES, Standing};
 use super::rules::Quoridor;
 use crate::game::Side;
-use crate::learn::{Active, Embedded, Evaluator, Features, Layout, STAGES, Symmetries, unary};
+use crate::learn::{
+    Active, Embedded, Evaluator, Features, Layout, STAGES, Symmetries, pack_planes, unary,
+};
 
 static WEIGHTS: [Embedded; 2] = [
     Embedded::new(include_bytes!("quoridor.weights")),
@@ -137,13 +139,7 @@ impl<W: Squares> Features for Quoridor<W> {
             .copy_from_slice([count_inputs(own), count_inputs(other)].as_flattened());
         inputs[1] |= unary(lead, 2 * LONGEST_LEAD) << 32;
         let words = plane_words::<W>();
-        for (plane, place) in self
-            .planes()
-            .into_iter()
-            .zip(inputs[COUNT_WORDS..].chunks_mut(words))
-        {
-            place.copy_from_slice(&[plane.low(), plane.high()][..words]);
-        }
+        pack_planes(self.planes(), &mut inputs[COUNT_WORDS..]);
 
         let all_walls = 2 * u32::from(self.board.walls_each.min(16));
         read(Active {

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::board::{Slots, Squares};
 use super::eval::{FEATURES, WEIGHTS, worth};
 use super::notation::side_name;
-use super::position::{Action, SIDES};
+use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{
     Heuristics, Known, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Treatment, Visit,
@@ -125,7 +125,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         let term = |feature: usize| Term {
             name: WEIGHTS[feature].0,
             value: worth(&standings, feature),
-            detail: SIDES
+            detail: Side::BOTH
                 .map(|side| format!("{} {}", side_name(side), count(feature, side)))
                 .join(", "),
         };

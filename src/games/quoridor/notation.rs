@@ -8,9 +8,9 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::board::{Squares, Wall, Walls};
-use super::position::{Action, Pawns, Position, SIDES};
+use super::position::{Action, Pawns, Position};
 use super::rules::Quoridor;
-use crate::game::{Move, Notation, Rules, Side, without_move_number};
+use crate::game::{Move, Notation, Rules, Side, file_letter, without_move_number};
 use crate::input::quoted;
 
 const DRAWN_GAME: &str = "1/2-1/2";
@@ -19,10 +19,6 @@ const FILLERS: [&str; 6] = ["1-0", "0-1", DRAWN_GAME, "*", "...", "…"];
 
 pub fn side_name(side: Side) -> &'static str {
     ["White", "Black"][side.index()]
-}
-
-pub fn file_letter(file: u32) -> char {
-    char::from(b'a' + file as u8)
 }
 
 pub fn square_name<W: Squares>(square: u32) -> String {
@@ -180,7 +176,7 @@ impl<W: Squares> Quoridor<W> {
             white.max(black) <= each && placed + white + black <= 2 * each,
             "too many walls: {placed} placed and {white} and {black} in hand, but each side has {each}"
         );
-        for side in SIDES {
+        for side in Side::BOTH {
             let path = position
                 .walls
                 .distance(position.pawn(side), board.goal(side));

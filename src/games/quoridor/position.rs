@@ -4,8 +4,6 @@ use super::board::{Board, Slots, Squares, Wall, Walls};
 use super::paths::Route;
 use crate::game::{Move, Side, mix};
 
-pub const SIDES: [Side; 2] = [Side::First, Side::Second];
-
 /// A move, unpacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -164,7 +162,7 @@ impl<W: Squares> Position<W> {
     pub fn legal_walls(&self, board: &Board<W>) -> Slots<W> {
         let mut legal = self.fitting_walls(board);
         let rings = board.ring_slots(self.walls.placed);
-        for side in SIDES {
+        for side in Side::BOTH {
             let mut doubtful = legal.and(rings);
             if !doubtful.any() {
                 break;
@@ -189,7 +187,7 @@ impl<W: Squares> Position<W> {
         if !board.closing_slots(self.walls.placed).has(wall) {
             return None;
         }
-        SIDES.into_iter().find(|&side| {
+        Side::BOTH.into_iter().find(|&side| {
             !self.spares_route(side, wall) && self.distance_with(board, side, wall).is_none()
         })
     }
@@ -214,7 +212,7 @@ impl<W: Squares> Position<W> {
                 self.routes[mover.index()] = None;
             }
             Action::Place(wall) => {
-                for side in SIDES {
+                for side in Side::BOTH {
                     if !self.spares_route(side, wall) {
                         self.routes[side.index()] = None;
                     }

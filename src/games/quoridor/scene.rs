@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::board::{Squares, Wall};
-use super::notation::file_letter;
-use super::position::{Action, SIDES};
+
+use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{
     Colour, Ending, Motion, Move, Notation, Offer, Outline, Party, Rules, Scene, Scenery, Shape,
-    Side, Spot, Target, View, Viewpoint, counted, with_movers,
+    Side, Spot, Target, View, Viewpoint, counted, file_letter, with_movers,
 };
 use crate::games::Preset;
 
@@ -66,7 +66,7 @@ impl<W: Squares> Quoridor<W> {
             (squares.indices()).map(|square| Outline::slab(spot::<W>(square), [SQUARE; 2], 0.1))
         };
         scene.draw("square", tiles(self.board.squares));
-        for side in SIDES {
+        for side in Side::BOTH {
             scene.draw(
                 COLOURS[side.index()].on("home"),
                 tiles(self.board.goal(side)),
@@ -109,7 +109,7 @@ impl<W: Squares> Quoridor<W> {
     }
 
     fn draw_paths(&self, scene: &mut Scene) {
-        for (side, offset) in SIDES.into_iter().zip([-0.08, 0.08]) {
+        for (side, offset) in Side::BOTH.into_iter().zip([-0.08, 0.08]) {
             let start = self.position.pawn(side);
             let steps = self.position.walls.steps(start, self.board.goal(side));
             let squares = [start].into_iter().chain(steps);
@@ -136,7 +136,7 @@ impl<W: Squares> Quoridor<W> {
                 [Outline::slab(spot::<W>(square), [SQUARE; 2], 0.1)],
             );
         }
-        for side in SIDES {
+        for side in Side::BOTH {
             let piece = pawn(side, spot::<W>(self.position.pawn(side)));
             scene.add(piece.named(COLOURS[side.index()].name(), Motion::Slide));
         }
@@ -241,7 +241,7 @@ impl<W: Squares> Scenery for Quoridor<W> {
         }
         self.draw_pieces(&mut scene, played);
         let names = self.side_names();
-        for side in SIDES {
+        for side in Side::BOTH {
             self.draw_box(&mut scene, side);
             let (start, goal) = (self.position.pawn(side), self.board.goal(side));
             let steps = self.position.walls.distance(start, goal).unwrap_or(0);

@@ -7,10 +7,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::board::{Board, Squares};
-use super::position::{Action, Position, SIDES};
+use super::position::{Action, Position};
 use super::rules::Quoridor;
 use super::solver::ExactSolver;
-use crate::game::{Heuristics, Known, Move, Notation, Random, Rules};
+use crate::game::{Heuristics, Known, Move, Notation, Random, Rules, Side};
 use crate::search::{Budget, Goal, Job, Signals, Solution, Solver};
 
 fn in_random_play<W: Squares>(
@@ -41,7 +41,7 @@ fn in_random_play<W: Squares>(
 fn check_moves<W: Squares>(game: &mut Quoridor<W>) {
     let (board, position) = (game.board, game.position);
     let leaves_paths = |&wall: &_| {
-        SIDES
+        Side::BOTH
             .iter()
             .all(|&side| position.distance_with(&board, side, wall).is_some())
     };

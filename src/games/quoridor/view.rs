@@ -3,10 +3,9 @@
 use anyhow::Result;
 
 use super::board::{Squares, Wall};
-use super::notation::{file_letter, side_name, square_name};
-use super::position::SIDES;
+use super::notation::{side_name, square_name};
 use super::rules::Quoridor;
-use crate::game::{Ink, Outcome, Rules, Side, View};
+use crate::game::{Ink, Outcome, Rules, Side, View, file_letter};
 
 impl<W: Squares> Quoridor<W> {
     fn path(&self, side: Side) -> Vec<u32> {
@@ -23,7 +22,7 @@ impl<W: Squares> Quoridor<W> {
     }
 
     fn square_mark(&self, square: u32, paths: &[Vec<u32>; 2]) -> char {
-        let pawns = SIDES.map(|side| self.position.pawn(side) == square);
+        let pawns = Side::BOTH.map(|side| self.position.pawn(side) == square);
         match (pawns, paths.each_ref().map(|path| path.contains(&square))) {
             ([true, _], _) => 'W',
             ([_, true], _) => 'B',
@@ -69,7 +68,7 @@ impl<W: Squares> View for Quoridor<W> {
     }
 
     fn side_names(&self) -> [&'static str; 2] {
-        SIDES.map(side_name)
+        Side::BOTH.map(side_name)
     }
 
     fn ink(&self, line: usize, letter: char) -> Ink {
@@ -85,7 +84,7 @@ impl<W: Squares> View for Quoridor<W> {
 
     /// Small letters mark a shortest path of each pawn, and `*` the squares on both.
     fn diagram(&self) -> String {
-        let paths = SIDES.map(|side| self.path(side));
+        let paths = Side::BOTH.map(|side| self.path(side));
         let mut lines = Vec::new();
         for rank in (0..self.board.height).rev() {
             lines.push(self.rank_line(rank, &paths));
@@ -93,7 +92,7 @@ impl<W: Squares> View for Quoridor<W> {
         }
         let files = (0..self.board.width).map(|file| format!("{:>4}", file_letter(file)));
         lines.push(format!(" {}", files.collect::<String>()));
-        lines.extend(SIDES.map(|side| {
+        lines.extend(Side::BOTH.map(|side| {
             format!(
                 "{}: walls in hand {}, shortest path {}",
                 side_name(side),

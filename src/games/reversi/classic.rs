@@ -2,15 +2,12 @@
 
 use std::cmp::Reverse;
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-
 use super::board::{Board, Discs, accelerated};
 use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::bits::Word;
-use crate::game::{Move, Random};
+use crate::game::Move;
 use crate::search::{Job, Line, Meter, Player, Score};
 
 const PLIES: u32 = 2;
@@ -95,9 +92,9 @@ fn ranked<K: Kernel>(game: &Reversi<K>, mut tallies: Vec<(Move, i64)>, job: &Job
 impl<K: Kernel> Player<Reversi<K>> for Thexi {
     /// Deepens ply by ply, to have an answer when it is stopped. Ties fall by lot.
     fn search(&mut self, game: &Reversi<K>, job: &Job<'_>) -> Vec<Line> {
-        let mut moves = job.moves.to_vec();
+        let mut moves = job.shuffled_moves();
         moves.retain(|&mv| mv != PASS);
-        moves.shuffle(&mut Random::seed_from_u64(job.seed));
+
         let mut tally = Tally {
             board: &game.board,
             meter: job.budget.meter(256),

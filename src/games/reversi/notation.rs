@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::u16 as number;
-use nom::character::complete::{alphanumeric1, char, i32 as integer, one_of, satisfy, space0};
+use nom::character::complete::{alphanumeric1, char, i32 as integer, satisfy, space0};
 use nom::combinator::{all_consuming, opt, recognize, value};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded, terminated};
@@ -16,19 +16,12 @@ use super::geometry::Point;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::bits::Word;
-use crate::game::{Move, Notation, Side, without_move_number};
+use crate::game::rows::{self, side_letter};
+use crate::game::{Move, Notation, file_letter, without_move_number};
 use crate::input::quoted;
 
 /// No board has fewer cells.
 const SHORTEST_PICTURE: usize = 16;
-
-pub fn file_letter(file: i32) -> char {
-    char::from(b'a' + file as u8)
-}
-
-pub fn side_letter(side: Side) -> char {
-    ['x', 'o'][side.index()]
-}
 
 /// A point, or `None` for any of the usual ways to write a pass.
 fn written(input: &str) -> IResult<&str, Option<Point>> {
@@ -38,24 +31,6 @@ fn written(input: &str) -> IResult<&str, Option<Point>> {
         Some((file, i32::from(rank) - 1))
     });
     alt((value(None, pass), point)).parse(input)
-}
-
-fn colour(input: &str) -> IResult<&str, Side> {
-    alt((
-        value(Side::First, one_of("xX*")),
-        value(Side::Second, one_of("oO")),
-    ))
-    .parse(input)
-}
-
-/// The owners of consecutive cells, as runs of a length.
-fn runs(input: &str) -> IResult<&str, Vec<(u16, Option<Side>)>> {
-    all_consuming(many0(alt((
-        number.map(|empty| (empty, None)),
-        value((1, None), one_of("-.")),
-        colour.map(|side| (1, Some(side))),
-    ))))
-    .parse(input)
 }
 
 /// The scores in what follows an `.obf` line's position: `G8:+18; H1:+12;`.
@@ -79,33 +54,9 @@ fn without_scores(line: &str) -> Result<(&str, Vec<i32>)> {
 }
 
 impl<K: Kernel> Reversi<K> {
-    fn fen_row(&self, rank: i32) -> String {
-        let shape = self.board.geometry.shape;
-        let owners: Vec<Option<Side>> = shape
-            .row(rank)
-            .map(|point| self.owner(shape.cell(point)))
-            .collect();
-        let run = |run: &[Option<Side>]| match run[0] {
-            Some(side) => side_letter(side).to_string().repeat(run.len()),
-            None => run.len().to_string(),
-        };
-        owners.chunk_by(PartialEq::eq).map(run).collect()
-    }
-
     /// Adds the discs that `text` puts on `points`.
     fn read_cells(&self, text: &str, points: Vec<Point>, discs: &mut [K::Word; 2]) -> Result<()> {
-        let (_, runs) = runs(text)
-            .map_err(|_| anyhow!("{} must hold only x, o, - and numbers", quoted(text)))?;
-        let length: usize = runs.iter().map(|&(cells, _)| usize::from(cells)).sum();
-        ensure!(
-            length == points.len(),
-            "{} has {length} cells, not {}",
-            quoted(text),
-            points.len()
-        );
-        let owners = runs
-            .into_iter()
-            .flat_map(|(cells, owner)| std::iter::repeat_n(owner, cells.into()));
+        let owners = rows::read(text, points.len(), "cells")?;
         for (point, owner) in points.into_iter().zip(owners) {
             if let Some(side) = owner {
                 discs[side.index()] |= K::Word::bit(self.board.geometry.shape.cell(point));
@@ -117,18 +68,11 @@ impl<K: Kernel> Reversi<K> {
     /// Each player's discs, from rows separated by `/` or run together.
     fn read_picture(&self, text: &str) -> Result<[K::Word; 2]> {
         let (shape, mut discs) = (self.board.geometry.shape, [K::Word::ZERO; 2]);
-        let rows: Vec<&str> = text.split('/').collect();
-        if rows.len() == 1 {
+        if !text.contains('/') {
             self.read_cells(text, shape.points().collect(), &mut discs)?;
             return Ok(discs);
         }
-        ensure!(
-            rows.len() == shape.span() as usize,
-            "expected {} rows separated by /, not {}",
-            shape.span(),
-            rows.len()
-        );
-        for (rank, row) in (0..).zip(rows) {
+        for (rank, row) in (0..).zip(rows::split(text, shape.span() as usize)?) {
             self.read_cells(row, shape.row(rank).collect(), &mut discs)?;
         }
         Ok(discs)
@@ -154,7 +98,7 @@ impl<K: Kernel> Notation for Reversi<K> {
             return "pass".to_owned();
         }
         let (file, rank) = self.board.geometry.point(mv.0.into());
-        format!("{}{}", file_letter(file), rank + 1)
+        format!("{}{}", file_letter(file as u32), rank + 1)
     }
 
     fn parse_move(&self, text: &str) -> Result<Move> {
@@ -188,8 +132,10 @@ impl<K: Kernel> Notation for Reversi<K> {
     }
 
     fn fen(&self) -> String {
-        let ranks = 0..self.board.geometry.shape.span();
-        let rows: Vec<String> = ranks.map(|rank| self.fen_row(rank)).collect();
+        let shape = self.board.geometry.shape;
+        let row =
+            |rank: i32| rows::write(shape.row(rank).map(|point| self.owner(shape.cell(point))));
+        let rows = Vec::from_iter((0..shape.span()).map(row));
         let fen = format!("{} {}", rows.join("/"), side_letter(self.state.side));
         match self.state.passes {
             0 => fen,
@@ -203,7 +149,7 @@ impl<K: Kernel> Notation for Reversi<K> {
             bail!("expected the board, a space and the side to move");
         };
         let discs = self.read_picture(picture)?;
-        let (_, side) = all_consuming(colour)
+        let (_, side) = all_consuming(rows::piece)
             .parse(side)
             .map_err(|_| anyhow!("the side to move must be x or o, not {}", quoted(side)))?;
         let passes = self.read_passes(rest)?;

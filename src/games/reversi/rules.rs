@@ -154,7 +154,7 @@ impl<K: Kernel> Reversi<K> {
     }
 
     pub fn owner(&self, cell: u32) -> Option<Side> {
-        [Side::First, Side::Second]
+        Side::BOTH
             .into_iter()
             .find(|&side| self.discs_of(side).has(cell))
     }

@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use super::geometry::{self, Point};
 use super::kernel::Kernel;
-use super::notation::file_letter;
+
 use super::rules::{PASS, Reversi};
 use crate::bits::Word;
 use crate::game::{
     Colour, Ending, Motion, Move, Notation, Outline, Party, Rules, Scene, Scenery, Shape, Side,
-    Spot, Target, View, Viewpoint, counted,
+    Spot, Target, View, Viewpoint, counted, file_letter,
 };
 use crate::games::Preset;
 
@@ -26,7 +26,6 @@ pub const SQUARE_PRESETS: &[Preset] = &[
     ("10 × 10", "othello:size=10"),
 ];
 
-const SIDES: [Side; 2] = [Side::First, Side::Second];
 const ROW_HEIGHT: f32 = 0.866;
 /// From the middle of a hexagonal cell to a corner.
 const CORNER: f32 = 0.577;
@@ -101,7 +100,7 @@ impl<K: Kernel> Reversi<K> {
         let reach = if shape.is_hexagon() { 0.9 } else { 0.74 };
         for point @ (file, rank) in shape.points() {
             for (outside, text) in [
-                ((file, rank - 1), file_letter(file).to_string()),
+                ((file, rank - 1), file_letter(file as u32).to_string()),
                 ((file - 1, rank), (rank + 1).to_string()),
             ] {
                 if !shape.contains(outside) {
@@ -152,9 +151,9 @@ impl<K: Kernel> Scenery for Reversi<K> {
         self.draw_labels(&mut scene);
         let (names, counts) = (
             self.side_names(),
-            SIDES.map(|side| self.discs_of(side).count()),
+            Side::BOTH.map(|side| self.discs_of(side).count()),
         );
-        for side in SIDES {
+        for side in Side::BOTH {
             for cell in self.discs_of(side).indices() {
                 let piece = self.piece(side, self.spot_of(cell));
                 scene.add(piece.named(cell.to_string(), Motion::Turn));

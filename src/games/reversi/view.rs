@@ -2,10 +2,11 @@
 
 use super::geometry::{Point, Shape};
 use super::kernel::Kernel;
-use super::notation::{file_letter, side_letter};
+
 use super::rules::Reversi;
 use crate::bits::Word;
-use crate::game::{Ink, Outcome, Rules, Side, View};
+use crate::game::rows::side_letter;
+use crate::game::{Ink, Outcome, Rules, Side, View, file_letter};
 
 /// The column of text in which a point ends. Labels stand at points just off the board.
 fn column(shape: Shape, (file, rank): Point) -> usize {
@@ -33,7 +34,7 @@ impl<K: Kernel> Reversi<K> {
             } else if shape.contains((file + 1, rank)) {
                 (rank + 1).to_string()
             } else if shape.contains((file, rank + 1)) {
-                file_letter(file).to_string()
+                file_letter(file as u32).to_string()
             } else {
                 continue;
             };

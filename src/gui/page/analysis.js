@@ -24,7 +24,7 @@ const analyst = new Connection("analyst");
 /** @type {Study | undefined} */
 let study;
 
-export const showsAnalysis = () => table.mode === "analyse" || (table.mode === "play" && settings.analysis);
+const showsAnalysis = () => table.mode === "analyse" || (table.mode === "play" && settings.analysis);
 
 /**
  * @param {GameNode} node

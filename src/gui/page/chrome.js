@@ -5,11 +5,9 @@ import { byId, html } from "./dom.js";
 import { currentLink } from "./link.js";
 import { drawLog } from "./log.js";
 import { remember, settings } from "./settings.js";
-import { table } from "./table.js";
+import { MODES, table } from "./table.js";
 import { tell } from "./toast.js";
 
-/** @type {Mode[]} */
-const MODES = ["play", "analyse", "tournament"];
 const PANES = ["moves", "rules", "log"];
 const CRAMPED_PIXELS = 220;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

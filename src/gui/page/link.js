@@ -1,15 +1,13 @@
 // The game in the URL. The history's entry also keeps the variations, so that a reload does.
 
 import { catalogue } from "./catalogue.js";
-import { newSeat, table } from "./table.js";
+import { MODES, newSeat, table } from "./table.js";
 import { flatten, movesOf } from "./tree.js";
 
 /** Browsers limit how often the URL may change. */
 const INTERVAL_MS = 350;
 /** @type {Verdict["how"][]} */
 const ENDINGS = ["resigned", "counted", "recorded"];
-/** @type {Mode[]} */
-const MODES = ["play", "analyse", "tournament"];
 let timer = 0;
 let isDue = false;
 /** The game that the history's present entry holds. @type {GameNode | undefined} */

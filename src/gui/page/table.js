@@ -19,6 +19,9 @@ import {
 /** It never searches, so it always answers at once. */
 export const rules = new Connection("rules");
 
+/** @type {Mode[]} */
+export const MODES = ["play", "analyse", "tournament"];
+
 /**
  * @param {boolean} human
  * @returns {Seat}

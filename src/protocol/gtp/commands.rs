@@ -7,11 +7,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Session;
 use super::clock::{Clocks, Overtime};
+use super::colour_name;
 use super::request::Request;
-use super::table::{Table, colour_name};
+use super::table::Table;
 use crate::game::{Outcome, Side, Spec};
 use crate::input::{self, quoted};
-use crate::record::sgf::{Collection, Step};
+use crate::output;
+use crate::record::sgf::{self, Collection, Step};
 
 type Command = fn(&mut Session, &mut Request<'_>) -> Result<String>;
 
@@ -175,7 +177,7 @@ fn choose_handicap(
 
 fn set_free_handicap(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     ensure_empty(&session.table)?;
-    let vertices = request.rest.split_whitespace();
+    let vertices = input::items(request.rest);
     let names: Vec<String> = vertices.map(|vertex| session.move_name(vertex)).collect();
     let distinct: HashSet<&String> = names.iter().collect();
     ensure!(
@@ -240,8 +242,8 @@ fn suggest(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
 }
 
 fn kgs_time_settings(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let system = request.word("a time system")?;
-    set_clocks(session, request, system)
+    let system = request.word("a time system")?.to_ascii_lowercase();
+    set_clocks(session, request, &system)
 }
 
 fn set_clocks(session: &mut Session, request: &mut Request<'_>, system: &str) -> Result<String> {
@@ -368,16 +370,7 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
         *numbers.first().unwrap_or(&usize::MAX),
         *numbers.get(1).unwrap_or(&1),
     );
-    // A GUI that knows no seams saves a game on a torus as a plain one.
-    let is_grid = |spec: &Spec| {
-        spec.name() == "go" && Table::new(spec).is_ok_and(|table| table.picture().is_ok())
-    };
-    let usual = if is_grid(&session.given) {
-        session.given.without("handicap")
-    } else {
-        "go".parse()?
-    };
-    let path = path(name)?;
+    let (usual, path) = (sgf::usual_game(&session.given), path(name)?);
     session.table = input::read_bytes(Some(path))
         .and_then(|bytes| Table::load(Collection::read(&bytes)?, game, before, &usual))
         .context("cannot load file")?;
@@ -392,9 +385,7 @@ fn printsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> 
         return Ok(text);
     }
     let path = path(request.rest)?;
-    std::fs::write(path, text)
-        .with_context(|| format!("cannot write {}", quoted(request.rest)))
-        .and(DONE)
+    output::save(path, text.as_bytes()).and(DONE)
 }
 
 fn analyze_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {

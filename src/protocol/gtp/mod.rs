@@ -7,18 +7,23 @@ mod request;
 mod table;
 mod thinking;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::engine::Options;
-use crate::game::Spec;
+use crate::game::{Side, Spec};
 use crate::input::Lines;
-use crate::output::say;
+use crate::output::Outlet;
 use clock::Clocks;
 use commands::COMMANDS;
 use request::Request;
 use table::Table;
+
+pub fn colour_name(side: Side) -> &'static str {
+    ["black", "white"][side.index()]
+}
 
 /// What GTP has no commands for.
 pub struct Preferences {
@@ -39,10 +44,17 @@ struct Session {
     preferences: Preferences,
     /// GoGui skips the letter I in every game, and knows only the longer side of a board.
     is_gogui: bool,
+    /// Shared with the thread that analyses.
+    outlet: Arc<Outlet>,
 }
 
-/// Answers commands on stdin until `quit` or the end of the input.
-pub fn serve(spec: &Spec, preferences: Preferences) -> Result<()> {
+/// Answers commands until `quit` or the last of `lines`.
+pub fn serve(
+    spec: &Spec,
+    preferences: Preferences,
+    mut lines: Lines,
+    outlet: Outlet,
+) -> Result<()> {
     let spec = spec.self_contained()?;
     let mut session = Session {
         table: Table::new(&spec)?,
@@ -51,28 +63,29 @@ pub fn serve(spec: &Spec, preferences: Preferences) -> Result<()> {
         clocks: Clocks::default(),
         preferences,
         is_gogui: false,
+        outlet: Arc::new(outlet),
     };
-    let mut lines = Lines::open(None)?;
     while let Some((_, line)) = lines.next() {
         let line = match line {
             Ok(line) => request::cleaned(&line),
             Err(error) => {
-                reply("", Err(error));
+                session.reply("", Err(error));
                 continue;
             }
         };
         log::debug!("< {line}");
         let mut request = Request::parse(&line);
-        match request.name {
+        match request.name.as_str() {
             "" if line.is_empty() => {}
             "lz-analyze" => {
                 if let Err(error) = session.analyse(&mut request, || lines.wait()) {
-                    reply(request.id, Err(error));
+                    session.reply(request.id, Err(error));
                 }
             }
-            name => {
-                reply(request.id, session.obey(&mut request));
-                if name == "quit" {
+            _ => {
+                let answer = session.obey(&mut request);
+                session.reply(request.id, answer);
+                if request.name == "quit" {
                     break;
                 }
             }
@@ -81,21 +94,21 @@ pub fn serve(spec: &Spec, preferences: Preferences) -> Result<()> {
     Ok(())
 }
 
-/// An empty line ends a reply, so there is none inside it.
-fn reply(id: &str, answer: Result<String>) {
-    let (sign, text) = match answer {
-        Ok(text) => ('=', text),
-        Err(error) => ('?', format!("{error:#}")),
-    };
-    let mut lines = text.lines();
-    let first = format!("{sign}{id} {}\n", lines.next().unwrap_or_default());
-    let further = lines.filter(|line| !line.trim().is_empty());
-    let text = further.fold(first, |text, line| text + line + "\n");
-    log::debug!("> {}", text.trim_end());
-    say(&text);
-}
-
 impl Session {
+    /// An empty line ends a reply, so there is none inside it.
+    fn reply(&self, id: &str, answer: Result<String>) {
+        let (sign, text) = match answer {
+            Ok(text) => ('=', text),
+            Err(error) => ('?', format!("{error:#}")),
+        };
+        let mut lines = text.lines();
+        let first = format!("{sign}{id} {}\n", lines.next().unwrap_or_default());
+        let further = lines.filter(|line| !line.trim().is_empty());
+        let text = further.fold(first, |text, line| text + line + "\n");
+        log::debug!("> {}", text.trim_end());
+        (self.outlet)(&text);
+    }
+
     fn obey(&mut self, request: &mut Request<'_>) -> Result<String> {
         let known = COMMANDS.iter().find(|(name, _)| *name == request.name);
         let (name, command) = known.context("unknown command")?;

@@ -1,29 +1,24 @@
 //! A rectangular board as GoGui wants it, read off the fen.
 
 use anyhow::{Result, ensure};
-use nom::branch::alt;
-use nom::character::complete::{one_of, usize as number};
-use nom::multi::many0;
-use nom::{IResult, Parser};
 
 use crate::engine::Engine;
-use crate::game::Spec;
+use crate::game::{Spec, rows};
 
 /// Rows of `X`, `O` and `.`, the highest rank first.
 pub struct Picture(Vec<String>);
-
-fn row(input: &str) -> IResult<&str, String> {
-    let piece = one_of("xo").map(|piece| piece.to_ascii_uppercase().to_string());
-    many0(alt((piece, number.map(|empty| ".".repeat(empty)))))
-        .map(|runs| runs.concat())
-        .parse(input)
-}
 
 impl Picture {
     pub fn of(spec: &Spec, engine: &dyn Engine) -> Result<Self> {
         let fen = engine.fen();
         let rows = fen.split(' ').next().unwrap_or_default().split('/');
-        let mut rows: Vec<String> = rows.map(|text| row(text).unwrap_or_default().1).collect();
+        let run = |(points, owner): (u16, rows::Owner)| {
+            owner
+                .map_or(".", |side| ["X", "O"][side.index()])
+                .repeat(points.into())
+        };
+        let row = |text: &str| rows::runs(text).into_iter().flatten().map(run).collect();
+        let mut rows: Vec<String> = rows.map(row).collect();
         ensure!(
             ["go", "othello", "connect4"].contains(&spec.name())
                 && rows.iter().all(|row| row.len() == rows[0].len()),

@@ -17,7 +17,8 @@ const MAX_SECONDS: f64 = 1e9;
 pub struct Request<'a> {
     /// Empty if there is none.
     pub id: &'a str,
-    pub name: &'a str,
+    /// In lower case.
+    pub name: String,
     /// The arguments that have not been taken yet.
     pub rest: &'a str,
 }
@@ -41,6 +42,7 @@ fn word(input: &str) -> IResult<&str, &str> {
 impl<'a> Request<'a> {
     pub fn parse(line: &'a str) -> Self {
         let (rest, (id, _, name)) = (digit0, space0, word).parse(line).unwrap_or_default();
+        let name = name.to_ascii_lowercase();
         Self { id, name, rest }
     }
 

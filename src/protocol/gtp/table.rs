@@ -2,16 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::colour_name;
 use super::picture::Picture;
 use crate::engine::{Edit, Engine};
-use crate::game::{Settings, Side, Spec};
+use crate::game::{PASS, Settings, Side, Spec};
 use crate::games;
 use crate::input::quoted;
+use crate::record::numbered;
 use crate::record::sgf::{Collection, Node, Points, Step};
-
-pub fn colour_name(side: Side) -> &'static str {
-    ["black", "white"][side.index()]
-}
 
 pub struct Table {
     /// It names no file.
@@ -41,10 +39,7 @@ impl Table {
         };
         let spec = spec.self_contained()?;
         let engine = games::open(&spec)?;
-        let points = match Picture::of(&spec, &*engine) {
-            Ok(picture) if spec.name() == "go" => Points::Grid(picture.width(), picture.height()),
-            _ => Points::Named,
-        };
+        let points = Points::on_board(engine.as_ref());
         let mut record = Collection::default();
         let current = record.add(None, Node::root(&spec, points));
         let mut table = Self {
@@ -64,9 +59,7 @@ impl Table {
     /// The position in a game of `record` before move number `before`, or at the end of its main
     /// line. What the record leaves open is as in `usual`.
     pub fn load(mut record: Collection, game: usize, before: usize, usual: &Spec) -> Result<Self> {
-        let count = record.games.len();
-        let root = *(record.games.get(game.wrapping_sub(1)))
-            .with_context(|| format!("there is no game {game}; the file has {count}"))?;
+        let root = *numbered(&record.games, game)?;
         record.separate_moves();
         let (spec, points) = (
             record.nodes[root].game(usual)?,
@@ -114,13 +107,8 @@ impl Table {
 
     /// The words that one of the game's own commands answers.
     pub fn ask(&self, command: &str, argument: &str) -> Result<Vec<String>> {
-        let reply = self.engine.command(command, argument);
-        let reply = reply.with_context(|| format!("not possible in {}", self.spec.name()))??;
-        Ok(reply
-            .split_whitespace()
-            .skip(1)
-            .map(str::to_owned)
-            .collect())
+        let reply = self.engine.ask(command, argument);
+        reply.with_context(|| format!("not possible in {}", self.spec.name()))?
     }
 
     /// Makes it the turn of `side`: in Go at will, and elsewhere by a pass that is forced.
@@ -130,11 +118,11 @@ impl Table {
         }
         if self.engine.side_to_move() != side && self.engine.outcome().is_none() {
             ensure!(
-                self.engine.legal_moves() == ["pass"],
+                self.engine.legal_moves() == [PASS],
                 "it is {}'s turn",
                 colour_name(side.other())
             );
-            self.engine.play("pass")?;
+            self.engine.play(PASS)?;
         }
         Ok(())
     }
@@ -145,7 +133,7 @@ impl Table {
             Step::Turn(side) => self.give_turn(*side),
             Step::Move(side, name) if self.is_go() => self.engine.edit(Edit::Play(*side, name)),
             // Controllers end every game with passes, as if it were Go.
-            Step::Move(_, name) if name == "pass" && self.engine.outcome().is_some() => Ok(()),
+            Step::Move(_, name) if name == PASS && self.engine.outcome().is_some() => Ok(()),
             Step::Move(side, name) => {
                 self.give_turn(*side)?;
                 self.engine.play(name).map(drop)

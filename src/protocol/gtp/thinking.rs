@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::Session;
 use super::request::Request;
 use crate::engine::{Options, Verdict};
-use crate::game::Side;
-use crate::output::say;
+use crate::game::{PASS, Side};
+
 use crate::record::sgf::Step;
 use crate::search::{Limits, Signals};
 
@@ -49,14 +49,14 @@ impl Session {
     }
 
     pub(super) fn choice(verdict: &Verdict) -> &str {
-        verdict.choice.first().map_or("pass", String::as_str)
+        verdict.choice.first().map_or(PASS, String::as_str)
     }
 
     /// A handicap game looks hopeless at first, and a finished one is better counted.
     fn gives_up(&self, verdict: &Verdict) -> bool {
         self.table.is_go()
             && verdict.nodes >= PLAYOUTS_TO_RESIGN
-            && Self::choice(verdict) != "pass"
+            && Self::choice(verdict) != PASS
             && win_rate(verdict, 0) < i32::from(self.preferences.resign_percent) * 100
             && self.table.moves().len() * 2 >= self.table.engine.legal_moves().len()
     }
@@ -129,7 +129,7 @@ impl Session {
     ) -> Result<()> {
         let (side, interval) = self.analysis_arguments(request)?;
         self.table.give_turn(side)?;
-        let (signals, id) = (Signals::default(), request.id);
+        let (signals, id, say) = (Signals::default(), request.id, self.outlet.clone());
         thread::scope(|scope| {
             let analyst = thread::Builder::new().spawn_scoped(scope, || {
                 say(&format!("={id}"));
@@ -163,7 +163,7 @@ impl Session {
                 .engine
                 .search(&limits, &options, signals, &|_| {})?;
             if let Some(line) = self.analysis(&verdict) {
-                say(&line);
+                (self.outlet)(&line);
             }
         }
         Ok(())

@@ -3,12 +3,16 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Collection, Node};
-use crate::game::{Side, Spec};
+use crate::engine::Engine;
+use crate::game::{PASS, Side, Spec};
+use crate::games;
 use crate::input::quoted;
 
 /// Our own root property: the game spec, where `SZ` and `KM` do not say it all.
 const GAME: &str = "XG";
 
+/// Rectangles could make a short text stand for any number.
+const MAX_SET_UP: usize = 10_000;
 const FILES: &str = "abcdefghjklmnopqrstuvwxyz";
 const MOVES: [(&str, Side); 2] = [("B", Side::First), ("W", Side::Second)];
 const STONES: [(&str, Option<Side>); 3] = [
@@ -33,7 +37,27 @@ pub enum Points {
     Named,
 }
 
+/// The game that fills in what a record leaves open. A GUI that knows no seams saves a game on a
+/// torus as a plain one, so that is `given` if it is Go on a grid.
+pub fn usual_game(given: &Spec) -> Spec {
+    match games::open(given).map(|engine| Points::on_board(engine.as_ref())) {
+        Ok(Points::Grid(..)) => given.without("handicap"),
+        _ => Spec::named("go"),
+    }
+}
+
 impl Points {
+    pub fn on_board(engine: &dyn Engine) -> Self {
+        let numbers = engine
+            .ask("grid", "")
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        match Vec::from_iter(numbers.iter().flat_map(|number| number.parse()))[..] {
+            [width, height] => Self::Grid(width, height),
+            _ => Self::Named,
+        }
+    }
+
     pub fn of(root: &Node) -> Result<Self> {
         let Some(size) = root.value("SZ") else {
             return Ok(if root.has(GAME) {
@@ -72,7 +96,7 @@ impl Points {
 
     fn read_move(self, value: &str) -> Result<String> {
         if value.is_empty() || (value == "tt" && matches!(self, Self::Grid(..=19, ..=19))) {
-            return Ok("pass".to_owned());
+            return Ok(PASS.to_owned());
         }
         let mut points = self.read(value)?;
         ensure!(points.len() == 1, "{} is not one point", quoted(value));
@@ -88,7 +112,7 @@ impl Points {
             Some([column, row].map(|at| char::from(b'a' + at as u8)))
         };
         match self {
-            _ if name.eq_ignore_ascii_case("pass") => String::new(),
+            _ if name.eq_ignore_ascii_case(PASS) => String::new(),
             Self::Grid(_, height) => coordinates(height).into_iter().flatten().collect(),
             Self::Named => name.to_owned(),
         }
@@ -132,13 +156,10 @@ impl Node {
             quoted(&kind)
         );
         let mut spec = match self.value(GAME) {
-            Some(text) => text.parse()?,
+            Some(text) => Spec::from_record(&text)?,
             None => usual.clone(),
         };
-        ensure!(
-            spec.name() == "go" && spec.get("file").is_none(),
-            "{GAME} must name Go, with data= rather than file="
-        );
+        ensure!(spec.name() == "go", "{GAME} must name Go");
         if let Points::Grid(width, height) = Points::of(self)? {
             spec = spec.with("size", &format!("{width}x{height}"));
         }
@@ -164,6 +185,10 @@ impl Node {
         for (name, side) in STONES {
             for value in self.values(name).filter(|value| !value.trim().is_empty()) {
                 stones.extend(points.read(value.trim())?.into_iter().map(|at| (at, side)));
+                ensure!(
+                    stones.len() <= MAX_SET_UP,
+                    "one node sets up over {MAX_SET_UP} points"
+                );
             }
         }
         if !stones.is_empty() {

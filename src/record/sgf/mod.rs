@@ -1,11 +1,11 @@
-//! SGF, read and written. The tree lies in one list, so no depth of nesting needs recursion.
+//! SGF, read and written. The tree lies in one list, so nesting needs no recursion.
 
 mod go;
 mod read;
 
 use std::fmt;
 
-pub use go::{Points, Step};
+pub use go::{Points, Step, usual_game};
 
 /// Values are kept as they are written, escapes included, so that nothing changes on the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! From the bytes of a file to its trees.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use nom::branch::alt;
@@ -12,7 +12,8 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::{Collection, Node, Property};
-use crate::input::quoted;
+use crate::input::{line_after, quoted, tidied};
+use crate::record::check_size;
 
 /// The encoding that the first `CA` property names.
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -80,19 +81,17 @@ fn next_game(text: &str) -> Option<&str> {
 
 impl Collection {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let text = decoded(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = tidied(decoded(bytes));
         let (mut collection, mut rest) = (Self::default(), text.as_str());
         while let Some(game) = next_game(rest) {
-            rest = collection.read_game(game).map_err(|rest| {
-                let line = text[..text.len() - rest.len()].split('\n').count();
-                match rest.lines().next() {
-                    None => anyhow!("the file ends before the game's closing bracket"),
-                    Some(found) => anyhow!(
-                        "line {line}: expected a node, a bracket or a whole property, not {}",
-                        quoted(found)
-                    ),
-                }
-            })?;
+            rest = game;
+            let read = collection.read_game(&mut rest);
+            match rest {
+                "" => read?,
+                _ => read.with_context(|| {
+                    format!("line {}", line_after(&text[..text.len() - rest.len()]))
+                })?,
+            }
         }
         ensure!(!collection.games.is_empty(), "the file holds no SGF game");
         for &root in &collection.games {
@@ -101,15 +100,25 @@ impl Collection {
         Ok(collection)
     }
 
-    /// Gives the text after the game, or as an error the text from the fault on.
-    fn read_game<'a>(&mut self, mut rest: &'a str) -> Result<&'a str, &'a str> {
+    /// Leaves in `rest` the text after the game, or that from the fault on.
+    fn read_game(&mut self, rest: &mut &str) -> Result<()> {
         // The node under which each open bracket hangs.
         let mut open = Vec::new();
         let (mut current, mut in_node) = (None, false);
         loop {
-            let here = rest.trim_start();
-            let (after, token) = token(here).map_err(|_| here)?;
-            rest = after;
+            *rest = rest.trim_start();
+            check_size(self.nodes.len(), open.len())?;
+            let Ok((after, token)) = token(rest) else {
+                let found = rest
+                    .lines()
+                    .next()
+                    .context("the file ends before the game's closing bracket")?;
+                bail!(
+                    "expected a node, a bracket or a whole property, not {}",
+                    quoted(found)
+                );
+            };
+            *rest = after;
             match token {
                 Token::Open => {
                     open.push(current);
@@ -118,7 +127,7 @@ impl Collection {
                 Token::Close => {
                     (current, in_node) = (open.pop().flatten(), false);
                     if open.is_empty() {
-                        return Ok(rest);
+                        return Ok(());
                     }
                 }
                 Token::Node => {

@@ -128,7 +128,7 @@ fn a_killed_match_resumes_and_a_running_one_keeps_its_file() {
     // On a loaded machine the first may have ended before it could be stopped.
     if !runner.wait().unwrap().success() && bench.read("out").lines().count() <= 200 {
         assert!(
-            second.stderr.contains("another match is writing"),
+            second.stderr.contains("another run is writing"),
             "{}",
             second.stderr
         );

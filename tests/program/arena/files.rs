@@ -111,5 +111,9 @@ fn records_keep_odd_names_scores_and_times_and_are_checked() {
         assert!(pgn.contains(part), "{pgn}");
     }
     bench.write("pgn", pgn.replacen("\n1. ", "\n1. q ", 1));
-    bench.refuses("results @/pgn", 1, "game 1: move 1: cannot play 'q'");
+    bench.refuses(
+        "results @/pgn",
+        1,
+        "game 1: line 12: move 1: cannot play 'q'",
+    );
 }

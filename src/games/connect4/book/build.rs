@@ -129,7 +129,7 @@ impl<W: Word> Builder<'_, W> {
         };
         (plan.progress)(stones, total - paths.len(), total);
         let next = AtomicUsize::new(0);
-        let shared = Mutex::new((&mut self.journal, &mut self.findings, total - paths.len()));
+        let shared = Mutex::new((&self.journal, &mut self.findings, total - paths.len()));
         let work = || -> Result<()> {
             let mut worker = worker()?;
             while let Some(path) = paths.get(next.fetch_add(1, Relaxed)) {

@@ -4,11 +4,9 @@
 //! `; MOVE SCORE NODES`.
 
 use std::collections::HashMap;
-use std::fs::{File, TryLockError};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use nom::bytes::complete::is_not;
 use nom::character::complete::{i8 as score, space1, u64 as count};
 use nom::combinator::all_consuming;
@@ -20,6 +18,7 @@ use crate::bits::Word;
 use crate::engine::{Position, split_position};
 use crate::game::{Move, Notation, Rules};
 use crate::input::{self, quoted};
+use crate::output::Appender;
 use crate::search::Books;
 
 const HEADING: &str = "# anyply book ";
@@ -58,7 +57,7 @@ impl Findings {
             return Err(anyhow!("it has no whole line").context(context()));
         }
         for (number, line) in (1..).zip(whole.lines()) {
-            (self.take(start, line.trim_start_matches('\u{feff}').trim()))
+            (self.take(start, line.trim()))
                 .with_context(|| format!("{}: line {number}", context()))?;
         }
         Ok(!rest.is_empty())
@@ -72,12 +71,13 @@ impl Findings {
             let game = start.book_game();
             ensure!(named == game, "it is for {}, not {game}", quoted(named));
         }
-        if line.is_empty() || line.starts_with('#') {
+        let line = input::without_comment(line);
+        if line.is_empty() {
             return Ok(());
         }
         let malformed = || anyhow!("expected a position and its score, not {}", quoted(line));
         let (solved, chosen) = line.split_once(';').unwrap_or((line, ""));
-        let (position, score) = (solved.trim_end().rsplit_once(char::is_whitespace))
+        let (position, score) = (solved.trim_end().rsplit_once(input::is_separator))
             .and_then(|(position, score)| Some((position, score.parse::<i8>().ok()?)))
             .ok_or_else(malformed)?;
         let (fen, moves) = split_position(position, |text| start.looks_like_fen(text));
@@ -114,10 +114,7 @@ impl Findings {
     }
 }
 
-pub struct Journal {
-    file: File,
-    path: PathBuf,
-}
+pub struct Journal(Appender);
 
 impl Journal {
     /// Opens a journal for more lines, once all that it holds has gone into `findings`.
@@ -126,25 +123,16 @@ impl Journal {
         path: &Path,
         findings: &mut Findings,
     ) -> Result<Self> {
-        let (file, shown) = (
-            File::options().append(true).create(true).open(path),
-            path.display(),
-        );
-        let file = file.with_context(|| format!("cannot write {shown}"))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing to {shown}");
-        }
-        let mut journal = Self {
-            file,
-            path: path.to_owned(),
-        };
-        if journal.file.metadata()?.len() == 0 {
+        let journal = Self(Appender::open(path)?);
+        journal.0.lock()?;
+        if path.metadata()?.len() == 0 {
             journal.add(&format!("{HEADING}{}", start.book_game()))?;
             return Ok(journal);
         }
         ensure!(
-            !matches!(input::read_bytes(Some(path))?[..], [0xfe | 0xff, ..]),
-            "{shown} is not UTF-8, so no lines are added to it; name it as a journal to merge"
+            !input::is_utf16(&input::read_bytes(Some(path))?),
+            "{} is not UTF-8, so no lines are added to it; name it as a journal to merge",
+            path.display()
         );
         if findings.read(start, path)? {
             journal.add(CUT_OFF)?;
@@ -152,9 +140,8 @@ impl Journal {
         Ok(journal)
     }
 
-    pub fn add(&mut self, line: &str) -> Result<()> {
-        (self.file.write_all(format!("{line}\n").as_bytes()))
-            .with_context(|| format!("cannot write {}", self.path.display()))
+    pub fn add(&self, line: &str) -> Result<()> {
+        self.0.append(format!("{line}\n").as_bytes())
     }
 }
 

@@ -19,11 +19,7 @@ static STANDARD_BOOK: LazyLock<Option<Book>> =
 
 impl<W: Word> Books for Connect4<W> {
     fn book_game(&self) -> String {
-        let board = &self.board;
-        format!(
-            "connect4:size={}x{},connect={}",
-            board.width, board.height, board.connect
-        )
+        self.rules_name()
     }
 
     fn built_in_book(&self) -> Option<&'static Book> {

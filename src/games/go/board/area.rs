@@ -1,8 +1,18 @@
 //! Area scoring.
 
-use super::{Board, Stone};
+use super::{Board, Point, Stone};
 
 impl Board {
+    /// The board without the chains whose head `is_dead`.
+    pub fn without(&self, is_dead: impl Fn(Point) -> bool) -> Self {
+        let mut cleared = Self::new(self.graph.clone());
+        for head in self.chains().filter(|&head| !is_dead(head)) {
+            self.chain(head)
+                .for_each(|stone| cleared.put(stone, self.stone(head)));
+        }
+        cleared
+    }
+
     /// For each point, the sign of the side whose area it is as the stones stand.
     pub fn areas(&self) -> Vec<i32> {
         let mut signs: Vec<i32> = self.cells.iter().map(|cell| cell.stone.sign()).collect();

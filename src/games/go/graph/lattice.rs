@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, anyhow, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{alpha1, i8 as step, one_of, space1, u8 as count};
+use nom::character::complete::{alpha1, char, i8 as step, one_of, space1, u8 as count};
 use nom::combinator::{all_consuming, opt, verify};
 use nom::multi::many_m_n;
 use nom::number::complete::float;
@@ -17,6 +17,7 @@ use super::{Draft, Point, column_letter};
 use crate::input::quoted;
 
 const MAX_CELLS: usize = 25;
+const MAX_LINKS: usize = 10_000;
 const DEFAULT_CELLS: usize = 5;
 
 type Vector = [f32; 3];
@@ -42,10 +43,12 @@ enum Statement<'a> {
 
 fn statement(input: &str) -> IResult<&str, Statement<'_>> {
     let coordinate = || verify(float, |value: &f32| value.abs() <= 1e6);
-    let coordinates = || many_m_n(2, 3, preceded(space1, coordinate()));
-    let name = || preceded(space1, alpha1);
-    let steps = many_m_n(2, 3, preceded(space1, step));
-    let size = (space1, count, opt(preceded(one_of("xX"), count)));
+    // A comma with no space after it may be a decimal one.
+    let gap = || (opt(char(',')), space1);
+    let coordinates = || many_m_n(2, 3, preceded(gap(), coordinate()));
+    let name = || preceded(gap(), alpha1);
+    let steps = many_m_n(2, 3, preceded(gap(), step));
+    let size = (gap(), count, opt(preceded(one_of("xX"), count)));
     all_consuming(alt((
         preceded(tag_no_case("vector"), coordinates()).map(Statement::Vector),
         preceded(tag_no_case("point"), (name(), coordinates()))
@@ -113,6 +116,10 @@ impl<'a> Lattice<'a> {
                 self.basis.push((name, place));
             }
             Statement::Link(from, to, steps) => {
+                ensure!(
+                    self.links.len() < MAX_LINKS,
+                    "a lattice has at most {MAX_LINKS} link lines"
+                );
                 let steps = self.padded(&steps)?.map(i32::from);
                 self.links.push((self.index(from)?, self.index(to)?, steps));
             }

@@ -6,7 +6,7 @@ mod space;
 
 use anyhow::Result;
 
-use super::board::{Board, Stone};
+use super::board::Stone;
 use super::graph::Point;
 use super::ownership::{Ownership, Status};
 use super::rules::Go;
@@ -93,11 +93,7 @@ impl Go {
     fn shares(&self, dead: &[Point], viewpoint: &Viewpoint) -> Vec<f32> {
         let points = 0..self.graph().points().end;
         if self.is_over() {
-            let mut cleared = Board::new(self.board.graph.clone());
-            for head in self.board.chains().filter(|head| !dead.contains(head)) {
-                (self.board.chain(head)).for_each(|at| cleared.put(at, self.board.stone(head)));
-            }
-            let areas = cleared.areas();
+            let areas = self.board.without(|head| dead.contains(&head)).areas();
             return points
                 .map(|point| areas[usize::from(point)] as f32)
                 .collect();

@@ -135,7 +135,7 @@ impl View for Race {
             canvas.put(self.maze.point(cell), b'#');
         }
         let mut notes = Vec::new();
-        for side in [Side::First, Side::Second] {
+        for side in Side::BOTH {
             let point = self.maze.point(self.robots[side.index()]);
             canvas.put(point, letter(side) as u8);
             notes.push(format!(

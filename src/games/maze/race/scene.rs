@@ -28,7 +28,6 @@ const BLOCKING: Offer = Offer {
     name: "blocking",
     label: "Blocks only",
 };
-const SIDES: [Side; 2] = [Side::First, Side::Second];
 const NAMES: [&str; 2] = ["Red", "Blue"];
 const COLOURS: [Colour; 2] = [Colour::Red, Colour::Blue];
 const RULES: [&str; 4] = [
@@ -139,7 +138,7 @@ impl Scenery for Race {
                 (self.steps()).map(|(_, cell)| Outline::circle(spot(self.maze.point(cell)), 0.13));
             scene.draw(COLOURS[self.side.index()].on("hint"), hints);
         }
-        scene.sides = Vec::from_iter(SIDES.map(|side| {
+        scene.sides = Vec::from_iter(Side::BOTH.map(|side| {
             let (index, steps) = (side.index(), self.distance(side));
             let counters = vec![counted(self.stock[index], "block"), counted(steps, "step")];
             Party::new(

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::super::compass::{Direction, Point};
 use super::super::grid::{Maze, Picture};
 use super::{Line, Lines};
-use crate::input::quoted;
+use crate::input::{items, quoted};
 
 /// Each goal costs a search.
 const MAX_GOALS: usize = 256;
@@ -38,7 +38,7 @@ struct Listed<'a> {
 
 impl<'a> Listed<'a> {
     fn read(line: Line<'a>) -> Result<Self> {
-        let words: Vec<&str> = line.text.split_whitespace().take(7).collect();
+        let words: Vec<&str> = items(line.text).take(7).collect();
         let [x, y, north, east, south, west] = words[..] else {
             return Err(line.fault(0, "expected six numbers, X Y N E S W"));
         };
@@ -158,9 +158,8 @@ pub fn drawing<'a>(lines: impl Lines<'a>) -> Result<Maze> {
     let rows = lines.take_while(|line| !line.text.is_empty());
     let first = rows.clone().next().context("there is no maze")?;
     // A row of cells without walls may be blank, but the last row is one of posts.
-    let filled = rows.clone().filter(|line| !line.is_blank());
-    let last = filled.last().unwrap_or(first);
-    let height = last.number - first.number + 1;
+    let filled = (1..).zip(rows.clone()).filter(|(_, line)| !line.is_blank());
+    let (height, last) = filled.last().unwrap_or((1, first));
     let (top, indent) = (first.text.trim(), first.text.find(is_post).unwrap_or(0));
     let pitch = top[1..].find(is_post).map(|gap| gap + 1);
     let Some(pitch) = pitch.filter(|&pitch| pitch > 1) else {

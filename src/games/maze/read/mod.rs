@@ -10,7 +10,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use nom::Offset;
 
 use super::grid::Maze;
-use crate::input::quoted;
+use crate::input::{items, quoted, without_comment};
 pub use moving_ai::Problem;
 
 const BUILT_IN: &str = include_str!("../lab.txt");
@@ -22,12 +22,22 @@ impl Maze {
 
     pub fn read(text: &str) -> Result<Self> {
         let lines = Line::all(text).skip_while(|line| line.text.is_empty());
-        let Some(first) = lines.clone().find(|line| !line.is_blank()) else {
+        // Only in a picture is a # a wall, so the other formats may have comments.
+        let uncommented = Line::all(text).filter_map(Line::uncommented);
+        let Some(first) = (uncommented.clone().find(|line| !line.is_blank()))
+            .filter(|first| {
+                lines
+                    .clone()
+                    .take_while(|line| line.number < first.number)
+                    .all(|line| line.is_blank() || !picture::is_row(line.text))
+            })
+            .or_else(|| lines.clone().find(|line| !line.is_blank()))
+        else {
             bail!("there is no maze: the text is empty");
         };
-        let mut words = first.text.split_whitespace();
+        let mut words = items(first.text);
         let word = words.next().unwrap_or_default();
-        let filled = lines.clone().skip_while(Line::is_blank);
+        let filled = uncommented.skip_while(Line::is_blank);
         if word.eq_ignore_ascii_case("type") {
             moving_ai::map(filled)
         } else if word.eq_ignore_ascii_case("version") {
@@ -39,7 +49,7 @@ impl Maze {
         } else if words.next().is_some() {
             micromouse::numbers(filled)
         } else {
-            picture::with_header(filled)
+            picture::with_header(lines.skip_while(move |line| line.number < first.number))
         }
     }
 }
@@ -59,6 +69,15 @@ impl<'a> Line<'a> {
         (1..)
             .zip(text.lines())
             .map(|(number, text)| Line { number, text })
+    }
+
+    /// Nothing if the line is all comment.
+    fn uncommented(self) -> Option<Self> {
+        if !self.text.contains('#') {
+            return Some(self);
+        }
+        let text = without_comment(self.text);
+        (!text.is_empty()).then_some(Self { text, ..self })
     }
 
     fn is_blank(&self) -> bool {

@@ -70,9 +70,8 @@ pub struct Problem<'a> {
 impl<'a> Problem<'a> {
     /// The problems of a scenario file. A bad line is an error, and the next ones still come.
     pub fn all(text: &'a str) -> Result<impl Iterator<Item = Result<Self>>> {
-        let is_comment = |line: &Line<'_>| line.text.trim_start().starts_with('#');
-        let mut lines = Line::all(text)
-            .filter(move |line| !line.is_blank() && !is_comment(line))
+        let mut lines = (Line::all(text).filter_map(Line::uncommented))
+            .filter(|line| !line.is_blank())
             .peekable();
         let first = lines.peek().context("the scenario file is empty")?;
         if first

@@ -5,9 +5,16 @@ use anyhow::{Context, Result, ensure};
 use super::super::compass::Point;
 use super::super::grid::{Maze, Picture};
 use super::{Legend, Lines, Stated};
+use crate::input::without_comment;
 
 const WALLS: &[u8] = b"X#*";
 const EXPECTED: &str = "X, # or * (wall), a space or . (open), or A, B or C";
+
+pub fn is_row(text: &str) -> bool {
+    let is_drawn = |letter: u8| WALLS.contains(&letter) || b" .ABC".contains(&letter);
+    text.bytes()
+        .all(|letter| is_drawn(letter.to_ascii_uppercase()))
+}
 
 /// The width and the height. A line of spaces is a row, except at the end and under a whole wall.
 fn measure<'a>(rows: impl Lines<'a>) -> (usize, usize) {
@@ -62,7 +69,7 @@ pub fn with_header<'a>(mut lines: impl Lines<'a>) -> Result<Maze> {
         let line = lines
             .find(|line| !line.is_blank())
             .with_context(|| format!("the header ends before {meaning}"))?;
-        Stated::new(line, line.text.trim(), meaning)
+        Stated::new(line, without_comment(line.text).trim(), meaning)
     };
     let (height, width) = (next("the height")?, next("the width")?);
     let (row, column) = (next("the start row")?, next("the start column")?);

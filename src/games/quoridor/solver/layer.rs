@@ -163,7 +163,7 @@ impl<W: Squares> Layer<W> {
             .filter(|&black| playable.0[black as usize].any());
         let mut rows = Vec::with_capacity(playable.0.len());
         rows.extend(squares.map(|black| Row::new(board, &walls, black)));
-        let stuck = [Side::First, Side::Second].map(|side| {
+        let stuck = Side::BOTH.map(|side| {
             let mut stuck = Pairs::none(board);
             for row in &rows {
                 let steps = row.reaching(&walls, side, |_| board.squares);

@@ -5,7 +5,7 @@ use super::cache::Cache;
 use super::layer::{Exits, Layer, Pairs, Wins};
 use crate::game::{Move, Rules, Side, mix};
 use crate::games::quoridor::board::{Board, Squares, Walls};
-use crate::games::quoridor::position::{Action, Pawns, Position, SIDES};
+use crate::games::quoridor::position::{Action, Pawns, Position};
 use crate::games::quoridor::rules::Quoridor;
 use crate::search::{Meter, Solution};
 
@@ -111,8 +111,8 @@ impl<W: Squares> Retrograde<'_, W> {
             return Some(wins);
         }
         let layer = self.layer(walls, in_hand)?;
-        let mut wins = SIDES.map(|side| Wins::at_goal(&self.board, side));
-        for side in SIDES {
+        let mut wins = Side::BOTH.map(|side| Wins::at_goal(&self.board, side));
+        for side in Side::BOTH {
             while layer.extend(side, &mut wins[side.index()]) {
                 self.meter.tick()?;
             }
@@ -123,8 +123,11 @@ impl<W: Squares> Retrograde<'_, W> {
 
     /// A layer, with all that its wall moves lead to solved.
     fn layer(&mut self, walls: Walls<W>, in_hand: [u16; 2]) -> Option<Layer<W>> {
-        let mut exits = SIDES.map(|_| Exits::none(&self.board));
-        for side in SIDES.into_iter().filter(|side| in_hand[side.index()] > 0) {
+        let mut exits = Side::BOTH.map(|_| Exits::none(&self.board));
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|side| in_hand[side.index()] > 0)
+        {
             let (exits, mut in_hand) = (&mut exits[side.index()], in_hand);
             in_hand[side.index()] -= 1;
             for wall in self.board.free_slots(&walls).iter() {

@@ -1,7 +1,6 @@
-//! PGN-style records of any game: PGN's tags and move text, with the game spec in a `Game` tag.
+//! From the text of a file to its records.
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::Encoding;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_till, take_while1};
 use nom::character::complete::{anychar, char, digit1, multispace0, none_of, one_of};
@@ -10,117 +9,10 @@ use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::Twig;
-use crate::engine::Engine;
-use crate::game::{Outcome, Side, without_move_number};
+use super::{RESULTS, Record, RecordedMove, VERSION, VERSION_TAG, result_named};
+use crate::game::without_move_number;
 use crate::input::{self, quoted};
-
-const VERSION_TAG: &str = "RecordVersion";
-const VERSION: &str = "1";
-const LINE_WIDTH: usize = 80;
-const RESULTS: [(&str, Option<Outcome>); 4] = [
-    ("1-0", Some(Outcome::Win(Side::First))),
-    ("0-1", Some(Outcome::Win(Side::Second))),
-    ("1/2-1/2", Some(Outcome::Draw)),
-    ("*", None),
-];
-
-pub fn result_text(result: Option<Outcome>) -> &'static str {
-    let found = RESULTS.iter().find(|(_, known)| *known == result);
-    found.map_or("*", |(text, _)| text)
-}
-
-/// Whether a file with this first line holds records.
-pub fn begins_with(line: &str) -> bool {
-    line.starts_with(['[', ';', '%'])
-}
-
-pub fn result_named(text: &str) -> Option<Outcome> {
-    RESULTS.iter().find(|(known, _)| *known == text)?.1
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Record {
-    pub tags: Vec<(String, String)>,
-    pub moves: Vec<RecordedMove>,
-    pub result: Option<Outcome>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RecordedMove {
-    pub name: String,
-    pub comment: String,
-}
-
-fn string(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("\"{}\"", escaped.replace(char::is_control, " "))
-}
-
-/// Users name the points of their own boards, so a name that could pass for syntax is quoted.
-fn move_text(name: &str) -> String {
-    let is_plain = name
-        .chars()
-        .all(|letter| letter.is_alphanumeric() || "@_".contains(letter));
-    if is_plain {
-        name.to_owned()
-    } else {
-        string(name)
-    }
-}
-
-impl Record {
-    pub fn tag(&self, name: &str) -> Option<&str> {
-        let (_, value) = (self.tags.iter()).find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(value)
-    }
-
-    /// Sets up the record's start in `engine`, and plays its moves.
-    pub fn replay(&self, engine: &mut dyn Engine) -> Result<()> {
-        let names: Vec<&str> = self.moves.iter().map(|mv| &*mv.name).collect();
-        engine.set_position(self.tag("FEN"), &names.join(" "))
-    }
-
-    /// The record and a blank line after it. `starter` makes the first of its moves.
-    pub fn text(&self, starter: Side) -> String {
-        let items = self.moves.iter().enumerate();
-        self.text_around(
-            items.map(|(index, mv)| {
-                item(starter.index() + index, index == 0, &mv.name, &mv.comment)
-            }),
-        )
-    }
-
-    /// The same with `items` for the moves.
-    pub(super) fn text_around(&self, items: impl Iterator<Item = String>) -> String {
-        let tags = self.tags.iter().map(|(name, value)| (&**name, &**value));
-        let mut text: String = (tags.chain([(VERSION_TAG, VERSION)]))
-            .map(|(name, value)| format!("[{name} {}]\n", string(value)))
-            .collect();
-        let mut width = LINE_WIDTH;
-        for item in items.chain([result_text(self.result).to_owned()]) {
-            let fits = width + 1 + item.len() <= LINE_WIDTH;
-            width = item.len() + if fits { width + 1 } else { 0 };
-            text.extend([if fits { " " } else { "\n" }, &item]);
-        }
-        text + "\n\n"
-    }
-}
-
-pub(super) fn comment_text(comment: &str) -> Option<String> {
-    let ends_comment = |letter: char| letter == '}' || letter.is_control();
-    (!comment.is_empty()).then(|| format!("{{{}}}", comment.replace(ends_comment, " ")))
-}
-
-/// A move with its number and comment. `ply` is even for the first player, from 0.
-pub(super) fn item(ply: usize, opens_line: bool, name: &str, comment: &str) -> String {
-    let number = match ply % 2 {
-        0 => Some(format!("{}.", ply / 2 + 1)),
-        _ => opens_line.then(|| format!("{}...", ply / 2 + 1)),
-    };
-    let words = [number, Some(move_text(name)), comment_text(comment)];
-    Vec::from_iter(words.into_iter().flatten()).join(" ")
-}
+use crate::record::{Twig, check_size};
 
 #[derive(Clone)]
 enum Token<'a> {
@@ -145,7 +37,7 @@ fn quoted_string(input: &str) -> IResult<&str, String> {
 fn token(input: &str) -> IResult<&str, Token<'_>> {
     let name = take_while1(|letter: char| letter.is_alphanumeric() || letter == '_');
     let tag = (name, preceded(multispace0, quoted_string));
-    let in_word = |letter: char| !letter.is_whitespace() && !"[]{}()\";".contains(letter);
+    let in_word = |letter: char| !input::is_separator(letter) && !"[]{}()\";".contains(letter);
     alt((
         delimited((char('['), multispace0), tag, (multispace0, char(']')))
             .map(|(name, value)| Token::Tag(name, value)),
@@ -167,6 +59,12 @@ struct Reader {
     records: Vec<(Record, Vec<Twig>)>,
     current: Record,
     twigs: Vec<Twig>,
+    /// The line of each twig.
+    lines: Vec<usize>,
+    /// The line of the token in hand.
+    line: usize,
+    /// The moves of all records so far.
+    moves: usize,
     /// The twig that was read last: of the main line, and then of each variation that is open.
     tips: Vec<usize>,
 }
@@ -174,6 +72,9 @@ struct Reader {
 impl Reader {
     fn take(&mut self, token: Token<'_>) -> Result<()> {
         let (depth, tip) = (self.tips.len() - 1, self.tips[self.tips.len() - 1]);
+        if self.current.line == 0 && !matches!(token, Token::Ignored) {
+            self.current.line = self.line;
+        }
         match token {
             Token::Bracket('(') => self.tips.push(self.twigs[tip].parent),
             Token::Bracket(_) => {
@@ -196,17 +97,19 @@ impl Reader {
             Token::Quoted(name) => self.take_move(&name),
             Token::Ignored => {}
         }
-        Ok(())
+        check_size(self.moves + self.records.len(), depth)
     }
 
     fn take_move(&mut self, name: &str) {
         let depth = self.tips.len() - 1;
         self.twigs.push(Twig::after(self.tips[depth], name));
-        self.tips[depth] = self.twigs.len() - 1;
+        self.lines.push(self.line);
+        (self.tips[depth], self.moves) = (self.twigs.len() - 1, self.moves + 1);
     }
 
     fn finish(&mut self) {
         let twigs = std::mem::replace(&mut self.twigs, vec![Twig::default()]);
+        let lines = std::mem::replace(&mut self.lines, vec![0]);
         let mut record = std::mem::take(&mut self.current);
         let mut at = std::mem::take(&mut self.tips[0]);
         while at > 0 {
@@ -215,7 +118,11 @@ impl Reader {
                 name,
                 comment,
             } = twigs[at].clone();
-            record.moves.push(RecordedMove { name, comment });
+            record.moves.push(RecordedMove {
+                name,
+                comment,
+                line: lines[at],
+            });
             at = parent;
         }
         record.moves.reverse();
@@ -224,9 +131,16 @@ impl Reader {
 
     fn take_tag(&mut self, name: &str, value: String) -> Result<()> {
         if self.tips != [0] {
+            let is_title = self.records.is_empty()
+                && self.current.tags.is_empty()
+                && self.twigs.iter().any(|twig| input::is_word(&twig.name));
             self.break_off()?;
+            if is_title {
+                self.records.clear();
+            }
+            self.current.line = self.line;
         }
-        if name == VERSION_TAG {
+        if name.eq_ignore_ascii_case(VERSION_TAG) {
             ensure!(
                 value == VERSION,
                 "the record has version {}, and this program reads version {VERSION}",
@@ -241,19 +155,11 @@ impl Reader {
     /// Ends a record whose moves are followed by no result.
     fn break_off(&mut self) -> Result<()> {
         ensure!(self.tips.len() == 1, "a ( has no )");
-        if self.current != Record::default() || self.tips != [0] {
+        if !self.current.tags.is_empty() || self.tips != [0] {
             self.finish();
         }
         Ok(())
     }
-}
-
-/// A file's bytes as text: UTF-8, or UTF-16 after a byte-order mark.
-pub(super) fn text_of(bytes: &[u8]) -> Result<String> {
-    input::text_of(match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes(),
-        None => bytes.to_vec(),
-    })
 }
 
 /// Every record in `text`, with its main line. The moves are not yet checked against any rules.
@@ -266,7 +172,7 @@ pub fn read(text: &str) -> Result<Vec<Record>> {
 
 /// The same records' variations.
 #[cfg(feature = "gui")]
-pub(super) fn read_trees(text: &str) -> Result<Vec<Vec<Twig>>> {
+pub fn read_trees(text: &str) -> Result<Vec<Vec<Twig>>> {
     Ok(read_all(text)?
         .into_iter()
         .map(|(_, twigs)| twigs)
@@ -278,19 +184,19 @@ fn read_all(text: &str) -> Result<Vec<(Record, Vec<Twig>)>> {
         records: Vec::new(),
         current: Record::default(),
         twigs: vec![Twig::default()],
+        lines: vec![0],
+        line: 1,
+        moves: 0,
         tips: vec![0],
     };
-    let mut rest = text;
+    let (mut rest, mut counted) = (text, 0);
     loop {
-        // Files joined by `cat` keep their byte-order marks.
-        rest =
-            rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
-        let line = || {
-            format!(
-                "line {}",
-                text[..text.len() - rest.len()].split('\n').count()
-            )
-        };
+        rest = rest.trim_start_matches(input::is_separator);
+        let offset = text.len() - rest.len();
+        reader.line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        let number = reader.line;
+        let line = || format!("line {number}");
         if rest.is_empty() {
             reader.break_off().with_context(line)?;
             return Ok(reader.records);
@@ -312,6 +218,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::game::{Outcome, Side};
 
     fn names(record: &Record) -> Vec<&str> {
         record.moves.iter().map(|mv| &*mv.name).collect()
@@ -353,11 +260,14 @@ mod tests {
             let comment = "+0.10/2 0.001s".to_owned();
             let record = Record {
                 tags: vec![("White".to_owned(), tag)],
-                moves: (names.into_iter().map(|name| RecordedMove { name, comment: comment.clone() })).collect(),
+                moves: (names.into_iter().map(|name| RecordedMove::new(name, comment.clone()))).collect(),
                 result: Some(Outcome::Draw),
+                line: 0,
             };
             let text = record.text(Side::First) + &record.text(Side::Second);
-            prop_assert_eq!(read(&text).unwrap(), [record.clone(), record]);
+            let [first, second] = &read(&text).unwrap()[..] else { panic!("{text}") };
+            prop_assert_eq!((&first.tags, self::names(first)), (&record.tags, self::names(&record)));
+            prop_assert_eq!(first.text(Side::First) + &second.text(Side::Second), text);
         }
 
         #[test]

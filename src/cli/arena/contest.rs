@@ -1,33 +1,21 @@
-//! `anyply match`, `anyply results` and `anyply check`.
+//! `anyply match`: its flags, and the match that they describe.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::PossibleValuesParser;
-use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
 
+use super::{Output, check_distinct, or_usage};
 use crate::arena::{
-    self, Adjudication, Contestant, Examination, Format, Protocol, Session, Setup, Shard, Source,
-    Sprt, file_word,
+    self, Adjudication, Contestant, Format, Session, Setup, Shard, Source, Sprt, file_word,
 };
+use crate::engine::MAX_GAME_PLIES;
 use crate::game::Spec;
-use crate::games::{self, DEFAULT_GAME};
+use crate::games;
 
 const DEFAULT_ROUNDS: u32 = 50;
 const DEFAULT_SPRT_ROUNDS: u32 = 100_000;
-
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Play a match or a tournament between engines
-    Match(Box<Match>),
-    /// Merge the files of a match into one report
-    Results(Results),
-    /// Test a UCI or UGI engine for what a GUI would trip over
-    Check(Check),
-}
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -65,10 +53,10 @@ pub struct Match {
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     draw: Option<Vec<String>>,
     /// Draw a game that reaches this many plies
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=MAX_GAME_PLIES as i64))]
     maxplies: u32,
     /// The same in moves of both sides
-    #[arg(long, value_name = "N", conflicts_with = "maxplies", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with = "maxplies", value_parser = value_parser!(u32).range(1..=MAX_GAME_PLIES as i64 / 2))]
     maxmoves: Option<u32>,
     /// Play only the I-th of N shares of the games
     #[arg(long, value_name = "I/N", default_value = "1/1")]
@@ -88,77 +76,6 @@ pub struct Match {
     recover: bool,
     #[arg(long, hide = true, value_parser = ["2"])]
     games: Option<String>,
-}
-
-#[derive(Args)]
-struct Output {
-    /// Append each game as a line of JSON; games that the file holds are not repeated
-    #[arg(long, value_name = "FILE", value_parser = file_word)]
-    out: Option<PathBuf>,
-    /// Append each game as a PGN-style record
-    #[arg(long, value_name = "FILE", value_parser = file_word)]
-    pgnout: Option<PathBuf>,
-    /// Print the report as one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-#[derive(Args)]
-pub struct Results {
-    /// Files written by --out or --pgnout
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    #[command(flatten)]
-    output: Output,
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// The engine's program, or its whole command line in quotes
-    #[arg(required = true, value_name = "CMD")]
-    program: String,
-    /// Arguments for the engine; put -- before any that this command would take for its own
-    #[arg(value_name = "ARG")]
-    arguments: Vec<String>,
-    /// The protocol [default: the first of the two that the engine answers]
-    #[arg(long)]
-    proto: Option<Protocol>,
-    /// An option to set first; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    option: Vec<String>,
-    /// Try only these situations
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(arena::situation_names()))]
-    only: Vec<String>,
-    /// How long an answer that is due at once may take
-    #[arg(long, value_name = "MS", default_value_t = 2000, value_parser = value_parser!(u32).range(200..))]
-    timeout: u32,
-    /// Count warnings as failures
-    #[arg(long)]
-    strict: bool,
-    /// Append every line exchanged with the engine
-    #[arg(long, value_name = "FILE", value_parser = file_word)]
-    log: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-impl Check {
-    fn run(self, game: Option<&Spec>) -> Result<bool> {
-        // A whole command line may come as one word.
-        let words = shlex::split(&self.program).filter(|_| !Path::new(&self.program).exists());
-        let examination = Examination {
-            command: [words.unwrap_or(vec![self.program]), self.arguments].concat(),
-            protocol: self.proto,
-            game: game.map(Spec::self_contained).transpose()?,
-            options: self.option,
-            only: self.only,
-            patience: Duration::from_millis(self.timeout.into()),
-            strict: self.strict,
-            json: self.json,
-        };
-        examination.run(self.log.as_deref())
-    }
 }
 
 /// The words of each `--engine`, which clap's derive would run together.
@@ -206,13 +123,6 @@ pub fn respell(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-/// Ends the program as clap does for a mistake in the arguments.
-fn or_usage<T>(result: Result<T>) -> T {
-    result.unwrap_or_else(|error| {
-        clap::Error::raw(ErrorKind::ValueValidation, format!("{error:#}\n")).exit()
-    })
-}
-
 impl Match {
     fn engines(&self) -> Result<Vec<Contestant>> {
         let count = self.engines.0.len();
@@ -238,8 +148,7 @@ impl Match {
             self.resign.as_deref(),
             self.draw.as_deref(),
         ));
-        let is_duel = games::find(game)?.players == 2;
-        ensure!(is_duel, "{} is no game for two players", game.name());
+        games::check_two_players(game)?;
         let game = game.self_contained()?;
         games::open(&game)?;
         Ok(Setup {
@@ -254,7 +163,7 @@ impl Match {
         })
     }
 
-    fn run(self, game: &Spec) -> Result<bool> {
+    pub fn run(self, game: &Spec) -> Result<bool> {
         or_usage(check_distinct(&[
             &self.output.out,
             &self.output.pgnout,
@@ -274,34 +183,8 @@ impl Match {
     }
 }
 
-fn check_distinct(paths: &[&Option<PathBuf>]) -> Result<()> {
-    let mut seen = Vec::new();
-    for path in paths.iter().copied().flatten() {
-        let full = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        ensure!(
-            !seen.contains(&full),
-            "{} is given for two outputs",
-            path.display()
-        );
-        seen.push(full);
-    }
-    Ok(())
-}
-
 /// Does what `anyply match` does with these arguments.
 pub fn run_match(game: &Spec, words: &[String]) -> Result<bool> {
     let command = Match::augment_args(clap::Command::new("match").no_binary_name(true));
     Match::from_arg_matches(&command.try_get_matches_from(words)?)?.run(game)
-}
-
-pub fn run(game: Option<&Spec>, command: Command) -> Result<bool> {
-    match command {
-        Command::Match(arguments) => arguments.run(game.unwrap_or(&DEFAULT_GAME.parse()?)),
-        Command::Check(arguments) => arguments.run(game),
-        Command::Results(Results { files, output }) => {
-            let Output { out, pgnout, json } = output;
-            or_usage(check_distinct(&[&out, &pgnout]));
-            arena::merge(&files, out.as_deref(), pgnout.as_deref(), json).map(|()| true)
-        }
-    }
 }

@@ -1,0 +1,32 @@
+//! The flags `--threads` and `--hash`, whose defaults differ from command to command.
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+
+use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
+use crate::search::check_threads;
+
+pub fn threads() -> RangedU64ValueParser<usize> {
+    (1..=MAX_THREADS).into()
+}
+
+pub fn mebibytes() -> RangedU64ValueParser<usize> {
+    (1..=MAX_HASH_MIB).into()
+}
+
+/// A thread for each core.
+pub fn all_cores() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    cores.min(MAX_THREADS as usize)
+}
+
+/// The usual options with these two, if the system grants them.
+pub fn options(threads: usize, hash_mib: usize) -> Result<Options> {
+    check_hash(hash_mib)?;
+    check_threads(threads)?;
+    Ok(Options {
+        threads,
+        hash_mib,
+        ..Options::default()
+    })
+}

@@ -1,0 +1,147 @@
+//! The one way that users' text comes in: files and pipes, as editors save them.
+
+mod lines;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use encoding_rs::{Encoding, UTF_8};
+
+pub use lines::{Lines, Unreadable};
+
+const MAX_FILE_BYTES: usize = 256 << 20;
+/// Files joined by `cat` keep their marks, so one may stand anywhere.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const HOLDS_NUL: &str =
+    "holds a NUL byte; save the text as UTF-8, or as UTF-16 with a byte-order mark";
+
+type Source = Box<dyn BufRead + Send>;
+
+/// Opens a file, or stdin for no path or `-`.
+fn open(path: Option<&Path>) -> Result<Source> {
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        return Ok(Box::new(BufReader::new(io::stdin())));
+    };
+    ensure!(
+        !path.is_dir(),
+        "cannot read {}: it is a directory",
+        path.display()
+    );
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Box::new(BufReader::new(file)))
+}
+
+/// A whole file as it is, for formats that declare their own encoding.
+pub fn read_bytes(path: Option<&Path>) -> Result<Vec<u8>> {
+    let most = MAX_FILE_BYTES as u64;
+    let too_large = || format!("the file is over the limit of {} MiB", most >> 20);
+    let length = path
+        .and_then(|path| path.metadata().ok())
+        .map_or(0, |file| file.len());
+    ensure!(length <= most, too_large());
+    let mut bytes = Vec::with_capacity(length as usize);
+    open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_FILE_BYTES, too_large());
+    Ok(bytes)
+}
+
+/// A whole file, as `text_of` gives it.
+pub fn read_text(path: Option<&Path>) -> Result<String> {
+    text_of(read_bytes(path)?)
+}
+
+/// Whether a file that begins with these bytes is in UTF-16. No UTF-8 has the bytes of its mark.
+pub fn is_utf16(start: &[u8]) -> bool {
+    matches!(start, [0xfe | 0xff, ..])
+}
+
+/// UTF-8, or UTF-16 with its mark, as `tidied` text.
+pub fn text_of(bytes: Vec<u8>) -> Result<String> {
+    let decoded = match Encoding::for_bom(&bytes) {
+        Some((encoding, _)) if encoding != UTF_8 => Ok(encoding.decode(&bytes).0.into_owned()),
+        _ => String::from_utf8(bytes),
+    };
+    let text = match decoded {
+        Ok(text) => tidied(text),
+        Err(error) => {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = line_after(&tidied(String::from_utf8_lossy(valid).into_owned()));
+            bail!("line {line} is not UTF-8 text; save the file as UTF-8 or UTF-16");
+        }
+    };
+    match text.split_once('\0') {
+        Some((before, _)) => bail!("line {} {HOLDS_NUL}", line_after(before)),
+        None => Ok(text),
+    }
+}
+
+/// With `\n` line ends and no byte-order mark.
+pub fn tidied(mut text: String) -> String {
+    if text.contains(BYTE_ORDER_MARK) {
+        text = text.replace(BYTE_ORDER_MARK, "");
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    text
+}
+
+/// The number of the line on which whatever follows `before` stands.
+pub fn line_after(before: &str) -> usize {
+    before.split('\n').count()
+}
+
+/// A line up to its comment, which is a word that starts with `#` and all after it.
+pub fn without_comment(line: &str) -> &str {
+    let mut fronts = line.match_indices('#').map(|(at, _)| &line[..at]);
+    let front = fronts.find(|front| front.chars().next_back().is_none_or(char::is_whitespace));
+    front.unwrap_or(line).trim_end()
+}
+
+pub fn is_separator(letter: char) -> bool {
+    letter.is_whitespace() || letter == ','
+}
+
+/// The items of a list, between spaces or commas.
+pub fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(is_separator).filter(|item| !item.is_empty())
+}
+
+/// Whether this looks like a word of a title: no move on a built-in board does.
+pub fn is_word(item: &str) -> bool {
+    let letters = item.trim_end_matches(|letter: char| letter.is_ascii_punctuation());
+    letters.chars().count() > 2
+        && letters.chars().all(char::is_alphabetic)
+        && !["pass", "startpos", "position", "moves", "fen"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(letters))
+}
+
+/// Adds the remedy to the error of a `line` that may be a title.
+pub fn with_title_hint(error: Error, line: &str) -> Error {
+    if line.contains(is_separator) && items(line).take(3).any(is_word) {
+        return anyhow!("{error:#}; a title or a comment needs # before it");
+    }
+    error
+}
+
+/// A user's token for an error message: quoted, on one line, and not too long.
+pub fn quoted(token: &str) -> String {
+    const SHOWN: usize = 80;
+    let mut shown = String::new();
+    for letter in token.chars().take(SHOWN) {
+        if letter.is_control() {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    let ellipsis = if token.chars().nth(SHOWN).is_some() {
+        "..."
+    } else {
+        ""
+    };
+    format!("'{shown}{ellipsis}'")
+}
