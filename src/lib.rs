@@ -1,7 +1,7 @@
-//! One engine that plays, solves and analyses board games over a UCI-style protocol.
-//!
-//! Imports point one way: front ends → games → engine → learn → search → game.
+#![doc = include_str!("../docs/library.md")]
+#![warn(missing_docs)]
 
+mod api;
 mod arena;
 mod bits;
 mod cli;
@@ -21,4 +21,6 @@ mod stored;
 mod svg;
 mod terminal;
 
+pub use api::{Analysis, Engine, Error, Game, Limit, Score, run_with};
 pub use cli::run;
+pub use game::{Outcome, Side};

@@ -10,6 +10,7 @@ mod go;
 mod gtp;
 #[cfg(feature = "gui")]
 mod gui;
+mod library;
 mod maze;
 mod protocol;
 mod quoridor;

@@ -1,0 +1,111 @@
+//! The public API, and the example that adds a game from outside the crate.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyply::{Engine, Limit, Outcome, Score, Side};
+
+use crate::support::{PROGRAM, run_program};
+
+fn tictactoe(arguments: &str, input: &str) -> String {
+    let program = Path::new(PROGRAM)
+        .with_file_name("examples")
+        .join("tictactoe");
+    let program = program.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(
+        program.exists(),
+        "cargo test builds the example, unless --test is given"
+    );
+    let run = run_program(
+        program.to_str().unwrap(),
+        &Vec::from_iter(arguments.split_whitespace()),
+        input,
+    );
+    run.stdout + &run.stderr
+}
+
+#[test]
+fn an_added_game_gets_the_protocol_and_the_search() {
+    let reply = tictactoe(
+        "",
+        "uci\ngo perft 9\nposition startpos moves B2 b3\ngo solve\nposition fen xx\n",
+    );
+    for expected in [
+        "option name Game type string default tictactoe",
+        "Nodes searched: 127872",
+        "score mate 3",
+        "bad fen 'xx': expected three rows",
+    ] {
+        assert!(reply.contains(expected), "{expected}: {reply}");
+    }
+    assert_eq!(
+        tictactoe("solve", "startpos\nx../.o./..x moves a1\n"),
+        "startpos 0\nx../.o./..x moves a1 1\n"
+    );
+    for strategy in ["alphabeta", "mcts", "hybrid", "classic", "greedy"] {
+        let script = format!(
+            "setoption name Strategy value {strategy}\nposition fen xx./oo./...\ngo nodes 3000"
+        );
+        assert!(
+            tictactoe("", &script).ends_with("bestmove c3\n"),
+            "{strategy}"
+        );
+    }
+}
+
+#[test]
+fn an_added_game_gets_the_commands() {
+    let report = tictactoe(
+        "match --engine --engine option.Strategy=random --each depth=9 --rounds 10 --openings plies=0",
+        "",
+    );
+    assert!(
+        report.contains("tictactoe: 20 of 20 games") && report.contains(" 0 losses"),
+        "{report}"
+    );
+    assert!(tictactoe("play --first auto --second auto", "").ends_with("It is a draw.\n"));
+    assert!(tictactoe("render b2", "").contains(">x</text>"));
+    assert!(tictactoe("--game othello", "legal").contains("f5"));
+}
+
+#[test]
+fn an_engine_refuses_bad_calls_and_stays_as_it_was() {
+    assert!(
+        Engine::open("chess")
+            .unwrap_err()
+            .to_string()
+            .contains("unknown game 'chess'")
+    );
+    let mut engine = Engine::open("connect4:size=4x4").unwrap();
+    engine.set_position("a b a b a b").unwrap();
+    let fen = engine.fen();
+    assert!(engine.set_position("a z").is_err() && engine.play("e").is_err());
+    for (name, value) in [
+        ("Hash", "0"),
+        ("Game", "go"),
+        ("Debug Log File", "x"),
+        ("EvalFile", "missing"),
+    ] {
+        assert!(engine.set_option(name, value).is_err(), "{name}");
+    }
+    assert_eq!((engine.fen(), engine.side_to_move()), (fen, Side::First));
+
+    for limit in [
+        Limit::Depth(u32::MAX),
+        Limit::Time(Duration::MAX),
+        Limit::Solved,
+    ] {
+        let analysis = engine.search(limit).unwrap();
+        assert_eq!(
+            (&*analysis.line[0], analysis.score),
+            ("a", Some(Score::Solved(5.0)))
+        );
+    }
+    engine.play("a").unwrap();
+    assert_eq!(engine.outcome(), Some(Outcome::Win(Side::First)));
+    assert!(
+        engine.legal_moves().is_empty() && engine.search(Limit::Nodes(1)).unwrap().line.is_empty()
+    );
+    engine.undo().unwrap();
+    assert!(engine.to_string().ends_with("Red (x) to move"));
+}
