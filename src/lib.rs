@@ -7,6 +7,9 @@ mod bits;
 mod cli;
 mod cpu;
 mod engine;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod games;
 #[cfg(feature = "gui")]

@@ -1,0 +1,329 @@
+//! Each parser as a function of any bytes, for `cargo fuzz` and for the tests that keep its findings.
+//!
+//! No input may make one of them name a file, start a process or search for long.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::arena::{self, Adjudication, Contestant, Shard, Source, Sprt};
+use crate::engine::{Engine, Options};
+use crate::game::{Spec, Viewpoint};
+use crate::games::maze::{Canvas, Maze, Problem, Router};
+use crate::input::{self, Lines};
+use crate::learn::{Evaluation, Training};
+use crate::protocol::{self, gtp};
+use crate::record::{Format, RecordedGame};
+use crate::search::{BookPlan, Limits, Signals};
+use crate::{games, terminal};
+
+/// Larger boards only slow the fuzzer down.
+const MOST_MOVES: usize = 130;
+const MOST_SQUARES: usize = 1 << 16;
+
+/// Runs the target called `name`. An error of the program is a right answer, and a panic is not.
+pub fn run(name: &str, bytes: &[u8]) {
+    let target = TARGETS.iter().find(|(known, _)| *known == name);
+    drop(target.expect("a known target").1(bytes).map_err(|error| format!("{error:#}")));
+}
+
+type Target = fn(&[u8]) -> Result<()>;
+
+const TARGETS: [(&str, Target); 10] = [
+    ("uci", uci),
+    ("gtp", gtp),
+    ("words", words),
+    ("notation", notation),
+    ("pgn", record),
+    ("sgf", sgf),
+    ("maze", maze),
+    ("graph", graph),
+    ("results", results),
+    ("stored", stored),
+];
+
+fn lines(bytes: impl Into<Vec<u8>>) -> Lines {
+    Lines::new(Box::new(Cursor::new(bytes.into())))
+}
+
+/// A file that lasts as long as this does.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new(name: &str, bytes: &[u8]) -> Self {
+        let path = std::env::temp_dir().join(format!("anyply-{}-{name}", std::process::id()));
+        std::fs::write(&path, bytes).expect("room for a scratch file");
+        Self(path)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        drop(std::fs::remove_file(&self.0));
+    }
+}
+
+fn check_area(text: &str) -> Result<()> {
+    let widest = text.lines().map(str::len).max().unwrap_or(0);
+    let has_large_number = text
+        .split(|letter: char| !letter.is_ascii_digit())
+        .any(|digits| {
+            digits
+                .parse::<u32>()
+                .is_ok_and(|number| (300..1 << 26).contains(&number))
+        });
+    ensure!(
+        widest * text.lines().count() <= MOST_SQUARES && !has_large_number,
+        "too large"
+    );
+    Ok(())
+}
+
+fn open_small(spec: &str) -> Result<Box<dyn Engine>> {
+    let spec = Spec::from_record(spec)?;
+    check_area(&spec.file_text()?.unwrap_or_default())?;
+    let engine = games::open(&spec)?;
+    ensure!(engine.legal_moves().len() <= MOST_MOVES, "too large");
+    Ok(engine)
+}
+
+fn quick_options() -> Options {
+    Options {
+        hash_mib: 1,
+        ..Options::default()
+    }
+}
+
+fn look_at(engine: &mut dyn Engine, options: &Options) -> Result<()> {
+    let limits = Limits {
+        nodes: Some(3),
+        ..Limits::default()
+    };
+    engine.diagram();
+    engine.scene(&Viewpoint::default())?;
+    let verdict = engine.search(&limits, options, &Signals::default(), &|_| {})?;
+    assert!(
+        verdict
+            .choice
+            .first()
+            .is_none_or(|best| engine.play(best).is_ok())
+    );
+    Ok(())
+}
+
+/// The line with limits on any search, or nothing for work that cannot be limited.
+fn hurried(line: String) -> Option<String> {
+    let bare = input::without_comment(&line).to_ascii_lowercase();
+    let counts: Vec<u64> = bare.split_whitespace().flat_map(str::parse).collect();
+    match bare.split_whitespace().next() {
+        Some("go") if !bare.contains("perft") => Some(format!("{bare} nodes 40 movetime 20")),
+        Some("go" | "playouts") if counts.iter().any(|&count| count > 2) => None,
+        _ => Some(line),
+    }
+}
+
+fn uci(bytes: &[u8]) -> Result<()> {
+    let admit = |name: &str, value: &str| {
+        let (name, number) = (name.to_ascii_lowercase(), value.parse::<u64>().unwrap_or(0));
+        let is_costly = matches!(&*name, "hash" | "threads") && number > 2;
+        ensure!(!name.contains("file") && !is_costly, "not here");
+        if name == "game" {
+            open_small(value).map(drop)
+        } else {
+            Ok(())
+        }
+    };
+    let script = lines(bytes).filter_map(|(_, line)| line.map(hurried).transpose());
+    let script = std::iter::once(Ok("setoption name Hash value 1".to_owned())).chain(script);
+    let outlet = |text: &str| assert!(text.lines().all(|line| line == line.trim_end()));
+    protocol::serve(games::usual(), script, Box::new(outlet), admit).map(drop)
+}
+
+fn talk_gtp(script: String) -> Result<()> {
+    let preferences = gtp::Preferences {
+        options: quick_options(),
+        move_time: Some(Duration::from_millis(20)),
+        nodes: Some(10),
+        resign_percent: 5,
+    };
+    gtp::serve(
+        &"go:size=5".parse()?,
+        preferences,
+        lines(script),
+        Box::new(|_| {}),
+    )
+}
+
+fn gtp(bytes: &[u8]) -> Result<()> {
+    let is_harmless = |line: &&str| {
+        let letters = line
+            .replace(|letter: char| !letter.is_ascii_alphabetic(), "")
+            .to_ascii_lowercase();
+        *line == "printsgf" || !["sgf", "file"].iter().any(|word| letters.contains(word))
+    };
+    let text = String::from_utf8_lossy(bytes);
+    talk_gtp(Vec::from_iter(text.split(['\r', '\n']).filter(is_harmless)).join("\n"))
+}
+
+/// The one-line languages: specs, the words after flags, and what players and engines type.
+fn words(bytes: &[u8]) -> Result<()> {
+    let text = str::from_utf8(bytes)?;
+    let words = Vec::from_iter(text.split(' ').map(str::to_owned));
+    drop(Contestant::all(std::slice::from_ref(&words), &[]));
+    drop(Sprt::new(&words).map(|test| test.llr(&[1, 2, 3, 4, 5])));
+    drop(Adjudication::new(1, Some(&words), None));
+    drop(Adjudication::new(1, None, Some(&words)));
+    drop((text.parse::<Shard>(), text.parse::<Viewpoint>()));
+    drop(terminal::Command::parse(text));
+    arena::hear(text);
+    let spec: Spec = text.parse()?;
+    assert_eq!(spec.to_string().parse::<Spec>().ok(), Some(spec));
+    look_at(open_small(text)?.as_mut(), &quick_options())
+}
+
+fn notation(bytes: &[u8]) -> Result<()> {
+    static ENGINES: LazyLock<Mutex<Vec<Box<dyn Engine>>>> = LazyLock::new(|| {
+        let specs = games::all().flat_map(|entry| entry.examples);
+        Mutex::new(specs.flat_map(|spec| games::open(&spec.parse()?)).collect())
+    });
+    let text = str::from_utf8(bytes)?;
+    for engine in ENGINES
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .iter_mut()
+    {
+        let position = engine.split_expected(text).map_or(text, |split| split.0);
+        if engine.read_position(position).is_ok() {
+            let fen = engine.fen();
+            engine
+                .set_position(Some(&fen), "")
+                .expect("a fen reads back");
+            assert_eq!(engine.fen(), fen);
+            look_at(engine.as_mut(), &quick_options())?;
+        }
+    }
+    Ok(())
+}
+
+fn record(bytes: &[u8]) -> Result<()> {
+    let usual = games::usual();
+    let (game, _) = RecordedGame::read(bytes, 1, &usual)?;
+    let format = Format::usual_for(&game.spec);
+    let text = game.text(format)?;
+    let (again, _) = RecordedGame::read(text.as_bytes(), 1, &usual).expect("a record reads back");
+    assert_eq!(again.moves, game.moves, "{text}");
+    #[cfg(feature = "gui")]
+    crate::record::Tree::read(bytes, 1, &game)?
+        .0
+        .text(&game, format)?;
+    Ok(())
+}
+
+fn sgf(bytes: &[u8]) -> Result<()> {
+    let file = Scratch::new("sgf", bytes);
+    let path = file.0.display();
+    talk_gtp(format!(
+        "loadsgf {path} 3\nanyply-branch 2\nundo\nplay b a1\nloadsgf {path}\nundo\nprintsgf"
+    ))?;
+    record(bytes)
+}
+
+fn maze(bytes: &[u8]) -> Result<()> {
+    let text = input::text_of(bytes.to_vec())?;
+    drop(Problem::all(&text).map(Iterator::count));
+    check_area(&text)?;
+    let mut maze = Maze::read(&text)?;
+    for _ in 0..2 {
+        let route = Router::default().route(&maze, maze.checked_start()?, &maze.goals);
+        route.inspect(|route| Canvas::with_ends(&maze).trace(route, b'.'));
+        maze.allow_diagonals();
+    }
+    look_at_board("mazerace", bytes)
+}
+
+fn look_at_board(game: &str, bytes: &[u8]) -> Result<()> {
+    let spec = Spec::named(game).with_data(bytes);
+    look_at(open_small(&spec.to_string())?.as_mut(), &quick_options())
+}
+
+fn graph(bytes: &[u8]) -> Result<()> {
+    look_at_board("go", bytes)
+}
+
+/// The files of a match: results, records and openings.
+fn results(bytes: &[u8]) -> Result<()> {
+    let file = Scratch::new("results", bytes);
+    drop(Source::new(
+        &[format!("file={}", file.0.display())],
+        &games::usual(),
+        0,
+    ));
+    for as_json in [false, true] {
+        arena::merge(std::slice::from_ref(&file.0), None, None, as_json)?;
+    }
+    Ok(())
+}
+
+/// Weights, checkpoints, books and their journals, all for one tiny game.
+fn stored(bytes: &[u8]) -> Result<()> {
+    let mut engine = games::open(&"connect4:size=3x3,connect=3".parse()?)?;
+    if !bytes.starts_with(b"anyply ") {
+        let file = Scratch::new("journal", bytes);
+        return resume_book(engine.as_ref(), &file.0);
+    }
+    // No fuzzer finds the checksum, and whoever edits a file can mend it.
+    let file = Scratch::new(
+        "stored",
+        &[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat(),
+    );
+    let mut options = quick_options();
+    if let Some(learner) = engine.learner().filter(|_| bytes.starts_with(b"anyply c")) {
+        let mut training = Training::new(learner, None, 0);
+        training.resume(&file.0)?;
+        training.status();
+    } else if options.load_book(engine.books(), &file.0).is_err() {
+        engine.set_evaluation(&Evaluation::File(file.0.clone()))?;
+    }
+    (0..3).try_for_each(|_| look_at(engine.as_mut(), &options))
+}
+
+fn resume_book(engine: &dyn Engine, journal: &Path) -> Result<()> {
+    let plan = BookPlan {
+        stones: 0,
+        beyond: 0,
+        slow_nodes: 0,
+        threads: 1,
+        bytes: 1 << 16,
+        shard: None,
+        journal,
+        other_journals: &[],
+        progress: &|_, _, _| {},
+    };
+    engine
+        .books()
+        .map(|books| books.build_book(&plan))
+        .transpose()
+        .map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_seed_and_no_finding_panics() {
+        for (name, _) in TARGETS {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/fuzz");
+            let files = Vec::from_iter(folder.join(name).read_dir().unwrap());
+            assert!(!files.is_empty(), "{name} has no seeds");
+            for file in files {
+                let path = file.unwrap().path();
+                println!("{}", path.display());
+                run(name, &std::fs::read(path).unwrap());
+            }
+        }
+    }
+}
