@@ -16,5 +16,7 @@ mod protocol;
 mod quoridor;
 mod reversi;
 mod scene;
+#[cfg(unix)]
+mod scripts;
 mod terminal;
 mod train;
