@@ -7,9 +7,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::played::{Note, Played, Termination};
-use crate::engine::Engine;
-
 use super::setup::Setup;
+use crate::engine::Engine;
 use crate::game::{Side, Spec};
 use crate::games;
 use crate::input;

@@ -1,9 +1,7 @@
 //! A child process spoken to in lines. Nothing that it does can block the runner past a deadline.
 
 use std::fmt;
-
 use std::io::{self, BufRead, BufReader, Read, Write};
-
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -11,9 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::played::Played;
-
 use super::setup::{MAX_ENGINES, Setup, Shard};
-
 use crate::input::{Lines, is_utf16, quoted};
 use crate::output::Appender;
 

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 

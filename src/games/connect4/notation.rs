@@ -5,7 +5,6 @@ use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{satisfy, u32 as number};
 use nom::combinator::{all_consuming, opt};
-
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 

@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::board::{Squares, Wall};
-
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{

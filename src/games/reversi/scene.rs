@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::geometry::{self, Point};
 use super::kernel::Kernel;
-
 use super::rules::{PASS, Reversi};
 use crate::bits::Word;
 use crate::game::{

@@ -2,7 +2,6 @@
 
 use super::geometry::{Point, Shape};
 use super::kernel::Kernel;
-
 use super::rules::Reversi;
 use crate::bits::Word;
 use crate::game::rows::side_letter;

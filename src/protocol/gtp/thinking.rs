@@ -9,7 +9,6 @@ use super::Session;
 use super::request::Request;
 use crate::engine::{Options, Verdict};
 use crate::game::{PASS, Side};
-
 use crate::record::sgf::Step;
 use crate::search::{Limits, Signals};
 
