@@ -161,6 +161,8 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         (GRAPH, &titled("Petersen graph"), 2, "may be a title"),
         (GRAPH, &titled("source,target"), 2, "may be a title"),
         (GRAPH, &titled("a small graph"), 2, "may be a title"),
+        (GRAPH, "3 2\n1 2\n2 3", 1, "may be a count"),
+        (GRAPH, "3\n0 1\n1 2", 1, "may be a count"),
         (GRAPH, "a b\nb -> c", 2, "expected two names"),
         (GRAPH, "a,b,1\nTotal,,1", 2, "expected two names"),
         (GRAPH, "```\na b\n```", 1, "expected two names"),
@@ -184,6 +186,7 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         "x y\na b\nb c",
         "alice bob\nbob carol\ncarol dave",
         "alone\na b",
+        "1 2\n2 3\n3 4",
     ] {
         result(GRAPH, graph);
     }

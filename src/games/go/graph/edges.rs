@@ -1,5 +1,7 @@
 //! Any graph, from a list of its edges.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use nom::bytes::complete::is_not;
 use nom::character::complete::char;
@@ -59,17 +61,35 @@ fn may_be_title<'a>(first: &[&str], others: impl Iterator<Item = Vec<&'a str>>) 
     lines > 1 && (is_alone || is_wordier && is_new.contains(&true))
 }
 
+/// Whether the `first` line counts the points, or the points and the links, as many formats begin.
+fn may_be_counts<'a>(first: &[&str], others: impl Iterator<Item = Vec<&'a str>>) -> bool {
+    let (mut lines, mut names) = (0, HashSet::new());
+    for other in others {
+        lines += 1;
+        names.extend(other.into_iter().take(2));
+    }
+    let numbers: Result<Vec<usize>, _> = first.iter().map(|word| word.parse()).collect();
+    lines > 1
+        && match numbers.as_deref() {
+            Ok(&[count]) => [lines, names.len()].contains(&count) && !names.contains(first[0]),
+            Ok(&[points, .., links]) => points >= names.len() && links == lines,
+            _ => false,
+        }
+}
+
 /// Two names a line, or one for a point that may have no link. Further columns are ignored.
 pub(super) fn from_file(text: &str) -> Result<Draft> {
     let rows = || statements(text).map(|(number, line)| (number, line, columns(line)));
     let filled = || rows().filter(|(.., row)| !row.is_empty());
-    if let Some((number, line, first)) = filled().next() {
-        ensure!(
-            !may_be_title(&first, filled().skip(1).map(|(.., row)| row)),
-            "line {number} of the edge list: {} may be a title; if it is, put # before it, and if not, move it down",
+    let others = || filled().skip(1).map(|(.., row)| row);
+    let check_first = |is_doubtful: &dyn Fn(&[&str]) -> bool, what: &str| match filled().next() {
+        Some((number, line, first)) if is_doubtful(&first) => Err(anyhow!(
+            "line {number} of the edge list: {} may be {what}; if it is, put # before it, and if not, move it down",
             quoted(line)
-        );
-    }
+        )),
+        _ => Ok(()),
+    };
+    check_first(&|first| may_be_title(first, others()), "a title")?;
     let mut draft = Draft::new();
     let has_links = filled().any(|(.., row)| row.len() > 1);
     for (number, line, row) in filled() {
@@ -88,6 +108,8 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         add_path(&mut draft, row.into_iter().take(2))
             .with_context(|| format!("line {number} of the edge list"))?;
     }
+    // Only now are the names known to be few.
+    check_first(&|first| may_be_counts(first, others()), "a count")?;
     Ok(draft)
 }
 
