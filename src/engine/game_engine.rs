@@ -127,6 +127,7 @@ impl<G: Players> Engine for GameEngine<G> {
         self.start.split_expected(line)
     }
 
+    #[cfg(feature = "gui")]
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
         self.start.split_moves(word)
     }

@@ -35,6 +35,7 @@ pub trait Engine: Send {
     fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)>;
 
     /// The moves in one word of a move list.
+    #[cfg(feature = "gui")]
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
 
     /// Plays exactly one move of the side to move, and gives the name that this game prints for it.

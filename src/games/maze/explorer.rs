@@ -241,6 +241,7 @@ impl Engine for Explorer {
         None
     }
 
+    #[cfg(feature = "gui")]
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
         Vec::from_iter(without_move_number(word))
     }
