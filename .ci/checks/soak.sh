@@ -5,6 +5,7 @@ apt_install procps qemu-user
 
 [[ $(uname -m) == x86_64 ]] || exit 0
 nodes() { "$@" bench --json | python3 -c 'import json, sys; print(json.load(sys.stdin)["nodes"])'; }
-[[ $(nodes qemu-x86_64 -cpu Nehalem "$ANYPLY") == "$(nodes "$ANYPLY")" ]]
+native=$(nodes "$ANYPLY")
+[[ $(nodes qemu-x86_64 -cpu Nehalem "$ANYPLY") == "$native" ]]
 head -n 100 "$DATA/connect4/Test_L2_R1" | qemu-x86_64 -cpu Nehalem "$ANYPLY" solve --check >/dev/null
 head -n 5 "$DATA/othello/fforum-1-19.obf" | qemu-x86_64 -cpu Nehalem "$ANYPLY" solve --game othello --check >/dev/null
