@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use super::{Opening, Source};
@@ -15,6 +15,8 @@ use crate::search::{Limits, Signals};
 /// Unless told its length, an opening goes on until it is one of this many.
 const VARIETY: f64 = 1e5;
 const USUAL_PLIES: std::ops::RangeInclusive<usize> = 4..=10;
+/// Nor does it take more than one part in this many of a short game.
+const PARTS_OF_GAME: usize = 3;
 /// Each opening is the most level of this many.
 const CANDIDATES: usize = 4;
 const ATTEMPTS: usize = 48;
@@ -26,6 +28,7 @@ pub struct Openings<'a> {
     source: &'a Source,
     engine: Box<dyn Engine>,
     random: Random,
+    most_plies: usize,
     used: HashSet<u64>,
     /// The last one generated, and its round.
     latest: (u64, Opening),
@@ -33,13 +36,36 @@ pub struct Openings<'a> {
 
 impl<'a> Openings<'a> {
     pub fn new(source: &'a Source, game: &Spec, seed: u64) -> Result<Self> {
-        Ok(Self {
+        let mut openings = Self {
             source,
             engine: games::open(game)?,
-            random: Random::seed_from_u64(seed),
+            random: Random::seed_from_u64(0),
+            most_plies: source.plies.unwrap_or(0),
             used: HashSet::new(),
             latest: Default::default(),
-        })
+        };
+        if source.plies.is_none() && source.listed.is_empty() {
+            openings.most_plies = openings.game_length()? / PARTS_OF_GAME;
+        }
+        openings.random = Random::seed_from_u64(seed);
+        Ok(openings)
+    }
+
+    /// The longest of some random games, as far as that matters to an opening.
+    fn game_length(&mut self) -> Result<usize> {
+        let (mut longest, enough) = (0, USUAL_PLIES.end() * PARTS_OF_GAME);
+        for _ in 0..ATTEMPTS {
+            self.engine.new_game();
+            let mut plies = 0;
+            while longest < enough
+                && let Some(name) = self.ranked_moves()?.choose(&mut self.random)
+            {
+                self.engine.play(name)?;
+                plies += 1;
+                longest = longest.max(plies);
+            }
+        }
+        Ok(longest)
     }
 
     /// Rounds count from 1, and must be asked for in order.
@@ -80,7 +106,7 @@ impl<'a> Openings<'a> {
     fn wander(&mut self) -> Result<()> {
         self.engine.new_game();
         let mut variety = 1.0;
-        for ply in 0..self.source.plies.unwrap_or(*USUAL_PLIES.end()) {
+        for ply in 0..self.most_plies {
             let is_usual = USUAL_PLIES.contains(&ply) && ply % 2 == 0 && variety >= VARIETY;
             if is_usual && self.source.plies.is_none() {
                 break;

@@ -60,6 +60,8 @@ fn openings_follow_the_seed_and_the_length() {
         play("--game connect4:size=3x3,connect=3 --openings plies=50").len(),
         4
     );
+    let short = play("--game connect4:size=3x3,connect=3");
+    assert!((1..=3).contains(&opening(&short[0]).len()), "{short:?}");
 }
 
 #[test]
