@@ -14,8 +14,8 @@ PROGRAM = sys.argv[1]
 RUNS = 3
 
 
-def output(*arguments: str, text: str = "") -> str:
-    return subprocess.check_output([PROGRAM, *arguments], input=text, text=True)
+def output(*arguments: str) -> str:
+    return subprocess.check_output([PROGRAM, *arguments], text=True)
 
 
 def long_go_game(plies: int) -> str:

@@ -174,11 +174,7 @@ mod tests {
     }
 
     fn last_fen(game: &RecordedGame) -> String {
-        let mut engine = game.engine_after(0).unwrap();
-        for name in &game.moves {
-            engine.play(name).unwrap();
-        }
-        engine.fen()
+        game.engine_after(game.moves.len()).unwrap().fen()
     }
 
     #[test]

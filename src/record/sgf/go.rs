@@ -40,9 +40,11 @@ pub enum Points {
 /// The game that fills in what a record leaves open. A GUI that knows no seams saves a game on a
 /// torus as a plain one, so that is `given` if it is Go on a grid.
 pub fn usual_game(given: &Spec) -> Spec {
-    match games::open(given).map(|engine| Points::on_board(engine.as_ref())) {
-        Ok(Points::Grid(..)) => given.without("handicap"),
-        _ => Spec::named("go"),
+    let is_grid = |engine: Box<dyn Engine>| matches!(Points::on_board(&*engine), Points::Grid(..));
+    if given.name() == "go" && games::open(given).is_ok_and(is_grid) {
+        given.without("handicap")
+    } else {
+        Spec::named("go")
     }
 }
 
