@@ -11,12 +11,13 @@ use anyhow::{Result, ensure};
 
 use crate::arena::{self, Adjudication, Contestant, Shard, Source, Sprt};
 use crate::engine::{Engine, Options};
-use crate::game::{Spec, Viewpoint};
+use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
-use crate::input::{self, Lines};
+use crate::io::input::{self, Lines};
 use crate::learn::{Evaluation, Training};
 use crate::protocol::{self, gtp};
 use crate::record::{Format, RecordedGame};
+use crate::scene::Viewpoint;
 use crate::search::{BookPlan, Limits, Signals};
 use crate::{games, terminal};
 
@@ -139,7 +140,7 @@ fn uci(bytes: &[u8]) -> Result<()> {
     let script = lines(bytes).filter_map(|(_, line)| line.map(hurried).transpose());
     let script = std::iter::once(Ok("setoption name Hash value 1".to_owned())).chain(script);
     let outlet = |text: &str| assert!(text.lines().all(|line| line == line.trim_end()));
-    protocol::serve(games::usual(), script, Box::new(outlet), admit).map(drop)
+    protocol::uci::serve(games::usual(), script, Box::new(outlet), admit).map(drop)
 }
 
 fn talk_gtp(script: String) -> Result<()> {

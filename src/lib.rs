@@ -3,9 +3,7 @@
 
 mod api;
 mod arena;
-mod bits;
 mod cli;
-mod cpu;
 mod engine;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
@@ -14,14 +12,13 @@ mod game;
 mod games;
 #[cfg(feature = "gui")]
 mod gui;
-mod input;
+mod io;
 mod learn;
-mod output;
+mod platform;
 mod protocol;
 mod record;
+mod scene;
 mod search;
-mod stored;
-mod svg;
 mod terminal;
 
 pub use api::{Analysis, Engine, Error, Game, Limit, Score, run_with};

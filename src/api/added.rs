@@ -6,11 +6,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use anyhow::{Context, Result, anyhow};
 
 use crate::engine::{Engine, GameEngine, Players};
-use crate::game::{
-    Colour, Ending, Heuristics, Move, Notation, Outcome, Party, Rules, Scene, Scenery, Shape, Side,
-    Term, View, Viewpoint,
-};
+use crate::game::{Heuristics, Move, Notation, Outcome, Rules, Side, Term, View};
 use crate::games::Entry;
+use crate::scene::{Colour, Ending, Party, Scene, Scenery, Shape, Viewpoint};
 use crate::search::{PlainAlphaBeta, Player};
 
 /// A position of a game for two players who move in turn.

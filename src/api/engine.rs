@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Error, Game, added};
 use crate::game::{Outcome, Side};
-use crate::protocol::Preferences;
+use crate::protocol::uci::Preferences;
 use crate::search::{self, Goal, Limits, Signals};
 use crate::{engine, games};
 

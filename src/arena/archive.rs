@@ -11,8 +11,8 @@ use super::setup::Setup;
 use crate::engine::Engine;
 use crate::game::{Side, Spec};
 use crate::games;
-use crate::input;
-use crate::output::Appender;
+use crate::io::input;
+use crate::io::output::Appender;
 use crate::record::pgn::{self, Record, RecordedMove};
 
 /// The comment on a move of the opening.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::setup::MAX_ENGINES;
 use super::words::Words;
 use crate::game::Spec;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 const KEYS: [&str; 13] = [
     "name",

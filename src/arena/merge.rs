@@ -10,8 +10,8 @@ use super::played::Played;
 use super::results::{Journal, check_same, collect, read};
 use super::setup::{MAX_ENGINES, Setup, Shard};
 use super::standings::Standings;
-use crate::input::Lines;
-use crate::output::complain;
+use crate::io::input::Lines;
+use crate::io::output::complain;
 use crate::record::pgn;
 
 fn is_pgn(path: &Path) -> Result<bool> {

@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use super::played::Termination;
 use super::supervisor::Supervisor;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_REPLY_BYTES: usize = 16 << 20;

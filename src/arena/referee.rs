@@ -14,7 +14,7 @@ use super::supervisor::Supervisor;
 use crate::engine::Engine;
 use crate::game::{Outcome, PASS, Side, Spec, mix};
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 pub struct Ending {
     pub result: Outcome,

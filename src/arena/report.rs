@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::sprt::Model;
 use super::standings::{Standings, Tally};
 use super::statistics::{Estimate, ratings};
-use crate::output::printable;
+use crate::io::output::printable;
 
 fn percent(tally: &Tally) -> f64 {
     100.0 * tally.points() / tally.played().max(1) as f64

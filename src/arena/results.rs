@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use super::played::Played;
 use super::setup::{MAX_ENGINES, Setup, Shard};
-use crate::input::{Lines, is_utf16, quoted};
-use crate::output::Appender;
+use crate::io::input::{Lines, is_utf16, quoted};
+use crate::io::output::Appender;
 
 const FORMAT: &str = "anyply-match";
 const VERSION: u64 = 1;

@@ -22,7 +22,7 @@ use super::standings::Standings;
 use super::supervisor::Supervisor;
 use crate::game::Spec;
 use crate::games;
-use crate::output::{complain, say};
+use crate::io::output::{complain, say};
 use crate::record::pgn;
 
 const REFRESH: Duration = Duration::from_millis(200);

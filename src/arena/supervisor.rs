@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
-use crate::output::Appender;
+use crate::io::output::Appender;
 use crate::search::Signals;
 
 pub struct Supervisor {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::game::Kind;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 pub struct Words<'a>(Vec<(&'a str, &'a str)>);
 

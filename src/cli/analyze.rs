@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::effort::Effort;
 use crate::game::Spec;
-use crate::output::{complain, say};
+use crate::io::output::{complain, say};
 use crate::record::RecordedGame;
 use crate::terminal::Review;
 

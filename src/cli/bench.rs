@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
-use crate::output::say;
+use crate::io::output::say;
 use crate::search::{Limits, Signals};
 
 #[derive(clap::Args)]

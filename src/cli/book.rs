@@ -12,7 +12,7 @@ use super::resources;
 use crate::arena::Shard;
 use crate::game::Spec;
 use crate::games;
-use crate::output::say;
+use crate::io::output::say;
 use crate::search::BookPlan;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::game::{Parameter, Spec};
 use crate::games::{self, Entry};
-use crate::output::say;
+use crate::io::output::say;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -9,8 +9,8 @@ use super::effort::fresh_seed;
 use super::resources;
 use crate::engine::Options;
 use crate::game::Spec;
-use crate::input::Lines;
-use crate::output::say;
+use crate::io::input::Lines;
+use crate::io::output::say;
 use crate::protocol::gtp::{self, Preferences};
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::game::Spec;
 use crate::gui::Server;
-use crate::output::{complain, say};
+use crate::io::output::{complain, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {

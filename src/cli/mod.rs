@@ -23,8 +23,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::game::Spec;
-use crate::input::Lines;
-use crate::output::{complain, say};
+use crate::io::input::Lines;
+use crate::io::output::{complain, say};
 use crate::protocol;
 
 /// Plays, solves and analyses board games. With no command, speaks UCI or UGI on stdin and stdout.
@@ -104,7 +104,7 @@ fn execute(arguments: Arguments) -> Result<bool> {
                 );
             }
             let lines = Lines::open(None)?.map(|(_, line)| line);
-            protocol::serve(game, lines, Box::new(say), |_, _| Ok(()))
+            protocol::uci::serve(game, lines, Box::new(say), |_, _| Ok(()))
         }
         Some(Command::Play(arguments)) => play::run(&game, &arguments),
         Some(Command::Analyze(arguments)) => analyze::run(&game, &arguments),

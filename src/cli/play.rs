@@ -8,7 +8,7 @@ use super::effort::{Effort, fresh_seed};
 use crate::engine::{Options, split_position};
 use crate::game::Spec;
 use crate::games;
-use crate::output::say;
+use crate::io::output::say;
 use crate::record::RecordedGame;
 use crate::terminal::{Player, Table};
 

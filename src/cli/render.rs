@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::engine::Engine;
-use crate::game::{Spec, Viewpoint};
+use crate::game::Spec;
+use crate::games;
+use crate::io::output;
 use crate::record::RecordedGame;
-use crate::{games, output, svg};
+use crate::scene::Viewpoint;
+use crate::scene::svg;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -11,9 +11,9 @@ use super::resources;
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games;
-use crate::input::{Lines, is_separator, quoted, with_title_hint, without_comment};
-use crate::output::{complain, json_number, say};
-use crate::protocol::score_text;
+use crate::io::input::{Lines, is_separator, quoted, with_title_hint, without_comment};
+use crate::io::output::{complain, json_number, say};
+use crate::protocol::uci::score_text;
 use crate::search::{Goal, Limits, Score, Signals};
 
 #[derive(clap::Args)]

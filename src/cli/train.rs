@@ -12,8 +12,8 @@ use super::arena;
 use super::resources;
 use crate::game::Spec;
 use crate::games;
+use crate::io::output::{complain, say};
 use crate::learn::{Evaluation, Plan, Status, Training};
-use crate::output::{complain, say};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
 const MOST_MINUTES: f64 = 1e6;

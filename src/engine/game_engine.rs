@@ -10,9 +10,10 @@ use super::position::Position;
 use super::{
     Edit, Engine, Event, Info, Listener, Options, Players, Strategy, Variation, Verdict, skill,
 };
-use crate::game::{Ink, Move, Outcome, Random, Scene, Side, Term, Viewpoint};
-use crate::input::quoted;
+use crate::game::{Ink, Move, Outcome, Random, Side, Term};
+use crate::io::input::quoted;
 use crate::learn::{Evaluation, Learner};
+use crate::scene::{Scene, Viewpoint};
 use crate::search::{Books, Budget, Job, Limits, Line, MAX_DEPTH, Player, Progress, Signals};
 
 pub struct GameEngine<G: Players> {

@@ -19,8 +19,9 @@ pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
 pub use position::{MAX_GAME_PLIES, Position, split_position};
 
-use crate::game::{Ink, Outcome, Scene, Side, Term, Viewpoint};
+use crate::game::{Ink, Outcome, Side, Term};
 use crate::learn::{Evaluation, Learner};
+use crate::scene::{Scene, Viewpoint};
 use crate::search::{Books, Limits, Score, Signals, Trace};
 
 /// Opening an engine is cheap: its tables are allocated by the first search.

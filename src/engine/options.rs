@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::search::{Book, Books, SharedWords};
+use crate::platform::memory::SharedWords;
+use crate::search::{Book, Books};
 
 pub const MAX_HASH_MIB: u64 = 1 << 20;
 pub const MAX_THREADS: u64 = 128;

@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::{Edit, Strategy};
-use crate::game::{Heuristics, Notation, Scenery, View};
+use crate::game::{Heuristics, Notation, View};
 use crate::learn::Learner;
+use crate::scene::Scenery;
 use crate::search::{
     AlphaBeta, Auto, Books, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
 };

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::game::{Move, Notation, Rules};
-use crate::input::{items, quoted};
+use crate::io::input::{items, quoted};
 use crate::search::Signals;
 
 pub const MAX_GAME_PLIES: usize = 100_000;

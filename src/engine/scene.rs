@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use super::Engine;
-use crate::game::{Offer, Scene, Viewpoint};
-use crate::input::quoted;
+use crate::io::input::quoted;
+use crate::scene::{Offer, Scene, Viewpoint};
 
 fn check_offered(what: &str, name: &str, offers: &[Offer]) -> Result<()> {
     let names: Vec<&str> = offers.iter().map(|offer| offer.name).collect();

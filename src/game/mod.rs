@@ -6,22 +6,14 @@ mod parameter;
 mod playout;
 pub mod rows;
 mod rules;
-mod scene;
-mod shape;
 mod spec;
-mod viewpoint;
 
 pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
 pub use notation::{Ink, Notation, PASS, View, file_letter, without_move_number};
 pub use parameter::{Kind, Parameter, Settings, read_size};
 pub use playout::Playout;
 pub use rules::{Move, Outcome, Rules, Side, mix};
-pub use scene::{
-    Ending, Marking, Offer, Party, Scene, Scenery, Stop, Target, Tour, counted, with_movers,
-};
-pub use shape::{Colour, Figure, Motion, Outline, Shape, Spot, hundredths};
 pub use spec::Spec;
-pub use viewpoint::Viewpoint;
 
 /// The generator behind every seed. It is named, so that seeds mean the same in every release.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;

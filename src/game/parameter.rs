@@ -7,7 +7,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::Spec;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {

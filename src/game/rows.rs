@@ -9,7 +9,7 @@ use nom::multi::many0;
 use nom::{IResult, Parser};
 
 use super::Side;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Whose piece is on a point.
 pub type Owner = Option<Side>;

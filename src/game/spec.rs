@@ -13,7 +13,7 @@ use nom::combinator::{opt, rest};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::input::{self, quoted};
+use crate::io::input::{self, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {

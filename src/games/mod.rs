@@ -16,7 +16,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use crate::engine::Engine;
 use crate::game::{Parameter, Settings, Spec};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::learn::Evaluation;
 
 const FAMILIES: &[&[Entry]] = &[

@@ -1,7 +1,7 @@
 //! The page's files, which are part of the binary.
 
 use super::http::Reply;
-use crate::svg;
+use crate::scene::svg;
 
 macro_rules! page_files {
     ($($name:literal),* $(,)?) => {

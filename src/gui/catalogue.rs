@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::engine::Strategy;
-use crate::game::{PASS, Spec, Viewpoint, mix};
+use crate::game::{PASS, Spec, mix};
 use crate::games::{self, Entry};
+use crate::scene::Viewpoint;
 
 const POSTER_PLIES: u64 = 16;
 

@@ -20,7 +20,7 @@ use tungstenite::handshake::server::Request;
 use tungstenite::http::StatusCode;
 
 use crate::game::Spec;
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::{games, protocol};
 use door::Door;
 use http::Reply;
@@ -166,5 +166,5 @@ fn converse(socket: Socket) -> Result<()> {
     let sender = socket.sender();
     let lines = socket.flat_map(|message| Vec::from_iter(message.lines().map(str::to_owned)));
     let outlet = Box::new(move |text: &str| sender.send(text));
-    protocol::serve_guest(lines, outlet, restrictions::admit_option)
+    protocol::uci::serve_guest(lines, outlet, restrictions::admit_option)
 }

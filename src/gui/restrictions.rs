@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::game::{Kind, Spec};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Any other option is refused, so that a new one that reads a file is safe unasked.
 const HARMLESS: [&str; 8] = [

@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use super::restrictions::admit_game;
 use super::socket::{Sender, Socket};
 use crate::arena::{Exhibition, Happening};
-use crate::game::{Kind, Viewpoint};
+use crate::game::Kind;
+use crate::scene::Viewpoint;
 
 const MAX_ENGINES: u64 = 8;
 const MAX_ROUNDS: u64 = 500;

@@ -4,9 +4,9 @@
 //! Weight files depend on their numbering, so a change to it needs a new version of that format.
 
 use super::{Embedded, Evaluator};
-use crate::bits::Word;
-use crate::cpu::accelerated;
 use crate::game::Heuristics;
+use crate::platform::bits::Word;
+use crate::platform::cpu::accelerated;
 
 /// Each entry, and the network's output, has weights for this many stages of a game.
 pub const STAGES: usize = 8;

@@ -11,8 +11,8 @@ use super::network::{
     BIAS_ROW, FIRST_INPUT_ROW, HIDDEN_ONE, Network, OUTPUT_ONE, WIDTH, row_count,
 };
 use super::{Layout, Model, STAGES};
-use crate::cpu::accelerated;
 use crate::game::Random;
+use crate::platform::cpu::accelerated;
 
 /// Beside a network, tables are small and each entry is seen often, so they take a quarter of this.
 const TABLE_RATE: f32 = 0.04;

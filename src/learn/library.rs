@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::Learner;
 use super::fitter::{Sample, Samples};
 use super::lesson::{Lesson, chances};
-use crate::bits::Word;
 use crate::game::Random;
+use crate::platform::bits::Word;
 
 /// One game in so many is never fitted to, and the latest of those measure the loss.
 const HELD_OUT_EVERY: u64 = 32;

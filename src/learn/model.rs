@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::network::{self, Accumulator, Network, RESULT_ONE, WIDTH};
 use super::{Active, Layout, STAGES};
 use crate::game::{Side, Term};
-use crate::stored::{self, Format};
+use crate::io::stored::{self, Format};
 
 const FORMAT: Format = Format {
     kind: "weights",

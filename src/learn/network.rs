@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::STAGES;
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 pub const WIDTH: usize = 64;
 /// A hidden sum of 1 is stored as this, and the activation saturates there.

@@ -9,9 +9,9 @@ use super::lesson::SelfPlay;
 use super::library::{Folding, Library};
 use super::network::{Network, WIDTH, row_count};
 use super::{Learner, Model, STAGES};
-use crate::cpu::accelerated;
 use crate::engine::Engine;
 use crate::game::Random;
+use crate::platform::cpu::accelerated;
 use crate::search::AlphaBeta;
 
 fn open(spec: &str) -> Box<dyn Engine> {

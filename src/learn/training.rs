@@ -15,8 +15,8 @@ use super::lesson::{Lesson, SelfPlay};
 use super::library::{Folding, Library};
 use super::{Layout, Learner, Model};
 use crate::game::{Random, mix};
+use crate::io::stored::Format;
 use crate::search::AlphaBeta;
-use crate::stored::Format;
 
 const CHECKPOINT: Format = Format {
     kind: "checkpoint",

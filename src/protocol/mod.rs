@@ -1,17 +1,4 @@
-//! The text protocols: UCI and UGI here, GTP beside them.
+//! The text protocols: each has a parser and a session.
 
-mod command;
 pub mod gtp;
-#[cfg(feature = "gui")]
-mod guest;
-mod inbox;
-mod options;
-mod reply;
-mod session;
-mod transcript;
-
-#[cfg(feature = "gui")]
-pub use guest::serve_guest;
-pub use options::Preferences;
-pub use reply::{evaluation, score_text};
-pub use session::serve;
+pub mod uci;

@@ -9,7 +9,8 @@ use super::pgn::{self, Record, RecordedMove};
 use super::{go, numbered};
 use crate::engine::Engine;
 use crate::game::{Outcome, Spec};
-use crate::{games, input, output};
+use crate::games;
+use crate::io::{input, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -7,7 +7,7 @@ use super::{RecordedGame, numbered};
 use crate::engine::{Edit, Engine};
 use crate::game::{Outcome, PASS, Settings, Side, Spec};
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 const PLAYERS: [&str; 2] = ["PB", "PW"];
 

@@ -8,7 +8,7 @@ use super::sgf::{Collection, Node, Points, Step};
 use super::{Format, RecordedGame, Twig};
 use crate::engine::Engine;
 use crate::game::{PASS, Side};
-use crate::input;
+use crate::io::input;
 
 const COMMENT: &str = "C";
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::stored::Format;
+use crate::io::stored::Format;
 
 const FORMAT: Format = Format {
     kind: "book",

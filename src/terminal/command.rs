@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 
 use super::Player;
 use crate::game::Side;
-use crate::input::without_comment;
+use crate::io::input::without_comment;
 
 /// Each command's name, what follows it, and what it does.
 const COMMANDS: [(&str, &str, &str); 15] = [

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result};
 
 use crate::engine::{Options, Strategy};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Player {

@@ -12,7 +12,7 @@ use rustyline::validate::Validator;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::{Player, command};
-use crate::input::Lines;
+use crate::io::input::Lines;
 
 pub struct Completion {
     moves: Vec<String>,

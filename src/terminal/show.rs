@@ -4,8 +4,8 @@ use console::Style;
 
 use crate::engine::Engine;
 use crate::game::{Ink, Outcome, Side};
-use crate::output::{printable, say};
-use crate::protocol::score_text;
+use crate::io::output::{printable, say};
+use crate::protocol::uci::score_text;
 use crate::search::Score;
 
 /// The plies of a line that are worth reading.

@@ -11,7 +11,7 @@ use super::show::{self, tell};
 use crate::engine::{Engine, Options, Variation, Verdict};
 use crate::game::{Side, Spec};
 use crate::games;
-use crate::protocol::evaluation;
+use crate::protocol::uci::evaluation;
 use crate::record::RecordedGame;
 use crate::search::{Limits, Signals};
 

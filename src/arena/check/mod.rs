@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Protocol;
 use super::supervisor::Supervisor;
 use crate::game::Spec;
-use crate::output::say;
+use crate::io::output::say;
 use probe::{Finding, Subject};
 use situations::{SITUATIONS, Situation};
 

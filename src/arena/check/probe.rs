@@ -13,7 +13,7 @@ use crate::arena::supervisor::Supervisor;
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Starting up may take this many times as long as an answer.
 const START_FACTOR: u32 = 5;

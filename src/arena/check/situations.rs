@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::probe::{Finding, Probe, Step, begins, move_in, prefer, require};
 use crate::arena::driver::uci::{GAME, Offer};
 use crate::game::Random;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// How long an engine is watched for something that it must not do.
 const WATCH: Duration = Duration::from_millis(200);

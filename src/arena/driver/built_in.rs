@@ -12,7 +12,7 @@ use super::{Answer, Driver, Turn};
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games;
-use crate::protocol::Preferences;
+use crate::protocol::uci::Preferences;
 use crate::search::Limits;
 
 struct BuiltIn<'a> {

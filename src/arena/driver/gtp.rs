@@ -10,7 +10,7 @@ use crate::arena::played::{Note, Termination};
 use crate::arena::process::{Fault, Process};
 use crate::game::{PASS, Settings, Spec};
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::protocol::gtp::colour_name;
 
 pub struct Gtp<'a> {

@@ -16,7 +16,7 @@ use super::played::{Note, Termination};
 use super::process::{Fault, Process};
 use super::supervisor::Supervisor;
 use crate::game::{Side, Spec};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {

@@ -9,7 +9,7 @@ use crate::arena::contestant::{Contestant, Protocol};
 use crate::arena::played::{Note, Termination};
 use crate::arena::process::{Fault, Process};
 use crate::game::Spec;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 pub const GAME: &str = "Game";
 pub const VARIANT: &str = "UCI_Variant";

@@ -13,7 +13,7 @@ use super::words::Words;
 use crate::engine::Engine;
 use crate::game::{Random, Spec, mix};
 use crate::games;
-use crate::input::{self, with_title_hint, without_comment};
+use crate::io::input::{self, with_title_hint, without_comment};
 use crate::record::pgn;
 
 pub use sequence::Openings;

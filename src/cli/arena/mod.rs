@@ -12,7 +12,7 @@ use clap::error::ErrorKind;
 use crate::arena::{self, file_word};
 use crate::game::Spec;
 use crate::games;
-use crate::output::say;
+use crate::io::output::say;
 
 pub use contest::{respell, run_match};
 

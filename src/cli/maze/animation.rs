@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use console::{Term, style};
 
 use crate::games::maze::{Canvas, Maze, Robot, Run};
-use crate::output::say;
+use crate::io::output::say;
 
 /// Quicker steps than this share a frame.
 const FRAME: Duration = Duration::from_millis(20);

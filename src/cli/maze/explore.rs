@@ -12,7 +12,7 @@ use super::source::Source;
 use super::{animation, stream_json};
 use crate::game::Spec;
 use crate::games::maze::{Ending, Robot, Route, Run, Step};
-use crate::output::stream;
+use crate::io::output::stream;
 
 #[derive(clap::Args)]
 pub struct Arguments {

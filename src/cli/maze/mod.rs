@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::game::{Spec, read_size};
 use crate::games::maze::{Canvas, Design, Maze, Point, Route, Router, write_svg};
-use crate::output::{json_number, say, stream};
+use crate::io::output::{json_number, say, stream};
 use source::Source;
 
 #[derive(clap::Args)]

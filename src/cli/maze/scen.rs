@@ -10,8 +10,8 @@ use super::source::{Given, read_maze};
 use super::{length_text, length_value};
 use crate::game::Spec;
 use crate::games::maze::{Maze, Problem, Router};
-use crate::input::{quoted, read_text};
-use crate::output::{complain, say};
+use crate::io::input::{quoted, read_text};
+use crate::io::output::{complain, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {

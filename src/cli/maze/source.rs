@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::game::{Settings, Spec};
 use crate::games;
 use crate::games::maze::{Maze, Point};
-use crate::input::{quoted, read_text};
-use crate::output::complain;
+use crate::io::input::{quoted, read_text};
+use crate::io::output::complain;
 
 #[derive(clap::Args)]
 pub struct Source {

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{examples, in_random_play, open};
-use crate::game::{Figure, Outcome, Scene, Shape, Viewpoint};
-use crate::{games, svg};
+use crate::game::Outcome;
+use crate::games;
+use crate::scene::svg;
+use crate::scene::{Figure, Scene, Shape, Viewpoint};
 
 fn presets() -> impl Iterator<Item = &'static str> {
     games::all().flat_map(|entry| entry.presets.iter().map(|preset| preset.1))

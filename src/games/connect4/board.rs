@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 pub const MAX_CONNECT: usize = 6;
 

@@ -2,10 +2,10 @@
 
 use super::board::{Direction, MAX_CONNECT};
 use super::rules::Connect4;
-use crate::bits::Word;
-use crate::cpu::accelerated;
 use crate::game::{Heuristics, Known, Move, Rules, Side, Term};
 use crate::learn::{Features, with_learned_term};
+use crate::platform::bits::Word;
+use crate::platform::cpu::accelerated;
 
 /// The worth of an unblocked line by the stones that it lacks.
 const LINE_WEIGHTS: [i32; MAX_CONNECT] = [0, 16, 6, 2, 1, 1];

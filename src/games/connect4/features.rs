@@ -2,8 +2,8 @@
 
 use super::board::MAX_CONNECT;
 use super::rules::Connect4;
-use crate::bits::Word;
 use crate::learn::{Active, Evaluator, Features, Layout, STAGES, Symmetries, pack_planes};
+use crate::platform::bits::Word;
 
 /// The mover's and the other's discs and threats, and the cells that can be played.
 const PLANES: usize = 5;

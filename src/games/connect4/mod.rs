@@ -13,11 +13,11 @@ mod view;
 use anyhow::{Result, ensure};
 
 use super::Entry;
-use crate::bits::Word;
-use crate::cpu::accelerated;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::learn::Learner;
+use crate::platform::bits::Word;
+use crate::platform::cpu::accelerated;
 use crate::search::{Books, PlainAlphaBeta, Player, Solver};
 use board::Board;
 use notation::Spelling;

@@ -9,10 +9,10 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::rules::Connect4;
-use crate::bits::Word;
 use crate::game::rows::{self, side_letter};
 use crate::game::{Move, Notation, Rules, Side, file_letter, without_move_number};
-use crate::input::{is_separator, quoted};
+use crate::io::input::{is_separator, quoted};
+use crate::platform::bits::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {

@@ -2,9 +2,9 @@
 
 use super::board::Board;
 use super::notation::Spelling;
-use crate::bits::Word;
 use crate::game::{Move, Outcome, Rules, Side};
 use crate::learn::Evaluator;
+use crate::platform::bits::Word;
 
 #[derive(Clone, Debug)]
 pub struct Connect4<W> {

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::rules::Connect4;
-use crate::bits::Word;
-use crate::game::{
-    Colour, Ending, Motion, Move, Notation, Outcome, Outline, Party, Rules, Scene, Scenery, Shape,
-    Side, Spot, Target, View, Viewpoint,
-};
+use crate::game::{Move, Notation, Outcome, Rules, Side, View};
 use crate::games::Preset;
+use crate::platform::bits::Word;
+use crate::scene::{
+    Colour, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint,
+};
 
 pub const PRESETS: &[Preset] = &[
     ("Connect Four", "connect4"),

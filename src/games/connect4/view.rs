@@ -1,9 +1,9 @@
 //! The board as text.
 
 use super::rules::Connect4;
-use crate::bits::Word;
 use crate::game::rows::side_letter;
 use crate::game::{Ink, Outcome, Rules, Side, View};
+use crate::platform::bits::Word;
 
 impl<W: Word> View for Connect4<W> {
     fn score_scale(&self) -> f64 {

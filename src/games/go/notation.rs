@@ -6,7 +6,7 @@ use super::board::Stone;
 use super::graph::{NOWHERE, Point};
 use super::rules::{Ban, Go, PASS};
 use crate::game::{Move, Notation, Side, rows, without_move_number};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 impl Go {
     pub fn point_named(&self, name: &str) -> Result<Point> {

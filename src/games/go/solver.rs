@@ -14,7 +14,8 @@ use anyhow::Result;
 use super::board::Stone;
 use super::rules::{Ban, Go, PASS};
 use crate::game::{Move, Rules, Side, mix};
-use crate::search::{Goal, Job, Meter, SharedWords, Solution, Solver};
+use crate::platform::memory::SharedWords;
+use crate::search::{Goal, Job, Meter, Solution, Solver};
 
 /// Keeps the recursion within any thread's stack. No search that deep would end.
 const MAX_PLIES: u16 = 1000;

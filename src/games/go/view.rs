@@ -11,7 +11,7 @@ use super::handicap;
 use super::ownership::{Ownership, Status};
 use super::rules::Go;
 use crate::game::{Ink, Random, View};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// `playouts` cannot be stopped, so it is kept to seconds.
 const MAX_PLAYED_POINTS: usize = 100_000_000;

@@ -12,7 +12,7 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 use serde::{Serialize, Serializer};
 
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

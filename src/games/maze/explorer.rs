@@ -12,8 +12,9 @@ use super::grid::{Cell, Maze};
 use super::route::{Effort, Interrupted, Route, Router};
 use super::scene;
 use crate::engine::{Engine, Event, Info, Listener, Options, Strategy, Variation, Verdict};
-use crate::game::{Ink, Outcome, Random, Scene, Side, Term, Viewpoint, mix, without_move_number};
-use crate::input::{items, quoted};
+use crate::game::{Ink, Outcome, Random, Side, Term, mix, without_move_number};
+use crate::io::input::{items, quoted};
+use crate::scene::{Scene, Viewpoint};
 use crate::search::{Budget, Limits, Score, Signals};
 
 const NO_ROUTE: f64 = -1.0;

@@ -1,9 +1,9 @@
 //! The board and its walls as bit sets. Ranks lie a fixed number of bits apart, whatever the width,
 //! so that every shift is a constant. A wall's slot is the square to the lower left of its middle.
 
-use crate::bits::Word;
-use crate::cpu::Avx2;
 use crate::game::Side;
+use crate::platform::bits::Word;
+use crate::platform::cpu::Avx2;
 
 pub const MAX_SIDE: u32 = 11;
 

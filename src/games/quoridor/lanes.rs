@@ -7,7 +7,7 @@ use std::arch::x86_64::{
 };
 
 use super::board::{Slots, Squares, Wall, Walls};
-use crate::cpu::Avx2;
+use crate::platform::cpu::Avx2;
 
 const LANES: usize = 4;
 

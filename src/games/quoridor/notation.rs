@@ -11,7 +11,7 @@ use super::board::{Squares, Wall, Walls};
 use super::position::{Action, Pawns, Position};
 use super::rules::Quoridor;
 use crate::game::{Move, Notation, Rules, Side, file_letter, without_move_number};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 const DRAWN_GAME: &str = "1/2-1/2";
 /// What a pasted game holds besides moves and their numbers.

@@ -5,11 +5,12 @@ use anyhow::Result;
 use super::board::{Squares, Wall};
 use super::position::Action;
 use super::rules::Quoridor;
-use crate::game::{
-    Colour, Ending, Motion, Move, Notation, Offer, Outline, Party, Rules, Scene, Scenery, Shape,
-    Side, Spot, Target, View, Viewpoint, counted, file_letter, with_movers,
-};
+use crate::game::{Move, Notation, Rules, Side, View, file_letter};
 use crate::games::Preset;
+use crate::scene::{
+    Colour, Ending, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint,
+    counted, with_movers,
+};
 
 pub const PRESETS: &[Preset] = &[
     ("Quoridor", "quoridor"),

@@ -7,7 +7,7 @@ use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::patterns::Patterns;
 use super::weights::{self, Weights};
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {

@@ -6,8 +6,8 @@ use super::board::{Board, Discs, accelerated};
 use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::bits::Word;
 use crate::game::Move;
+use crate::platform::bits::Word;
 use crate::search::{Job, Line, Meter, Player, Score};
 
 const PLIES: u32 = 2;

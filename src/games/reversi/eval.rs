@@ -3,8 +3,8 @@
 
 use super::board::{Board, Discs, accelerated};
 use super::kernel::Kernel;
-use crate::bits::Word;
 use crate::game::Term;
+use crate::platform::bits::Word;
 
 pub const DISC: i32 = 100;
 

@@ -6,8 +6,8 @@ use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::patterns::{MOST_GROUPS, Patterns};
 use super::rules::Reversi;
-use crate::bits::Word;
 use crate::learn::{Active, Embedded, Evaluator, Features, Layout, Model, STAGES, Symmetries};
+use crate::platform::bits::Word;
 
 static WEIGHTS: [Embedded; 2] = [
     Embedded::new(include_bytes!("othello.weights")),

@@ -3,7 +3,7 @@
 //! The cells of either shape fill a ring of bits with no gaps, in such a way that a step along an
 //! axis is a rotation of the ring. Masks tell which of those steps stay on the board.
 
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 /// A file and a rank, from 0.
 pub type Point = (i32, i32);

@@ -6,9 +6,9 @@ use super::board::accelerated;
 use super::eval::DISC;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::bits::Word;
 use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Term};
 use crate::learn::{Features, with_learned_term};
+use crate::platform::bits::Word;
 
 /// Added at the horizon when the mover could end the game ahead.
 const WINNING_PASS: i32 = 80 * DISC;

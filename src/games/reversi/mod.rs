@@ -24,7 +24,7 @@ use anyhow::{Result, ensure};
 use super::Entry;
 use crate::engine::{Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::learn::Learner;
 use crate::search::{Player, Solver};
 use board::{Board, Passing};
@@ -132,7 +132,7 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
         return engine(rules, Scalar::<u128>::new);
     }
     #[cfg(target_arch = "x86_64")]
-    if let Some(isa) = crate::cpu::Avx2::detect() {
+    if let Some(isa) = crate::platform::cpu::Avx2::detect() {
         return if shape.is_hexagon() {
             engine(rules, |geometry| {
                 kernel::Vector::<kernel::HexagonLines>::new(isa, geometry)

@@ -15,10 +15,10 @@ use nom::{IResult, Parser};
 use super::geometry::Point;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::bits::Word;
 use crate::game::rows::{self, side_letter};
 use crate::game::{Move, Notation, file_letter, without_move_number};
-use crate::input::quoted;
+use crate::io::input::quoted;
+use crate::platform::bits::Word;
 
 /// No board has fewer cells.
 const SHORTEST_PICTURE: usize = 16;

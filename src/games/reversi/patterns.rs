@@ -2,7 +2,7 @@
 
 use super::board::Discs;
 use super::geometry::{Geometry, Point, Shape};
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 /// With more cells a colouring's number would not fit 16 bits.
 const MOST_CELLS: usize = 10;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::board::{Board, Discs, accelerated};
 use super::kernel::Kernel;
-use crate::bits::Word;
 use crate::game::{Move, Outcome, Rules, Side};
 use crate::learn::{Evaluator, Model};
+use crate::platform::bits::Word;
 
 /// The largest board has 127 cells.
 pub const PASS: Move = Move(127);

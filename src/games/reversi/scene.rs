@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::geometry::{self, Point};
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::bits::Word;
-use crate::game::{
-    Colour, Ending, Motion, Move, Notation, Outline, Party, Rules, Scene, Scenery, Shape, Side,
-    Spot, Target, View, Viewpoint, counted, file_letter,
-};
+use crate::game::{Move, Notation, Rules, Side, View, file_letter};
 use crate::games::Preset;
+use crate::platform::bits::Word;
+use crate::scene::{
+    Colour, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint, counted,
+};
 
 pub const HEXAGON_PRESETS: &[Preset] = &[
     ("Hex Reversi", "hexreversi:start=random,seed=0"),

@@ -8,8 +8,8 @@ use super::board::Board;
 use super::geometry::Point;
 use super::kernel::Kernel;
 use super::rules::Reversi;
-use crate::bits::Word;
 use crate::game::{Random, Side};
+use crate::platform::bits::Word;
 
 /// Each player's discs, as steps from the centre.
 type Layout = [&'static [Point]; 2];

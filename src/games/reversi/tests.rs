@@ -8,9 +8,9 @@ use super::geometry::{Geometry, Shape};
 use super::kernel::{Kernel, Scalar};
 use super::rules::{PASS, Reversi};
 use super::start::Start;
-use crate::bits::Word;
 use crate::engine::Options;
 use crate::game::{Notation, Random, Rules};
+use crate::platform::bits::Word;
 use crate::search::{Goal, Limits, Score, Signals};
 
 const HEXAGON: Shape = Shape::Hexagon { side: 5 };
@@ -111,8 +111,8 @@ fn the_avx2_kernels_agree_with_the_portable_one() {
             );
         }
     }
-    let Some(isa) = crate::cpu::Avx2::detect() else {
-        return crate::output::complain("skipped: this CPU has no AVX2");
+    let Some(isa) = crate::platform::cpu::Avx2::detect() else {
+        return crate::io::output::complain("skipped: this CPU has no AVX2");
     };
     for shape in shapes().filter(|shape| shape.cell_count() <= 64) {
         if shape.is_hexagon() {

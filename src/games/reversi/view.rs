@@ -3,9 +3,9 @@
 use super::geometry::{Point, Shape};
 use super::kernel::Kernel;
 use super::rules::Reversi;
-use crate::bits::Word;
 use crate::game::rows::side_letter;
 use crate::game::{Ink, Outcome, Rules, Side, View, file_letter};
+use crate::platform::bits::Word;
 
 /// The column of text in which a point ends. Labels stand at points just off the board.
 fn column(shape: Shape, (file, rank): Point) -> usize {

@@ -11,8 +11,8 @@ use super::colour_name;
 use super::request::Request;
 use super::table::Table;
 use crate::game::{Outcome, Side, Spec};
-use crate::input::{self, quoted};
-use crate::output;
+use crate::io::input::{self, quoted};
+use crate::io::output;
 use crate::record::sgf::{self, Collection, Step};
 
 type Command = fn(&mut Session, &mut Request<'_>) -> Result<String>;

@@ -14,8 +14,8 @@ use anyhow::{Context, Result};
 
 use crate::engine::Options;
 use crate::game::{Side, Spec};
-use crate::input::Lines;
-use crate::output::Outlet;
+use crate::io::input::Lines;
+use crate::io::output::Outlet;
 use clock::Clocks;
 use commands::COMMANDS;
 use request::Request;

@@ -9,7 +9,7 @@ use nom::character::complete::{digit0, space0};
 use nom::{IResult, Parser};
 
 use crate::game::Side;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Longer than any game, and short enough that sums of it cannot overflow.
 const MAX_SECONDS: f64 = 1e9;

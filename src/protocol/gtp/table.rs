@@ -7,7 +7,7 @@ use super::picture::Picture;
 use crate::engine::{Edit, Engine};
 use crate::game::{PASS, Settings, Side, Spec};
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::record::numbered;
 use crate::record::sgf::{Collection, Node, Points, Step};
 

@@ -11,7 +11,7 @@ use nom::{IResult, Parser};
 
 use super::{RESULTS, Record, RecordedMove, VERSION, VERSION_TAG, result_named};
 use crate::game::without_move_number;
-use crate::input::{self, quoted};
+use crate::io::input::{self, quoted};
 use crate::record::{Twig, check_size};
 
 #[derive(Clone)]

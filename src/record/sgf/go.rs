@@ -6,7 +6,7 @@ use super::{Collection, Node};
 use crate::engine::Engine;
 use crate::game::{PASS, Side, Spec};
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Our own root property: the game spec, where `SZ` and `KM` do not say it all.
 const GAME: &str = "XG";

@@ -12,7 +12,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::{Collection, Node, Property};
-use crate::input::{line_after, quoted, tidied};
+use crate::io::input::{line_after, quoted, tidied};
 use crate::record::check_size;
 
 /// The encoding that the first `CA` property names.

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use crate::cpu::prefetch;
 use crate::game::Move;
-use crate::search::SharedWords;
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::SharedWords;
 
 const BUCKET_WORDS: usize = 8;
 const GENERATION_SHIFT: u32 = 43;

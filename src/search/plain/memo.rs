@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::Result;
 
 use crate::game::{Move, mix};
-use crate::search::SharedWords;
+use crate::platform::memory::SharedWords;
 
 /// What a search to `depth` found: the value lies from `least` to `most`.
 #[derive(Clone, Copy)]

@@ -11,8 +11,8 @@ use super::super::notation::Spelling;
 use super::super::rules::Connect4;
 use super::super::solver::ExactSolver;
 use super::journal::{Findings, Journal, position_text};
-use crate::bits::Word;
 use crate::game::{Move, Notation, Rules};
+use crate::platform::bits::Word;
 use crate::search::{
     Book, BookEntry, BookPlan, Books, Budget, Goal, Job, Signals, Solution, Solver, run_team,
 };

@@ -14,11 +14,11 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::super::rules::Connect4;
-use crate::bits::Word;
 use crate::engine::{Position, split_position};
 use crate::game::{Move, Notation, Rules};
-use crate::input::{self, quoted};
-use crate::output::Appender;
+use crate::io::input::{self, quoted};
+use crate::io::output::Appender;
+use crate::platform::bits::Word;
 use crate::search::Books;
 
 const HEADING: &str = "# anyply book ";

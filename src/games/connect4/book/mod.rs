@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use anyhow::Result;
 
 use super::rules::Connect4;
-use crate::bits::Word;
 use crate::game::{Move, Rules};
+use crate::platform::bits::Word;
 use crate::search::{Book, BookPlan, Books, Solution};
 
 const STANDARD_GAME: &str = "connect4:size=7x6,connect=4";

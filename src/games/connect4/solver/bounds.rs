@@ -3,7 +3,7 @@
 use super::super::board::Board;
 use super::super::rules::Connect4;
 use super::lines::Lines;
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 /// Above every score.
 pub const UNBOUNDED: i32 = 63;

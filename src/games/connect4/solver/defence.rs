@@ -5,8 +5,8 @@
 
 use super::super::rules::Connect4;
 use super::ExactSolver;
-use crate::bits::Word;
 use crate::game::{Move, Rules};
+use crate::platform::bits::Word;
 use crate::search::{Goal, Job, PlainAlphaBeta, Player, Solution};
 
 /// The plies of the search that says which replies look good.

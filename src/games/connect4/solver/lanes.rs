@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use super::super::board::Board;
 use super::lines::Lines;
-use crate::bits::Word;
-use crate::cpu::{Avx2, Isa};
+use crate::platform::bits::Word;
+use crate::platform::cpu::{Avx2, Isa};
 
 #[derive(Clone, Copy)]
 pub struct Lanes {

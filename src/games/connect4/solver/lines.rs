@@ -1,8 +1,8 @@
 //! The questions about lines that the solver spends its time on, and their portable answers.
 
 use super::super::board::Board;
-use crate::bits::Word;
-use crate::cpu::{Isa, Portable};
+use crate::platform::bits::Word;
+use crate::platform::cpu::{Isa, Portable};
 
 pub trait Lines<W>: Copy + Sync {
     fn isa(self) -> impl Isa;

@@ -15,9 +15,9 @@ mod table;
 use anyhow::Result;
 
 use super::rules::Connect4;
-use crate::bits::Word;
-use crate::cpu::Portable;
 use crate::game::Move;
+use crate::platform::bits::Word;
+use crate::platform::cpu::Portable;
 use crate::search::{Claims, Goal, Job, Solution, Solver, run_team};
 use bounds::Node;
 use lines::Lines;

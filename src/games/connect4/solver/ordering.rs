@@ -2,7 +2,7 @@
 
 use super::super::board::Board;
 use super::bounds::Node;
-use crate::bits::Word;
+use crate::platform::bits::Word;
 
 // The weights were fitted to node counts on random positions.
 const THREAT: i32 = 100;

@@ -9,8 +9,8 @@ use super::bounds::{Judge, Node, Settled, UNBOUNDED};
 use super::lines::Lines;
 use super::ordering::Ordering;
 use super::table::{Bounds, Slot, Table};
-use crate::bits::Word;
-use crate::cpu::Isa;
+use crate::platform::bits::Word;
+use crate::platform::cpu::Isa;
 use crate::search::{Budget, Claim, Claims, Goal, Meter};
 
 /// Smaller positions are solved sooner than threads can agree on them.

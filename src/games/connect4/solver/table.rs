@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::Result;
 
 use super::bounds::UNBOUNDED;
-use crate::bits::Word;
-use crate::cpu::prefetch;
-use crate::search::SharedWords;
+use crate::platform::bits::Word;
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::SharedWords;
 
 // From the low end: lower bound, upper bound, work, epoch, key.
 const BOUND_BITS: u32 = 7;

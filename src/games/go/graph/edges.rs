@@ -10,7 +10,7 @@ use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
 use super::{Draft, Point};
-use crate::input::{is_word, quoted};
+use crate::io::input::{is_word, quoted};
 
 /// The lines that say something, numbered from 1, without their comments. As in NetworkX, any
 /// `#` starts one.

@@ -8,7 +8,7 @@ use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
 use super::{Draft, Point};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// Two sides of a grid that are sewn together.
 #[derive(PartialEq, Eq)]

@@ -14,7 +14,7 @@ use nom::{IResult, Parser};
 
 use super::edges::statements;
 use super::{Draft, Point, column_letter};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 const MAX_CELLS: usize = 25;
 const MAX_LINKS: usize = 10_000;

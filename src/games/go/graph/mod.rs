@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 
 use crate::game::Settings;
-use crate::input::quoted;
+use crate::io::input::quoted;
 use lattice::Lattice;
 
 pub use grid::{Seam, column_letter};

@@ -4,7 +4,7 @@ use super::super::graph::{Graph, Point, column_letter};
 use super::super::handicap;
 use super::seams;
 use super::space::Space;
-use crate::game::{Outline, Scene, Shape, Spot, Viewpoint};
+use crate::scene::{Outline, Scene, Shape, Spot, Viewpoint};
 
 pub const STONE: f32 = 0.475;
 const MOST_LABELLED_POINTS: usize = 200;

@@ -10,11 +10,12 @@ use super::board::Stone;
 use super::graph::Point;
 use super::ownership::{Ownership, Status};
 use super::rules::Go;
-use crate::game::{
-    Colour, Ending, Marking, Motion, Move, Offer, Outline, Party, Scene, Scenery, Shape, Target,
-    View, Viewpoint, counted,
-};
+use crate::game::{Move, View};
 use crate::games::Preset;
+use crate::scene::{
+    Colour, Ending, Marking, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Target,
+    Viewpoint, counted,
+};
 use layout::{Layout, Site};
 
 pub const PRESETS: &[Preset] = &[

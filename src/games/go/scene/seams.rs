@@ -2,7 +2,7 @@
 
 use super::super::graph::{Graph, Point, Seam};
 use super::layout::{STONE, Site};
-use crate::game::{Outline, Scene, Shape, Spot};
+use crate::scene::{Outline, Scene, Shape, Spot};
 
 const ECHO_OPACITY: f32 = 0.45;
 /// How far the first band of arrows lies from its edge, and each further band from the last.

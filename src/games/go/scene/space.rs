@@ -2,7 +2,7 @@
 
 use super::super::graph::{Graph, Point};
 use super::layout::{STONE, Site, distance, spacing};
-use crate::game::{Outline, Shape, Spot, Viewpoint};
+use crate::scene::{Outline, Shape, Spot, Viewpoint};
 
 /// From here few of a diamond's points hide others, and three faces of a cube show.
 const LATTICE_ANGLES: [i16; 2] = [6, 24];

@@ -9,7 +9,8 @@ use anyhow::Result;
 
 use crate::games::go::graph::{MAX_POINTS, NOWHERE, Point};
 use crate::games::go::priors::Prior;
-use crate::search::{Budget, SharedWords};
+use crate::platform::memory::SharedWords;
+use crate::search::Budget;
 
 pub const ROOT: usize = 0;
 

@@ -8,11 +8,12 @@ use super::super::scene::{
 };
 use super::field::{CLOSED, downhill};
 use super::rules::{Action, Race};
-use crate::game::{
-    Colour, Ending, Motion, Move, Offer, Outline, Party, Rules, Scene, Scenery, Shape, Side, Spot,
-    Target, Viewpoint, counted, with_movers,
-};
+use crate::game::{Move, Rules, Side};
 use crate::games::Preset;
+use crate::scene::{
+    Colour, Ending, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint,
+    counted, with_movers,
+};
 
 pub const PRESETS: &[Preset] = &[
     ("Maze race", "mazerace"),

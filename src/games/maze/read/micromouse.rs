@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::super::compass::{Direction, Point};
 use super::super::grid::{Maze, Picture};
 use super::{Line, Lines};
-use crate::input::{items, quoted};
+use crate::io::input::{items, quoted};
 
 /// Each goal costs a search.
 const MAX_GOALS: usize = 256;

@@ -10,7 +10,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use nom::Offset;
 
 use super::grid::Maze;
-use crate::input::{items, quoted, without_comment};
+use crate::io::input::{items, quoted, without_comment};
 pub use moving_ai::Problem;
 
 const BUILT_IN: &str = include_str!("../lab.txt");

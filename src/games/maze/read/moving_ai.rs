@@ -6,7 +6,7 @@ use nom::Offset;
 use super::super::compass::Point;
 use super::super::grid::{Maze, Picture};
 use super::{Legend, Line, Lines, Stated};
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 /// The height and the width, from the lines between `type` and `map`.
 fn header<'a>(lines: &mut impl Lines<'a>) -> Result<(Stated<'a>, Stated<'a>)> {

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::super::compass::Point;
 use super::super::grid::{Maze, Picture};
 use super::{Legend, Lines, Stated};
-use crate::input::without_comment;
+use crate::io::input::without_comment;
 
 const WALLS: &[u8] = b"X#*";
 const EXPECTED: &str = "X, # or * (wall), a space or . (open), or A, B or C";

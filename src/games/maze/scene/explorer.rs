@@ -6,10 +6,11 @@ use super::super::compass::{Direction, Point};
 use super::super::grid::{Cell, Maze};
 use super::super::route::Router;
 use super::{DISTANCES, draw_distances, draw_goals, empty_maze, robot, spot, step_target, tour};
-use crate::game::{
-    Colour, Ending, Motion, Offer, Outcome, Outline, Party, Scene, Side, Target, Viewpoint, counted,
-};
+use crate::game::{Outcome, Side};
 use crate::games::Preset;
+use crate::scene::{
+    Colour, Ending, Motion, Offer, Outline, Party, Scene, Target, Viewpoint, counted,
+};
 
 pub const PRESETS: &[Preset] = &[("Maze", "maze"), ("Diagonal steps", "maze:diagonals=true")];
 

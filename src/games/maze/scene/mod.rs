@@ -11,8 +11,8 @@ use super::compass::{Direction, Point};
 use super::draw::Canvas;
 use super::generate::Design;
 use super::grid::{Cell, Maze};
-use crate::game::{Colour, Offer, Outline, Scene, Shape, Spot, Target};
-use crate::input::quoted;
+use crate::io::input::quoted;
+use crate::scene::{Colour, Offer, Outline, Scene, Shape, Spot, Target};
 
 pub const DISTANCES: Offer = Offer {
     name: "distances",

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::super::grid::Maze;
 use super::super::robots::{Ending, Robot, Run};
 use super::{robot, spot};
-use crate::game::{Colour, Offer, Outline, Shape, Stop, Tour, Viewpoint, counted};
+use crate::scene::{Colour, Offer, Outline, Shape, Stop, Tour, Viewpoint, counted};
 
 const MOST_STEPS: u64 = 20_000;
 

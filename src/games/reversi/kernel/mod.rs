@@ -6,7 +6,7 @@ mod vector;
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use crate::bits::Word;
+use crate::platform::bits::Word;
 pub use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub use vector::{HexagonLines, SquareLines, Vector};

@@ -4,9 +4,9 @@ use std::array;
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::{BACKWARD, FORWARD, Kernel};
-use crate::bits::Word;
-use crate::cpu::{Isa, Portable};
 use crate::games::reversi::geometry::Geometry;
+use crate::platform::bits::Word;
+use crate::platform::cpu::{Isa, Portable};
 
 #[derive(Clone, Copy)]
 pub struct Lanes<W>([W; 4]);

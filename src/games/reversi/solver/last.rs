@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::worker::{NO_PLACEMENT, Node, STORED_EMPTIES, Worker, with_pass};
-use crate::bits::Word;
 use crate::games::reversi::board::{Discs, accelerated};
 use crate::games::reversi::kernel::Kernel;
+use crate::platform::bits::Word;
 
 /// With fewer empty cells a search costs less than counting stable discs.
 const STABILITY_EMPTIES: u32 = 5;

@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::bits::Word;
 use crate::game::{Move, Rules};
+use crate::platform::bits::Word;
 use crate::search::{Claims, Goal, Job, Solution, Solver, run_team};
 use table::Table;
 use worker::Worker;

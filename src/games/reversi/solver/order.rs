@@ -1,10 +1,10 @@
 //! The order in which the solver tries moves: the likeliest to succeed at the least cost first.
 
 use super::worker::{Node, Worker};
-use crate::bits::Word;
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
+use crate::platform::bits::Word;
 
 /// A window that every value lies in.
 const OPEN: (i32, i32) = (-1000 * DISC, 1000 * DISC);

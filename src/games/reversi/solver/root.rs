@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use super::order::Child;
 use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
-use crate::bits::Word;
 use crate::game::Move;
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
+use crate::platform::bits::Word;
 use crate::search::Goal;
 
 /// From here on a trial run saves more than it costs.

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use crate::cpu::prefetch;
-use crate::search::SharedWords;
+use crate::platform::cpu::prefetch;
+use crate::platform::memory::SharedWords;
 
 /// Four entries, each its data and then the key XOR the data, so that a torn one matches no key.
 type Bucket = [[AtomicU64; 2]; 4];

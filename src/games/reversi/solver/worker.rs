@@ -5,11 +5,11 @@
 
 use super::order::{Child, take_best};
 use super::table::{Entry, Table};
-use crate::bits::Word;
 use crate::games::reversi::board::{Board, Discs, accelerated};
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
+use crate::platform::bits::Word;
 use crate::search::{Claim, Claims, Meter};
 
 /// The value of the best placement where there is none.

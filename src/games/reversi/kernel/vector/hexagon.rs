@@ -3,9 +3,9 @@
 
 use super::lanes::Lanes;
 use super::{Lines, ray};
-use crate::cpu::Avx2;
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
+use crate::platform::cpu::Avx2;
 
 /// The axis and direction of each lane.
 const SLANTS: [(usize, usize); 4] = [(1, FORWARD), (2, FORWARD), (1, BACKWARD), (2, BACKWARD)];

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use crate::cpu::Avx2;
+use crate::platform::cpu::Avx2;
 
 /// Runs AVX2 intrinsics that touch no memory.
 macro_rules! avx2 {

@@ -6,9 +6,9 @@ mod lanes;
 mod square;
 
 use super::{FORWARD, Kernel};
-use crate::bits::Word;
-use crate::cpu::{Avx2, Isa};
 use crate::games::reversi::geometry::{Axis, Geometry};
+use crate::platform::bits::Word;
+use crate::platform::cpu::{Avx2, Isa};
 pub use hexagon::HexagonLines;
 use lanes::Lanes;
 pub use square::SquareLines;

@@ -3,9 +3,9 @@
 
 use super::lanes::Lanes;
 use super::{Lines, ray};
-use crate::cpu::Avx2;
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
+use crate::platform::cpu::Avx2;
 
 pub struct SquareLines {
     /// The shifts for one, two and four steps.

@@ -8,7 +8,7 @@ use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
-use crate::input::quoted;
+use crate::io::input::quoted;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Viewpoint {

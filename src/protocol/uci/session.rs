@@ -12,9 +12,9 @@ use super::reply;
 use crate::engine::Engine;
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
+use crate::io::output::Outlet;
 use crate::learn::Evaluation;
-use crate::output::Outlet;
 use crate::search::{Limits, Signals};
 
 const NO_MOVE: &str = "bestmove 0000";

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, ensure};
 
 use super::reply;
-use crate::input::quoted;
-use crate::output::{Appender, Outlet};
+use crate::io::input::quoted;
+use crate::io::output::{Appender, Outlet};
 
 pub struct Transcript {
     outlet: Outlet,

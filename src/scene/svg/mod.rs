@@ -1,6 +1,6 @@
 //! A scene as an SVG file. The browser draws with the same styles and paints.
 
-use crate::game::{Figure, Scene, Shape, hundredths};
+use crate::scene::{Figure, Scene, Shape, hundredths};
 
 pub const STYLES: &str = include_str!("board.css");
 pub const PAINTS: &str = include_str!("paints.svg");

@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::shape::{mirror, write_lengths};
-use super::{Colour, Move, Outcome, Outline, Shape, Side, Spot, Viewpoint};
+use super::{Colour, Outline, Shape, Spot, Viewpoint};
+use crate::game::{Move, Outcome, Side};
 
 pub trait Scenery {
     /// The game's own part of a scene, after the moves `played`. The engine adds what it can tell

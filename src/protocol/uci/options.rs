@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use crate::engine::{Engine, MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 use crate::game::Kind;
 use crate::games;
-use crate::input::quoted;
+use crate::io::input::quoted;
 use crate::learn::Evaluation;
 use crate::search::check_threads;
 

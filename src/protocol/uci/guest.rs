@@ -9,8 +9,8 @@ use super::inbox::Inbox;
 use super::reply;
 use super::session::{Admission, Session};
 use crate::games;
-use crate::input::without_comment;
-use crate::output::Outlet;
+use crate::io::input::without_comment;
+use crate::io::output::Outlet;
 
 const MAX_WAITING_COMMANDS: usize = 1024;
 const MAX_WAITING_BYTES: usize = 8 << 20;

@@ -11,8 +11,8 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::options;
-use crate::game::Viewpoint;
-use crate::input::{items, quoted, without_comment};
+use crate::io::input::{items, quoted, without_comment};
+use crate::scene::Viewpoint;
 use crate::search::{Goal, Limits, MAX_DEPTH, MAX_TIME};
 
 const GO_WORDS: [&str; 17] = [

@@ -13,8 +13,8 @@ use nom::{IResult, Parser};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::input::{self, quoted};
-use crate::output;
+use crate::io::input::{self, quoted};
+use crate::io::output;
 
 /// A kind of file, in the version that this program writes.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use super::command::{self, Command};
 use super::transcript::Transcript;
-use crate::input::Unreadable;
-use crate::output::Outlet;
+use crate::io::input::Unreadable;
+use crate::io::output::Outlet;
 use crate::search::{Limits, Signals};
 
 /// About what a waiting command takes, beside its text.

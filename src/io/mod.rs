@@ -1,0 +1,5 @@
+//! Text in and files out.
+
+pub mod input;
+pub mod output;
+pub mod stored;

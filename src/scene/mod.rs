@@ -1,0 +1,12 @@
+//! Positions as drawings. Nothing here knows any particular game.
+
+mod drawing;
+mod shape;
+pub mod svg;
+mod viewpoint;
+
+pub use drawing::{
+    Ending, Marking, Offer, Party, Scene, Scenery, Stop, Target, Tour, counted, with_movers,
+};
+pub use shape::{Colour, Figure, Motion, Outline, Shape, Spot, hundredths};
+pub use viewpoint::Viewpoint;
