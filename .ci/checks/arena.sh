@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Matches against two GTP engines, and a job array on a Slurm of one node.
+# Matches against two GTP engines, and job arrays on a Slurm of one node.
 apt_install gnugo grhino jq slurmctld slurmd slurm-client
 cmp "$DATA/match-statistics.tsv" tests/data/match-statistics.tsv
 
@@ -10,6 +10,21 @@ finishes_cleanly() {
 finishes_cleanly --game othello --engine proto=gtp cmd=gtp-rhino 'args=-l 1 -b 0'
 finishes_cleanly --game go:size=9 --engine proto=gtp cmd=gnugo st=1 timemargin=20000 \
   'args=--mode gtp --level 0 --chinese-rules --capture-all-dead --positional-superko'
+
+# GNU Go as it comes leaves dead stones on the board. Its own count of each game names the winner.
+gnugo=(proto=gtp cmd=gnugo 'args=--mode gtp --level 1 --chinese-rules --positional-superko --never-resign --seed 1')
+"$ANYPLY" match --game go:size=9 --engine "${gnugo[@]}" --engine "${gnugo[@]}" --rounds 5 --out "$SCRATCH/go.jsonl"
+jq -se 'any(.termination == "dead stones")' "$SCRATCH/go.jsonl"
+jq -r 'select(.number) | [.result, .moves[]] | join(" ")' "$SCRATCH/go.jsonl" | while read -r result moves; do
+  count=$({
+    printf 'boardsize 9\nkomi 7.5\n'
+    xargs printf 'play black %s\nplay white %s\n' <<<"$moves"
+    echo final_score
+  } | gnugo --mode gtp --chinese-rules | grep -o '[BW]+')
+  [[ $count$result == B+1-0 || $count$result == W+0-1 ]]
+done
+finishes_cleanly --game go:size=9,handicap=4,komi=0.5 --engine "${gnugo[@]}" --log "$SCRATCH/handicap.log"
+grep -q '< set_free_handicap c7 g7 c3 g3' "$SCRATCH/handicap.log"
 
 cluster=$SCRATCH/slurm
 mkdir -p "$cluster"
@@ -25,6 +40,7 @@ CredType=cred/none
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
+MaxArraySize=4
 SelectType=select/cons_tres
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
@@ -53,7 +69,7 @@ await() {
 }
 node_is_idle() { [[ $(sinfo -h -o %t 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue -h) ]]; }
-games() { jq -cS 'select(.number) | del(.notes[].ms)' "$@" | sort; }
+games() { jq -cS 'select(.number) | del(.notes[].ms, .date)' "$@" | sort; }
 
 # shellcheck disable=SC2016 # The name shows that no shell reads the arguments.
 match=(--engine 'name=a $(b) "c"' nodes=2000 --engine nodes=500 --each option.Hash=1 --rounds 20)

@@ -3,8 +3,7 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::played::{Note, Termination};
-use super::referee::Ending;
+use super::played::{Ending, Note, Termination};
 use super::words::Words;
 use crate::game::{Outcome, Side};
 
@@ -115,10 +114,6 @@ impl Adjudication {
         } else {
             return None;
         };
-        Some(Ending {
-            result,
-            termination,
-            reason,
-        })
+        Some(Ending::new(result, termination, reason))
     }
 }

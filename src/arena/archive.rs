@@ -1,12 +1,16 @@
 //! A match's games as PGN-style records.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::played::{Note, Played, Termination};
+use super::runner::Outputs;
+use super::scoring::Count;
 use super::setup::Setup;
 use crate::engine::Engine;
 use crate::game::{Side, Spec};
@@ -17,73 +21,76 @@ use crate::record::pgn::{self, Record, RecordedMove};
 
 /// The comment on a move of the opening.
 const BOOK: &str = "book";
+const USUAL_EVENT: &str = "anyply match";
+/// Whatever is longer than this between two blank lines is none of our records.
+const MAX_RECORD_BYTES: u64 = 16 << 20;
 
-pub struct Archive<'a> {
-    file: Appender,
-    setup: &'a Setup,
-    id: String,
+/// What the records of one match have in common.
+#[derive(Clone, Default)]
+pub struct Heading {
+    pub id: String,
+    pub game: String,
+    pub event: Option<String>,
+    site: Option<String>,
+    /// By the engine's name.
+    pub time_controls: HashMap<String, String>,
 }
 
-impl<'a> Archive<'a> {
-    /// Opens the file for more games, and adds those of `played` that it lacks or breaks off in.
-    pub fn open<'b>(
-        path: &Path,
-        setup: &'a Setup,
-        played: impl Iterator<Item = &'b Played>,
-    ) -> Result<Self> {
-        let archive = Self {
-            file: Appender::open(path)?,
-            setup,
+impl Heading {
+    pub fn new(setup: &Setup) -> Self {
+        let engines = setup.engines.iter();
+        Self {
             id: setup.id(),
-        };
-        let bytes = match path.is_file() {
-            true => input::read_bytes(Some(path))?,
-            false => Vec::new(),
-        };
-        ensure!(
-            !bytes.starts_with(b"{") && !input::is_utf16(&bytes),
-            "{} is no PGN file in UTF-8, so no games are added to it",
-            path.display()
-        );
-        let held = records_in(&bytes);
-        let mut missing: Vec<String> = played
-            .map(|game| archive.text(game))
-            .collect::<Result<_>>()?;
-        let whole: HashSet<&[u8]> = held.iter().copied().collect();
-        missing.retain(|text| !whole.contains(text.as_bytes()));
-        let last = held.last().copied().unwrap_or_default();
-        if let Some(torn) = missing
-            .iter()
-            .position(|text| text.as_bytes().starts_with(last))
-        {
-            archive
-                .file
-                .append(&missing.remove(torn).as_bytes()[last.len()..])?;
-        } else if !last.is_empty() && !last.ends_with(b"\n\n") {
-            archive.file.append(b"\n\n")?;
+            game: setup.game.clone(),
+            time_controls: (engines.map(|engine| (engine.name.clone(), engine.time_control())))
+                .collect(),
+            ..Self::default()
         }
-        archive.file.append(missing.concat().as_bytes())?;
-        Ok(archive)
     }
 
-    pub fn append(&self, game: &Played) -> Result<()> {
-        self.file.append(self.text(game)?.as_bytes())
+    /// Adds what another file says about the same match.
+    pub fn absorb(&mut self, other: Self) {
+        self.event = self.event.take().or(other.event);
+        self.site = self.site.take().or(other.site);
+        self.time_controls.extend(other.time_controls);
+    }
+
+    pub fn titled(self, outputs: &Outputs) -> Self {
+        Self {
+            event: outputs.event.clone().or(self.event),
+            site: outputs.site.clone().or(self.site),
+            ..self
+        }
     }
 
     fn text(&self, game: &Played) -> Result<String> {
         let mut tags = vec![
-            ("Event", "anyply match".to_owned()),
+            (
+                "Event",
+                self.event.clone().unwrap_or(USUAL_EVENT.to_owned()),
+            ),
+            ("Site", self.site.clone().unwrap_or_default()),
+            ("Date", game.date.clone().unwrap_or_default()),
             ("Round", game.round.to_string()),
             ("White", game.first.clone()),
             ("Black", game.second.clone()),
             ("Result", pgn::result_text(Some(game.result)).to_owned()),
-            ("Game", self.setup.game.clone()),
+            ("Game", self.game.clone()),
             ("Match", self.id.clone()),
             ("GameNumber", game.number.to_string()),
             ("Termination", game.termination.to_string()),
             ("Reason", game.reason.clone()),
+            ("Dead", game.dead.join(" ")),
             ("FEN", game.fen.clone().unwrap_or_default()),
         ];
+        // A game from before results had dates keeps the record that a file may hold of it.
+        if game.date.is_some() {
+            let control = |name| self.time_controls.get(name).cloned().unwrap_or_default();
+            tags.extend(match [&game.first, &game.second].map(control) {
+                [first, second] if first == second => vec![("TimeControl", first)],
+                [first, second] => vec![("WhiteTimeControl", first), ("BlackTimeControl", second)],
+            });
+        }
         tags.retain(|(_, value)| !value.is_empty());
         let book = std::iter::repeat_n(BOOK.to_owned(), game.opening);
         let comments = book.chain(game.notes.iter().map(ToString::to_string));
@@ -106,21 +113,83 @@ impl<'a> Archive<'a> {
         let Some(fen) = &game.fen else {
             return Ok(Side::First);
         };
-        let mut engine = games::open(&self.setup.game.parse()?)?;
+        let mut engine = games::open(&self.game.parse()?)?;
         engine.set_position(Some(fen), "")?;
         Ok(engine.side_to_move())
     }
 }
 
-/// Splits a file before each tag that follows a blank line.
-fn records_in(bytes: &[u8]) -> Vec<&[u8]> {
-    let later = (2..bytes.len()).filter(|&at| bytes[at - 2..=at] == *b"\n\n[");
-    let cuts: Vec<usize> = [0].into_iter().chain(later).chain([bytes.len()]).collect();
-    cuts.windows(2).map(|cut| &bytes[cut[0]..cut[1]]).collect()
+/// A game, and the match that it is from.
+pub type Entry<'a> = (&'a Heading, &'a Played);
+
+pub struct Archive(Appender);
+
+impl Archive {
+    /// Opens the file for more games, and adds those of `played` that it lacks or breaks off in.
+    pub fn open<'a>(path: &Path, played: impl Iterator<Item = Entry<'a>>) -> Result<Self> {
+        let file = Appender::open(path)?;
+        let mut missing: Vec<String> =
+            (played.map(|(heading, game)| heading.text(game))).collect::<Result<_>>()?;
+        let last = match path.is_file() {
+            true => strike_off(path, &mut missing)?,
+            false => Vec::new(),
+        };
+        if let Some(torn) = (missing.iter()).position(|text| text.as_bytes().starts_with(&last)) {
+            file.append(&missing.remove(torn).as_bytes()[last.len()..])?;
+        } else if !last.is_empty() && !last.ends_with(b"\n\n") {
+            file.append(b"\n\n")?;
+        }
+        file.append(missing.concat().as_bytes())?;
+        Ok(Self(file))
+    }
+
+    pub fn append(&self, heading: &Heading, game: &Played) -> Result<()> {
+        self.0.append(heading.text(game)?.as_bytes())
+    }
 }
 
-/// The games of a file, checked against the rules, each with its match's id and game spec.
-pub fn read(path: &Path) -> Result<Vec<((String, String), Played)>> {
+/// A record from its `Round` tag on. The tags before it may change from run to run.
+fn identity(record: &[u8]) -> &[u8] {
+    let start = record.windows(8).position(|bytes| bytes == b"\n[Round ");
+    &record[start.unwrap_or(0)..]
+}
+
+/// Takes the records that a file holds out of `missing`, and gives its last one. The file may be
+/// of any size: it is read a record at a time, and only its end if nothing is missing.
+fn strike_off(path: &Path, missing: &mut Vec<String>) -> Result<Vec<u8>> {
+    let mut source = BufReader::new(File::open(path)?);
+    let start = source.fill_buf()?;
+    ensure!(
+        !start.starts_with(b"{") && !input::is_utf16(start),
+        "{} is no PGN file in UTF-8, so no games are added to it",
+        path.display()
+    );
+    if missing.is_empty() {
+        source.seek(SeekFrom::Start(path.metadata()?.len().saturating_sub(2)))?;
+    }
+    let mut wanted: HashSet<&[u8]> = missing
+        .iter()
+        .map(|text| identity(text.as_bytes()))
+        .collect();
+    let mut record = Vec::new();
+    while let Some(&next) = source.fill_buf()?.first() {
+        if next == b'[' && record.ends_with(b"\n\n") {
+            wanted.remove(identity(&record));
+            record.clear();
+        } else if record.len() as u64 > MAX_RECORD_BYTES {
+            record.drain(..record.len() - 1);
+        }
+        (source.by_ref().take(MAX_RECORD_BYTES)).read_until(b'\n', &mut record)?;
+    }
+    wanted.remove(identity(&record));
+    let is_wanted = |text: &String| wanted.contains(identity(text.as_bytes()));
+    let mut keeps = Vec::from_iter(missing.iter().map(is_wanted)).into_iter();
+    missing.retain(|_| keeps.next() == Some(true));
+    Ok(record)
+}
+
+/// The games of a file, checked against the rules, each with what it says about its match.
+pub fn read(path: &Path) -> Result<Vec<(Heading, Played)>> {
     let records = pgn::read(&input::read_text(Some(path))?)?;
     ensure!(!records.is_empty(), "there is no game in the file");
     let mut rules = None;
@@ -131,10 +200,7 @@ pub fn read(path: &Path) -> Result<Vec<((String, String), Played)>> {
 }
 
 /// `rules` keeps the game of one record open for the next.
-fn load(
-    record: &Record,
-    rules: &mut Option<(Spec, Box<dyn Engine>)>,
-) -> Result<((String, String), Played)> {
+fn load(record: &Record, rules: &mut Option<(Spec, Box<dyn Engine>)>) -> Result<(Heading, Played)> {
     let line = || format!("line {}", record.line);
     let spec = (record.game()?.context("the tag Game is missing")).with_context(line)?;
     let (_, engine) = match rules.take().filter(|(known, _)| *known == spec) {
@@ -143,7 +209,21 @@ fn load(
     };
     record.replay(engine.as_mut())?;
     let (id, game) = played(record, engine.as_ref()).with_context(line)?;
-    Ok(((id, spec.to_string()), game))
+    let text = |name| record.tag(name).map(str::to_owned);
+    let control =
+        |(name, tag): (&String, _)| Some((name.clone(), text(tag).or(text("TimeControl"))?));
+    let players = [
+        (&game.first, "WhiteTimeControl"),
+        (&game.second, "BlackTimeControl"),
+    ];
+    let heading = Heading {
+        id,
+        game: spec.to_string(),
+        event: text("Event").filter(|event| event != USUAL_EVENT),
+        site: text("Site"),
+        time_controls: players.into_iter().filter_map(control).collect(),
+    };
+    Ok((heading, game))
 }
 
 /// The id of the match, and the game that `engine` has replayed.
@@ -156,8 +236,18 @@ fn played(record: &Record, engine: &dyn Engine) -> Result<(String, Played)> {
     let number =
         |name| (tag(name)?.parse()).with_context(|| format!("the tag {name} is no number"));
     let result = record.result.context("the game has no result")?;
+    let dead =
+        Vec::from_iter(input::items(record.tag("Dead").unwrap_or_default()).map(str::to_owned));
+    let outcome = match dead.is_empty() {
+        true => engine.outcome(),
+        false => Some(
+            Count::without(engine, dead.clone())
+                .context("the tag Dead")?
+                .result,
+        ),
+    };
     ensure!(
-        engine.outcome().is_none_or(|outcome| outcome == result),
+        outcome.is_none_or(|outcome| outcome == result),
         "the result is not the one that the moves lead to"
     );
     ensure!(
@@ -178,6 +268,9 @@ fn played(record: &Record, engine: &dyn Engine) -> Result<(String, Played)> {
         termination: serde_json::from_value(json!(record.tag("Termination")))
             .unwrap_or(Termination::Normal),
         reason: record.tag("Reason").unwrap_or_default().to_owned(),
+        stderr: String::new(),
+        dead,
+        date: record.tag("Date").map(str::to_owned),
         fen: record.tag("FEN").map(str::to_owned),
         opening,
         moves: engine.history(),

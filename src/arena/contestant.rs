@@ -1,5 +1,6 @@
 //! One engine of a match, as `--engine` and `--each` describe it.
 
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use super::words::Words;
 use crate::game::Spec;
 use crate::io::input::quoted;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 15] = [
     "name",
     "cmd",
     "args",
@@ -30,6 +31,8 @@ const KEYS: [&str; 13] = [
     "depth",
     "timemargin",
     "timeout",
+    "plies",
+    "restart",
 ];
 const MAX_SECONDS: f64 = 1e7;
 const DEFAULT_CLOCK: TimeControl = TimeControl {
@@ -96,6 +99,20 @@ impl TimeControl {
     }
 }
 
+/// As PGN's `TimeControl` tag has it.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(moves) = self.moves {
+            write!(out, "{moves}/")?;
+        }
+        write!(out, "{}", self.base_ms as f64 / 1000.0)?;
+        match self.increment_ms {
+            0 => Ok(()),
+            increment => write!(out, "+{}", increment as f64 / 1000.0),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contestant {
     pub name: String,
@@ -112,10 +129,13 @@ pub struct Contestant {
     pub depth: Option<u64>,
     pub timemargin_ms: u64,
     pub timeout_ms: Option<u64>,
+    /// Whether each game gets a new process.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restart: bool,
 }
 
 fn gtp_cannot_carry(key: &str) -> bool {
-    matches!(key, "nodes" | "depth") || key.starts_with("option.")
+    matches!(key, "nodes" | "depth" | "plies") || key.starts_with("option.")
 }
 
 impl Contestant {
@@ -141,6 +161,19 @@ impl Contestant {
         Ok(all)
     }
 
+    /// A note on each key in which an engine departs from `--each`, where fastchess would not.
+    pub fn overrides(engines: &[Vec<String>], each: &[String]) -> Result<Vec<String>> {
+        let (each, mut notes) = (Words::new(each, &KEYS)?, Vec::new());
+        for (number, words) in (1..).zip(engines) {
+            for (key, own) in Words::new(words, &KEYS)?.pairs() {
+                notes.extend(each.text(key).filter(|shared| *shared != own).map(|shared| {
+                    format!("engine {number} keeps its own {key}={own}; in fastchess, -each would make it {shared}")
+                }));
+            }
+        }
+        Ok(notes)
+    }
+
     fn new(words: &[String], each: &Words<'_>) -> Result<Self> {
         let mut words = Words::new(words, &KEYS)?;
         words.inherit(each, |key| key == "proto");
@@ -155,20 +188,31 @@ impl Contestant {
         }
         let is_time = |key: &str| matches!(key, "tc" | "st");
         let has_time = words.pairs().any(|(key, _)| is_time(key));
-        words.inherit(each, |key| !(unusable(key) || has_time && is_time(key)));
+        let is_depth = |key: &str| matches!(key, "depth" | "plies");
+        let has_depth = words.pairs().any(|(key, _)| is_depth(key));
+        words.inherit(each, |key| {
+            !(unusable(key) || has_time && is_time(key) || has_depth && is_depth(key))
+        });
         Self::from_words(&words, proto)
     }
 
     fn from_words(words: &Words<'_>, proto: Protocol) -> Result<Self> {
         let text = |key| words.text(key).map(str::to_owned);
         let seconds = |key| anyhow::Ok(words.number(key, 0.001..=MAX_SECONDS)?.map(milliseconds));
-        let mut tc = words.text("tc").map(TimeControl::parse).transpose()?;
+        let has_no_clock = matches!(words.text("tc"), Some("inf" | "infinite"));
+        let tc = words.text("tc").filter(|_| !has_no_clock);
+        let mut tc = tc.map(TimeControl::parse).transpose()?;
         let st_ms = seconds("st")?;
         ensure!(tc.is_none() || st_ms.is_none(), "give tc= or st=, not both");
         let nodes = words.integer("nodes", 1..=i64::MAX as u64)?;
         let depth = words.integer("depth", 1..=10_000)?;
+        let depth = depth.or(words.integer("plies", 1..=10_000)?);
         if proto != Protocol::Gtp && st_ms.or(nodes).or(depth).is_none() {
-            tc = tc.or(Some(DEFAULT_CLOCK));
+            ensure!(
+                !has_no_clock || words.text("cmd").is_some(),
+                "with tc=inf this program would never move; give nodes=, depth= or st= too"
+            );
+            tc = tc.or((!has_no_clock).then_some(DEFAULT_CLOCK));
         }
         let option = |(key, value): (&str, &str)| {
             Some((key.strip_prefix("option.")?.to_owned(), value.to_owned()))
@@ -190,6 +234,7 @@ impl Contestant {
                 .integer("timemargin", 0..=milliseconds(MAX_SECONDS))?
                 .unwrap_or(st_ms.map_or(0, |_| MOVE_TIME_MARGIN_MS)),
             timeout_ms: seconds("timeout")?,
+            restart: words.choice("restart", &["on", "off", "auto"])?.as_deref() == Some("on"),
         })
     }
 
@@ -199,6 +244,14 @@ impl Contestant {
             Some(notation) => game.with("notation", notation),
             None => game.clone(),
         }
+    }
+
+    /// The value of a record's `TimeControl` tag.
+    pub fn time_control(&self) -> String {
+        let per_move = self
+            .st_ms
+            .map(|time| format!("{}/move", time as f64 / 1000.0));
+        (self.tc.map(|control| control.to_string()).or(per_move)).unwrap_or("-".to_owned())
     }
 
     pub fn sets(&self, option: &str) -> bool {

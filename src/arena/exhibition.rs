@@ -7,10 +7,10 @@ use super::driver::built_in;
 use super::openings::Openings;
 use super::played::Played;
 use super::referee::Referee;
-use super::setup::Fixture;
+use super::schedule::Fixture;
 use super::standings::Standings;
 use super::supervisor::Supervisor;
-use super::{Adjudication, Contestant, Format, Setup, Shard, Source};
+use super::{Adjudication, Contestant, Setup, Shard, Source};
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
@@ -41,16 +41,14 @@ impl Exhibition {
         seed: u64,
     ) -> Result<Self> {
         games::check_two_players(&game)?;
-        let setup = Setup {
-            game: game.to_string(),
-            engines: Contestant::all(engines, each)?,
-            tournament: Format::RoundRobin,
+        let setup = Setup::new(
+            game.to_string(),
+            Contestant::all(engines, each)?,
             rounds,
             seed,
-            openings: Source::new(&[], &game, seed)?,
-            adjudication: Adjudication::new(MAX_PLIES, None, None)?,
-            sprt: None,
-        };
+            Source::new(&[], &game, seed)?,
+            Adjudication::new(MAX_PLIES, None, None)?,
+        );
         let supervisor = Supervisor::new(None)?;
         for contestant in &setup.engines {
             built_in::start(contestant, &game, &supervisor)?;

@@ -11,7 +11,30 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 use serde::{Deserialize, Serialize};
 
+use super::openings::Opening;
 use crate::game::{Outcome, Side};
+use crate::record::pgn;
+
+/// How a game came to its end.
+pub struct Ending {
+    pub result: Outcome,
+    pub termination: Termination,
+    pub reason: String,
+    pub dead: Vec<String>,
+    pub stderr: String,
+}
+
+impl Ending {
+    pub fn new(result: Outcome, termination: Termination, reason: impl Into<String>) -> Self {
+        Self {
+            result,
+            termination,
+            reason: reason.into(),
+            dead: Vec::new(),
+            stderr: String::new(),
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Played {
@@ -24,6 +47,15 @@ pub struct Played {
     pub termination: Termination,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// The last lines that an engine at fault wrote there.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// A stone of each chain that was counted as dead.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dead: Vec<String>,
+    /// The day on which it ended, in UTC and as PGN writes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fen: Option<String>,
     /// How many of the moves the opening gave.
@@ -34,6 +66,22 @@ pub struct Played {
 }
 
 impl Played {
+    pub fn opening(&self) -> Opening {
+        Opening {
+            fen: self.fen.clone(),
+            moves: self.moves[..self.opening].to_vec(),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let (number, result) = (self.number, pgn::result_text(Some(self.result)));
+        let line = format!("game {number}: {} vs {} {result}", self.first, self.second);
+        match self.termination {
+            Termination::Normal => line,
+            termination => format!("{line} ({termination}: {})", self.reason),
+        }
+    }
+
     pub fn loser(&self) -> Option<&str> {
         match self.result {
             Outcome::Win(Side::First) => Some(&self.second),
@@ -105,6 +153,10 @@ impl fmt::Display for Note {
 pub enum Termination {
     #[serde(rename = "normal")]
     Normal,
+    #[serde(rename = "dead stones")]
+    DeadStones,
+    #[serde(rename = "dispute")]
+    Dispute,
     #[serde(rename = "resignation")]
     Resignation,
     #[serde(rename = "adjudication")]
@@ -126,6 +178,31 @@ pub enum Termination {
 }
 
 impl Termination {
+    pub const ALL: [Self; 12] = [
+        Self::Normal,
+        Self::DeadStones,
+        Self::Dispute,
+        Self::Resignation,
+        Self::Adjudication,
+        Self::PlyCap,
+        Self::IllegalMove,
+        Self::TimeForfeit,
+        Self::Crash,
+        Self::Hang,
+        Self::Flood,
+        Self::Refusal,
+    ];
+
+    /// Whether stopping or suspending the runner can look like this.
+    pub fn may_follow_a_signal(self) -> bool {
+        matches!(self, Self::Crash | Self::Hang | Self::TimeForfeit)
+    }
+
+    /// Whether it stands even if the engines were cut off before they had answered.
+    pub fn is_certain(self) -> bool {
+        !self.is_fault() && !matches!(self, Self::DeadStones | Self::Dispute)
+    }
+
     /// Whether the loser misbehaved.
     pub fn is_fault(self) -> bool {
         self >= Self::IllegalMove

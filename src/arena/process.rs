@@ -1,5 +1,6 @@
 //! A child process spoken to in lines. Nothing that it does can block the runner past a deadline.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -14,6 +15,7 @@ use anyhow::Result;
 use super::played::Termination;
 use super::supervisor::Supervisor;
 use crate::io::input::quoted;
+use crate::io::output::complain;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_REPLY_BYTES: usize = 16 << 20;
@@ -22,12 +24,17 @@ const LINES_IN_FLIGHT: usize = 64;
 /// How often a wait looks whether the match has been called off.
 const GLANCE: Duration = Duration::from_millis(50);
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
+/// How much of an engine's stderr is kept for the report: lines, and characters of each.
+const STDERR_TAIL: (usize, usize) = (20, 300);
+pub const FLUSH_CURE: &str =
+    "flush the output after each line (in Python, print(..., flush=True) or python3 -u)";
 
 /// Misbehaviour that costs an engine the game.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub kind: Termination,
     pub detail: String,
+    pub stderr: String,
 }
 
 impl Fault {
@@ -35,7 +42,20 @@ impl Fault {
         Self {
             kind,
             detail: detail.into(),
+            stderr: String::new(),
         }
+    }
+
+    pub fn of_start(error: &anyhow::Error) -> Self {
+        let cause = error.downcast_ref::<Self>();
+        Self {
+            stderr: cause.map(|fault| fault.stderr.clone()).unwrap_or_default(),
+            ..Self::new(Termination::Crash, format!("did not start: {error:#}"))
+        }
+    }
+
+    pub fn show_stderr(&self) {
+        (self.stderr.lines()).for_each(|line| complain(&format!("  | {line}")));
     }
 }
 
@@ -69,7 +89,8 @@ pub struct Process<'a> {
     label: String,
     /// The bytes and lines heard since the last command.
     volume: (usize, usize),
-    last_complaint: String,
+    complaints: VecDeque<String>,
+    has_spoken: bool,
     is_deaf: Arc<AtomicBool>,
 }
 
@@ -142,7 +163,8 @@ impl<'a> Process<'a> {
             output,
             supervisor,
             volume: (0, 0),
-            last_complaint: String::new(),
+            complaints: VecDeque::new(),
+            has_spoken: false,
             is_deaf: Arc::default(),
         };
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
@@ -206,21 +228,43 @@ impl<'a> Process<'a> {
 
     /// The next line of the answer to `command`, which must come by the deadline.
     pub fn reply(&mut self, command: &str, deadline: Instant) -> Result<String, Fault> {
-        let hang = || {
-            Fault::new(
-                Termination::Hang,
-                format!("did not answer {}", quoted(command)),
-            )
-        };
-        Ok(self.line(deadline)?.ok_or_else(hang)?.text)
+        if let Some(line) = self.line(deadline)? {
+            return Ok(line.text);
+        }
+        let detail = format!(
+            "did not answer {}{}",
+            quoted(command),
+            self.unflushed_hint()
+        );
+        Err(Fault {
+            stderr: self.stderr(),
+            ..Fault::new(Termination::Hang, detail)
+        })
+    }
+
+    /// Ends a process that has never printed a line. If lines come then, they lay in its buffer.
+    pub fn unflushed_hint(&mut self) -> String {
+        if self.has_spoken || self.supervisor.is_called_off() {
+            return String::new();
+        }
+        self.quit();
+        match self.has_spoken {
+            true => format!(" until it ended; {FLUSH_CURE}"),
+            false => String::new(),
+        }
     }
 
     fn take_in(&mut self, line: &Line, is_output: bool) -> Result<(), Fault> {
         let mark = if is_output { '>' } else { '!' };
         self.supervisor.note(line.at, &self.label, mark, &line.text);
         if !is_output && !line.text.trim().is_empty() {
-            self.last_complaint.clone_from(&line.text);
+            let (lines, width) = STDERR_TAIL;
+            self.complaints
+                .push_back(line.text.chars().take(width).collect());
+            self.complaints
+                .drain(..self.complaints.len().saturating_sub(lines));
         }
+        self.has_spoken |= is_output;
         let (bytes, lines) = (self.volume.0 + line.text.len(), self.volume.1 + 1);
         self.volume = (bytes, lines);
         if bytes > MAX_REPLY_BYTES || lines > MAX_REPLY_LINES {
@@ -253,10 +297,19 @@ impl<'a> Process<'a> {
             Some(status) => format!("ended ({status})"),
             None => "closed its output".to_owned(),
         };
-        if !self.last_complaint.is_empty() {
-            detail += &format!(" after {}", quoted(&self.last_complaint));
+        if let Some(last) = self.complaints.back() {
+            detail += &format!(" after {}", quoted(last));
         }
-        Fault::new(Termination::Crash, detail)
+        Fault {
+            stderr: self.stderr(),
+            ..Fault::new(Termination::Crash, detail)
+        }
+    }
+
+    /// The last lines on stderr, with those that are still on their way.
+    pub fn stderr(&mut self) -> String {
+        self.exit_status(GLANCE / 5);
+        Vec::from_iter(self.complaints.iter().cloned()).join("\n")
     }
 
     pub fn close_input(&mut self) {
@@ -270,7 +323,7 @@ impl<'a> Process<'a> {
 
     /// The last line on stderr.
     pub fn last_complaint(&self) -> &str {
-        &self.last_complaint
+        self.complaints.back().map_or("", String::as_str)
     }
 
     /// The processor time used so far, where the system tells.
@@ -287,6 +340,10 @@ impl<'a> Process<'a> {
         Some(Duration::from_millis(10 * ticks?))
     }
 
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+    }
+
     /// Lets the engine end by itself, which every protocol asks for in the same word.
     pub fn quit(&mut self) {
         self.send("quit");
@@ -297,7 +354,7 @@ impl<'a> Process<'a> {
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
-        let _ = self.child.kill();
+        self.kill();
         let _ = self.child.wait();
         // Waiting closes the guard's stdin.
         self.guard.as_mut().map(Child::wait);

@@ -1,26 +1,23 @@
 //! One game between two engines, judged by our rules.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::contestant::TimeControl;
-use super::driver::{self, Clock, Driver, Ply, Starter, Turn};
+use super::contestant::{Protocol, TimeControl};
+use super::driver::{self, Claim, Clock, Driver, Ply, Starter, Turn};
 use super::openings::Opening;
-use super::played::{Note, Played, Termination};
+use super::played::{Ending, Note, Played, Termination};
 use super::process::Fault;
-use super::setup::{Fixture, Setup};
+use super::schedule::Fixture;
+use super::scoring::Count;
+use super::setup::Setup;
 use super::supervisor::Supervisor;
 use crate::engine::Engine;
 use crate::game::{Outcome, PASS, Side, Spec, mix};
 use crate::games;
 use crate::io::input::quoted;
-
-pub struct Ending {
-    pub result: Outcome,
-    pub termination: Termination,
-    pub reason: String,
-}
 
 /// A game in progress, in the record's spelling and in each engine's.
 struct Board {
@@ -67,6 +64,12 @@ impl Board {
         Ok(())
     }
 
+    fn undo(&mut self) -> Result<()> {
+        self.plies.iter_mut().for_each(|plies| drop(plies.pop()));
+        (self.mirrors.iter_mut().flatten()).try_for_each(|mirror| mirror.undo())?;
+        self.rules.undo()
+    }
+
     /// Plays a move as the engine of the side to move spells it.
     fn play_choice(&mut self, name: &str) -> Result<()> {
         let Some(mirror) = &mut self.mirrors[self.rules.side_to_move().index()] else {
@@ -111,8 +114,12 @@ pub type Spectator<'a> = &'a dyn Fn(Fixture, &dyn Engine);
 pub struct Referee<'a> {
     setup: &'a Setup,
     game: &'a Spec,
-    supervisor: &'a Supervisor,
+    pub supervisor: &'a Supervisor,
     engines: Vec<Option<Box<dyn Driver + 'a>>>,
+    /// For each engine that is known not to start, why.
+    absent: Vec<Option<Fault>>,
+    /// Options that each engine is given before its next game.
+    pub options: Vec<Vec<(String, String)>>,
     pub start: Starter,
     pub spectator: Spectator<'a>,
 }
@@ -124,9 +131,32 @@ impl<'a> Referee<'a> {
             game,
             supervisor,
             engines: setup.engines.iter().map(|_| None).collect(),
+            absent: vec![None; setup.engines.len()],
+            options: vec![Vec::new(); setup.engines.len()],
             start: driver::start,
             spectator: &|_, _| {},
         }
+    }
+
+    /// Has the engines of these names forfeit without being tried again.
+    pub fn without(mut self, absent: &HashMap<String, Fault>) -> Self {
+        let engines = self.setup.engines.iter();
+        self.absent = engines
+            .map(|engine| absent.get(&engine.name).cloned())
+            .collect();
+        self
+    }
+
+    pub fn is_walkover(&self, fixture: Fixture) -> bool {
+        fixture
+            .seats
+            .iter()
+            .any(|&seat| self.absent[seat].is_some())
+    }
+
+    pub fn has_clock(&self, fixture: Fixture) -> bool {
+        let engines = fixture.seats.map(|seat| &self.setup.engines[seat]);
+        (engines.iter()).any(|engine| engine.tc.is_some() || engine.st_ms.is_some())
     }
 
     pub fn play(&mut self, fixture: Fixture, opening: &Opening) -> Result<Played> {
@@ -135,16 +165,17 @@ impl<'a> Referee<'a> {
         let spellings = contestants.map(|contestant| contestant.spec(self.game));
         let mut board = Board::new(self.game, spellings, opening)?;
         let mut notes = Vec::new();
-        let ending = self
-            .conduct(fixture, opening.fen.as_deref(), &mut board, &mut notes)
-            .unwrap_or_else(|(side, fault)| {
-                self.engines[fixture.seats[side.index()]] = None;
-                Ending {
-                    result: Outcome::Win(side.other()),
-                    termination: fault.kind,
-                    reason: format!("{} {fault}", contestants[side.index()].name),
-                }
-            });
+        let ending = match fixture.seats.map(|seat| self.absent[seat].clone()) {
+            [None, None] => self.conduct(fixture, opening.fen.as_deref(), &mut board, &mut notes),
+            [Some(fault), None] => Err((Side::First, fault)),
+            [None, Some(fault)] => Err((Side::Second, fault)),
+            _ => Ok(Ending::new(
+                Outcome::Draw,
+                Termination::Crash,
+                "neither engine started",
+            )),
+        };
+        let ending = ending.unwrap_or_else(|(side, fault)| self.forfeit(fixture, side, fault));
         Ok(Played {
             number: fixture.number,
             round: fixture.round,
@@ -153,6 +184,9 @@ impl<'a> Referee<'a> {
             result: ending.result,
             termination: ending.termination,
             reason: ending.reason,
+            stderr: ending.stderr,
+            dead: ending.dead,
+            date: Some(jiff::Timestamp::now().strftime("%Y.%m.%d").to_string()),
             fen: opening.fen.clone(),
             opening: opening.moves.len(),
             moves: board.rules.history(),
@@ -160,10 +194,22 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// Idle engines would hold their memory.
+    /// Ends the engine at fault.
+    fn forfeit(&mut self, fixture: Fixture, side: Side, fault: Fault) -> Ending {
+        let seat = fixture.seats[side.index()];
+        let reason = format!("{} {fault}", self.setup.engines[seat].name);
+        Ending {
+            stderr: (self.engines[seat].take()).map_or(fault.stderr, |mut engine| engine.stderr()),
+            ..Ending::new(Outcome::Win(side.other()), fault.kind, reason)
+        }
+    }
+
+    /// Ends the idle engines, which would hold their memory, and those that restart for each game.
     fn dismiss_all_but(&mut self, seats: &[usize]) {
         for (seat, engine) in self.engines.iter_mut().enumerate() {
-            if let Some(mut engine) = engine.take_if(|_| !seats.contains(&seat)) {
+            if let Some(mut engine) =
+                engine.take_if(|_| !seats.contains(&seat) || self.setup.engines[seat].restart)
+            {
                 engine.quit();
             }
         }
@@ -173,9 +219,8 @@ impl<'a> Referee<'a> {
     fn engine(&mut self, seat: usize) -> Result<&mut (dyn Driver + 'a), Fault> {
         let engine = match self.engines[seat].take() {
             Some(engine) => engine,
-            None => (self.start)(&self.setup.engines[seat], self.game, self.supervisor).map_err(
-                |error| Fault::new(Termination::Crash, format!("did not start: {error:#}")),
-            )?,
+            None => (self.start)(&self.setup.engines[seat], self.game, self.supervisor)
+                .map_err(|error| Fault::of_start(&error))?,
         };
         Ok(self.engines[seat].insert(engine).as_mut())
     }
@@ -184,11 +229,20 @@ impl<'a> Referee<'a> {
         let seat = fixture.seats[side.index()];
         let seed = mix(mix(self.setup.seed) ^ (2 * fixture.number + side.index() as u64));
         let is_fresh = self.engines[seat].is_none();
-        match self.engine(seat)?.new_game(seed) {
+        let options = self.options[seat].clone();
+        let begin = |engine: &mut dyn Driver| {
+            for (name, value) in &options {
+                (engine.set_option(name, value)).map_err(|error| {
+                    Fault::new(Termination::Refusal, format!("failed: {error:#}"))
+                })?;
+            }
+            engine.new_game(seed)
+        };
+        match begin(self.engine(seat)?) {
             // What went wrong after the last game does not cost this one.
             Err(_) if !is_fresh && !self.supervisor.is_called_off() => {
                 self.engines[seat] = None;
-                self.engine(seat)?.new_game(seed)
+                begin(self.engine(seat)?)
             }
             outcome => outcome,
         }
@@ -206,9 +260,27 @@ impl<'a> Referee<'a> {
         }
         let controls = fixture.seats.map(|seat| self.setup.engines[seat].tc);
         let mut clocks = controls.map(|control| control.map(Clock::new));
+        let mut is_cleanup = false;
         loop {
             (self.spectator)(fixture, board.rules.as_ref());
-            if let Some(ending) = self.verdict(board, notes) {
+            if let Some(result) = board.rules.outcome() {
+                let may_resume = !is_cleanup && notes.len() >= 2;
+                if let Some(ending) = self.settle(fixture, board, result, may_resume) {
+                    return Ok(ending);
+                }
+                is_cleanup = true;
+                // The two passes are taken back, so that the record remains a legal game.
+                for side in Side::BOTH {
+                    notes.pop();
+                    let undone = board
+                        .undo()
+                        .map_err(|error| Fault::new(Termination::Refusal, error.to_string()));
+                    (undone.and_then(|()| self.engine(fixture.seats[side.index()])?.rewind()))
+                        .map_err(|fault| (side, fault))?;
+                }
+            }
+            let (plies, to_move) = (board.plies[0].len(), board.rules.side_to_move());
+            if let Some(ending) = self.setup.adjudication.judge(plies, notes, to_move) {
                 return Ok(ending);
             }
             let side = board.rules.side_to_move();
@@ -219,15 +291,17 @@ impl<'a> Referee<'a> {
                 side,
                 must_pass: board.rules.legal_moves() == [PASS],
                 clocks,
+                is_cleanup,
             };
             let answer = self.engine(seat).and_then(|engine| engine.think(&turn));
             let answer = answer.map_err(|fault| (side, fault))?;
             let Some(choice) = answer.choice else {
-                return Ok(Ending {
-                    result: Outcome::Win(side.other()),
-                    termination: Termination::Resignation,
-                    reason: format!("{} resigned", self.setup.engines[seat].name),
-                });
+                let reason = format!("{} resigned", self.setup.engines[seat].name);
+                return Ok(Ending::new(
+                    Outcome::Win(side.other()),
+                    Termination::Resignation,
+                    reason,
+                ));
             };
             board.play_choice(&choice).map_err(|error| {
                 let cause = error.to_string();
@@ -247,14 +321,48 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn verdict(&self, board: &Board, notes: &[Note]) -> Option<Ending> {
-        let by_rules = board.rules.outcome().map(|result| Ending {
-            result,
-            termination: Termination::Normal,
-            reason: String::new(),
+    /// The ending of a game that by our rules has this `result`. In Go with a GTP engine both sides
+    /// name the dead stones, and if that gives two winners, none: they have to play on.
+    fn settle(
+        &mut self,
+        fixture: Fixture,
+        board: &Board,
+        result: Outcome,
+        may_resume: bool,
+    ) -> Option<Ending> {
+        let (rules, contestants) = (board.rules.as_ref(), &self.setup.engines);
+        let speaks_gtp = |&seat: &usize| contestants[seat].proto == Protocol::Gtp;
+        let estimate = fixture
+            .seats
+            .iter()
+            .any(speaks_gtp)
+            .then(|| Count::estimate(rules));
+        let Some(Ok(estimate)) = estimate else {
+            return Some(Ending::new(result, Termination::Normal, ""));
+        };
+        let mut can_all_capture = true;
+        let counts = Side::BOTH.map(|side| {
+            let seat = fixture.seats[side.index()];
+            let engine = self.engines[seat].as_mut();
+            let claim = engine.map(|engine| {
+                (
+                    engine.claim(&board.plies[side.index()]),
+                    engine.can_clean_up(),
+                )
+            });
+            can_all_capture &= matches!(claim, Some((Claim::AsItStands, _) | (_, true)));
+            let count = match claim {
+                Some((Claim::AsItStands, _)) => Count::without(rules, Vec::new()).ok(),
+                Some((Claim::Dead(stones), _)) => Count::without(rules, stones).ok(),
+                _ => None,
+            };
+            match count {
+                Some(count) => (contestants[seat].name.clone(), count),
+                None => ("the referee".to_owned(), estimate.clone()),
+            }
         });
-        let (plies, side) = (board.plies[0].len(), board.rules.side_to_move());
-        by_rules.or_else(|| self.setup.adjudication.judge(plies, notes, side))
+        Count::agreement(&counts, result)
+            .or_else(|| (!may_resume || !can_all_capture).then(|| estimate.ruling(&counts)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::ratings::Rating;
 use super::sprt::Model;
 use super::standings::{Standings, Tally};
 use super::statistics::{Estimate, ratings};
@@ -50,7 +51,7 @@ fn tally_json(tally: &Tally) -> Value {
 }
 
 /// Pads each column: the first to the left, the others to the right.
-fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     let line = |row: &Vec<String>| {
         let cell = |(column, text): (usize, &String)| match (column, width(column).unwrap_or(0)) {
@@ -77,7 +78,7 @@ impl Standings {
         )];
         match &self.names[..] {
             _ if self.played == 0 => {}
-            [first, second] => lines.extend(self.duel(first, second)),
+            [first, second] if self.pooled.is_none() => lines.extend(self.duel(first, second)),
             _ => lines.extend(self.crosstable()),
         }
         lines.extend(self.test_text());
@@ -86,6 +87,12 @@ impl Standings {
                 format!("{} lost {count} by {kind}", self.names[seat])
             }),
         );
+        if self.disputes > 0 {
+            lines.push(format!(
+                "{} ended in a dispute over dead stones, which the referee decided",
+                self.disputes
+            ));
+        }
         printable(&lines.join("\n"))
     }
 
@@ -103,16 +110,23 @@ impl Standings {
     }
 
     /// The engines' seats with their ratings, best first.
-    fn ranking(&self) -> Vec<(usize, f64)> {
-        let points = |row: &Vec<Tally>| row.iter().map(Tally::points).collect();
-        let points: Vec<Vec<f64>> = self.tallies.iter().map(points).collect();
-        let mut ranking: Vec<_> = ratings(&points).into_iter().enumerate().collect();
-        ranking.sort_by(|one, other| other.1.total_cmp(&one.1));
+    fn ranking(&self) -> Vec<(usize, Rating)> {
+        let ratings = self.pooled.clone().unwrap_or_else(|| {
+            let points = |row: &Vec<Tally>| row.iter().map(Tally::points).collect();
+            let points: Vec<Vec<f64>> = self.tallies.iter().map(points).collect();
+            let rating = |(seat, elo)| Rating {
+                elo,
+                error: Estimate::new(self.total(seat).samples()).elo_error,
+            };
+            ratings(&points)
+                .into_iter()
+                .enumerate()
+                .map(rating)
+                .collect()
+        });
+        let mut ranking: Vec<_> = ratings.into_iter().enumerate().collect();
+        ranking.sort_by(|one, other| other.1.elo.total_cmp(&one.1.elo));
         ranking
-    }
-
-    fn rating_error(&self, seat: usize) -> Option<f64> {
-        Estimate::new(self.total(seat).samples()).elo_error
     }
 
     fn crosstable(&self) -> Vec<String> {
@@ -125,8 +139,11 @@ impl Standings {
             let [losses, draws, wins] = total.games;
             let mut row = vec![
                 format!("{rank} {}", self.names[seat]),
-                format!("{rating:+.0}"),
-                (self.rating_error(seat)).map_or("-".to_owned(), |error| format!("{error:.0}")),
+                match self.pooled {
+                    Some(_) => format!("{:.1}", rating.elo),
+                    None => format!("{:+.0}", rating.elo),
+                },
+                (rating.error).map_or("-".to_owned(), |error| format!("{error:.0}")),
                 total.played().to_string(),
                 format!("{wins}-{draws}-{losses}"),
                 format!("{:.1}%", percent(&total)),
@@ -164,8 +181,8 @@ impl Standings {
             let faults = self.faults.iter().filter(|((loser, _), _)| *loser == seat);
             let mut engine = tally_json(&self.total(seat));
             engine["name"] = json!(self.names[seat]);
-            engine["rating"] = json!(rating);
-            engine["rating_error"] = json!(self.rating_error(seat));
+            engine["rating"] = json!(rating.elo);
+            engine["rating_error"] = json!(rating.error);
             engine["faults"] = faults
                 .map(|((_, kind), &count)| (kind.to_string(), count))
                 .collect();
@@ -190,6 +207,7 @@ impl Standings {
             "engines": Value::from_iter(engines),
             "pairings": Value::from_iter(pairings),
             "sprt": sprt,
+            "disputes": self.disputes,
         })
     }
 

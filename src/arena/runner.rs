@@ -1,193 +1,205 @@
 //! A match from start to end: hands out the games, records each result and shows the standings.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{IsTerminal, stderr};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, mpsc};
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::archive::Archive;
-use super::contestant::Protocol;
-use super::driver;
+use super::archive::{Archive, Heading};
+use super::contestant::{Contestant, Protocol};
+use super::journal::Journal;
 use super::openings::{Opening, Openings};
 use super::played::{Played, Termination};
+use super::process::Fault;
 use super::referee::Referee;
-use super::results::Journal;
-use super::setup::{Fixture, Setup, Shard};
+use super::results::{self, Games};
+use super::schedule::{Fixture, Format, Shard};
+use super::setup::Setup;
 use super::standings::Standings;
 use super::supervisor::Supervisor;
+use super::workers::{play_fairly, share_out};
+use super::{driver, page, signals, swiss};
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::{complain, say};
-use crate::record::pgn;
 
 const REFRESH: Duration = Duration::from_millis(200);
-/// A scheduler signals the engines along with the runner, and that must not count as their crash.
-const SIGNAL_DELAY: Duration = Duration::from_millis(100);
+
+/// Where games and reports go.
+#[derive(Default)]
+pub struct Outputs {
+    pub out: Option<PathBuf>,
+    pub pgnout: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    /// The title of the page, and the records' `Event`.
+    pub event: Option<String>,
+    pub site: Option<String>,
+    pub json: bool,
+}
 
 /// How a match is run this time. None of it changes the games.
 pub struct Session {
     pub shard: Shard,
     pub concurrency: usize,
-    pub out: Option<PathBuf>,
-    pub pgnout: Option<PathBuf>,
+    pub outputs: Outputs,
     pub log: Option<PathBuf>,
     /// In a pipe, the standings are printed after every so many games.
     pub rating_interval: u64,
-    pub json: bool,
 }
 
-/// Plays the match and prints its report. Says whether it came to its end.
-pub fn play(setup: &Setup, session: &Session) -> Result<bool> {
+/// Catches signals and tries each engine once, so that a mistake shows before it costs a game.
+/// Gives the engines that do not start, by name: two or more must.
+pub fn prepare(
+    setup: &Setup,
+    engines: &[Contestant],
+    log: Option<&Path>,
+) -> Result<(Arc<Supervisor>, HashMap<String, Fault>)> {
     let game: Spec = setup.game.parse()?;
-    let supervisor = Arc::new(Supervisor::new(session.log.as_deref())?);
-    let signalled = supervisor.clone();
-    ctrlc::set_handler(move || signalled.call_off()).context("cannot catch Ctrl-C")?;
-    let rehearsal = rehearse(setup, &game, &supervisor);
-    supervisor.check_log()?;
-    ensure!(
-        !supervisor.is_called_off(),
-        "interrupted before the first game"
-    );
-    rehearsal?;
-
-    let (mut desk, done) = Desk::open(setup, session)?;
-    let mut openings = Openings::new(&setup.openings, &game, setup.seed)?;
-    let queue = setup
-        .schedule(session.shard)
-        .filter(|fixture| !done.contains_key(&fixture.number))
-        .map(|fixture| Ok((fixture, opening_for(fixture, &done, &mut openings)?)));
-    let queue = Mutex::new(queue);
-    let outcome = thread::scope(|scope| {
-        let (sender, finished) = mpsc::channel();
-        let mut outcome = Ok(());
-        for _ in 0..desk.games_left().min(session.concurrency as u64) {
-            let (sender, game, queue, supervisor) = (sender.clone(), &game, &queue, &*supervisor);
-            let worker = move || {
-                work(
-                    Referee::new(setup, game, supervisor),
-                    queue,
-                    supervisor,
-                    &sender,
-                )
-            };
-            if let Err(error) = thread::Builder::new().spawn_scoped(scope, worker) {
-                outcome = Err(error).context("cannot start a thread");
-            }
+    let supervisor = Arc::new(Supervisor::new(log)?);
+    signals::watch(supervisor.clone())?;
+    let mut absent = HashMap::new();
+    for contestant in engines {
+        let name = &contestant.name;
+        let culprit = || format!("engine {name}");
+        games::open(&contestant.spec(&game)).with_context(culprit)?;
+        ensure!(
+            contestant.proto != Protocol::Gtp || !setup.openings.has_fen(),
+            "engine {name}: GTP cannot set up a fen; give the openings as move lists"
+        );
+        let rehearsal = rehearse(contestant, &game, &supervisor);
+        supervisor.check_log()?;
+        ensure!(
+            !supervisor.is_called_off(),
+            "interrupted before the first game"
+        );
+        let Err(error) = rehearsal else { continue };
+        let fault = Fault::of_start(&error);
+        if setup.engines.len() - absent.len() <= 2 {
+            fault.show_stderr();
+            return Err(error).with_context(culprit);
         }
-        drop(sender);
-        let outcome = outcome.and_then(|()| desk.receive(finished));
-        supervisor.call_off();
-        outcome
-    });
-    desk.close();
-    supervisor.check_log()?;
-    outcome.map(|()| desk.games_left() == 0)
+        complain(&format!("warning: {name} forfeits its games: it {fault}"));
+        fault.show_stderr();
+        absent.insert(name.clone(), fault);
+    }
+    Ok((supervisor, absent))
 }
 
-/// Sets each engine up once, so that a mistake stops the match before it costs a game.
-fn rehearse(setup: &Setup, game: &Spec, supervisor: &Supervisor) -> Result<()> {
-    for contestant in &setup.engines {
-        let attempt = || {
-            games::open(&contestant.spec(game))?;
-            ensure!(
-                contestant.proto != Protocol::Gtp || !setup.openings.has_fen(),
-                "GTP cannot set up a fen; give the openings as move lists"
-            );
-            let mut engine = driver::start(contestant, game, supervisor)?;
-            engine.new_game(0)?;
-            for caveat in engine.caveats(game) {
-                complain(&format!("note: {} {caveat}", contestant.name));
-            }
-            engine.quit();
-            Ok(())
-        };
-        attempt().with_context(|| format!("engine {}", contestant.name))?;
+fn rehearse(contestant: &Contestant, game: &Spec, supervisor: &Supervisor) -> Result<()> {
+    let mut engine = driver::start(contestant, game, supervisor)?;
+    engine.new_game(0)?;
+    for caveat in engine.caveats(game) {
+        complain(&format!("note: {} {caveat}", contestant.name));
     }
+    engine.quit();
     Ok(())
 }
 
-/// A pair that was broken off keeps its opening, even if another build would generate another.
-fn opening_for(
-    fixture: Fixture,
-    done: &BTreeMap<u64, Played>,
-    openings: &mut Openings<'_>,
-) -> Result<Opening> {
-    match done.get(&(((fixture.number - 1) ^ 1) + 1)) {
-        Some(partner) => Ok(Opening {
-            fen: partner.fen.clone(),
-            moves: partner.moves[..partner.opening].to_vec(),
-        }),
-        None => openings.of_round(fixture.round),
-    }
+/// Plays the match and prints its report. Says whether it came to its end.
+pub fn play(asked: &Setup, session: &Session) -> Result<bool> {
+    let (supervisor, absent) = prepare(asked, &asked.engines, session.log.as_deref())?;
+    let (journal, setup, done) = match &session.outputs.out {
+        Some(path) => {
+            let sequel = |stored: &Setup, last_round| asked.continuing(stored, last_round);
+            let (journal, setup, done) = results::open(path, asked, session.shard, sequel)?;
+            (Some(journal), setup, done)
+        }
+        None => (None, asked.clone(), Games::new()),
+    };
+    let (setup, game) = (&setup, &setup.game.parse()?);
+    let mut openings = Openings::new(&setup.openings, game, setup.seed)?;
+    // A round keeps its opening, even if another build would generate another.
+    let begun: HashMap<u64, Opening> = (done.values())
+        .map(|game| (game.round, game.opening()))
+        .collect();
+    let numbers: HashSet<u64> = done.keys().copied().collect();
+    let mut recorder = Recorder::open(setup, session, journal, done)?;
+
+    let mut play_all =
+        |recorder: &mut Recorder<'_>, fixtures: &mut (dyn Iterator<Item = Fixture> + Send)| {
+            let missing = fixtures.filter(|fixture| !numbers.contains(&fixture.number));
+            share_out(
+                &supervisor,
+                recorder.games_left().min(session.concurrency as u64) as usize,
+                || Referee::new(setup, game, &supervisor).without(&absent),
+                missing.map(|fixture| match begun.get(&fixture.round) {
+                    Some(opening) => Ok((fixture, opening.clone())),
+                    None => Ok((fixture, openings.of_round(fixture.round)?)),
+                }),
+                |referee, (fixture, opening)| play_fairly(referee, fixture, &opening),
+                |game| recorder.receive(game),
+            )
+        };
+    let outcome = match setup.tournament {
+        Format::Swiss => (1..=setup.rounds.into())
+            .take_while(|_| !supervisor.is_called_off())
+            .try_for_each(|round| {
+                let fixtures = swiss::fixtures(setup, round, recorder.games.values());
+                play_all(&mut recorder, &mut fixtures.into_iter())
+            }),
+        _ => play_all(&mut recorder, &mut setup.schedule(session.shard)),
+    };
+    let closing = recorder.close();
+    supervisor.check_log()?;
+    outcome.and(closing).map(|()| recorder.games_left() == 0)
 }
 
-fn work(
-    mut referee: Referee<'_>,
-    queue: &Mutex<impl Iterator<Item = Result<(Fixture, Opening)>>>,
-    supervisor: &Supervisor,
-    finished: &mpsc::Sender<Result<Played>>,
-) {
-    let next = || queue.lock().ok()?.next();
-    while let Some(task) = next() {
-        let game = task.and_then(|(fixture, opening)| referee.play(fixture, &opening));
-        if (game.as_ref()).is_ok_and(|game| game.termination == Termination::Crash) {
-            thread::sleep(SIGNAL_DELAY);
-        }
-        // Calling a match off ends each wait as if the engine had hung.
-        let is_void = |game: &Played| game.termination.is_fault() && supervisor.is_called_off();
-        if game.as_ref().is_ok_and(is_void) || finished.send(game).is_err() {
-            return;
-        }
-        if supervisor.is_called_off() {
-            return;
-        }
-    }
+/// A progress bar under a message, if stderr is a terminal.
+pub fn progress_bar(done: u64, total: u64, message: String) -> Result<Option<ProgressBar>> {
+    let style = ProgressStyle::with_template("{msg}\n{wide_bar} {elapsed}, {eta} left")?;
+    Ok(stderr().is_terminal().then(|| {
+        let bar = ProgressBar::new(total).with_style(style);
+        let bar = bar.with_position(done).with_message(message);
+        bar.reset_eta();
+        bar.enable_steady_tick(REFRESH);
+        bar
+    }))
 }
 
 /// Where finished games go: into the files, the standings and the display.
-struct Desk<'a> {
+struct Recorder<'a> {
     session: &'a Session,
+    heading: Heading,
     journal: Option<Journal>,
-    archive: Option<Archive<'a>>,
+    archive: Option<Archive>,
     standings: Standings,
+    /// All games, if a Swiss or the page needs them.
+    games: Games,
+    keeps_games: bool,
     bar: Option<ProgressBar>,
 }
 
-impl<'a> Desk<'a> {
-    fn open(setup: &'a Setup, session: &'a Session) -> Result<(Self, BTreeMap<u64, Played>)> {
-        let journal = (session.out.as_ref()).map(|path| Journal::open(path, setup, session.shard));
-        let (journal, done) = journal.transpose()?.unzip();
-        let done = done.unwrap_or_default();
-        let archive =
-            (session.pgnout.as_ref()).map(|path| Archive::open(path, setup, done.values()));
+impl<'a> Recorder<'a> {
+    fn open(
+        setup: &Setup,
+        session: &'a Session,
+        journal: Option<Journal>,
+        games: Games,
+    ) -> Result<Self> {
+        let outputs = &session.outputs;
+        let heading = Heading::new(setup).titled(outputs);
+        let earlier = games.values().map(|game| (&heading, game));
+        let archive = (outputs.pgnout.as_ref()).map(|path| Archive::open(path, earlier));
         let mut standings = Standings::new(setup, session.shard);
-        done.values().for_each(|game| standings.add(game));
-        if !done.is_empty() {
-            complain(&format!("resuming after {} games", done.len()));
+        games.values().for_each(|game| standings.add(game));
+        if !games.is_empty() {
+            complain(&format!("resuming after {} games", games.len()));
         }
-        let style = ProgressStyle::with_template("{msg}\n{wide_bar} {elapsed}, {eta} left")?;
-        let bar = stderr().is_terminal().then(|| {
-            let bar = ProgressBar::new(setup.games(session.shard)).with_style(style);
-            let bar = bar
-                .with_position(standings.played)
-                .with_message(standings.render(false));
-            bar.reset_eta();
-            bar.enable_steady_tick(REFRESH);
-            bar
-        });
-        let desk = Self {
+        let total = setup.games(session.shard);
+        Ok(Self {
             session,
-            journal,
             archive: archive.transpose()?,
+            bar: progress_bar(standings.played, total, standings.render(false))?,
+            keeps_games: outputs.html.is_some() || setup.tournament == Format::Swiss,
+            heading,
+            journal,
             standings,
-            bar,
-        };
-        Ok((desk, done))
+            games,
+        })
     }
 
     /// A shard sees only part of the evidence, so no test ends it early.
@@ -198,39 +210,32 @@ impl<'a> Desk<'a> {
         (self.standings.planned.unwrap_or(0)).saturating_sub(self.standings.played)
     }
 
-    fn receive(&mut self, finished: mpsc::Receiver<Result<Played>>) -> Result<()> {
-        for game in finished {
-            let game = game?;
-            if let Some(journal) = &self.journal {
-                journal.append(&game)?;
+    /// Says whether more games are wanted.
+    fn receive(&mut self, game: Played) -> Result<bool> {
+        if let Some(journal) = &self.journal {
+            journal.append(&game)?;
+        }
+        if let Some(archive) = &self.archive {
+            archive.append(&self.heading, &game)?;
+        }
+        self.standings.add(&game);
+        match &self.bar {
+            Some(bar)
+                if game.termination.is_fault() || game.termination == Termination::Dispute =>
+            {
+                bar.println(game.summary());
             }
-            if let Some(archive) = &self.archive {
-                archive.append(&game)?;
-            }
-            self.standings.add(&game);
-            self.announce(&game);
-            if self.games_left() == 0 {
-                break;
-            }
+            Some(_) => {}
+            None => complain(&game.summary()),
+        }
+        if self.keeps_games {
+            self.games.insert(game.number, game);
+        }
+        let goes_on = self.games_left() > 0;
+        if goes_on {
             self.show_standings();
         }
-        Ok(())
-    }
-
-    fn announce(&self, game: &Played) {
-        let result = pgn::result_text(Some(game.result));
-        let mut line = format!(
-            "game {}: {} vs {} {result}",
-            game.number, game.first, game.second
-        );
-        if game.termination != Termination::Normal {
-            line += &format!(" ({}: {})", game.termination, game.reason);
-        }
-        match &self.bar {
-            Some(bar) if game.termination.is_fault() => bar.println(line),
-            Some(_) => {}
-            None => complain(&line),
-        }
+        Ok(goes_on)
     }
 
     fn show_standings(&self) {
@@ -247,14 +252,18 @@ impl<'a> Desk<'a> {
         }
     }
 
-    fn close(&self) {
+    fn close(&self) -> Result<()> {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
-        say(&self.standings.render(self.session.json));
+        let outputs = &self.session.outputs;
+        let games = Vec::from_iter(self.games.values().map(|game| (&self.heading, game)));
+        let page = (outputs.html.as_ref()).map(|path| page::save(path, &self.standings, &games));
+        say(&self.standings.render(outputs.json));
         if self.games_left() > 0 {
             complain(match self.journal {
                 Some(_) => "the match is unfinished; the same command resumes it",
                 None => "the match is unfinished; with --out FILE a match can be resumed",
             });
         }
+        page.unwrap_or(Ok(()))
     }
 }

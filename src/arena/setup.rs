@@ -1,25 +1,18 @@
-//! All that decides which games a match consists of, and their schedule.
+//! All that decides which games a match consists of, and how that may change between runs.
 
-use std::str::FromStr;
-
-use anyhow::{Context, Error, Result};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use super::schedule::{Format, Stage};
 use super::{Adjudication, Contestant, Source, Sprt};
 use crate::game::mix;
+use crate::io::input::quoted;
 
 pub const MAX_ENGINES: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// Every engine meets every other
-    #[value(name = "roundrobin", alias = "round-robin")]
-    RoundRobin,
-    /// The first engine meets every other
-    Gauntlet,
-}
-
+/// The match's id is a hash of this as JSON, so a field that is added must be left out at its
+/// default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub game: String,
@@ -30,81 +23,152 @@ pub struct Setup {
     pub openings: Source,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
-}
-
-/// One game of the schedule. Games 2n − 1 and 2n are a pair.
-#[derive(Clone, Copy, Debug)]
-pub struct Fixture {
-    pub number: u64,
-    pub round: u64,
-    /// The engines' indices, the first player's first.
-    pub seats: [usize; 2],
+    /// How many engines run the gauntlet, if more than one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seeds: Option<usize>,
+    /// The match's size each time that late entrants joined it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Stage>,
+    /// The id that a match had before it grew, and keeps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
 }
 
 impl Setup {
-    fn pairings(&self) -> Vec<[usize; 2]> {
-        let count = self.engines.len();
-        let hosts = match self.tournament {
-            Format::RoundRobin => count,
-            Format::Gauntlet => 1,
-        };
-        (0..hosts)
-            .flat_map(|host| (host + 1..count).map(move |guest| [host, guest]))
-            .collect()
-    }
-
-    fn pairs(&self) -> u64 {
-        u64::from(self.rounds) * self.pairings().len() as u64
-    }
-
-    pub fn games(&self, shard: Shard) -> u64 {
-        2 * (self.pairs() + shard.count - shard.index).div_euclid(shard.count)
-    }
-
-    /// A shard takes whole pairs, in turn with the other shards.
-    pub fn schedule(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send + use<> {
-        let pairings = self.pairings();
-        let pairs = (shard.index - 1..self.pairs()).step_by(shard.count as usize);
-        pairs.flat_map(move |pair| {
-            let per_round = pairings.len() as u64;
-            let [host, guest] = pairings[(pair % per_round) as usize];
-            [(1, [host, guest]), (2, [guest, host])].map(|(leg, seats)| Fixture {
-                number: 2 * pair + leg,
-                round: pair / per_round + 1,
-                seats,
-            })
-        })
+    /// A round robin with no test.
+    pub fn new(
+        game: String,
+        engines: Vec<Contestant>,
+        rounds: u32,
+        seed: u64,
+        openings: Source,
+        adjudication: Adjudication,
+    ) -> Self {
+        Self {
+            game,
+            engines,
+            tournament: Format::RoundRobin,
+            rounds,
+            seed,
+            openings,
+            adjudication,
+            sprt: None,
+            seeds: None,
+            earlier: Vec::new(),
+            origin: None,
+        }
     }
 
     /// A short name that tells this match from others.
     pub fn id(&self) -> String {
-        let text = serde_json::to_vec(self).unwrap_or_default();
-        let hash = (text.iter()).fold(0, |hash, &byte| mix(hash ^ u64::from(byte)));
-        format!("{hash:016x}")
+        self.origin.clone().unwrap_or_else(|| {
+            let text = serde_json::to_vec(self).unwrap_or_default();
+            let hash = (text.iter()).fold(0, |hash, &byte| mix(hash ^ u64::from(byte)));
+            format!("{hash:016x}")
+        })
+    }
+
+    /// These settings as the sequel of `stored`, whose games have reached `last_round`.
+    pub fn continuing(&self, stored: &Self, last_round: u64) -> Result<Self> {
+        let is_known = |name: &str| stored.engines.iter().any(|known| known.name == name);
+        let mut grown = self.clone();
+        grown.earlier.clone_from(&stored.earlier);
+        // Late entrants go last. An engine that is missing or renamed is for `check_extends` to name.
+        let known = self.engines.iter().filter(|engine| is_known(&engine.name));
+        if known.count() == stored.engines.len() {
+            let hosts = self.engines.iter().take(self.seeds.unwrap_or(1));
+            ensure!(
+                self.tournament != Format::Gauntlet
+                    || hosts.into_iter().all(|host| is_known(&host.name)),
+                "a late entrant cannot be the one that runs the gauntlet; name it last"
+            );
+            grown.engines.sort_by_key(|engine| !is_known(&engine.name));
+        }
+        if self.engines.len() > stored.engines.len() {
+            let rounds = match self.tournament {
+                Format::Swiss => last_round.min(stored.rounds.into()) as u32,
+                _ => stored.rounds,
+            };
+            ensure!(
+                self.tournament != Format::Swiss || rounds < self.rounds,
+                "a late entrant joins a Swiss in its next round, so give more than {rounds} --rounds"
+            );
+            grown.earlier.push(Stage {
+                engines: stored.engines.len(),
+                rounds,
+            });
+        }
+        grown.check_extends(stored)?;
+        grown.origin = Some(stored.id()).filter(|id| *id != grown.id());
+        Ok(grown)
+    }
+
+    /// Checks that this is the match `stored`, perhaps with more rounds or late entrants.
+    pub fn check_extends(&self, stored: &Self) -> Result<()> {
+        let mut then = self.clone();
+        let joined = self.earlier.get(stored.earlier.len());
+        if let Some(stage) = joined {
+            then.earlier.truncate(stored.earlier.len());
+            then.engines.truncate(stage.engines);
+            if self.tournament != Format::Swiss {
+                then.rounds = stage.rounds;
+            }
+        }
+        then.rounds = then.rounds.min(stored.rounds);
+        then.origin.clone_from(&stored.origin);
+        check_same(stored, &then)
+    }
+
+    /// Checks what a file's header may have had edited.
+    pub fn check_sizes(&self) -> Result<()> {
+        let sizes = self.earlier.iter().map(|stage| stage.engines);
+        let sizes = Vec::from_iter(
+            [2].into_iter()
+                .chain(sizes)
+                .chain([self.engines.len(), MAX_ENGINES]),
+        );
+        ensure!(sizes.is_sorted(), "a match has 2 to {MAX_ENGINES} engines");
+        Ok(())
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 1.
-    pub index: u64,
-    pub count: u64,
+/// The first setting in which two differ.
+fn difference(path: &str, theirs: &Value, ours: &Value) -> Option<String> {
+    match (theirs, ours) {
+        (Value::Object(their_keys), Value::Object(our_keys)) => {
+            (their_keys.keys().chain(our_keys.keys()))
+                .find_map(|key| difference(&format!("{path}.{key}"), &theirs[key], &ours[key]))
+        }
+        (Value::Array(theirs), Value::Array(ours))
+            if theirs.len() == ours.len() && theirs.iter().all(Value::is_object) =>
+        {
+            (1..)
+                .zip(theirs.iter().zip(ours))
+                .find_map(|(number, (theirs, ours))| {
+                    difference(&format!("{path}.{number}"), theirs, ours)
+                })
+        }
+        (Value::Array(theirs), Value::Array(ours)) if path == ".engines" => Some(format!(
+            "it has {} engines and there are {} here",
+            theirs.len(),
+            ours.len()
+        )),
+        _ if theirs == ours => None,
+        _ => Some(format!(
+            "{} is {} there and {} here",
+            path.trim_start_matches('.'),
+            quoted(&theirs.to_string()),
+            quoted(&ours.to_string())
+        )),
+    }
 }
 
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let number = |text: &str| text.parse::<u32>().ok().map(u64::from);
-        let parts = text.split_once('/');
-        let (index, count) = parts
-            .and_then(|(index, count)| number(index).zip(number(count)))
-            .filter(|&(index, count)| (1..=count).contains(&index))
-            .context("expected I/N with I from 1 to N")?;
-        Ok(Self { index, count })
+/// Names the first difference between settings read from a file and `ours`.
+pub fn check_same(theirs: &impl Serialize, ours: &impl Serialize) -> Result<()> {
+    // Reading a fraction back can change its last digit.
+    let ours: Value = serde_json::from_str(&serde_json::to_string(ours)?)?;
+    match difference("", &json!(theirs), &ours) {
+        Some(difference) => bail!("the file is from other settings: {difference}"),
+        None => Ok(()),
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::played::{Played, Termination};
-use super::setup::{Setup, Shard};
+use super::ratings::Rating;
+use super::schedule::Shard;
+use super::setup::Setup;
 use super::sprt::Sprt;
 use crate::game::Side;
 
@@ -51,6 +53,10 @@ pub struct Standings {
     /// How many games each engine lost by each kind of fault.
     pub faults: BTreeMap<(usize, Termination), u64>,
     pub played: u64,
+    /// The games of Go whose players did not agree on the winner.
+    pub disputes: u64,
+    /// A rating list's ratings, which take the place of a match's own.
+    pub pooled: Option<Vec<Rating>>,
     /// By pair, the seats and the first player's half points in a game whose partner is missing.
     unpaired: HashMap<u64, ([usize; 2], usize)>,
 }
@@ -65,6 +71,18 @@ impl Standings {
         };
         for engine in &setup.engines {
             standings.seat(&engine.name);
+        }
+        standings
+    }
+
+    /// The same engines and the same test.
+    pub fn before_any_game(&self) -> Self {
+        let mut standings = Self {
+            sprt: self.sprt,
+            ..Self::default()
+        };
+        for name in &self.names {
+            standings.seat(name);
         }
         standings
     }
@@ -86,6 +104,7 @@ impl Standings {
         let [first, second] = [&game.first, &game.second].map(|name| self.seat(name));
         let half_points = (game.result.sign_for(Side::First) + 1) as usize;
         self.played += 1;
+        self.disputes += u64::from(game.termination == Termination::Dispute);
         self.tallies[first][second].games[half_points] += 1;
         self.tallies[second][first].games[2 - half_points] += 1;
         let pair = game.number.div_ceil(2);
@@ -101,6 +120,11 @@ impl Standings {
             let loser = self.seat(loser);
             *self.faults.entry((loser, game.termination)).or_default() += 1;
         }
+    }
+
+    /// The games that follow are from another match, whose numbers start afresh.
+    pub fn next_match(&mut self) {
+        self.unpaired.clear();
     }
 
     /// An engine's results against all the others.

@@ -4,7 +4,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 
 use serde::Serialize;
 
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 const NORMALIZED_SCALE: f64 = 800.0 / LN_10;
 
 fn elo(score: f64) -> Option<f64> {

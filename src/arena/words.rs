@@ -45,6 +45,15 @@ impl<'a> Words<'a> {
         Ok(Self(pairs))
     }
 
+    /// The same words, with `key=` before any that has no key.
+    pub fn keyed(words: &[String], key: &str) -> Vec<String> {
+        let keyed = |word: &String| match word.contains('=') {
+            true => word.clone(),
+            false => format!("{key}={word}"),
+        };
+        words.iter().map(keyed).collect()
+    }
+
     /// Adds those of the `defaults` that are `wanted` and not given here.
     pub fn inherit(&mut self, defaults: &Self, wanted: impl Fn(&str) -> bool) {
         let lacking = |(key, _): &(&str, &str)| wanted(key) && self.text(key).is_none();

@@ -1,19 +1,29 @@
 //! Putting a UCI or UGI engine into the situations that GUIs, runners and scripts create.
 
 mod probe;
+mod rules;
 mod situations;
 
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Protocol;
 use super::supervisor::Supervisor;
 use crate::game::Spec;
-use crate::io::output::say;
+use crate::io::output::{printable, say};
 use probe::{Finding, Subject};
 use situations::{SITUATIONS, Situation};
+
+/// Who needs an engine to master a situation.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Audience {
+    Match,
+    Gui,
+}
 
 pub struct Examination {
     /// The program and its arguments.
@@ -24,6 +34,7 @@ pub struct Examination {
     pub options: Vec<String>,
     /// The names of the situations to try; all if empty.
     pub only: Vec<String>,
+    pub audience: Option<Audience>,
     /// How long "at once" may take.
     pub patience: Duration,
     pub strict: bool,
@@ -41,7 +52,10 @@ impl Examination {
         let subject = Subject::meet(self, &supervisor);
         let subject = supervisor.check_log().and(subject)?;
         let is_wanted = |situation: &&Situation| {
-            self.only.is_empty() || self.only.iter().any(|name| name == situation.name)
+            (self.only.is_empty() || self.only.iter().any(|name| name == situation.name))
+                && self
+                    .audience
+                    .is_none_or(|audience| audience == situation.audience())
         };
         let mut rows = Vec::new();
         for situation in SITUATIONS.iter().filter(is_wanted) {
@@ -65,6 +79,7 @@ impl Examination {
             json!({
                 "name": situation.name,
                 "expected": situation.expected,
+                "needed_by": situation.audience(),
                 "verdict": verdict,
                 "detail": detail,
                 "consequence": (*verdict == "fail").then_some(situation.consequence),
@@ -76,7 +91,32 @@ impl Examination {
             json!({ "protocol": subject.dialect.hello, "passed": failed == 0, "situations": situations })
                 .to_string()
         } else {
-            format!("{ok} ok, {warned} warnings, {failed} failed, {skipped} skipped")
+            let summary = [
+                (Audience::Match, "a match"),
+                (Audience::Gui, "a GUI, beyond that"),
+            ]
+            .map(|(audience, whom)| {
+                let tried = Vec::from_iter(rows.iter().filter(|row| row.0.audience() == audience));
+                let named = |verdict| {
+                    Vec::from_iter(
+                        tried
+                            .iter()
+                            .filter(|row| row.1 == verdict)
+                            .map(|row| row.0.name),
+                    )
+                    .join(", ")
+                };
+                match (named("fail"), named("skip")) {
+                    _ if tried.is_empty() => String::new(),
+                    (failed, _) if !failed.is_empty() => format!("For {whom}: fails {failed}\n"),
+                    (_, skipped) if !skipped.is_empty() => {
+                        format!("For {whom}: passes, with {skipped} skipped\n")
+                    }
+                    _ => format!("For {whom}: passes\n"),
+                }
+            });
+            summary.concat()
+                + &format!("{ok} ok, {warned} warnings, {failed} failed, {skipped} skipped")
         });
         Ok(failed == 0)
     }
@@ -84,6 +124,7 @@ impl Examination {
 
 fn describe(situation: &Situation, verdict: &str, detail: &str) -> String {
     let head = format!("{verdict:<5}{:<18}", situation.name);
+    let detail = printable(detail).replace('\n', &format!("\n{:23}", ""));
     match verdict {
         "ok" => format!("{head}{}", situation.expected),
         "fail" => format!("{head}{detail}\n{:23}so {}", "", situation.consequence),

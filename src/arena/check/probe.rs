@@ -1,6 +1,6 @@
 //! The engine under examination, and the steps that situations are made of.
 
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail};
 use super::Examination;
 use crate::arena::Protocol;
 use crate::arena::driver::uci::{Dialect, GAME, Offer, VARIANT, is_refusal};
-use crate::arena::process::{Fault, Process};
+use crate::arena::launch;
+use crate::arena::process::{FLUSH_CURE, Fault, Process};
 use crate::arena::supervisor::Supervisor;
 use crate::engine::Engine;
 use crate::game::Spec;
@@ -24,6 +25,13 @@ pub enum Finding {
     /// Departs from the protocol in a way that most get by with.
     Quirk(String),
     Untested(String),
+}
+
+impl Finding {
+    pub fn into_text(self) -> String {
+        let (Self::Defect(text) | Self::Quirk(text) | Self::Untested(text)) = self;
+        text
+    }
 }
 
 impl From<Fault> for Finding {
@@ -54,6 +62,13 @@ pub fn begins(line: &str, word: &str) -> bool {
 pub fn move_in(line: &str) -> Option<&str> {
     let name = line.split_whitespace().nth(1)?;
     (!matches!(name, "0000" | "(none)" | "none" | "null")).then_some(name)
+}
+
+pub fn position(moves: &[String]) -> String {
+    match moves {
+        [] => "position startpos".to_owned(),
+        _ => format!("position startpos moves {}", moves.join(" ")),
+    }
 }
 
 pub struct Subject<'a> {
@@ -89,9 +104,7 @@ impl<'a> Subject<'a> {
                     subject.greeting = greeting;
                     return subject.plan_setup().map(|()| subject);
                 }
-                Err(Finding::Defect(why) | Finding::Quirk(why) | Finding::Untested(why)) => {
-                    failures.push(why);
-                }
+                Err(finding) => failures.push(finding.into_text()),
             }
         }
         failures.dedup();
@@ -131,12 +144,11 @@ impl<'a> Subject<'a> {
     fn spawn(&self) -> Result<Probe<'_>> {
         let (program, arguments) =
             (self.examination.command.split_first()).context("there is no command")?;
-        let mut command = Command::new(program);
+        let mut command = launch::command(Some(program), None)?;
         command.args(arguments);
         Ok(Probe {
             subject: self,
-            process: Process::spawn(command, "engine", self.supervisor)
-                .with_context(|| format!("cannot run {}", quoted(program)))?,
+            process: launch::spawn(command, program, "engine", self.supervisor)?,
             patience: self.examination.patience,
         })
     }
@@ -186,8 +198,14 @@ impl Probe<'_> {
     fn read(&mut self, word: &str, after: &str, deadline: Instant) -> Step<Vec<String>> {
         let mut lines: Vec<String> = Vec::new();
         while !lines.last().is_some_and(|line| begins(line, word)) {
-            let silent = || Finding::Defect(format!("sent no {word} after {}", quoted(after)));
-            lines.push(self.process.line(deadline)?.ok_or_else(silent)?.text);
+            let Some(line) = self.process.line(deadline)? else {
+                let hint = self.process.unflushed_hint();
+                return Err(Finding::Defect(format!(
+                    "sent no {word} after {}{hint}",
+                    quoted(after)
+                )));
+            };
+            lines.push(line.text);
         }
         Ok(lines)
     }
@@ -211,7 +229,22 @@ impl Probe<'_> {
 
     /// The `bestmove` line that `command` leads to.
     pub fn search(&mut self, command: &str) -> Step<String> {
-        Ok(self.ask(command, "bestmove")?.pop().unwrap_or_default())
+        match self.ask(command, "bestmove") {
+            Ok(mut lines) => Ok(lines.pop().unwrap_or_default()),
+            Err(Finding::Defect(silence))
+                if silence.starts_with("sent no") && self.holds_back_move() =>
+            {
+                Err(Finding::Defect(format!(
+                    "{silence} until the next command; {FLUSH_CURE}"
+                )))
+            }
+            Err(finding) => Err(finding),
+        }
+    }
+
+    /// Whether an overdue move comes out with the answer to `isready`, as from a buffer.
+    fn holds_back_move(&mut self) -> bool {
+        (self.tell("")).is_ok_and(|lines| lines.iter().any(|line| begins(line, "bestmove")))
     }
 
     /// Requires that `command` gives a move, and a legal one for the start position.

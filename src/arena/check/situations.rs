@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
-use super::probe::{Finding, Probe, Step, begins, move_in, prefer, require};
+use super::Audience;
+use super::probe::{Finding, Probe, Step, begins, move_in, position, prefer, require};
+use super::rules::test as rules;
 use crate::arena::driver::uci::{GAME, Offer};
 use crate::game::Random;
 use crate::io::input::quoted;
@@ -21,6 +23,15 @@ pub struct Situation {
     pub expected: &'static str,
     pub consequence: &'static str,
     pub test: fn(&mut Probe<'_>) -> Step,
+}
+
+impl Situation {
+    pub fn audience(&self) -> Audience {
+        match self.name {
+            "handshake" | "search" | "rules" | "time-limits" => Audience::Match,
+            _ => Audience::Gui,
+        }
+    }
 }
 
 macro_rules! situations {
@@ -39,6 +50,8 @@ situations! {
         "a GUI cannot build the engine's settings";
     "search", search, "answers go with one legal bestmove",
         "a GUI forfeits the game, or takes the line for the next move";
+    "rules", rules, "plays legal moves in tricky positions",
+        "it forfeits such a game";
     "time-limits", time_limits, "keeps to movetime and to the clock",
         "it loses on time";
     "zero-limits", zero_limits, "moves at once with no time or depth left",
@@ -265,13 +278,6 @@ fn queries(probe: &mut Probe<'_>) -> Step {
         )?;
     }
     Ok(())
-}
-
-fn position(moves: &[String]) -> String {
-    match moves {
-        [] => "position startpos".to_owned(),
-        _ => format!("position startpos moves {}", moves.join(" ")),
-    }
 }
 
 /// The moves of a whole game: random ones by our rules, else the engine's own.

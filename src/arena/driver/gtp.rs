@@ -3,15 +3,19 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use serde_json::json;
 
-use super::{Answer, Driver, Turn, patience};
-use crate::arena::contestant::Contestant;
+use super::{Answer, Claim, Driver, Ply, Turn, gtp_clock, patience};
+use crate::arena::contestant::{Contestant, TimeControl};
 use crate::arena::played::{Note, Termination};
 use crate::arena::process::{Fault, Process};
+use crate::arena::scoring::handicap_stones;
 use crate::game::{PASS, Settings, Spec};
 use crate::games;
 use crate::io::input::quoted;
 use crate::protocol::gtp::colour_name;
+
+const CLEANUP: &str = "kgs-genmove_cleanup";
 
 pub struct Gtp<'a> {
     process: Process<'a>,
@@ -19,6 +23,13 @@ pub struct Gtp<'a> {
     commands: Vec<String>,
     /// How many moves of the game the engine knows.
     told: usize,
+    handicap: Vec<String>,
+    /// Whether it takes an increment as such, by KataGo's extension.
+    knows_fischer: bool,
+    /// The parameters of the game that it has been told.
+    parameters_told: Vec<&'static str>,
+    /// The rules that it could not be told, in words.
+    rules_untold: Option<String>,
 }
 
 impl<'a> Gtp<'a> {
@@ -28,8 +39,16 @@ impl<'a> Gtp<'a> {
             contestant,
             commands: Vec::new(),
             told: 0,
+            handicap: Vec::new(),
+            knows_fischer: false,
+            parameters_told: vec!["size", "komi", "handicap"],
+            rules_untold: None,
         };
         engine.commands = engine.list("list_commands")?;
+        if engine.knows("kata-list_time_settings") {
+            let kinds = engine.ask("kata-list_time_settings")?;
+            engine.knows_fischer = kinds.split_whitespace().any(|kind| kind == "fischer");
+        }
         // This program is given the game as an argument.
         if contestant.cmd.is_some() {
             engine.choose(game)?;
@@ -58,7 +77,72 @@ impl<'a> Gtp<'a> {
         if has("komi") {
             self.ask(&format!("komi {}", settings.number("komi")))?;
         }
+        if has("superko") {
+            self.tell_rules(&settings);
+        }
+        self.handicap = handicap_stones(games::open(game)?.as_ref());
         Ok(())
+    }
+
+    /// Tells the rules of Go, for which GTP itself has no command, by the best extension there is.
+    fn tell_rules(&mut self, settings: &Settings<'_>) {
+        let (superko, suicide) = (settings.choice("superko"), settings.flag("suicide"));
+        let exact = json!({
+            "ko": superko.to_uppercase(),
+            "scoring": "AREA",
+            "tax": "NONE",
+            "suicide": suicide,
+            "hasButton": false,
+            "whiteHandicapBonus": "0",
+            "friendlyPassOk": false,
+        });
+        let mut accepts = |name: &str, rules: &str| {
+            self.knows(name) && self.ask(&format!("{name} {rules}")).is_ok()
+        };
+        // KGS's Chinese rules are our default, but give White a point for each handicap stone.
+        let is_told = accepts("kata-set-rules", &exact.to_string())
+            || accepts("kgs-rules", "chinese")
+                && (superko.as_str(), suicide) == ("positional", false)
+                && settings.integer("handicap") < 2;
+        self.parameters_told.extend(["superko", "suicide"]);
+        self.rules_untold = (!is_told).then(|| {
+            let suicide = if suicide {
+                "suicide allowed"
+            } else {
+                "no suicide"
+            };
+            format!("area scoring with no points for a handicap, {superko} superko, {suicide}")
+        });
+    }
+
+    /// Sets up the start of the game.
+    fn clear_board(&mut self) -> Result<(), Fault> {
+        self.told = 0;
+        self.ask("clear_board")?;
+        if !self.handicap.is_empty() && self.knows("set_free_handicap") {
+            let stones = self.handicap.join(" ");
+            return self.ask(&format!("set_free_handicap {stones}")).map(drop);
+        }
+        for stone in self.handicap.clone() {
+            self.ask(&format!("play black {stone}"))?;
+        }
+        Ok(())
+    }
+
+    /// Sends the moves that the engine has not heard of.
+    fn catch_up(&mut self, plies: &[Ply]) -> Result<(), Fault> {
+        // GTP lets a colour move twice, and Othello engines refuse to hear of a forced pass.
+        for ply in (plies.iter().skip(self.told)).filter(|ply| !ply.is_forced_pass) {
+            self.ask(&format!("play {} {}", colour_name(ply.side), ply.name))?;
+        }
+        self.told = plies.len();
+        Ok(())
+    }
+
+    /// The clock, if the engine can take it as it is.
+    fn fischer_clock(&self) -> Option<TimeControl> {
+        let is_plain = |control: &TimeControl| control.moves.is_none() && control.increment_ms > 0;
+        (self.contestant.tc).filter(|control| self.knows_fischer && is_plain(control))
     }
 
     fn knows(&self, command: &str) -> bool {
@@ -80,6 +164,13 @@ impl<'a> Gtp<'a> {
         if !self.keeps_time() {
             return (tc.is_some() || st_ms.is_some())
                 .then(|| "lacks GTP's time commands, so it plays without a clock".to_owned());
+        }
+        if let Some(control) = tc.filter(|tc| tc.increment_ms > 0 && self.fischer_clock().is_none())
+        {
+            let settings = gtp_clock::settings(control);
+            return Some(format!(
+                "is told 'time_settings {settings}' and its time before each move, since GTP has no increment"
+            ));
         }
         let seconds = self.seconds_per_move()?;
         (st_ms != Some(seconds * 1000))
@@ -123,21 +214,31 @@ impl<'a> Gtp<'a> {
         if !self.keeps_time() {
             return Ok(None);
         }
-        let (time, stones) = match (turn.clocks[turn.side.index()], self.seconds_per_move()) {
-            (Some(clock), _) => (clock.remaining, clock.moves_to_go.unwrap_or(0)),
-            (None, Some(seconds)) => (Duration::from_secs(seconds), 1),
+        let (time, left) = match (turn.clocks[turn.side.index()], self.seconds_per_move()) {
+            (Some(clock), _) if self.fischer_clock().is_some() => {
+                let main_time = clock.remaining.saturating_sub(clock.increment);
+                (clock.remaining, format!("{:.3} 0", main_time.as_secs_f64()))
+            }
+            (Some(clock), _) => {
+                let (seconds, stones) = gtp_clock::left(clock);
+                (clock.remaining, format!("{seconds} {stones}"))
+            }
+            (None, Some(seconds)) => (Duration::from_secs(seconds), format!("{seconds} 1")),
             (None, None) => return Ok(None),
         };
         if self.knows("time_left") {
-            let colour = colour_name(turn.side);
-            self.ask(&format!("time_left {colour} {} {stones}", time.as_secs()))?;
+            self.ask(&format!("time_left {} {left}", colour_name(turn.side)))?;
         }
         Ok(Some(time))
     }
 
     fn generate(&mut self, turn: &Turn<'_>) -> Result<(String, Duration), Fault> {
         let (wait, late) = patience(self.contestant, self.allow(turn)?);
-        let command = format!("genmove {}", colour_name(turn.side));
+        let verb = match turn.is_cleanup && self.can_clean_up() {
+            true => CLEANUP,
+            false => "genmove",
+        };
+        let command = format!("{verb} {}", colour_name(turn.side));
         let sent = self.process.send(&command);
         while let Some(line) = self.process.line(sent + wait)? {
             if line.text.starts_with(['=', '?']) {
@@ -151,29 +252,24 @@ impl<'a> Gtp<'a> {
 
 impl Driver for Gtp<'_> {
     fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
-        self.told = 0;
-        self.ask("clear_board")?;
-        let settings = match (self.contestant.tc, self.seconds_per_move()) {
+        self.clear_board()?;
+        let command = match (self.contestant.tc, self.seconds_per_move()) {
             _ if !self.keeps_time() => return Ok(()),
-            (Some(control), _) => {
-                let seconds = control.base_ms.div_ceil(1000).max(1);
-                match control.moves {
-                    Some(moves) => format!("0 {seconds} {moves}"),
-                    None => format!("{seconds} 0 0"),
-                }
+            (Some(control), _) if self.fischer_clock().is_some() => {
+                let [base, increment] =
+                    [control.base_ms, control.increment_ms].map(|time| time as f64 / 1000.0);
+                format!("kata-time_settings fischer {base} {increment}")
             }
-            (None, Some(seconds)) => format!("0 {seconds} 1"),
+            (Some(control), _) => format!("time_settings {}", gtp_clock::settings(control)),
+            (None, Some(seconds)) => format!("time_settings 0 {seconds} 1"),
             (None, None) => return Ok(()),
         };
-        self.ask(&format!("time_settings {settings}")).map(drop)
+        self.ask(&command).map(drop)
     }
 
     fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault> {
-        // GTP lets a colour move twice, and Othello engines refuse to hear of a forced pass.
-        for ply in (turn.plies.iter().skip(self.told)).filter(|ply| !ply.is_forced_pass) {
-            self.ask(&format!("play {} {}", colour_name(ply.side), ply.name))?;
-        }
-        self.told = turn.plies.len() + 1;
+        self.catch_up(turn.plies)?;
+        self.told += 1;
         let (name, time) = if turn.must_pass {
             (PASS.to_owned(), Duration::ZERO)
         } else {
@@ -186,11 +282,43 @@ impl Driver for Gtp<'_> {
         })
     }
 
+    fn claim(&mut self, plies: &[Ply]) -> Claim {
+        if !self.knows("final_status_list") {
+            return Claim::Unknown;
+        }
+        match (self.catch_up(plies)).and_then(|()| self.ask("final_status_list dead")) {
+            Ok(stones) => Claim::Dead(stones.split_whitespace().map(str::to_owned).collect()),
+            Err(fault) => {
+                // An answer that comes late would pass for that of the next command.
+                if fault.kind != Termination::Refusal {
+                    self.commands.retain(|command| command != CLEANUP);
+                    self.process.kill();
+                }
+                Claim::Unknown
+            }
+        }
+    }
+
+    fn can_clean_up(&self) -> bool {
+        self.knows(CLEANUP)
+    }
+
+    fn rewind(&mut self) -> Result<(), Fault> {
+        self.clear_board()
+    }
+
+    fn stderr(&mut self) -> String {
+        self.process.stderr()
+    }
+
     fn caveats(&self, game: &Spec) -> Vec<String> {
         let is_untold =
-            |key: &&str| self.contestant.cmd.is_some() && !matches!(*key, "size" | "komi");
-        let caveat = |key| format!("cannot be told {key}= over GTP, so its args= must see to that");
-        let untold = game.keys().filter(is_untold).map(caveat);
+            |key: &&str| self.contestant.cmd.is_some() && !self.parameters_told.contains(key);
+        let keys = game.keys().filter(is_untold).map(|key| format!("{key}="));
+        let rules = (self.rules_untold.iter()).map(|rules| format!("the rules ({rules})"));
+        let caveat =
+            |what| format!("cannot be told {what} over GTP, so its args= must see to that");
+        let untold = keys.chain(rules).map(caveat);
         untold.chain(self.time_caveat()).collect()
     }
 

@@ -3,20 +3,19 @@
 #[cfg(feature = "gui")]
 pub mod built_in;
 mod gtp;
+mod gtp_clock;
 pub mod uci;
 
-use std::path::{self, Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use super::contestant::{Contestant, Protocol};
+use super::launch;
 use super::played::{Note, Termination};
 use super::process::{Fault, Process};
 use super::supervisor::Supervisor;
 use crate::game::{Side, Spec};
-use crate::io::input::quoted;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
@@ -40,6 +39,8 @@ pub struct Turn<'a> {
     pub side: Side,
     pub must_pass: bool,
     pub clocks: [Option<Clock>; 2],
+    /// Whether play has resumed after a dispute, so that dead stones must be captured.
+    pub is_cleanup: bool,
 }
 
 pub struct Answer {
@@ -49,10 +50,44 @@ pub struct Answer {
     pub time: Duration,
 }
 
+/// What an engine says about the end of a game of Go.
+pub enum Claim {
+    /// It plays by our rules, in which every stone on the board is alive.
+    AsItStands,
+    Dead(Vec<String>),
+    /// It may have left dead stones, and cannot name them.
+    Unknown,
+}
+
 pub trait Driver {
+    /// Changes an option between games.
+    fn set_option(&mut self, _name: &str, _value: &str) -> Result<()> {
+        anyhow::bail!("it has no options")
+    }
+
     fn new_game(&mut self, seed: u64) -> Result<(), Fault>;
 
     fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault>;
+
+    /// Its view of the game that `plies` have ended.
+    fn claim(&mut self, _plies: &[Ply]) -> Claim {
+        Claim::AsItStands
+    }
+
+    /// Whether it can be asked to capture dead stones.
+    fn can_clean_up(&self) -> bool {
+        false
+    }
+
+    /// Is told that moves which it knows of have been taken back.
+    fn rewind(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// The last lines of its stderr.
+    fn stderr(&mut self) -> String {
+        String::new()
+    }
 
     /// What the user should know about how this engine is run.
     fn caveats(&self, game: &Spec) -> Vec<String>;
@@ -71,43 +106,30 @@ pub fn start<'a>(
     supervisor: &'a Supervisor,
 ) -> Result<Box<dyn Driver + 'a>> {
     let game = contestant.spec(game);
-    let command = command(contestant, &game)?;
-    let program = quoted(&command.get_program().to_string_lossy());
-    let process = Process::spawn(command, &contestant.name, supervisor)
-        .with_context(|| format!("cannot run {program}"))?;
+    let process = spawn(contestant, &game, supervisor)?;
     Ok(match contestant.proto {
         Protocol::Gtp => Box::new(gtp::Gtp::start(process, contestant, &game)?),
         _ => Box::new(uci::Uci::start(process, contestant, &game)?),
     })
 }
 
-fn this_program() -> Result<PathBuf> {
-    let path = std::env::current_exe().context("cannot find this program")?;
-    // Once a new build has replaced the file, Linux still has the running one.
-    Ok(if path.exists() {
-        path
-    } else {
-        "/proc/self/exe".into()
-    })
-}
-
-fn command(contestant: &Contestant, game: &Spec) -> Result<Command> {
-    let dir = Path::new(contestant.dir.as_deref().unwrap_or("."));
-    ensure!(dir.is_dir(), "dir={} is no directory", dir.display());
-    let mut command = Command::new(match contestant.cmd.as_deref() {
-        None => this_program()?,
-        // Platforms differ on whether a relative path starts from the child's directory.
-        Some(cmd) if cmd.contains(path::is_separator) && dir.join(cmd).exists() => {
-            path::absolute(dir.join(cmd))?
-        }
-        Some(cmd) if cmd.contains(path::is_separator) => path::absolute(cmd)?,
-        Some(cmd) => cmd.into(),
-    });
-    if contestant.cmd.is_none() && contestant.proto == Protocol::Gtp {
+pub fn spawn<'a>(
+    contestant: &Contestant,
+    game: &Spec,
+    supervisor: &'a Supervisor,
+) -> Result<Process<'a>> {
+    let cmd = contestant.cmd.as_deref();
+    let mut command = launch::command(cmd, contestant.dir.as_deref())?;
+    if cmd.is_none() && contestant.proto == Protocol::Gtp {
         command.args(["gtp", "--game", &game.to_string()]);
     }
-    command.args(&contestant.args).current_dir(dir);
-    Ok(command)
+    command.args(&contestant.args);
+    launch::spawn(
+        command,
+        cmd.unwrap_or("anyply"),
+        &contestant.name,
+        supervisor,
+    )
 }
 
 /// How long to wait for a move that is `allowed` this long, and the fault when none has come.

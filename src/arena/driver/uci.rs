@@ -80,7 +80,10 @@ impl Offer {
 
     pub fn command(&self, value: &str) -> String {
         match value {
-            "" => format!("setoption name {}", self.name),
+            // fastchess presses a button with `true`.
+            _ if value.is_empty() || self.kind == "button" => {
+                format!("setoption name {}", self.name)
+            }
             _ => format!("setoption name {} value {value}", self.name),
         }
     }
@@ -176,6 +179,23 @@ impl<'a> Uci<'a> {
         (self.offers.iter()).find(|offer| offer.name.eq_ignore_ascii_case(name))
     }
 
+    pub fn spin_options(&self) -> Vec<&str> {
+        let spins = self.offers.iter().filter(|offer| offer.kind == "spin");
+        spins.map(|offer| &*offer.name).collect()
+    }
+
+    /// The option of that name, or an error that lists the others.
+    pub fn require(&self, name: &str) -> Result<&Offer> {
+        self.offer(name).with_context(|| {
+            let names: Vec<&str> = self.offers.iter().map(|offer| &*offer.name).collect();
+            format!(
+                "it has no option {}; it has: {}",
+                quoted(name),
+                names.join(", ")
+            )
+        })
+    }
+
     fn choose(&mut self, game: &Spec) -> Result<()> {
         if self.offer(GAME).is_some() {
             return self.set(GAME, &game.to_string());
@@ -193,14 +213,10 @@ impl<'a> Uci<'a> {
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let offer = self.offer(name).with_context(|| {
-            let names: Vec<&str> = self.offers.iter().map(|offer| &*offer.name).collect();
-            format!(
-                "it has no option {}; it has: {}",
-                quoted(name),
-                names.join(", ")
-            )
-        })?;
+        let offer = self.require(name)?;
+        if offer.kind == "button" && value == "false" {
+            return Ok(());
+        }
         let command = format!("{}\nisready", offer.command(value));
         let lines = self.ask(&command, "readyok")?;
         if let Some(refusal) = lines.iter().find(|line| is_refusal(line)) {
@@ -260,6 +276,14 @@ impl<'a> Uci<'a> {
 }
 
 impl Driver for Uci<'_> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.set(name, value)
+    }
+
+    fn stderr(&mut self) -> String {
+        self.process.stderr()
+    }
+
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         let mut commands = String::new();
         if let Some(offer) = self.offer(SEED).filter(|_| !self.contestant.sets(SEED)) {

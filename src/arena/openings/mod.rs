@@ -31,22 +31,22 @@ pub struct Source {
     plies: Option<usize>,
     /// Stands for the file, whose path may differ from machine to machine.
     checksum: Option<String>,
+    /// How many openings are passed over at the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    skipped: Option<u64>,
     #[serde(skip)]
     listed: Vec<Opening>,
 }
 
 impl Source {
     pub fn new(words: &[String], game: &Spec, seed: u64) -> Result<Self> {
-        let keyed = |word: &String| match word.contains('=') {
-            true => word.clone(),
-            false => format!("file={word}"),
-        };
-        let words: Vec<String> = words.iter().map(keyed).collect();
-        let words = Words::new(&words, &["file", "plies", "order", "format"])?;
+        let words = Words::keyed(words, "file");
+        let words = Words::new(&words, &["file", "plies", "order", "format", "start"])?;
         let plies = words
             .integer("plies", 0..=1000)?
             .map(|plies| plies as usize);
         let order = words.choice("order", &["sequential", "random"])?;
+        let start = words.integer("start", 1..=u32::MAX.into())?;
         // A file shows its format by itself.
         words.choice("format", &["epd", "pgn"])?;
         let mut listed = match words.text("file") {
@@ -66,6 +66,7 @@ impl Source {
         Ok(Self {
             plies,
             checksum: (!listed.is_empty()).then(|| format!("{hash:016x}")),
+            skipped: start.map(|start| start - 1).filter(|&skipped| skipped > 0),
             listed,
         })
     }

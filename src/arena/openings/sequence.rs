@@ -30,8 +30,7 @@ pub struct Openings<'a> {
     random: Random,
     most_plies: usize,
     used: HashSet<u64>,
-    /// The last one generated, and its round.
-    latest: (u64, Opening),
+    generated: Vec<Opening>,
 }
 
 impl<'a> Openings<'a> {
@@ -42,7 +41,7 @@ impl<'a> Openings<'a> {
             random: Random::seed_from_u64(0),
             most_plies: source.plies.unwrap_or(0),
             used: HashSet::new(),
-            latest: Default::default(),
+            generated: Vec::new(),
         };
         if source.plies.is_none() && source.listed.is_empty() {
             openings.most_plies = openings.game_length()? / PARTS_OF_GAME;
@@ -68,16 +67,23 @@ impl<'a> Openings<'a> {
         Ok(longest)
     }
 
-    /// Rounds count from 1, and must be asked for in order.
+    /// Rounds count from 1.
     pub fn of_round(&mut self, round: u64) -> Result<Opening> {
-        let listed = &self.source.listed;
+        let (listed, index) = (
+            &self.source.listed,
+            round - 1 + self.source.skipped.unwrap_or(0),
+        );
         if !listed.is_empty() {
-            return Ok(listed[((round - 1) % listed.len() as u64) as usize].clone());
+            return Ok(listed[(index % listed.len() as u64) as usize].clone());
         }
-        while self.latest.0 < round && self.source.plies != Some(0) {
-            self.latest = (self.latest.0 + 1, self.generate()?);
+        if self.source.plies == Some(0) {
+            return Ok(Opening::default());
         }
-        Ok(self.latest.1.clone())
+        while self.generated.len() as u64 <= index {
+            let next = self.generate()?;
+            self.generated.push(next);
+        }
+        Ok(self.generated[index as usize].clone())
     }
 
     /// A game too small for a new and level opening gets a repeated or lopsided one.

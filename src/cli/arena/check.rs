@@ -1,4 +1,4 @@
-//! `anyply check`: an engine's protocol, put to the test.
+//! `anyply check`: an engine's rules and protocol, put to the test.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 
-use crate::arena::{self, Examination, Protocol, file_word};
+use crate::arena::{self, Audience, Examination, Protocol, file_word};
 use crate::game::Spec;
 
 #[derive(Args)]
@@ -27,6 +27,9 @@ pub struct Check {
     /// Try only these situations
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(arena::situation_names()))]
     only: Vec<String>,
+    /// Try only what a match needs, or only what a GUI needs beyond that
+    #[arg(long = "for", value_name = "WHOM")]
+    audience: Option<Audience>,
     /// How long an answer that is due at once may take
     #[arg(long, value_name = "MS", default_value_t = 2000, value_parser = value_parser!(u32).range(200..))]
     timeout: u32,
@@ -51,6 +54,7 @@ impl Check {
             game: game.map(Spec::self_contained).transpose()?,
             options: self.option,
             only: self.only,
+            audience: self.audience,
             patience: Duration::from_millis(self.timeout.into()),
             strict: self.strict,
             json: self.json,

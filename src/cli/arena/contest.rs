@@ -1,21 +1,18 @@
 //! `anyply match`: its flags, and the match that they describe.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-
 use anyhow::{Context, Result, ensure};
-use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
+use clap::{Args, FromArgMatches, value_parser};
 
-use super::{Output, check_distinct, or_usage};
-use crate::arena::{
-    self, Adjudication, Contestant, Format, Session, Setup, Shard, Source, Sprt, file_word,
-};
-use crate::engine::MAX_GAME_PLIES;
+use super::conditions::{Conditions, Occurrences, RepeatedFlag};
+use super::{Output, or_usage};
+use crate::arena::{self, Contestant, Format, Session, Setup, Shard, Sprt};
 use crate::game::Spec;
-use crate::games;
+use crate::io::output::complain;
 
 const DEFAULT_ROUNDS: u32 = 50;
 const DEFAULT_SPRT_ROUNDS: u32 = 100_000;
+/// A Swiss has this many rounds more than a knockout would need.
+const EXTRA_SWISS_ROUNDS: u32 = 2;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -24,48 +21,29 @@ Example:
       --each tc=1+0.01 --rounds 500 --concurrency 2 --sprt elo0=0 elo1=10 --out results.jsonl")]
 pub struct Match {
     #[command(flatten)]
-    engines: Engines,
+    engines: Occurrences<EngineFlag>,
     /// Keys for every engine that does not give them itself
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     each: Vec<String>,
     /// Openings, each played with both colours by each pairing [default: 50, with --sprt 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
-    /// Games at a time
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    concurrency: u16,
     /// Who meets whom
     #[arg(long, value_name = "FORMAT", default_value = "roundrobin")]
     tournament: Format,
-    /// plies=N for generated openings (0: the start position), or file=PATH [order=random] [plies=N]
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    openings: Vec<String>,
-    /// Decides the openings and the engines' Seed
-    #[arg(long, alias = "srand", value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// In a gauntlet, the first N engines meet every other
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    seeds: u16,
+    #[command(flatten)]
+    conditions: Conditions,
     /// Stop once a test is decided: elo0= elo1= [alpha=0.05] [beta=0.05] [model=normalized|logistic]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Option<Vec<String>>,
-    /// Give up for an engine whose score stays low: score= [movecount=1] [twosided=false]
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    resign: Option<Vec<String>>,
-    /// Draw when both scores stay near zero: score= [movecount=1] [movenumber=0]
-    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
-    draw: Option<Vec<String>>,
-    /// Draw a game that reaches this many plies
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=MAX_GAME_PLIES as i64))]
-    maxplies: u32,
-    /// The same in moves of both sides
-    #[arg(long, value_name = "N", conflicts_with = "maxplies", value_parser = value_parser!(u32).range(1..=MAX_GAME_PLIES as i64 / 2))]
-    maxmoves: Option<u32>,
     /// Play only the I-th of N shares of the games
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]
     output: Output,
-    /// Append every line exchanged with the engines
-    #[arg(long, value_name = "FILE", value_parser = file_word)]
-    log: Option<PathBuf>,
     /// Where stderr is no terminal, print the standings there every N games; 0 for never
     #[arg(long, value_name = "N", default_value_t = 20)]
     ratinginterval: u64,
@@ -78,49 +56,13 @@ pub struct Match {
     games: Option<String>,
 }
 
-/// The words of each `--engine`, which clap's derive would run together.
-struct Engines(Vec<Vec<String>>);
+struct EngineFlag;
 
-impl Args for Engines {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let help = "An engine, once for each: name= cmd= (this program if left out) args= dir= \
-                    proto=uci|ugi|gtp notation= option.NAME= tc= st= nodes= depth= timemargin= timeout=";
-        let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE");
-        command.arg(engine.num_args(0..).action(ArgAction::Append).help(help))
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for Engines {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let engines = matches.get_occurrences("engine").into_iter().flatten();
-        Ok(Self(
-            engines.map(|words| words.cloned().collect()).collect(),
-        ))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|engines| *self = engines)
-    }
-}
-
-/// Gives the flags of `match` a second dash where they have one, as in fastchess.
-pub fn respell(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let is_game = |word: &OsString| word.to_string_lossy().starts_with("--game");
-    let before = arguments.iter().position(|word| word == "match");
-    let Some(start) = before.filter(|&at| at == 1 || (at <= 3 && at > 1 && is_game(&arguments[1])))
-    else {
-        return arguments;
-    };
-    for word in &mut arguments[start..] {
-        if let [b'-', b'a'..=b'z', b'a'..=b'z', ..] = word.as_encoded_bytes() {
-            *word = OsString::from_iter(["-".as_ref(), word.as_os_str()]);
-        }
-    }
-    arguments
+impl RepeatedFlag for EngineFlag {
+    const NAME: &str = "engine";
+    const HELP: &str = "An engine, once for each: name= cmd= (this program if left out) args= dir= \
+                        proto=uci|ugi|gtp notation= option.NAME= tc= st= nodes= depth= timemargin= \
+                        timeout= restart=on";
 }
 
 impl Match {
@@ -131,53 +73,44 @@ impl Match {
             count == 2 || self.sprt.is_none(),
             "--sprt compares two engines, not {count}"
         );
-        Contestant::all(&self.engines.0, &self.each)
+        ensure!(
+            self.tournament != Format::Swiss || self.shard == Shard::WHOLE,
+            "a Swiss pairs each round by the last, so it cannot be split into shards"
+        );
+        let engines = Contestant::all(&self.engines.0, &self.each)?;
+        for note in Contestant::overrides(&self.engines.0, &self.each)? {
+            complain(&format!("note: {note}"));
+        }
+        Ok(engines)
     }
 
     fn setup(&self, game: &Spec) -> Result<Setup> {
         let engines = or_usage(self.engines());
-        let sprt = or_usage(
-            self.sprt
-                .as_deref()
-                .map(Sprt::new)
-                .transpose()
-                .context("--sprt"),
-        );
-        let adjudication = or_usage(Adjudication::new(
-            (self.maxmoves).map_or(self.maxplies as usize, |moves| 2 * moves as usize),
-            self.resign.as_deref(),
-            self.draw.as_deref(),
-        ));
-        games::check_two_players(game)?;
-        let game = game.self_contained()?;
-        games::open(&game)?;
+        let sprt = self.sprt.as_deref().map(Sprt::new);
+        let sprt = or_usage(sprt.transpose().context("--sprt"));
+        let rounds = self.rounds.unwrap_or(match (self.tournament, sprt) {
+            (_, Some(_)) => DEFAULT_SPRT_ROUNDS,
+            (Format::Swiss, _) => engines.len().next_power_of_two().ilog2() + EXTRA_SWISS_ROUNDS,
+            _ => DEFAULT_ROUNDS,
+        });
         Ok(Setup {
-            game: game.to_string(),
-            engines,
             tournament: self.tournament,
-            rounds: (self.rounds).unwrap_or(sprt.map_or(DEFAULT_ROUNDS, |_| DEFAULT_SPRT_ROUNDS)),
-            seed: self.seed,
-            openings: Source::new(&self.openings, &game, self.seed).context("--openings")?,
-            adjudication,
+            seeds: (self.tournament == Format::Gauntlet && self.seeds > 1)
+                .then_some(self.seeds.into()),
             sprt,
+            ..self.conditions.setup(game, engines, rounds)?
         })
     }
 
     pub fn run(self, game: &Spec) -> Result<bool> {
-        or_usage(check_distinct(&[
-            &self.output.out,
-            &self.output.pgnout,
-            &self.log,
-        ]));
+        let outputs = self.output.checked(&self.conditions.log)?;
         let setup = self.setup(game)?;
         let session = Session {
             shard: self.shard,
-            concurrency: self.concurrency.into(),
-            out: self.output.out,
-            pgnout: self.output.pgnout,
-            log: self.log,
+            concurrency: self.conditions.concurrency.into(),
+            outputs,
+            log: self.conditions.log,
             rating_interval: self.ratinginterval,
-            json: self.output.json,
         };
         arena::play(&setup, &session)
     }

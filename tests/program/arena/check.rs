@@ -55,6 +55,33 @@ fn faulty_engines_fail_for_the_right_reasons() {
 }
 
 #[test]
+fn the_rules_test_shows_the_shortest_position_that_an_engine_gets_wrong() {
+    let bench = Bench::new();
+    for (game, its_own, mistake) in [
+        (
+            "connect4:size=4x4",
+            "connect4:size=4x5",
+            "the column is full",
+        ),
+        (
+            "quoridor:size=5",
+            "quoridor:size=5,jumps=false",
+            "left the legal",
+        ),
+        ("go:size=3", "go:size=3,suicide=true", "it is suicide"),
+    ] {
+        let line = format!("check PROGRAM --game {game} --for match --only rules --timeout 20000");
+        assert_eq!(bench.report(&line)["situations"][0]["verdict"], "ok");
+        let run = bench.run(&format!("{line} --option Game={its_own}"));
+        let is_right =
+            run.stdout.contains(mistake) && run.stdout.contains("For a match: fails rules");
+        assert!(run.status == 1 && is_right, "{}", run.stdout);
+        let position = run.stdout.lines().nth(1).unwrap();
+        assert!(position.split_whitespace().count() <= 4 + 6, "{position}");
+    }
+}
+
+#[test]
 fn a_quirk_fails_only_a_strict_check() {
     let bench = Bench::new();
     let line = "check 'sh FAULTY ponder PROGRAM' --only search --timeout 20000";

@@ -116,6 +116,61 @@ fn no_process_outlives_the_runner_however_it_ends() {
 }
 
 #[test]
+fn a_suspended_game_is_played_again_and_nohup_survives_a_hangup() {
+    let bench = Bench::new();
+    let arguments = against("slow", "st=3 timemargin=0 depth=1");
+    let line = format!("match {arguments} --openings plies=0 --maxplies 2 --log @/log --out @/out");
+    let mut runner = (Command::new("nohup").arg(PROGRAM).args(bench.words(&line)))
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    wait_until("the engine thinks", || {
+        bench.read("log").contains("< go movetime")
+    });
+    let pid = runner.id().to_string();
+    assert!(signal("STOP", &pid));
+    std::thread::sleep(Duration::from_millis(3200));
+    assert!(signal("HUP", &pid) && signal("CONT", &pid));
+    let stderr = std::io::read_to_string(runner.stderr.take().unwrap()).unwrap();
+    assert!(
+        runner.wait().unwrap().success() && stderr.contains("game 1 is played again"),
+        "{stderr}"
+    );
+    let endings = bench
+        .games("out")
+        .into_iter()
+        .map(|game| game["termination"].clone());
+    assert_eq!(Vec::from_iter(endings), ["ply cap", "ply cap"]);
+}
+
+#[test]
+fn the_usual_slips_name_their_cure() {
+    use std::os::unix::fs::PermissionsExt;
+    let bench = Bench::new();
+    for (name, text, mode) in [
+        ("unmarked", "#!/bin/sh\n".to_owned(), 0o644),
+        ("windows", "#!/bin/sh\r\n".to_owned(), 0o755),
+        ("buffered", "#!/bin/sh\nsed s/uci/uciok/".to_owned(), 0o755),
+        ("Engine1.exe", format!("#!/bin/sh\nexec '{PROGRAM}'"), 0o755),
+    ] {
+        bench.write(name, text);
+        std::fs::set_permissions(bench.0.path().join(name), PermissionsExt::from_mode(mode))
+            .unwrap();
+    }
+    let line = format!("match {GOOD} --rounds 1 --engine dir=@/ depth=1");
+    for (keys, cure) in [
+        ("'cmd=python3 bot.py'", "write cmd=python3 args=bot.py"),
+        ("cmd=unmarked", "chmod +x unmarked"),
+        ("cmd=./windows", "CRLF"),
+        ("cmd=./buffered timeout=1", "flush the output"),
+    ] {
+        bench.refuses(&format!("{line} {keys}"), 1, cure);
+    }
+    assert_eq!(bench.report(&format!("{line} cmd=Engine1.exe"))["games"], 2);
+}
+
+#[test]
 fn a_killed_match_resumes_and_a_running_one_keeps_its_file() {
     let bench = Bench::new();
     let arguments = format!("{RANDOM} --rounds 100 --concurrency 2");

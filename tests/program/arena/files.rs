@@ -58,6 +58,48 @@ fn a_match_resumes_wherever_its_files_break_off() {
 }
 
 #[test]
+fn files_of_the_first_release_resume_grow_and_merge() {
+    let bench = Bench::new();
+    let out = include_str!("../../data/release-match.jsonl");
+    let pgn = include_str!("../../data/release-match.pgn");
+    bench.write("old", out);
+    bench.write("out", &out[..out.len() - 40]);
+    bench.write("pgn", &pgn[..pgn.find("[GameNumber \"3").unwrap()]);
+    let line = format!("match {RANDOM} --out @/out --pgnout @/pgn");
+    let report = bench.report(&format!("{line} --rounds 2"));
+    assert_eq!(bench.games("out"), bench.games("old"));
+    assert_eq!(bench.report("results @/old @/pgn --pgnout @/copy"), report);
+    assert_eq!(bench.read("copy"), pgn);
+    let grown = bench.report(&format!("{line} --rounds 3"));
+    assert_eq!(bench.read("pgn").matches("[Event ").count(), 6);
+    assert_eq!(bench.report("results @/copy @/old @/out @/pgn"), grown);
+}
+
+#[test]
+fn records_are_added_to_a_file_of_any_size() {
+    use std::io::{Read, Seek, SeekFrom};
+    const SIZE: u64 = 257 << 20;
+    let bench = Bench::new();
+    bench.write("pgn", "");
+    let path = bench.0.path().join("pgn");
+    let mut file = std::fs::File::options()
+        .read(true)
+        .write(true)
+        .open(path)
+        .unwrap();
+    file.set_len(SIZE).unwrap();
+    for rounds in [1, 2] {
+        bench.report(&format!(
+            "match {RANDOM} --rounds {rounds} --out @/out --pgnout @/pgn"
+        ));
+    }
+    let mut added = String::new();
+    file.seek(SeekFrom::Start(SIZE)).unwrap();
+    file.read_to_string(&mut added).unwrap();
+    assert_eq!(added.matches("\n\n[Event ").count(), 4);
+}
+
+#[test]
 fn other_files_are_refused_and_left_as_they_are() {
     let bench = Bench::new();
     let line = format!("match {RANDOM} --rounds 1 --out @/out");
@@ -114,6 +156,6 @@ fn records_keep_odd_names_scores_and_times_and_are_checked() {
     bench.refuses(
         "results @/pgn",
         1,
-        "game 1: line 12: move 1: cannot play 'q'",
+        "game 1: line 14: move 1: cannot play 'q'",
     );
 }

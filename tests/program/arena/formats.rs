@@ -178,6 +178,54 @@ fn each_engine_gets_its_own_limits_protocol_and_notation() {
 }
 
 #[test]
+fn a_command_line_for_fastchess_runs_with_notes() {
+    let bench = Bench::new();
+    bench.write("book", "a\nb\nc\n");
+    let run = bench.run(
+        "match -engine name=a restart=on plies=2 -engine name=b -each tc=inf plies=1 proto=uci \
+         -openings file=@/book format=epd order=sequential start=3 -rounds 2 -games 2 -repeat -recover \
+         -event 'Club night' -site Here -pgnout notation=uci file=@/pgn nodes=true -use-affinity \
+         -log file=@/log level=trace engine=true -report penta=false -tb /none -out @/out",
+    );
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    for note in [
+        "-pgnout notation=uci is ignored",
+        "-tb /none is ignored",
+        "engine 1 keeps its own plies=2",
+    ] {
+        assert!(run.stderr.contains(note), "{}", run.stderr);
+    }
+    assert_eq!(
+        Vec::from_iter(bench.games("out").iter().map(opening)).concat(),
+        ["c", "c", "a", "a"]
+    );
+    assert!(
+        bench
+            .read("pgn")
+            .starts_with("[Event \"Club night\"]\n[Site \"Here\"]\n[Date ")
+    );
+    let count = |name, line| {
+        bench
+            .sent_to(name)
+            .iter()
+            .filter(|sent| *sent == line)
+            .count()
+    };
+    assert_eq!((count("a", "uci"), count("b", "uci")), (5, 2));
+    assert!(count("a", "go depth 2") > 0 && count("b", "go depth 1") > 0);
+    bench.refuses(
+        &format!("match {RANDOM} -pgnout notation=uci"),
+        2,
+        "--pgnout <FILE>",
+    );
+    bench.refuses(
+        "match -quick cmd=@/one cmd=@/two book=@/book",
+        1,
+        "engine one: cannot run",
+    );
+}
+
+#[test]
 fn games_are_capped_and_adjudicated() {
     let bench = Bench::new();
     let first = |arguments: &str| {

@@ -6,6 +6,12 @@ mod check;
 mod faults;
 mod files;
 mod formats;
+#[cfg(unix)]
+mod go;
+#[cfg(unix)]
+mod league;
+#[cfg(unix)]
+mod tune;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -14,7 +20,7 @@ use crate::support::{PROGRAM, Run, run};
 
 const RANDOM: &str = "--engine name=a --engine name=b --each option.Strategy=random nodes=1";
 
-/// Runs command lines in which `@` is a fresh directory, and FAULTY and GTP are the test engines.
+/// Runs command lines in which `@` is a fresh directory, and FAULTY, GTP and HILL are the test engines.
 struct Bench(TempDir);
 
 impl Bench {
@@ -28,6 +34,7 @@ impl Bench {
             word.replace("@/", &format!("{}/", self.0.path().display()))
                 .replace("FAULTY", &format!("'{engines}/faulty.sh'"))
                 .replace("GTP", &format!("'{engines}/gtp.sh'"))
+                .replace("HILL", &format!("'{engines}/hill.sh'"))
                 .replace("PROGRAM", &format!("'{PROGRAM}'"))
         };
         shlex::split(line)
@@ -78,7 +85,9 @@ impl Bench {
         let mut games: Vec<Value> = (text.lines().skip(1))
             .map(|line| serde_json::from_str(line).unwrap())
             .collect();
+        games.retain(|line| line["settings"].is_null());
         for game in &mut games {
+            game["date"].take();
             for note in game["notes"].as_array_mut().unwrap() {
                 note["ms"].take();
             }

@@ -1,0 +1,111 @@
+//! A file of JSON lines that a run appends to, and that a later run takes up again.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::io::input::{Lines, is_utf16};
+use crate::io::output::Appender;
+
+/// Checks that a header line is of this format and version.
+pub fn header(line: &str, format: &str, version: u64, what: &str) -> Result<Value> {
+    let value: Value = serde_json::from_str(line).unwrap_or_default();
+    ensure!(value["format"] == format, "this is no {what}");
+    ensure!(
+        value["version"] == version,
+        "the file has version {}, and this program reads version {version}",
+        value["version"]
+    );
+    Ok(value)
+}
+
+/// Hands the first line to `start` and each later one to `add`. Says whether the last breaks off.
+pub fn read<T>(
+    path: &Path,
+    start: impl FnOnce(&str) -> Result<T>,
+    add: impl Fn(&mut T, &str) -> Result<()>,
+) -> Result<(T, bool)> {
+    let mut lines = Lines::open(Some(path))?.peekable();
+    let (number, first) = lines.next().context("the file is empty")?;
+    let mut contents =
+        (first.and_then(|line| start(&line))).with_context(|| format!("line {number}"))?;
+    while let Some((number, line)) = lines.next() {
+        // A line can also break off inside a character, and is then no text at all.
+        let is_text = line.is_ok();
+        let Err(error) = line.and_then(|line| add(&mut contents, &line)) else {
+            continue;
+        };
+        let syntax = error.downcast_ref::<serde_json::Error>();
+        if lines.peek().is_none() && (!is_text || syntax.is_some_and(serde_json::Error::is_eof)) {
+            return Ok((contents, true));
+        }
+        let problem = if syntax.is_some() { " is no game" } else { "" };
+        return Err(error.context(format!("line {number}{problem}")));
+    }
+    Ok((contents, false))
+}
+
+pub struct Journal(Appender);
+
+impl Journal {
+    /// Starts the file with `header`. If it has begun already, gives what `take_up` makes of it,
+    /// which also says whether the last line breaks off. A file that is refused stays as it is.
+    pub fn open<T>(
+        path: &Path,
+        header: &impl Serialize,
+        take_up: impl FnOnce() -> Result<(T, bool)>,
+    ) -> Result<(Self, Option<T>)> {
+        let journal = Self(Appender::open(path)?);
+        let attempt = || {
+            // /dev/null and pipes hold nothing to resume.
+            if !path.is_file() {
+                return journal.append(header).map(|()| None);
+            }
+            journal.0.lock()?;
+            let (whole_lines, tail) = split_tail(path)?;
+            if whole_lines == 0 && serde_json::to_vec(header)?.starts_with(&tail) {
+                journal.0.truncate(0)?;
+                return journal.append(header).map(|()| None);
+            }
+            let (contents, is_torn) = take_up()?;
+            ensure!(!is_torn || !tail.is_empty(), "its last line is no game");
+            if is_torn {
+                journal.0.truncate(whole_lines)?;
+            } else if !tail.is_empty() {
+                journal.0.append(b"\n")?;
+            }
+            Ok(Some(contents))
+        };
+        let contents = attempt()
+            .with_context(|| format!("cannot resume {}, which is left as it is", path.display()))?;
+        Ok((journal, contents))
+    }
+
+    pub fn append(&self, entry: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(entry)? + "\n";
+        self.0.append(line.as_bytes())
+    }
+}
+
+/// The length of the file up to its last line end, and the bytes after that.
+fn split_tail(path: &Path) -> Result<(u64, Vec<u8>)> {
+    let mut source = BufReader::new(File::open(path)?);
+    ensure!(
+        !is_utf16(source.fill_buf()?),
+        "it has been saved as UTF-16, and games are added in UTF-8"
+    );
+    let (mut length, mut line) = (0, Vec::new());
+    while source.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+        length += line.len() as u64;
+        line.clear();
+    }
+    let whole = line
+        .iter()
+        .rposition(|&byte| byte == b'\r')
+        .map_or(0, |end| end + 1);
+    Ok((length + whole as u64, line.split_off(whole)))
+}

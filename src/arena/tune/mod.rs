@@ -1,0 +1,284 @@
+//! `anyply tune`: an engine plays itself with its options nudged both ways, and they follow the wins.
+
+mod spsa;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Protocol;
+use super::driver::{self, uci::Uci};
+use super::journal::{self, Journal};
+use super::openings::Openings;
+use super::played::Termination;
+use super::referee::Referee;
+use super::report::aligned;
+use super::runner::{prepare, progress_bar};
+use super::schedule::Fixture;
+use super::setup::{Setup, check_same};
+use super::supervisor::Supervisor;
+use super::words::Words;
+use super::workers::{play_fairly, share_out};
+use crate::game::{Side, Spec};
+use crate::io::input::quoted;
+use crate::io::output::{complain, printable, say};
+use spsa::{Parameter, Spsa};
+
+const FORMAT: &str = "anyply-tune";
+const VERSION: u64 = 1;
+/// In a pipe, the estimate is printed this many times in a run.
+const REPORTS: u64 = 20;
+
+pub struct Tuning {
+    /// A match between two copies of the engine.
+    pub setup: Setup,
+    /// The words of each `--param`.
+    pub parameters: Vec<Vec<String>>,
+    pub rate: Option<f64>,
+    pub concurrency: usize,
+    pub out: Option<PathBuf>,
+    pub log: Option<PathBuf>,
+    pub json: bool,
+}
+
+/// A line of the file: a pair of games, and the estimate after it.
+#[derive(Serialize, Deserialize)]
+struct Round {
+    round: u64,
+    lead: i32,
+    forfeits: u64,
+    values: Vec<f64>,
+}
+
+/// How far a run has come.
+struct Progress {
+    done: HashSet<u64>,
+    forfeits: u64,
+    estimate: Vec<f64>,
+}
+
+impl Progress {
+    fn new(spsa: &Spsa) -> Self {
+        Self {
+            done: HashSet::new(),
+            forfeits: 0,
+            estimate: spsa
+                .parameters
+                .iter()
+                .map(|parameter| parameter.start)
+                .collect(),
+        }
+    }
+
+    fn add(&mut self, spsa: &Spsa, round: &Round) -> Result<()> {
+        ensure!(
+            (1..=spsa.rounds.into()).contains(&round.round)
+                && (-2..=2).contains(&round.lead)
+                && round.forfeits <= 2
+                && self.done.insert(round.round),
+            "round {} does not belong to this run",
+            round.round
+        );
+        self.forfeits += round.forfeits;
+        spsa.update(round.round, round.lead, &mut self.estimate);
+        Ok(())
+    }
+
+    fn table(&self, spsa: &Spsa) -> String {
+        let head = ["Option", "Start", "Now", "Min", "Max", "Step"].map(str::to_owned);
+        let mut rows = vec![head.to_vec()];
+        for (parameter, &value) in spsa.parameters.iter().zip(&self.estimate) {
+            let Parameter {
+                start,
+                min,
+                max,
+                step,
+                ..
+            } = *parameter;
+            let now = match parameter.is_integer {
+                true => format!("{value:.1}"),
+                false => parameter.text(value, 0.5),
+            };
+            let [start, min, max, step] =
+                [start, min, max, step].map(|number| (number as f32).to_string());
+            rows.push(vec![parameter.name.clone(), start, now, min, max, step]);
+        }
+        let mut lines = vec![format!("{} of {} rounds", self.done.len(), spsa.rounds)];
+        lines.extend(aligned(&rows));
+        lines
+            .extend((self.forfeits > 0).then(|| format!("{} games were forfeited", self.forfeits)));
+        printable(&lines.join("\n"))
+    }
+
+    fn report(&self, spsa: &Spsa, as_json: bool) -> String {
+        let values = spsa.parameters.iter().zip(&self.estimate);
+        if as_json {
+            let entry = |(parameter, &value): (&Parameter, &f64)| {
+                let mut entry = json!(parameter);
+                (entry["estimate"], entry["value"]) =
+                    (json!(value), json!(parameter.text(value, 0.5)));
+                entry
+            };
+            let report = json!({
+                "rounds": self.done.len(),
+                "planned": spsa.rounds,
+                "forfeits": self.forfeits,
+                "options": Value::from_iter(values.map(entry)),
+            });
+            return report.to_string();
+        }
+        let word = |(parameter, &value): (&Parameter, &f64)| {
+            let word = format!("option.{}={}", parameter.name, parameter.text(value, 0.5));
+            shlex::try_quote(&word).map_or(String::new(), |word| word.into_owned())
+        };
+        format!(
+            "{}\n{}",
+            self.table(spsa),
+            Vec::from_iter(values.map(word)).join(" ")
+        )
+    }
+}
+
+impl Tuning {
+    /// Asks the engine about the options that are to be tuned.
+    fn plan(&self, game: &Spec, supervisor: &Supervisor) -> Result<Spsa> {
+        let contestant = &self.setup.engines[0];
+        let spec = contestant.spec(game);
+        let engine = Uci::start(
+            driver::spawn(contestant, &spec, supervisor)?,
+            contestant,
+            &spec,
+        )?;
+        ensure!(
+            !self.parameters.is_empty(),
+            "give --param NAME for each option to tune; the engine's spin options are: {}",
+            engine.spin_options().join(", ")
+        );
+        let mut parameters: Vec<Parameter> = Vec::new();
+        for words in &self.parameters {
+            let words = Words::keyed(words, "name");
+            let words = Words::new(&words, &Parameter::KEYS).context("--param")?;
+            let name = words
+                .text("name")
+                .context("--param needs the name of an option")?;
+            let offer = engine.require(name).context("the engine")?;
+            ensure!(
+                parameters.iter().all(|known| known.name != offer.name),
+                "--param {} is given twice",
+                quoted(name)
+            );
+            let mut given = contestant.options.iter();
+            let given = given.find(|(known, _)| known.eq_ignore_ascii_case(name));
+            let parameter = Parameter::new(&words, offer, given.map(|(_, value)| &**value));
+            parameters.push(parameter.with_context(|| format!("--param {}", quoted(name)))?);
+        }
+        Ok(Spsa {
+            parameters,
+            rate: self.rate.unwrap_or(Spsa::usual_rate(self.setup.rounds)),
+            rounds: self.setup.rounds,
+            seed: self.setup.seed,
+        })
+    }
+
+    fn open(&self, path: &Path, spsa: &Spsa) -> Result<(Journal, Option<Progress>)> {
+        let header =
+            json!({ "format": FORMAT, "version": VERSION, "settings": self.setup, "spsa": spsa });
+        let start = |line: &str| {
+            check_same(
+                &journal::header(line, FORMAT, VERSION, "file of anyply tune")?,
+                &header,
+            )?;
+            Ok(Progress::new(spsa))
+        };
+        let add =
+            |progress: &mut Progress, line: &str| progress.add(spsa, &serde_json::from_str(line)?);
+        Journal::open(path, &header, || journal::read(path, start, add))
+    }
+
+    /// Tunes, and prints the values. Says whether the run came to its end.
+    pub fn run(&self) -> Result<bool> {
+        let (setup, game) = (&self.setup, &self.setup.game.parse()?);
+        ensure!(
+            setup.engines[0].proto != Protocol::Gtp,
+            "GTP has no options to tune"
+        );
+        let (supervisor, _) = prepare(setup, &setup.engines[..1], self.log.as_deref())?;
+        let spsa = &self.plan(game, &supervisor)?;
+        let opened = self.out.as_ref().map(|path| self.open(path, spsa));
+        let (journal, earlier) = opened.transpose()?.unzip();
+        let mut progress = earlier.flatten().unwrap_or_else(|| Progress::new(spsa));
+        let (done, rounds) = (progress.done.clone(), u64::from(spsa.rounds));
+        if !done.is_empty() {
+            complain(&format!("resuming after {} rounds", done.len()));
+        }
+        let bar = progress_bar(done.len() as u64, rounds, progress.table(spsa))?;
+        let mut openings = Openings::new(&setup.openings, game, setup.seed)?;
+        let tasks = (1..=rounds).filter(|round| !done.contains(round));
+        // One worker must see each result before it goes on, for a run to repeat exactly.
+        let shared = Mutex::new(&mut progress);
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = share_out(
+            &supervisor,
+            self.concurrency,
+            || Referee::new(setup, game, &supervisor),
+            tasks.map(|round| Ok((round, openings.of_round(round)?))),
+            |referee, (number, opening)| {
+                referee.options = spsa.rivals(number, &lock().estimate);
+                let mut round = Round {
+                    round: number,
+                    lead: 0,
+                    forfeits: 0,
+                    values: Vec::new(),
+                };
+                for (fixture, side) in Fixture::pair(number - 1, number, [0, 1])
+                    .into_iter()
+                    .zip(Side::BOTH)
+                {
+                    let Some(game) = play_fairly(referee, fixture, &opening)? else {
+                        return Ok(None);
+                    };
+                    ensure!(game.termination != Termination::Refusal, "{}", game.reason);
+                    if game.termination.is_fault() {
+                        round.forfeits += 1;
+                        complain(&game.summary());
+                    }
+                    round.lead += game.result.sign_for(side);
+                }
+                let mut progress = lock();
+                progress.add(spsa, &round)?;
+                round.values.clone_from(&progress.estimate);
+                journal
+                    .iter()
+                    .try_for_each(|journal| journal.append(&round))?;
+                Ok(Some((progress.done.len() as u64, progress.table(spsa))))
+            },
+            |(count, table)| {
+                match &bar {
+                    Some(bar) => {
+                        bar.set_position(count);
+                        bar.set_message(table);
+                    }
+                    None if count < rounds && count.is_multiple_of(rounds.div_ceil(REPORTS)) => {
+                        complain(&table)
+                    }
+                    None => {}
+                }
+                Ok(true)
+            },
+        );
+        bar.inspect(|bar| bar.finish_and_clear());
+        say(&progress.report(spsa, self.json));
+        let is_finished = progress.done.len() as u64 == rounds;
+        if !is_finished {
+            complain(match journal {
+                Some(_) => "the run is unfinished; the same command resumes it",
+                None => "the run is unfinished; with --out FILE a run can be resumed",
+            });
+        }
+        supervisor.check_log().and(outcome).map(|()| is_finished)
+    }
+}
