@@ -95,6 +95,11 @@ fn relay<G: Players>(
 ) {
     match progress {
         Progress::Trace(path, trace) => listener(Event::Trace(&position.names(path), trace)),
+        Progress::Proving(bounds) => listener(Event::Proving {
+            nodes: budget.nodes(),
+            elapsed: budget.elapsed(),
+            bounds,
+        }),
         Progress::Lines(report) => listener(Event::Info(&Info {
             depth: report.depth,
             selective_depth: report.selective_depth,
@@ -276,7 +281,7 @@ impl<G: Players> Engine for GameEngine<G> {
             budget,
             threads: options.threads,
             seed: random.random(),
-            selective: options.selective,
+            selective: options.selective && !limits.full_width,
             trace: options.trace,
             book: options.book(game.books().filter(|_| uses_book)),
             listener: &|progress| relay(position, progress, budget, options.multi_pv, listener),

@@ -22,7 +22,7 @@ pub use position::{MAX_GAME_PLIES, Position, split_position};
 use crate::game::{Ink, Outcome, Side, Term};
 use crate::learn::{Evaluation, Learner};
 use crate::scene::{Scene, Viewpoint};
-use crate::search::{Books, Limits, Score, Signals, Trace};
+use crate::search::{Books, Bounds, Limits, Score, Signals, Trace};
 
 /// Opening an engine is cheap: its tables are allocated by the first search.
 pub trait Engine: Send {
@@ -172,6 +172,13 @@ pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
 pub enum Event<'a> {
     Info(&'a Info),
+    /// A proof is under way.
+    Proving {
+        nodes: u64,
+        elapsed: Duration,
+        /// Of the solved score.
+        bounds: Option<Bounds<f64>>,
+    },
     /// A step of a traced search, after the moves given.
     Trace(&'a [String], Trace),
 }

@@ -115,8 +115,14 @@ pub trait Heuristics: Rules {
         -self.evaluate()
     }
 
-    /// The result of one quick random game from an unfinished position.
-    fn playout(&mut self, random: &mut Random, scratch: &mut Playout<Self>) -> Outcome {
-        scratch.play_uniformly(self, random)
+    /// The result of one quick random game from an unfinished position. One that can take long
+    /// ends once `is_stopped`.
+    fn playout(
+        &mut self,
+        random: &mut Random,
+        scratch: &mut Playout<Self>,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Outcome {
+        scratch.play_uniformly(self, random, is_stopped)
     }
 }

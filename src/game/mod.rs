@@ -4,6 +4,7 @@ mod heuristics;
 mod notation;
 mod parameter;
 mod playout;
+mod repetition;
 pub mod rows;
 mod rules;
 mod spec;
@@ -12,6 +13,7 @@ pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
 pub use notation::{Ink, Notation, PASS, View, file_letter, without_move_number};
 pub use parameter::{Kind, Parameter, Settings, read_size};
 pub use playout::Playout;
+pub use repetition::Repetition;
 pub use rules::{Move, Outcome, Rules, Side, mix};
 pub use spec::Spec;
 

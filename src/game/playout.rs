@@ -6,6 +6,8 @@ use super::{Heuristics, Move, Outcome, Random, Rules};
 
 /// Some games can wander for ever; the evaluation judges those.
 const MAX_PLIES: usize = 300;
+/// Reading the clock costs about as much as a move in a small game.
+const PLIES_BETWEEN_LOOKS: usize = 16;
 
 /// Buffers that one thread reuses from playout to playout.
 pub struct Playout<G: Rules> {
@@ -23,12 +25,20 @@ impl<G: Rules> Default for Playout<G> {
 }
 
 impl<G: Heuristics> Playout<G> {
-    pub fn play_uniformly(&mut self, game: &mut G, random: &mut Random) -> Outcome {
+    pub fn play_uniformly(
+        &mut self,
+        game: &mut G,
+        random: &mut Random,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Outcome {
         let outcome = loop {
             if let Some(outcome) = game.outcome() {
                 break outcome;
             }
-            if self.played.len() == MAX_PLIES {
+            let plies = self.played.len();
+            if plies == MAX_PLIES
+                || ((plies + 1).is_multiple_of(PLIES_BETWEEN_LOOKS) && is_stopped())
+            {
                 break Outcome::from_lead(game.side_to_move(), game.evaluate().cmp(&0));
             }
             self.moves.clear();

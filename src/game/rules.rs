@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use super::Repetition;
+
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
@@ -85,9 +87,9 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// A hash of the position, with all 64 bits well mixed.
     fn key(&self) -> u64;
 
-    /// Whether this position has occurred before, in a game where repeating it leads to a draw.
-    fn repeats(&self) -> bool {
-        false
+    /// In a game where the third occurrence of a position draws, how near that is.
+    fn repetition(&self) -> Repetition {
+        Repetition::default()
     }
 
     /// In a finished game that is won by points, the lead of the side to move.

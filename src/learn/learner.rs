@@ -36,7 +36,7 @@ pub trait Learner: Send + Sync {
 fn replay<G: Features>(start: &G, lesson: &Lesson, mut visit: impl FnMut(&mut G, f32)) {
     let mut game = start.clone();
     for (&mv, &target) in lesson.moves.iter().zip(&lesson.targets) {
-        if !game.repeats() && game.known_result().is_none() {
+        if game.repetition().distance().is_none() && game.known_result().is_none() {
             visit(&mut game, f32::from(target) / f32::from(u16::MAX));
         }
         game.make(Move(mv));

@@ -74,7 +74,11 @@ impl<G: Heuristics> Auto<G> {
             let lines = vec![solution.line(Goal::Score)];
             return Some(job.conclude(proven_depth(&lines), lines));
         }
-        let alone = Job { threads: 1, ..*job };
+        let alone = Job {
+            threads: 1,
+            listener: &|_| {},
+            ..*job
+        };
         let lines = self.prove(game, Goal::Score, &alone, job.budget.with_nodes(0))?;
         let lines = job.conclude(proven_depth(&lines), lines);
         Some(self.make_it_hard(game, job, lines))

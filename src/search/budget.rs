@@ -18,6 +18,8 @@ pub struct Budget<'a> {
     pondering: bool,
     /// Set when a teammate has finished the work.
     called_off: Option<&'a AtomicBool>,
+    /// Called whenever a thread has added to the shared count, so that a long search can report.
+    pulse: &'a (dyn Fn() + Sync),
 }
 
 impl<'a> Budget<'a> {
@@ -31,6 +33,7 @@ impl<'a> Budget<'a> {
             time: None,
             pondering: false,
             called_off: None,
+            pulse: &|| {},
         }
     }
 
@@ -55,6 +58,10 @@ impl<'a> Budget<'a> {
             called_off: Some(called_off),
             ..self
         }
+    }
+
+    pub(super) fn with_pulse(self, pulse: &'a (dyn Fn() + Sync)) -> Self {
+        Self { pulse, ..self }
     }
 
     /// A `share` of the time and nodes that are left, to be used in full.
@@ -170,6 +177,7 @@ impl Meter<'_> {
         // Threads that write the shared count too often fight over its cache line.
         if self.budget.node_limit != u64::MAX || self.counted - self.shared >= 64 * self.interval {
             self.share();
+            (self.budget.pulse)();
         }
         if self.budget.is_spent() {
             return None;

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::{Book, Budget, Score};
+use super::{Book, Bounds, Budget, Score};
 use crate::game::{Move, Random};
 
 /// A way of choosing moves. It owns whatever tables it keeps from move to move.
@@ -76,6 +76,11 @@ impl<'a> Job<'a> {
         (self.listener)(Progress::Lines(report));
     }
 
+    /// Tells what a solver has proven of the score so far.
+    pub fn narrow(&self, bounds: Bounds<f64>) {
+        (self.listener)(Progress::Proving(Some(bounds)));
+    }
+
     /// Reports `lines` as the whole result of a search without a table, and hands them back.
     pub fn conclude(&self, depth: u32, mut lines: Vec<Line>) -> Vec<Line> {
         lines.truncate(self.lines);
@@ -95,6 +100,8 @@ impl<'a> Job<'a> {
 
 pub enum Progress<'a> {
     Lines(Report<'a>),
+    /// A proof is under way, with these bounds on the solved score if any are known.
+    Proving(Option<Bounds<f64>>),
     Trace(&'a [Move], Trace),
 }
 

@@ -17,6 +17,8 @@ pub struct Clock {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Limits {
     pub depth: Option<u32>,
+    /// Take no shortcut, whatever the options say.
+    pub full_width: bool,
     pub nodes: Option<u64>,
     pub move_time: Option<Duration>,
     /// The first player's, then the second's.

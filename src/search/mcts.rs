@@ -98,7 +98,7 @@ impl<G: Heuristics> Tree<G> {
         best.1
     }
 
-    fn descend(&mut self) -> Outcome {
+    fn descend(&mut self, budget: Budget<'_>) -> Outcome {
         let mut current = 0;
         loop {
             if let Some(outcome) = self.game.outcome() {
@@ -108,7 +108,9 @@ impl<G: Heuristics> Tree<G> {
                 self.expand(current);
             }
             if self.nodes[current].children == 0 {
-                return self.game.playout(&mut self.random, &mut self.scratch);
+                return self
+                    .game
+                    .playout(&mut self.random, &mut self.scratch, &|| budget.is_spent());
             }
             current = self.most_promising_child(self.nodes[current]);
             self.path
@@ -116,8 +118,8 @@ impl<G: Heuristics> Tree<G> {
         }
     }
 
-    fn simulate(&mut self) {
-        let outcome = self.descend();
+    fn simulate(&mut self, budget: Budget<'_>) {
+        let outcome = self.descend(budget);
         self.deepest = self.deepest.max(self.path.len());
         while let Some((index, undo)) = self.path.pop() {
             let node = &mut self.nodes[index];
@@ -150,7 +152,7 @@ impl<G: Heuristics> Tree<G> {
             && !budget.is_past_target(1.0)
             && meter.tick().is_some()
         {
-            self.simulate();
+            self.simulate(budget);
             if reports && meter.count() >= 1024 && meter.count().is_power_of_two() {
                 meter.share();
                 report(std::slice::from_ref(self), job);

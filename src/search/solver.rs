@@ -1,7 +1,12 @@
 //! The place for a game's own exact solver.
 
-use super::{Job, Line, Player, Score};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::{Job, Line, Player, Progress, Score};
 use crate::game::Move;
+
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How much to prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,11 +46,15 @@ impl Solution {
 }
 
 pub trait Solver<G>: Send {
-    /// A rough guess at the nodes that proving the outcome takes.
-    fn expected_nodes(&self, game: &G) -> f64;
+    /// A rough guess at the nodes that proving the outcome takes. `Auto` goes by it.
+    fn expected_nodes(&self, _game: &G) -> f64 {
+        f64::INFINITY
+    }
 
     /// The rough speed of one thread.
-    fn nodes_per_second(&self) -> f64;
+    fn nodes_per_second(&self) -> f64 {
+        1e6
+    }
 
     /// The best of `job.moves` in an unfinished game, or `None` if the budget ran out.
     fn solve(&mut self, game: &G, goal: Goal, job: &Job<'_>) -> Option<Solution>;
@@ -74,22 +83,48 @@ pub struct Solving<G> {
 impl<G> Solving<G> {
     /// The lines that could be proven, unreported.
     pub(super) fn prove(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
-        let mut remaining = job.moves.to_vec();
-        let mut lines = Vec::new();
-        while lines.len() < job.lines {
-            let job = Job {
-                moves: &remaining,
-                lines: 1,
-                ..*job
-            };
-            let Some(solution) = self.solver.solve(game, self.goal, &job) else {
-                break;
-            };
-            remaining.retain(|&mv| mv != solution.moves[0]);
-            lines.push(solution.line(self.goal));
-        }
-        lines
+        let goal = self.goal;
+        prove_each(goal, job, &mut |job| self.solver.solve(game, goal, job))
     }
+}
+
+/// Proves the best move, then the best of the rest, and so on. A long proof reports how it stands.
+fn prove_each(
+    goal: Goal,
+    job: &Job<'_>,
+    solve: &mut dyn FnMut(&Job<'_>) -> Option<Solution>,
+) -> Vec<Line> {
+    // When the next report is due, and the bounds that it will give.
+    let state = Mutex::new((job.budget.elapsed() + REPORT_INTERVAL, None));
+    let state = || state.lock().unwrap_or_else(PoisonError::into_inner);
+    let listener = |progress: Progress<'_>| {
+        if let (Progress::Proving(bounds), Goal::Score) = (progress, goal) {
+            state().1 = bounds;
+        }
+    };
+    let pulse = || {
+        let (now, (due, bounds)) = (job.budget.elapsed(), &mut *state());
+        if now >= *due {
+            *due = now + REPORT_INTERVAL;
+            (job.listener)(Progress::Proving(*bounds));
+        }
+    };
+    let (mut remaining, mut lines) = (job.moves.to_vec(), Vec::new());
+    while lines.len() < job.lines {
+        let Some(solution) = solve(&Job {
+            moves: &remaining,
+            lines: 1,
+            budget: job.budget.with_pulse(&pulse),
+            listener: &listener,
+            ..*job
+        }) else {
+            (job.listener)(Progress::Proving(state().1));
+            break;
+        };
+        remaining.retain(|&mv| mv != solution.moves[0]);
+        lines.push(solution.line(goal));
+    }
+    lines
 }
 
 /// The depth to report for proven lines: as far as they are known to reach.

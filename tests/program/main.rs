@@ -14,6 +14,7 @@ mod library;
 mod maze;
 mod protocol;
 mod quoridor;
+mod repetition;
 mod reversi;
 mod scene;
 #[cfg(unix)]

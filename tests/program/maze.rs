@@ -406,14 +406,14 @@ fn the_search_finds_the_block_that_wins_and_classic_only_runs() {
 }
 
 #[test]
-fn auto_beats_a_rival_that_only_runs_with_both_colours() {
+fn auto_wins_a_lost_race_against_a_rival_that_only_runs() {
     let game = on(
-        "mazerace:",
-        &tool("generate --loops 15 --goal middle --seed 1005", ""),
+        "mazerace:blocks=1,",
+        &tool("generate --size 9 --loops 30 --goal middle --seed 8", ""),
     );
     let engines = "match --engine name=auto --engine name=classic option.Strategy=classic";
     let arguments =
-        format!("{engines} --each nodes=1500 --rounds 1 --openings plies=0 --json --game {game}");
+        format!("{engines} --each nodes=5000 --rounds 1 --openings plies=0 --json --game {game}");
     let report: Value =
         serde_json::from_str(&run(&Vec::from_iter(arguments.split(' ')), "").stdout).unwrap();
     assert_eq!(

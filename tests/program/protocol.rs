@@ -348,3 +348,44 @@ fn games_completions_and_usage_errors() {
         unknown.status == 1 && unknown.stdout.is_empty() && unknown.stderr.contains("'colour'")
     );
 }
+
+#[test]
+fn a_proof_that_is_cut_short_gives_its_bounds_and_says_so() {
+    for (game, bounds) in [
+        ("connect4:size=8x7", "-28 28"),
+        ("othello", "-64 64"),
+        ("quoridor", "-1 1"),
+        ("mazerace", "-1 1"),
+        ("go:size=9,komi=0", "-81 81"),
+    ] {
+        let reply = reply(game, "go solve nodes 50\n");
+        let ending =
+            format!("\ninfo string bounds {bounds}\ninfo string no proof was reached\nbestmove ");
+        assert!(
+            reply.starts_with("info nodes ") && reply.contains(&ending),
+            "{game}: {reply}"
+        );
+    }
+}
+
+#[test]
+fn a_long_proof_reports_while_it_runs() {
+    let mut engine = Conversation::start(&["--game", "connect4:size=9x7"]);
+    engine.send("go solve");
+    let lines = engine.read_until("info string bounds ");
+    assert!(lines[0].starts_with("info nodes "), "{lines:?}");
+    engine.send("stop");
+    engine.read_until("bestmove");
+}
+
+#[test]
+fn go_mate_searches_that_far_and_answers() {
+    let found = reply("connect4", "position startpos moves d d e e\ngo mate 2\n");
+    assert!(found.contains("score mate 2 "), "{found}");
+    let none = reply("quoridor:size=5", "go mate 2\n");
+    let last = none.lines().rev().nth(1).unwrap();
+    assert!(
+        last.starts_with("info depth 3 ") && !none.contains("mate"),
+        "{none}"
+    );
+}

@@ -102,7 +102,12 @@ impl Heuristics for Go {
         10 + self.board.empties().len() as u32 / 4
     }
 
-    fn playout(&mut self, random: &mut Random, _scratch: &mut Playout<Self>) -> Outcome {
+    fn playout(
+        &mut self,
+        random: &mut Random,
+        _: &mut Playout<Self>,
+        _: &dyn Fn() -> bool,
+    ) -> Outcome {
         let mut board = self.board.clone();
         board.play_lightly(self.colour(), random);
         self.rules.outcome(board.final_lead())

@@ -15,7 +15,7 @@ use super::board::Stone;
 use super::rules::{Ban, Go, PASS};
 use crate::game::{Move, Rules, Side, mix};
 use crate::platform::memory::SharedWords;
-use crate::search::{Goal, Job, Meter, Solution, Solver};
+use crate::search::{Bounds, Goal, Job, Meter, Solution, Solver};
 
 /// Keeps the recursion within any thread's stack. No search that deep would end.
 const MAX_PLIES: u16 = 1000;
@@ -227,14 +227,6 @@ impl Proof<'_> {
 }
 
 impl Solver<Go> for ProofSearch {
-    fn expected_nodes(&self, game: &Go) -> f64 {
-        6_f64.powi(game.graph().size() as i32)
-    }
-
-    fn nodes_per_second(&self) -> f64 {
-        2e6
-    }
-
     /// Deepens, and narrows the mover's lead in area from both ends until they meet.
     fn solve(&mut self, game: &Go, goal: Goal, job: &Job<'_>) -> Option<Solution> {
         let (side, points) = (game.side, game.graph().size() as i32);
@@ -254,6 +246,8 @@ impl Solver<Go> for ProofSearch {
         };
         let mut best = job.moves[0];
         for depth in 1..=MAX_PLIES {
+            let [lower, upper] = [low, high].map(|lead| f64::from(lead) - komi);
+            job.narrow(Bounds { lower, upper });
             while low < high
                 && let answer = proof.ask(side, low + 1, depth, job.moves)?
                 && answer.mover_wins

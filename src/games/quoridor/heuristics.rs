@@ -167,7 +167,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
                 return None;
             }
         }
-        if self.repetition.looms || !self.outruns_pawn(leader, length) {
+        if self.repetition.looms() || !self.outruns_pawn(leader, length) {
             return None;
         }
         Some(if moves {
@@ -212,7 +212,12 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     }
 
     /// Walks along shortest paths and now and then blocks the opponent's, until a race is left.
-    fn playout(&mut self, random: &mut Random, _scratch: &mut Playout<Self>) -> Outcome {
+    fn playout(
+        &mut self,
+        random: &mut Random,
+        _: &mut Playout<Self>,
+        _: &dyn Fn() -> bool,
+    ) -> Outcome {
         const MAX_PLIES: u32 = 200;
         let (board, start) = (self.board, self.position);
         for _ in 0..MAX_PLIES {

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Squares};
 use super::position::{Action, Pawns, Position};
-use crate::game::{Move, Outcome, Rules, Side};
+use crate::game::{Move, Outcome, Repetition, Rules, Side};
 use crate::learn::Evaluator;
 
 #[derive(Clone, Debug)]
@@ -16,16 +16,6 @@ pub struct Quoridor<W> {
     history: Vec<Pawns>,
 }
 
-/// Walls never leave the board, so only the positions since the last one can recur.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Repetition {
-    plies_since_wall: usize,
-    /// How often this position has occurred before.
-    earlier: u8,
-    /// Whether some position has occurred twice, so that going there would draw.
-    pub looms: bool,
-}
-
 impl<W: Squares> Quoridor<W> {
     pub fn new(board: Board<W>, position: Position<W>) -> Self {
         Self {
@@ -37,15 +27,9 @@ impl<W: Squares> Quoridor<W> {
         }
     }
 
-    fn since_wall(&self) -> &[Pawns] {
-        &self.history[self.history.len() - self.repetition.plies_since_wall..]
-    }
-
     /// The positions with these walls whose next occurrence draws.
     pub fn seen_twice(&self) -> Vec<Pawns> {
-        let seen = [self.since_wall(), &[self.position.pawns]].concat();
-        let repeated = (0..seen.len()).filter(|&ply| seen[..ply].contains(&seen[ply]));
-        repeated.map(|ply| seen[ply]).collect()
+        self.repetition.drawn(&self.history, self.position.pawns)
     }
 }
 
@@ -76,10 +60,8 @@ impl<W: Squares> Rules for Quoridor<W> {
         if let Action::Place(_) = mv.into() {
             self.repetition = Repetition::default();
         } else {
-            self.repetition.plies_since_wall += 1;
-            let same = |pawns: &&Pawns| **pawns == self.position.pawns;
-            self.repetition.earlier = self.since_wall().iter().filter(same).count() as u8;
-            self.repetition.looms |= self.repeats();
+            let position = &self.position;
+            (self.repetition).advance(&self.history, &position.pawns, || position.key());
         }
         undo
     }
@@ -96,7 +78,7 @@ impl<W: Squares> Rules for Quoridor<W> {
         if self.position.has_arrived(&self.board, last_mover) {
             return Some(Outcome::Win(last_mover));
         }
-        (self.repetition.earlier >= 2).then_some(Outcome::Draw)
+        self.repetition.is_draw().then_some(Outcome::Draw)
     }
 
     #[inline]
@@ -105,8 +87,8 @@ impl<W: Squares> Rules for Quoridor<W> {
     }
 
     #[inline]
-    fn repeats(&self) -> bool {
-        self.repetition.earlier > 0
+    fn repetition(&self) -> Repetition {
+        self.repetition
     }
 
     /// The last ply is counted from its bit sets.

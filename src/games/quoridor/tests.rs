@@ -184,7 +184,7 @@ fn the_solver_knows_which_positions_would_now_draw() {
     let mut solver = ExactSolver::new(board, 1 << 15).unwrap();
     let mut changed = 0;
     in_random_play(board, 300, |game| {
-        if !game.repetition.looms {
+        if !game.repetition.looms() {
             return;
         }
         for mv in game.legal_moves() {

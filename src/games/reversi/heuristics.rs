@@ -106,7 +106,12 @@ impl<K: Kernel> Heuristics for Reversi<K> {
     }
 
     /// Passes only to win or for want of a move: random passes would end most games early.
-    fn playout(&mut self, random: &mut Random, _scratch: &mut Playout<Self>) -> Outcome {
+    fn playout(
+        &mut self,
+        random: &mut Random,
+        _: &mut Playout<Self>,
+        _: &dyn Fn() -> bool,
+    ) -> Outcome {
         let start = self.state;
         loop {
             if let Some(outcome) = self.outcome() {

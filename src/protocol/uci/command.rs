@@ -15,8 +15,12 @@ use crate::io::input::{items, quoted, without_comment};
 use crate::scene::Viewpoint;
 use crate::search::{Goal, Limits, MAX_DEPTH, MAX_TIME};
 
-const GO_WORDS: [&str; 17] = [
+/// A longer mate would take minutes to find in Quoridor with every move searched.
+const FULL_WIDTH_MATE: u64 = 3;
+
+const GO_WORDS: [&str; 18] = [
     "depth",
+    "mate",
     "nodes",
     "movetime",
     "wtime",
@@ -121,6 +125,10 @@ fn amount(name: &str, input: &mut &str) -> Result<u64> {
     })
 }
 
+fn shallower(depth: Option<u32>, plies: u64) -> Option<u32> {
+    Some(plies.min(depth.unwrap_or(MAX_DEPTH).into()) as u32)
+}
+
 fn go(mut input: &str) -> Result<Command> {
     let mut limits = Limits::default();
     let mut perft = None;
@@ -130,7 +138,12 @@ fn go(mut input: &str) -> Result<Command> {
         let mut number = || amount(&name, &mut input);
         let time = |milliseconds: u64| Duration::from_millis(milliseconds).min(MAX_TIME);
         match name.as_str() {
-            "depth" => limits.depth = Some(number()?.min(MAX_DEPTH.into()) as u32),
+            "depth" => limits.depth = shallower(limits.depth, number()?),
+            "mate" => {
+                let moves = number()?;
+                limits.depth = shallower(limits.depth, moves.saturating_mul(2).saturating_sub(1));
+                limits.full_width = moves <= FULL_WIDTH_MATE;
+            }
             "nodes" => limits.nodes = Some(number()?),
             "movetime" => limits.move_time = Some(time(number()?)),
             "wtime" | "p1time" => limits.clocks[0].remaining = Some(time(number()?)),

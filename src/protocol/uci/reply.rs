@@ -1,5 +1,7 @@
 //! The text of the engine's replies.
 
+use std::time::Duration;
+
 use super::command::Dialect;
 use crate::engine::{Event, Info};
 use crate::game::Term;
@@ -12,7 +14,7 @@ setoption name NAME value VALUE        set an option, such as Game, Strategy, Ha
 ucinewgame | uginewgame                start a new game
 position startpos|fen FEN [moves ...]  set the position
 go [depth N] [nodes N] [movetime MS] [wtime MS btime MS winc MS binc MS] [movestogo N]
-   [infinite] [ponder] [searchmoves ...]  search, and answer bestmove
+   [mate N] [infinite] [ponder] [searchmoves ...]  search, and answer bestmove
 go solve                               search until the value is proven
 go perft N                             count the move sequences of N plies
 stop | ponderhit | quit                end the search; start its clock; leave
@@ -44,6 +46,10 @@ fn score(score: Score, plies_per_move: u32, dialect: Dialect) -> String {
     }
 }
 
+fn rate(count: u64, elapsed: Duration) -> u64 {
+    (count as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
+}
+
 fn info(info: &Info, dialect: Dialect) -> String {
     let Info {
         depth,
@@ -52,7 +58,7 @@ fn info(info: &Info, dialect: Dialect) -> String {
         table_permille,
         ..
     } = *info;
-    let nps = (nodes as f64 / info.elapsed.as_secs_f64().max(1e-6)) as u64;
+    let nps = rate(nodes, info.elapsed);
     let mut lines = Vec::new();
     for (rank, variation) in (1..).zip(&info.variations) {
         lines.push(format!(
@@ -103,6 +109,18 @@ fn trace(
 pub fn event(event: Event<'_>, dialect: Dialect) -> String {
     match event {
         Event::Info(state) => info(state, dialect),
+        Event::Proving {
+            nodes,
+            elapsed,
+            bounds,
+        } => {
+            let (nps, time) = (rate(nodes, elapsed), elapsed.as_millis());
+            let bounds = bounds.map_or_else(String::new, |bounds| {
+                let [lower, upper] = [bounds.lower, bounds.upper].map(score_text);
+                format!("\ninfo string bounds {lower} {upper}")
+            });
+            format!("info nodes {nodes} nps {nps} time {time}{bounds}")
+        }
         Event::Trace(path, step) => trace(path, step),
     }
 }

@@ -15,7 +15,7 @@ use crate::games;
 use crate::io::input::quoted;
 use crate::io::output::Outlet;
 use crate::learn::Evaluation;
-use crate::search::{Limits, Signals};
+use crate::search::{Limits, Score, Signals};
 
 const NO_MOVE: &str = "bestmove 0000";
 
@@ -214,6 +214,10 @@ impl Session {
         let [best, replies @ ..] = &verdict.choice[..] else {
             return Ok(NO_MOVE.to_owned());
         };
+        let best_score = verdict.variations.first().map(|line| line.score);
+        if limits.solve.is_some() && !best_score.is_some_and(Score::is_proven) {
+            transcript.say("info string no proof was reached");
+        }
         signals.wait(|| !limits.is_open_ended(signals));
         Ok(match replies.first().filter(|_| self.preferences.ponder) {
             Some(reply) => format!("bestmove {best} ponder {reply}"),

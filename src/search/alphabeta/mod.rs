@@ -7,7 +7,7 @@ mod table;
 
 use anyhow::Result;
 
-use super::{Claims, Job, Line, Player, Report, run_team};
+use super::{Claims, Job, Line, Player, Report, Score, Solution, run_team};
 use crate::game::Heuristics;
 use node::Searcher;
 use root::Iteration;
@@ -20,6 +20,8 @@ pub struct AlphaBeta {
     /// Whether leaves are judged by playouts, not by the evaluation.
     playouts: bool,
     depth_reached: u32,
+    /// The `Repetition::drawn_key` at the root, under which the table was filled.
+    drawn_key: u64,
 }
 
 impl AlphaBeta {
@@ -28,6 +30,7 @@ impl AlphaBeta {
             table: Table::new(bytes)?,
             playouts: false,
             depth_reached: 0,
+            drawn_key: 0,
         })
     }
 
@@ -41,6 +44,24 @@ impl AlphaBeta {
     /// The last whole iteration of the last search.
     pub(super) fn depth_reached(&self) -> u32 {
         self.depth_reached
+    }
+
+    /// A proof, if a search of the job's budget finds one. Nothing is reported.
+    pub fn prove<G: Heuristics>(&mut self, game: &G, job: &Job<'_>) -> Option<Solution> {
+        let silent = Job {
+            depth: None,
+            listener: &|_| {},
+            ..*job
+        };
+        let Line { score, moves } = self.search(game, &silent).pop()?;
+        let Score::Proven { value, plies } = score else {
+            return None;
+        };
+        Some(Solution {
+            value,
+            plies,
+            moves,
+        })
     }
 
     /// Searches as `Player::search` does, but takes up the iterations after depth `done`.
@@ -91,6 +112,11 @@ impl AlphaBeta {
 
 impl<G: Heuristics> Player<G> for AlphaBeta {
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        // A stored win may lead through a position that now draws, or a draw rest on one that does not.
+        let drawn_key = game.repetition().drawn_key;
+        if std::mem::replace(&mut self.drawn_key, drawn_key) != drawn_key {
+            self.table.forget();
+        }
         self.table.begin_search();
         self.search_beyond(game, job, 0)
     }

@@ -2,6 +2,10 @@
 //!
 //! A decisive value always rests on finished games alone: a node is lost only if every move was
 //! searched and lost, and no shortcut returns more than an estimate.
+//!
+//! A line that comes back to a position below the root counts as drawn. A bound that rests on such
+//! a cycle holds only for paths through that position (the graph history interaction problem), so
+//! the table keeps it from later searches.
 
 use rand::SeedableRng;
 
@@ -13,6 +17,7 @@ use crate::search::score::{self, DECISIVE, INFINITE, WIN};
 use crate::search::{Claim, Claims, Job, Meter, Progress, Step, Trace};
 
 const PLAYOUTS_PER_LEAF: i32 = 8;
+const NO_CYCLE: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -46,6 +51,8 @@ pub struct Searcher<'a, G: Heuristics> {
     pub tracing: bool,
     /// The best line found from each ply on.
     pub variations: Vec<Vec<Move>>,
+    /// The earliest ply that a cycle goes back to, of those that the last value rests on.
+    cycle_ply: usize,
     ordering: Ordering,
     /// The moves of every node on the path, end to end.
     candidates: Vec<Candidate>,
@@ -68,6 +75,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             deepest: 0,
             tracing: false,
             variations: vec![Vec::new(); MAX_DEPTH as usize + 2],
+            cycle_ply: NO_CYCLE,
             ordering: Ordering::new(),
             candidates: Vec::with_capacity(1024),
             path: Vec::with_capacity(MAX_DEPTH as usize),
@@ -138,6 +146,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         let ply = self.path.len();
         self.deepest = self.deepest.max(ply);
         self.variations[ply].clear();
+        self.cycle_ply = NO_CYCLE;
         if let Some(value) = self.leaf_value(depth) {
             return Some(self.traced(Step::Leaf, value, window));
         }
@@ -177,6 +186,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             at_least,
             at_most: value < window.beta,
             certain: self.guesses == guesses_before,
+            path_dependent: self.cycle_ply < ply,
         };
         self.table.store(key, entry);
         Some(value)
@@ -186,16 +196,20 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     #[inline]
     fn leaf_value(&mut self, depth: i32) -> Option<i32> {
         let ply = self.path.len();
-        if let Some(outcome) = self.game.outcome() {
-            // A draw by repetition holds only for this path.
-            self.guesses += u64::from(self.game.repeats());
+        let outcome = self.game.outcome();
+        // A position that has occurred once, at the root or before, is no draw yet.
+        if let Some(distance) = self.game.repetition().distance()
+            && distance < ply
+            && (self.job.selective || outcome.is_some())
+        {
+            self.guesses += 1;
+            self.cycle_ply = ply - distance;
+            return Some(0);
+        }
+        if let Some(outcome) = outcome {
             return Some(score::of_outcome(&self.game, outcome, ply));
         }
         if self.job.selective {
-            if self.game.repeats() {
-                self.guesses += 1;
-                return Some(0);
-            }
             match self.game.known_result() {
                 Some(Known::Win(plies)) => return Some(WIN - ply as i32 - plies as i32),
                 Some(Known::Loss(plies)) => return Some(ply as i32 + plies as i32 - WIN),
@@ -212,10 +226,10 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             return self.evaluation();
         };
         let side = self.game.side_to_move();
-        let mut balance = 0;
+        let (mut balance, is_spent) = (0, || self.job.budget.is_spent());
         for _ in 0..PLAYOUTS_PER_LEAF {
-            balance += self.game.playout(random, scratch).sign_for(side);
-            if self.job.budget.is_spent() {
+            balance += self.game.playout(random, scratch, &is_spent).sign_for(side);
+            if is_spent() {
                 break;
             }
         }
@@ -248,6 +262,9 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             return None;
         }
         self.guesses += u64::from(!entry.certain);
+        if entry.path_dependent {
+            self.cycle_ply = 0;
+        }
         Some(value)
     }
 
@@ -292,7 +309,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         let left_out = self.list_moves(depth, table_move, narrowed);
         let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
         let listed = first..self.candidates.len();
-        let mut next = first;
+        let (mut next, mut cycle_ply) = (first, NO_CYCLE);
         while let Some(candidate) = candidate_at(&mut self.candidates, listed.clone(), next) {
             let (mv, rank) = (candidate.mv, usize::from(candidate.rank));
             let (is_first, may_wait) = (best == -INFINITE, listed.contains(&next));
@@ -333,16 +350,19 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 (best, best_move) = (value, mv);
             }
             if value >= window.beta {
+                cycle_ply = self.cycle_ply;
                 self.ordering
                     .reward(mv, &self.candidates[first..first + rank], side, ply, depth);
                 self.traced(Step::Cutoff, value, rest);
                 break;
             }
+            cycle_ply = cycle_ply.min(self.cycle_ply);
             if value > rest.alpha {
                 self.extend_variation(ply, mv);
             }
         }
         self.candidates.truncate(first);
+        self.cycle_ply = cycle_ply;
         if left_out && best <= -DECISIVE && best < window.beta {
             return self.best_move(depth, window, table_move, false);
         }

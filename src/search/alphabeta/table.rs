@@ -11,7 +11,7 @@ use crate::platform::cpu::prefetch;
 use crate::platform::memory::SharedWords;
 
 const BUCKET_WORDS: usize = 8;
-const GENERATION_SHIFT: u32 = 43;
+const GENERATION_SHIFT: u32 = 44;
 const LAST_GENERATION: u64 = u64::MAX >> GENERATION_SHIFT;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct Entry {
     pub at_most: bool,
     /// No estimate went into the value, so it holds at every depth.
     pub certain: bool,
+    /// The value rests on a return to a position on the way here.
+    pub path_dependent: bool,
 }
 
 impl Entry {
@@ -36,17 +38,22 @@ impl Entry {
             | u64::from(self.at_least) << 40
             | u64::from(self.at_most) << 41
             | u64::from(self.certain) << 42
+            | u64::from(self.path_dependent) << 43
             | generation << GENERATION_SHIFT
     }
 
-    fn unpack(data: u64) -> Self {
+    /// A bound that depends on the path holds only in the search that found it.
+    fn unpack(data: u64, generation: u64) -> Self {
+        let path_dependent = data >> 43 & 1 != 0;
+        let holds = !path_dependent || data >> GENERATION_SHIFT == generation;
         Self {
             mv: Move(data as u16),
             value: i32::from((data >> 16) as i16),
             depth: i32::from((data >> 32) as u8),
-            at_least: data >> 40 & 1 != 0,
-            at_most: data >> 41 & 1 != 0,
+            at_least: holds && data >> 40 & 1 != 0,
+            at_most: holds && data >> 41 & 1 != 0,
             certain: data >> 42 & 1 != 0,
+            path_dependent,
         }
     }
 }
@@ -102,7 +109,8 @@ impl Table {
     pub fn probe(&self, key: u64) -> Option<Entry> {
         self.bucket(key).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key && self.is_live(data)).then(|| Entry::unpack(data))
+            (check.load(Relaxed) ^ data == key && self.is_live(data))
+                .then(|| Entry::unpack(data, self.generation))
         })
     }
 
@@ -117,7 +125,7 @@ impl Table {
                 return i64::MIN;
             }
             let age = self.generation - (data >> GENERATION_SHIFT);
-            i64::from(Entry::unpack(data).depth) - 4 * age as i64
+            i64::from(Entry::unpack(data, self.generation).depth) - 4 * age as i64
         };
         if let Some([check, data]) = self.bucket(key).iter().min_by_key(worth) {
             let packed = entry.pack(self.generation);
@@ -167,6 +175,7 @@ mod tests {
             at_least: true,
             at_most: false,
             certain: true,
+            path_dependent: false,
         };
         for (key, depth) in [(1, 5), (2, 1), (3, 7), (4, 6), (5, 2)] {
             table.store(key, entry(depth));

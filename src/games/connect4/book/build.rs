@@ -6,12 +6,15 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
 
+use super::super::MAX_WIDTH;
 use super::super::notation::Spelling;
 use super::super::rules::Connect4;
 use super::super::solver::ExactSolver;
 use super::journal::{Findings, Journal, position_text};
-use crate::game::{Move, Notation, Rules};
+use crate::game::{Move, Notation, Random, Rules};
 use crate::platform::bits::Word;
 use crate::search::{
     Book, BookEntry, BookPlan, Books, Budget, Goal, Job, Signals, Solution, Solver, run_team,
@@ -37,6 +40,7 @@ struct Builder<'a, W> {
 
 pub fn build<W: Word>(game: &Connect4<W>, plan: &BookPlan<'_>) -> Result<Option<Book>> {
     let start = Connect4::new(game.board.clone(), Spelling::Digits);
+    check_size(estimated_positions(&start, plan.stones), plan.stones)?;
     let mut edge = Vec::new();
     gather(
         &start,
@@ -68,6 +72,39 @@ pub fn build<W: Word>(game: &Connect4<W>, plan: &BookPlan<'_>) -> Result<Option<
     Ok(Some(Book::new(&game.book_game(), entries)))
 }
 
+fn check_size(positions: usize, stones: u32) -> Result<()> {
+    ensure!(
+        positions <= MAX_POSITIONS,
+        "a book of {stones} stones would hold over {MAX_POSITIONS} positions; ask for fewer stones"
+    );
+    Ok(())
+}
+
+/// Knuth's estimate of a tree's size (1975) from random games, with each position's weight shared
+/// among the columns that may have been played last. Not all of those were, so it errs low.
+fn estimated_positions<W: Word>(start: &Connect4<W>, stones: u32) -> usize {
+    const GAMES: u32 = 20_000;
+    let (mut random, mut total) = (Random::seed_from_u64(0), 0.0);
+    for _ in 0..GAMES {
+        let (mut game, mut weight) = (start.clone(), 1.0);
+        let mut tops = [None; MAX_WIDTH as usize];
+        for _ in 0..stones {
+            let mut moves = game.legal_moves();
+            moves.retain(|&mv| game.after(mv).outcome().is_none());
+            let Some(&mv) = moves.choose(&mut random) else {
+                break;
+            };
+            let mover = Some(game.side_to_move());
+            tops[usize::from(mv.0)] = mover;
+            weight *= moves.len() as f64 / tops.iter().filter(|&&top| top == mover).count() as f64;
+            total += weight;
+            game.make(mv);
+        }
+    }
+    // A position and its mirror image share an entry.
+    (total / f64::from(2 * GAMES)) as usize
+}
+
 /// Collects in `edge` a path to each unfinished position of so many `stones`.
 fn gather<W: Word>(
     game: &Connect4<W>,
@@ -79,10 +116,7 @@ fn gather<W: Word>(
     if game.outcome().is_some() || !seen.insert(game.book_key()) {
         return Ok(());
     }
-    ensure!(
-        seen.len() <= MAX_POSITIONS,
-        "a book of {stones} stones would hold over {MAX_POSITIONS} positions; ask for fewer stones"
-    );
+    check_size(seen.len(), stones)?;
     if game.stones == stones {
         edge.push(path.clone());
         return Ok(());

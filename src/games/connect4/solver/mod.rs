@@ -1,4 +1,4 @@
-//! The exact solver: null-window searches that close in on the score.
+//! The exact solver: MTD(f) over a null-window search.
 //!
 //! Values are solved scores for the side to move. Most positions are never searched, because
 //! `bounds` decides them from their threats.
@@ -67,11 +67,11 @@ impl ExactSolver {
             .iter()
             .map(|mv| game.landing(mv.0.into()))
             .collect();
-        let most = job.book.and_then(|book| game.stored_score(book));
+        let known = job.book.and_then(|book| game.stored_score(book));
         let claims = Claims::among(job.threads);
         let results = run_team(job.threads, job.budget, |_, budget| {
             Search::new(&game.board, lines, &self.table, claims.as_ref(), budget)
-                .solve(root, &moves, goal, most)
+                .solve(root, &moves, goal, known, job)
         });
         let (value, cells) = results.into_iter().flatten().next()?;
         let column = |cell: W| Move((cell.lowest() / (game.board.height + 1)) as u16);

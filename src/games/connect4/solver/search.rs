@@ -8,10 +8,10 @@ use super::super::board::Board;
 use super::bounds::{Judge, Node, Settled, UNBOUNDED};
 use super::lines::Lines;
 use super::ordering::Ordering;
-use super::table::{Bounds, Slot, Table};
+use super::table::{Slot, Table};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Isa;
-use crate::search::{Budget, Claim, Claims, Goal, Meter};
+use crate::search::{Bounds, Budget, Claim, Claims, Goal, Job, Meter, mtdf};
 
 /// Smaller positions are solved sooner than threads can agree on them.
 const SHARED_FROM_EMPTY: i32 = 25;
@@ -75,6 +75,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         moves: &[W],
         goal: Goal,
         known: Option<i32>,
+        job: &Job<'_>,
     ) -> Option<(i32, Vec<W>)> {
         let wanted = moves.iter().fold(W::ZERO, |all, &cell| all | cell);
         let limit = if goal == Goal::Outcome { 1 } else { UNBOUNDED };
@@ -82,26 +83,26 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         let safe = moves
             .iter()
             .find(|&&cell| (cell & root.safe_moves(&self.judge.board)).any());
-        let (mut least, mut most, mut best) = (-limit, limit, *safe.unwrap_or(&moves[0]));
-        // Windows near a draw come first, and each next one starts at the bound just returned.
-        let mut beta = 0;
-        if let Some(known) = known.filter(|&known| known > least) {
-            most = known.min(most);
-            beta = most;
-        } else if known.is_some() {
-            most = least;
-        }
-        while least < most {
+        let mut best = *safe.unwrap_or(&moves[0]);
+        let limits = Bounds {
+            lower: -limit,
+            upper: known.map_or(limit, |known| known.clamp(-limit, limit)),
+        };
+        // Unless the value is known, windows near a draw come first.
+        let value = mtdf(limits, known.unwrap_or(0), |beta, so_far| {
+            job.narrow(Bounds {
+                lower: so_far.lower.max((-root.win_after(1)).into()),
+                upper: so_far.upper.min(root.win_after(0).into()),
+            });
             let (value, cell) = self.test_root(&root, wanted, beta)?;
             if value >= beta {
-                (least, best, beta) = (value, cell, value + 1);
-            } else {
-                (most, beta) = (value, value);
+                best = cell;
             }
-        }
+            Some(value)
+        })?;
         Some(match goal {
-            Goal::Outcome => (least.signum(), vec![best]),
-            Goal::Score => (least, self.best_line(root, best, least)),
+            Goal::Outcome => (value, vec![best]),
+            Goal::Score => (value, self.best_line(root, best, value)),
         })
     }
 
@@ -190,9 +191,9 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             return self.table.bounds(slot).answer(beta);
         };
         if value >= beta {
-            bounds.least = value;
+            bounds.lower = value;
         } else {
-            bounds.most = value;
+            bounds.upper = value;
         }
         self.table
             .store(slot, bounds, self.meter.count() - nodes_before);
@@ -242,15 +243,15 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
                 stored
             } else {
                 Bounds {
-                    least: -stored.most,
-                    most: -stored.least,
+                    lower: -stored.upper,
+                    upper: -stored.lower,
                 }
             };
-            if bounds.least >= beta {
-                return Some((bounds.least, child.cell));
+            if bounds.lower >= beta {
+                return Some((bounds.lower, child.cell));
             }
-            let refuted = bounds.most < beta;
-            best = best.max(if refuted { bounds.most } else { best });
+            let refuted = bounds.upper < beta;
+            best = best.max(if refuted { bounds.upper } else { best });
             ranks[index] = if refuted { i32::MIN } else { ranks[index] };
             open += u32::from(!refuted);
         }

@@ -12,6 +12,7 @@ use super::bounds::UNBOUNDED;
 use crate::platform::bits::Word;
 use crate::platform::cpu::prefetch;
 use crate::platform::memory::SharedWords;
+use crate::search::Bounds;
 
 // From the low end: lower bound, upper bound, work, epoch, key.
 const BOUND_BITS: u32 = 7;
@@ -21,24 +22,6 @@ const KEY_SHIFT: u32 = 29;
 const KEY_BITS: u32 = 64 - KEY_SHIFT;
 const LAST_EPOCH: u64 = (1 << (KEY_SHIFT - EPOCH_SHIFT)) - 1;
 const MOST_WORK: u64 = (1 << (EPOCH_SHIFT - WORK_SHIFT)) - 1;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    pub least: i32,
-    pub most: i32,
-}
-
-impl Bounds {
-    /// The bound that tells whether the value reaches `beta`, if either does.
-    #[inline(always)]
-    pub fn answer(self, beta: i32) -> Option<i32> {
-        if self.least >= beta {
-            Some(self.least)
-        } else {
-            (self.most < beta).then_some(self.most)
-        }
-    }
-}
 
 /// Where a position belongs, and what marks it there.
 #[derive(Clone, Copy, Default)]
@@ -122,8 +105,8 @@ impl Table {
         // Each bound is kept as its distance from the extreme, so that an empty word says nothing.
         let field = |shift: u32| (word >> shift) as i32 & ((1 << BOUND_BITS) - 1);
         Bounds {
-            least: field(0) - UNBOUNDED,
-            most: UNBOUNDED - field(BOUND_BITS),
+            lower: field(0) - UNBOUNDED,
+            upper: UNBOUNDED - field(BOUND_BITS),
         }
     }
 
@@ -133,8 +116,8 @@ impl Table {
         let work = u64::from(u64::BITS - nodes.leading_zeros()).min(MOST_WORK);
         let word = slot.tag
             | work << WORK_SHIFT
-            | ((UNBOUNDED - bounds.most) as u64) << BOUND_BITS
-            | (bounds.least + UNBOUNDED) as u64;
+            | ((UNBOUNDED - bounds.upper) as u64) << BOUND_BITS
+            | (bounds.lower + UNBOUNDED) as u64;
         let bucket = &self.buckets()[slot.bucket];
         if self.wide {
             // A torn write makes the two words disagree, and so matches no key.

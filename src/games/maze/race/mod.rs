@@ -6,6 +6,7 @@ mod notation;
 mod players;
 mod rules;
 mod scene;
+mod solver;
 #[cfg(test)]
 mod tests;
 

@@ -5,9 +5,10 @@ use anyhow::Result;
 use super::eval::BACKWARD;
 use super::field::FAR;
 use super::rules::{Action, Race};
+use super::solver::ExactSolver;
 use crate::engine::Players;
 use crate::game::{Heuristics, Move, Rules};
-use crate::search::{AlphaBeta, Job, Line, Player, Score};
+use crate::search::{AlphaBeta, Job, Line, Player, Score, Solver};
 
 /// The second opinion's part of the budget, and its bound where the budget has none.
 const GAMBLE_SHARE: f64 = 0.25;
@@ -21,13 +22,17 @@ impl Players for Race {
         Ok(Box::new(Runner))
     }
 
+    fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        Ok(Some(Box::new(ExactSolver::new(bytes)?)))
+    }
+
     fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(Gambler(AlphaBeta::new(bytes)?)))
     }
 }
 
-/// Alpha-beta, which when behind against best play would only lose slowly or repeat. If the rival
-/// has never blocked, it then prefers a move that wins should the rival go on that way.
+/// Alpha-beta, which in a lost position would only lose slowly. If the loss is proven and the rival
+/// has never blocked, it prefers a move that wins should the rival go on that way.
 struct Gambler(AlphaBeta);
 
 impl Gambler {
@@ -65,8 +70,9 @@ impl Player<Race> for Gambler {
     fn search(&mut self, race: &Race, job: &Job<'_>) -> Vec<Line> {
         let gamble = self.gamble(race, job);
         let lines = self.0.search(race, job);
-        match (gamble, lines.first()) {
-            (Some(mv), Some(best)) if best.score.rank() <= 0 && best.moves[0] != mv => {
+        let is_lost = |best: &&Line| best.score.is_decisive() && best.score.rank() < 0;
+        match (gamble, lines.first().filter(is_lost)) {
+            (Some(mv), Some(best)) if best.moves[0] != mv => {
                 let score = Score::Estimate(best.score.rank());
                 job.conclude(
                     best.moves.len() as u32,

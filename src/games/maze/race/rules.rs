@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::super::compass::Direction;
 use super::super::grid::{Cell, Maze};
 use super::field::{CLOSED, Detour, Distance, FAR, Flood};
-use crate::game::{Move, Outcome, Rules, Side, mix};
+use crate::game::{Move, Outcome, Repetition, Rules, Side, mix};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -40,11 +40,7 @@ impl Action {
 #[derive(Clone, Copy, Default)]
 pub struct Memory {
     blocks_key: u64,
-    /// Where in the history the last block fell; nothing before it can recur.
-    since_block: usize,
-    earlier_occurrences: usize,
-    /// Whether any position since the last block has occurred twice, so that a third could draw.
-    pub draw_looms: bool,
+    pub repetition: Repetition,
 }
 
 /// The key of the blocks and the cell of a robot, with the detours that were worked out for them.
@@ -132,6 +128,11 @@ impl Race {
         !self.history.is_empty() && self.stock[self.side.other().index()] == self.allowance
     }
 
+    /// The keys of the positions whose next occurrence draws.
+    pub fn seen_twice(&self) -> Vec<u64> {
+        self.memory.repetition.drawn(&self.history, self.key())
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = Cell> {
         (0..self.maze.cells())
             .filter(|&cell| self.field()[cell] == CLOSED && self.maze.is_open(cell))
@@ -179,8 +180,7 @@ impl Race {
         self.stock[self.side.index()] -= 1;
         self.memory = Memory {
             blocks_key: self.memory.blocks_key ^ block_key(cell),
-            since_block: self.history.len(),
-            ..Memory::default()
+            repetition: Repetition::default(),
         };
     }
 }
@@ -227,9 +227,10 @@ impl Rules for Race {
             Action::Pass => {}
         }
         self.side = self.side.other();
-        let (key, past) = (self.key(), &self.history[self.memory.since_block..]);
-        self.memory.earlier_occurrences = past.iter().filter(|&&earlier| earlier == key).count();
-        self.memory.draw_looms |= self.repeats();
+        if !matches!(Action::of(mv), Action::Block(_)) {
+            let key = self.key();
+            self.memory.repetition.advance(&self.history, &key, || key);
+        }
         before
     }
 
@@ -254,7 +255,7 @@ impl Rules for Race {
         if self.distance(self.side.other()) == 0 {
             return Some(Outcome::Win(self.side.other()));
         }
-        (self.memory.earlier_occurrences >= 2).then_some(Outcome::Draw)
+        self.memory.repetition.is_draw().then_some(Outcome::Draw)
     }
 
     #[inline]
@@ -265,7 +266,7 @@ impl Rules for Race {
     }
 
     #[inline]
-    fn repeats(&self) -> bool {
-        self.memory.earlier_occurrences > 0
+    fn repetition(&self) -> Repetition {
+        self.memory.repetition
     }
 }

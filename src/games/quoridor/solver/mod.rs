@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::board::{Board, Squares};
 use super::rules::Quoridor;
-use crate::search::{AlphaBeta, Goal, Job, Player, Score, Solution, Solver};
+use crate::search::{AlphaBeta, Bounds, Goal, Job, Player, Solution, Solver};
 use cache::Cache;
 use retrograde::Retrograde;
 
@@ -34,29 +34,12 @@ impl<W: Squares> ExactSolver<W> {
 
     /// Runs alpha-beta on doubling budgets, as it would not stop at the first proof by itself.
     fn prove_by_search(&mut self, game: &Quoridor<W>, job: &Job<'_>) -> Option<Solution> {
-        if game.repetition.looms {
-            // A win stored earlier may lead through a position that now draws.
-            Player::<Quoridor<W>>::forget(&mut self.searching);
-        }
         let allowed = self.expected_nodes(game) * SEARCH_SHARE;
         let mut nodes = FIRST_SEARCH_NODES;
         while 2.0 * nodes as f64 <= allowed && !job.budget.is_spent() {
             let budget = job.budget.with_nodes(nodes);
-            let silent = Job {
-                budget,
-                depth: None,
-                listener: &|_| {},
-                ..*job
-            };
-            if let Some(line) = self.searching.search(game, &silent).pop()
-                && let Score::Proven { value, plies } = line.score
-            {
-                let moves = line.moves;
-                return Some(Solution {
-                    value,
-                    plies,
-                    moves,
-                });
+            if let Some(solution) = self.searching.prove(game, &Job { budget, ..*job }) {
+                return Some(solution);
             }
             if !budget.is_spent() {
                 break;
@@ -87,6 +70,7 @@ impl<W: Squares> Solver<Quoridor<W>> for ExactSolver<W> {
     }
 
     fn solve(&mut self, game: &Quoridor<W>, _goal: Goal, job: &Job<'_>) -> Option<Solution> {
+        job.narrow(Bounds::within(1.0));
         self.prove_by_search(game, job).or_else(|| {
             let mut retrograde = Retrograde {
                 board: self.board,

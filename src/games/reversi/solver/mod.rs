@@ -1,4 +1,4 @@
-//! The exact endgame solver: null-window searches that close in on the score from a guess.
+//! The exact endgame solver: MTD(f) over a null-window search.
 
 mod last;
 mod order;
@@ -88,7 +88,7 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),
             };
-            worker.close_in(game, moves.clone(), goal)
+            worker.solve(game, moves.clone(), goal, job)
         });
         let (value, best) = results.into_iter().flatten().next()?;
         Some(Solution {

@@ -1,4 +1,4 @@
-//! The questions asked at the root, which step from a guess to each bound that comes back.
+//! The root: MTD(f) from a guess, which a selective trial run improves first.
 
 use std::cmp::Reverse;
 
@@ -9,18 +9,19 @@ use crate::games::reversi::board::accelerated;
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
 use crate::platform::bits::Word;
-use crate::search::Goal;
+use crate::search::{Bounds, Goal, Job, mtdf};
 
 /// From here on a trial run saves more than it costs.
 const TRIAL_EMPTIES: u32 = 17;
 
 impl<K: Kernel> Worker<'_, K> {
     /// The score, or for `Goal::Outcome` its sign, and a move that achieves it.
-    pub fn close_in(
+    pub fn solve(
         &mut self,
         game: &Reversi<K>,
         mut moves: Vec<Move>,
         goal: Goal,
+        job: &Job<'_>,
     ) -> Option<(i32, Move)> {
         let board = self.board;
         let (discs, empty) = (game.state.discs, board.empty(game.state.discs));
@@ -35,37 +36,21 @@ impl<K: Kernel> Worker<'_, K> {
             Goal::Outcome => 1,
             Goal::Score => board.geometry.shape.cell_count() as i32,
         };
+        job.narrow(Bounds::within(limit.into()));
         let mut guess = self.sort_root(root, &mut moves)?;
+        let mut run = |is_trial: bool, guess: i32| {
+            self.is_trial = is_trial;
+            mtdf(Bounds::within(limit), guess, |beta, so_far| {
+                if !is_trial {
+                    job.narrow(so_far);
+                }
+                self.search_root(game, root, &mut moves, beta - 1)
+            })
+        };
         if root.empties >= TRIAL_EMPTIES {
-            self.is_trial = true;
-            guess = self.step_from(guess, limit, game, root, &mut moves)?;
-            self.is_trial = false;
+            guess = run(true, guess)?;
         }
-        let score = self.step_from(guess, limit, game, root, &mut moves)?;
-        Some((score, moves[0]))
-    }
-
-    /// The score within ±`limit`. A move that achieves it ends up first.
-    fn step_from(
-        &mut self,
-        mut target: i32,
-        limit: i32,
-        game: &Reversi<K>,
-        root: Node<K::Word>,
-        moves: &mut [Move],
-    ) -> Option<i32> {
-        let (mut lower, mut upper) = (-limit, limit);
-        while lower < upper {
-            let alpha = (target - 1).clamp(lower, upper - 1);
-            let value = self.search_root(game, root, moves, alpha)?;
-            log::debug!("above {alpha}? {value} after {} nodes", self.meter.count());
-            if value > alpha {
-                (lower, target) = (value.min(limit), value + 1);
-            } else {
-                (upper, target) = (value.max(-limit), value);
-            }
-        }
-        Some(lower)
+        Some((run(false, guess)?, moves[0]))
     }
 
     /// Puts the most promising moves first, and guesses the score.
