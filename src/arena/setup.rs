@@ -70,19 +70,21 @@ impl Setup {
 
     /// These settings as the sequel of `stored`, whose games have reached `last_round`.
     pub fn continuing(&self, stored: &Self, last_round: u64) -> Result<Self> {
-        let is_known = |name: &str| stored.engines.iter().any(|known| known.name == name);
+        let seat = |engine: &Contestant| {
+            (stored.engines.iter()).position(|known| known.name == engine.name)
+        };
         let mut grown = self.clone();
         grown.earlier.clone_from(&stored.earlier);
-        // Late entrants go last. An engine that is missing or renamed is for `check_extends` to name.
-        let known = self.engines.iter().filter(|engine| is_known(&engine.name));
-        if known.count() == stored.engines.len() {
-            let hosts = self.engines.iter().take(self.seeds.unwrap_or(1));
+        // Engines keep their seats, and late entrants go last. In a duel the order has a meaning,
+        // and an engine that is missing is for `check_extends` to name.
+        if self.engines.len() > 2 && self.engines.iter().filter_map(seat).count() == stored.engines.len() {
+            let seeds = self.seeds.unwrap_or(1);
+            let mut hosts = self.engines.iter().take(seeds).map(seat);
             ensure!(
-                self.tournament != Format::Gauntlet
-                    || hosts.into_iter().all(|host| is_known(&host.name)),
-                "a late entrant cannot be the one that runs the gauntlet; name it last"
+                self.tournament != Format::Gauntlet || hosts.all(|seat| seat.is_some_and(|seat| seat < seeds)),
+                "another engine runs the gauntlet there; name late entrants last"
             );
-            grown.engines.sort_by_key(|engine| !is_known(&engine.name));
+            grown.engines.sort_by_key(|engine| seat(engine).unwrap_or(usize::MAX));
         }
         if self.engines.len() > stored.engines.len() {
             let rounds = match self.tournament {

@@ -18,6 +18,7 @@ use crate::engine::Engine;
 use crate::game::{Parameter, Settings, Spec};
 use crate::io::input::quoted;
 use crate::learn::Evaluation;
+use crate::search::Tunable;
 
 const FAMILIES: &[&[Entry]] = &[
     connect4::ENTRIES,
@@ -78,6 +79,11 @@ pub fn add(entry: Entry) -> Result<()> {
     ADDED
         .set(entry)
         .map_err(|_| anyhow!("a program can add only one game"))
+}
+
+/// The search constants of every game.
+pub fn tunables() -> impl Iterator<Item = &'static Tunable> {
+    quoridor::TUNABLES.iter().chain(reversi::TUNABLES).copied()
 }
 
 pub fn names() -> Vec<&'static str> {

@@ -15,6 +15,7 @@ mod signals;
 mod simple;
 mod solver;
 mod team;
+mod tunable;
 
 pub use alphabeta::{AlphaBeta, MAX_DEPTH};
 pub use auto::Auto;
@@ -31,3 +32,5 @@ pub use signals::Signals;
 pub use simple::{Greedy, RandomMover};
 pub use solver::{Goal, Solution, Solver, Solving};
 pub use team::{check_threads, run_team};
+pub(crate) use tunable::tunables;
+pub use tunable::{TUNING_VARIABLE, Tunable};

@@ -10,7 +10,7 @@ while read -r command _; do
   case $command in
     list_commands) reply=$(echo "play,genmove,$known" | tr , '\n') ;;
     kata-list_time_settings) reply='none fischer' ;;
-    clear_board) left="$script resign" captures="${CLEANUP-} pass" dead=${DEAD-} ;;
+    clear_board) left="$script resign" captures="${CLEANUP:-pass} pass" dead=${DEAD-} ;;
     genmove) sleep "$delay" && reply=${left%% *} && left=${left#* } ;;
     kgs-genmove_cleanup) reply=${captures%% *} captures=${captures#* } dead= ;;
     final_status_list) reply=$dead ;;

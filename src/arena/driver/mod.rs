@@ -16,6 +16,7 @@ use super::played::{Note, Termination};
 use super::process::{Fault, Process};
 use super::supervisor::Supervisor;
 use crate::game::{Side, Spec};
+use crate::search::TUNING_VARIABLE;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
@@ -123,7 +124,7 @@ pub fn spawn<'a>(
     if cmd.is_none() && contestant.proto == Protocol::Gtp {
         command.args(["gtp", "--game", &game.to_string()]);
     }
-    command.args(&contestant.args);
+    command.args(&contestant.args).env(TUNING_VARIABLE, "1");
     launch::spawn(
         command,
         cmd.unwrap_or("anyply"),

@@ -11,6 +11,7 @@ use crate::game::{
     Heuristics, Known, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Treatment, Visit,
 };
 use crate::learn::{Features, with_learned_term};
+use crate::search::tunables;
 
 // The hints, which also tell `treatment` what kind of move it has.
 const FORWARD_STEP: i32 = 3000;
@@ -22,6 +23,22 @@ const NARROWING_WALL: i32 = 500;
 /// Beside a route, or joined to another wall.
 const NEARBY_WALL: i32 = 0;
 const DISTANT_WALL: i32 = -1000;
+
+tunables! {
+    /// The least depths at which walls of these kinds are tried.
+    NEARBY_DEPTH = ("QuoridorNearbyDepth", 2, 8);
+    DISTANT_DEPTH = ("QuoridorDistantDepth", 5, 16);
+    /// Late-move pruning skips quiet walls from this rank on, plus so many eighths of depth squared.
+    PRUNING_RANK = ("QuoridorPruningRank", 6, 30);
+    PRUNING_GROWTH = ("QuoridorPruningGrowth", 16, 64);
+    /// Late-move reductions, in sixteenths of a ply: for log depth × log rank, and for a quiet wall.
+    LATE_REDUCTION = ("QuoridorLateReduction", 8, 32);
+    QUIET_REDUCTION = ("QuoridorQuietReduction", 16, 64);
+    /// The futility margin at depth 1, and what each further ply adds.
+    FUTILITY_MARGIN = ("QuoridorFutilityMargin", 30, 300);
+    FUTILITY_GROWTH = ("QuoridorFutilityGrowth", 100, 300);
+    PROBCUT_MARGIN = ("QuoridorProbCutMargin", 80, 300);
+}
 
 impl<W: Squares> Quoridor<W> {
     /// Visits the pawn's moves, and the walls that fit and whose kind is at least `lowest_hint`.
@@ -139,8 +156,8 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     #[inline]
     fn promising_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) -> bool {
         let lowest_hint = match depth {
-            ..=1 => BLOCKING_WALL,
-            2..=4 => NEARBY_WALL,
+            _ if depth < NEARBY_DEPTH.get() => BLOCKING_WALL,
+            _ if depth < DISTANT_DEPTH.get() => NEARBY_WALL,
             _ => DISTANT_WALL,
         };
         self.moves_down_to(lowest_hint, visit);
@@ -183,26 +200,27 @@ impl<W: Squares> Heuristics for Quoridor<W> {
             hint, depth, rank, ..
         } = visit;
         let quiet = hint < OTHER_STEP;
-        if quiet && rank as i32 >= 6 + 2 * depth * depth {
+        if quiet && rank as i32 >= PRUNING_RANK.get() + PRUNING_GROWTH.get() * depth * depth / 8 {
             return Treatment::Skip;
         }
         if hint == FORWARD_STEP || depth < 2 {
             return Treatment::Reduce(0);
         }
-        let lateness = (depth.ilog2() * (rank + 1).ilog2()) as i32 / 2;
-        let dullness = i32::from(quiet) + i32::from(hint == DISTANT_WALL);
-        Treatment::Reduce((lateness + dullness - i32::from(visit.on_principal_variation)).max(0))
+        let lateness = (depth.ilog2() * (rank + 1).ilog2()) as i32 * LATE_REDUCTION.get();
+        let plies = (lateness + i32::from(quiet) * QUIET_REDUCTION.get()) / 16
+            + i32::from(hint == DISTANT_WALL);
+        Treatment::Reduce((plies - i32::from(visit.on_principal_variation)).max(0))
     }
 
     #[inline]
     fn futility_margin(&self, depth: i32) -> Option<i32> {
-        (depth <= 4).then_some(100 * depth - 70)
+        (depth <= 4).then(|| FUTILITY_MARGIN.get() + FUTILITY_GROWTH.get() * (depth - 1))
     }
 
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
         (depth >= 5).then_some(ProbCut {
             depth: depth / 2 - 1,
-            margin: 80,
+            margin: PROBCUT_MARGIN.get(),
         })
     }
 

@@ -27,6 +27,7 @@ use crate::learn::Learner;
 use crate::search::{AlphaBeta, Auto, Player, Solver};
 use board::{Board, MAX_SIDE, Squares};
 use classic::Classic;
+pub(super) use heuristics::TUNABLES;
 use position::Position;
 use rules::Quoridor;
 use solver::ExactSolver;

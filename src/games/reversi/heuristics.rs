@@ -9,14 +9,18 @@ use super::rules::{PASS, Reversi};
 use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Term};
 use crate::learn::{Features, with_learned_term};
 use crate::platform::bits::Word;
+use crate::search::tunables;
 
 /// Added at the horizon when the mover could end the game ahead.
 const WINNING_PASS: i32 = 80 * DISC;
 /// From this depth on, moves are ordered by the evaluation after them.
 const EVALUATED_ORDER_DEPTH: i32 = 3;
 const PROBCUT_DEPTH: i32 = 3;
-const PROBCUT_MARGIN: i32 = 3 * DISC;
-const FUTILITY_MARGIN: i32 = 4 * DISC;
+
+tunables! {
+    PROBCUT_MARGIN = ("ReversiProbCutMargin", 3 * DISC, 10 * DISC);
+    FUTILITY_MARGIN = ("ReversiFutilityMargin", 4 * DISC, 12 * DISC);
+}
 
 impl<K: Kernel> Reversi<K> {
     fn pass_bonus(&self) -> i32 {
@@ -81,7 +85,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
     }
 
     fn futility_margin(&self, depth: i32) -> Option<i32> {
-        (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN)
+        (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN.get())
     }
 
     fn razor_margin(&self, depth: i32) -> Option<i32> {
@@ -92,7 +96,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
         (depth >= PROBCUT_DEPTH).then_some(ProbCut {
             depth: (depth - 2) / 4 * 2 + depth % 2,
-            margin: PROBCUT_MARGIN,
+            margin: PROBCUT_MARGIN.get(),
         })
     }
 

@@ -29,6 +29,7 @@ use crate::learn::Learner;
 use crate::search::{Player, Solver};
 use board::{Board, Passing};
 use geometry::{Geometry, Shape};
+pub(super) use heuristics::TUNABLES;
 use kernel::{Kernel, Scalar};
 use rules::Reversi;
 use start::Start;

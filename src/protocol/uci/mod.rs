@@ -8,6 +8,7 @@ mod options;
 mod reply;
 mod session;
 mod transcript;
+mod tuning;
 
 #[cfg(feature = "gui")]
 pub use guest::serve_guest;

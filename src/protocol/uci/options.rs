@@ -122,6 +122,7 @@ pub fn announcement(game: &crate::game::Spec) -> String {
             "option name {name} type {kind} default {default}{values}"
         ));
     }
+    lines.extend(super::tuning::announcement());
     lines.join("\n")
 }
 

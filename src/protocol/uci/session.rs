@@ -173,6 +173,8 @@ impl Session {
             Ok(())
         } else if name.eq_ignore_ascii_case(options::LOG_FILE) {
             self.inbox.transcript.log_to(options::path(value))
+        } else if let Some(outcome) = super::tuning::set(name, value) {
+            outcome
         } else {
             if options::names_file(name) {
                 self.check_game()?;

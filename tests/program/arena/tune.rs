@@ -16,6 +16,20 @@ fn a_known_optimum_is_found() {
 }
 
 #[test]
+fn our_search_constants_are_options_in_a_match_and_nowhere_else() {
+    let bench = Bench::new();
+    let game = "--game quoridor:size=5 --rounds 1 --maxplies 8 --each depth=4 option.Hash=1";
+    let play = |option| bench.play(&format!("--engine {option} --engine {game}"));
+    assert_eq!(
+        play(""),
+        play("option.QuoridorProbCutMargin=0"),
+        "ProbCut starts deeper"
+    );
+    assert_ne!(play(""), play("option.QuoridorFutilityMargin=300"));
+    assert!(!crate::support::reply("quoridor", "uci").contains("Futility"));
+}
+
+#[test]
 fn a_run_resumes_to_the_same_values() {
     let bench = Bench::new();
     let line = format!("{HILL} --param Width min=30 max=90 start=35 --rounds 20 --out @/out");
