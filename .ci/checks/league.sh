@@ -6,6 +6,8 @@ pip_install mypy
 mypy --strict --cache-dir "$SCRATCH/mypy" docs/examples/bot.py
 "$NODE_PATH/.bin/tsc" --project src/arena/page
 
+# The rules test asks for many refusals, and a backtrace for each would take most of its time.
+export RUST_BACKTRACE=0
 student=$PWD/tests/engines/student.py
 "$ANYPLY" check docs/examples/bot.py --proto ugi --strict --timeout 10000
 for game in quoridor othello go:size=5; do

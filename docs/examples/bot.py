@@ -36,8 +36,9 @@ class Board:
             if line.strip() == "readyok":
                 break
             lines.append(line.strip())
-        if lines and lines[0].startswith(ERROR):
-            raise ValueError(lines[0].removeprefix(ERROR))
+        for line in lines:
+            if line.startswith(ERROR):
+                raise ValueError(line.removeprefix(ERROR))
         return lines
 
     def legal_moves(self) -> list[str]:
@@ -83,14 +84,15 @@ class Bot:
         return min([int(limits.get("movetime", 200)) / 2, *clocks]) / 1000
 
     def go(self, words: list[str]) -> None:
-        move = "0000"
         try:
-            if moves := self.board.legal_moves():
-                move = choose(self.board, moves, self.allowance(words))
-        finally:
-            self.held = f"bestmove {move}"
-            if "infinite" not in words or move == "0000":
-                self.stop()
+            moves = self.board.legal_moves()
+        except ValueError as error:
+            say(f"{ERROR}{error}")
+            moves = []
+        move = choose(self.board, moves, self.allowance(words)) if moves else "0000"
+        self.held = f"bestmove {move}"
+        if "infinite" not in words or not moves:
+            self.stop()
 
     def stop(self) -> None:
         if self.held:

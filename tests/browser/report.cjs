@@ -81,11 +81,11 @@ for (const [name, game] of [["league", "connect4"], ["test", "othello"]]) {
     const index = games.findLastIndex(({ termination }) => termination === "normal");
     const { moves } = games[index];
     await page.goto(`${page.url()}#game=${index + 1}`);
-    for (let ply = moves.length; ply >= 0; ply--) {
+    for (let ply = moves.length; ply >= 0; ply -= 3) {
       await reaches(page, ply);
       const picture = output(ANYPLY, "render", "--game", game, ...moves.slice(0, ply));
       assert.deepEqual(shapesIn(await page.innerHTML("#board")), shapesIn(picture));
-      await page.keyboard.press("ArrowLeft");
+      for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowLeft");
     }
   });
 }

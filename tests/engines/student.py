@@ -32,8 +32,8 @@ def choose(board, moves, seconds):
         wall = random.choice("abcdefgh") + random.choice("12345678") + random.choice("hv")
         return wall if seals(board, wall) else random.choice(moves)
     if trait == "searcher":
-        lines = board.ask("eval")
-        bot.say(f"info depth 1 score cp {lines[-1].split()[-1]}")
+        total = board.ask("eval")[-1].split()[1]
+        bot.say(f"info depth 1 score cp {total}")
         return starter(board, moves, seconds)
     return moves[0] if trait == "first" else starter(board, moves, seconds)
 

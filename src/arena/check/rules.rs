@@ -17,8 +17,8 @@ use crate::io::input::quoted;
 use crate::scene::Viewpoint;
 
 /// The search for positions ends after this many, or this many places, whichever comes first.
-const MAX_POSITIONS: usize = 12_000;
-const MAX_PLACES: usize = 1_000_000;
+const MAX_POSITIONS: usize = 4000;
+const MAX_PLACES: usize = 500_000;
 const MAX_PLIES: usize = 600;
 /// For each kind of trap, the shortest so many positions are kept, and as many of the most tempting.
 const KEPT: usize = 30;

@@ -87,6 +87,7 @@ export function showCrosstable() {
   const rows = engines.map(({ name }, rank) =>
     html("tr", {}, html("th", { scope: "row", title: name }, ...label(rank)), ...engines.map((other) => cell(name, other.name))),
   );
+  byId("cross").hidden = engines.length < 3;
   byId("crosstable").style.setProperty("--engines", String(engines.length));
   byId("crosstable").append(html("thead", {}, html("tr", {}, html("th"), ...titles)), html("tbody", {}, ...rows));
 }

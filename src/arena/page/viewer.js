@@ -3,7 +3,7 @@
 import { button, byId, capitalised, html, icon, typed } from "../../gui/page/dom.js";
 import { drawPiece, drawShape } from "../../gui/page/shapes.js";
 import { lineChart } from "./chart.js";
-import { RESULTS, replayOf, report, signed } from "./data.js";
+import { RESULTS, grouped, replayOf, report, signed } from "./data.js";
 
 /** @typedef {import("./data.js").MatchGame} MatchGame */
 
@@ -46,11 +46,11 @@ function playerCard(game, replay, side) {
   const [turn, counters] = replay.positions[ply].caption;
   const last = replay.moves.findLastIndex((_, index) => index < ply && moverOf(replay, index) === side);
   const note = noteOn(replay, last);
-  const thought = note && [note[1] === null ? "" : `depth ${note[1]}`, `${(note[0] / 1000).toFixed(2)} s`];
+  const thought = note && [note[1] === null ? "" : `depth ${note[1]}`, `${grouped(note[0])} ms`];
   const isActive = ply < replay.moves.length && turn === side;
   return html(
     "div",
-    { class: `player card side-${side}`, "aria-current": isActive },
+    { class: `player card side-${side}`, "aria-current": isActive && "true" },
     drawPiece(report.board.sides[side].piece),
     html("strong", { title: game.players[side] }, game.players[side]),
     html("small", {}, counters[side] || report.board.sides[side].name),
