@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::engine::{Engine, GameEngine, Players};
+use crate::engine::{Abilities, Engine, GameEngine, Players};
 use crate::game::{Heuristics, Move, Notation, Outcome, Rules, Side, Term, View};
 use crate::games::Entry;
 use crate::scene::{Colour, Ending, Party, Scene, Scenery, Shape, Viewpoint};
@@ -134,6 +134,8 @@ impl<G: Game> Rules for Added<G> {
 }
 
 impl<G: Game> Heuristics for Added<G> {
+    const SCORE_SCALE: f64 = 100.0;
+
     fn evaluate(&mut self) -> i32 {
         self.value()
     }
@@ -177,10 +179,6 @@ impl<G: Game> Notation for Added<G> {
 }
 
 impl<G: Game> View for Added<G> {
-    fn score_scale(&self) -> f64 {
-        100.0
-    }
-
     fn side_names(&self) -> [&'static str; 2] {
         ["First", "Second"]
     }
@@ -231,6 +229,8 @@ impl<G: Game> Scenery for Added<G> {
         Ok(scene)
     }
 }
+
+impl<G> Abilities for Added<G> {}
 
 impl<G: Game> Players for Added<G> {
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{Error, Game, added};
+use crate::engine::Preferences;
 use crate::game::{Outcome, Side};
-use crate::protocol::uci::Preferences;
 use crate::search::{self, Goal, Limits, Signals};
 use crate::{engine, games};
 
@@ -132,8 +132,8 @@ impl Engine {
             )
             .map_err(Error)?;
         let score = verdict.variations.first().map(|best| match best.score {
-            search::Score::Estimate(value) => Score::Estimate(value),
             search::Score::Proven { value, .. } => Score::Solved(value),
+            other => Score::Estimate(other.rank()),
         });
         Ok(Analysis {
             line: verdict.choice,

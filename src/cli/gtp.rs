@@ -55,7 +55,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         nodes: arguments.nodes,
         resign_percent: arguments.resign,
     };
-    let game = game.cloned().unwrap_or_else(|| Spec::named("go"));
+    let game = game.cloned().unwrap_or_else(crate::games::go);
     gtp::serve(&game, preferences, Lines::open(None)?, Box::new(say))?;
     Ok(true)
 }

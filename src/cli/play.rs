@@ -10,7 +10,7 @@ use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
 use crate::record::RecordedGame;
-use crate::terminal::{Player, Table};
+use crate::terminal::{Player, Session};
 
 #[derive(clap::Args)]
 #[command(
@@ -57,6 +57,6 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         ..arguments.effort.options(&record.spec)?
     };
     let seats = [arguments.first, arguments.second];
-    Table::new(record, seats, arguments.effort.limits(1000), options)?.run()?;
+    Session::new(record, seats, arguments.effort.limits(1000), options)?.run()?;
     Ok(true)
 }

@@ -212,10 +212,8 @@ fn solve(engine: &mut dyn Engine, arguments: &Arguments, options: &Options) -> R
     for mut variation in verdict.variations {
         let score = match variation.score {
             Score::Proven { value, .. } => as_asked(value, arguments),
-            Score::Estimate(value) if arguments.weak && variation.score.is_decisive() => {
-                f64::from(value.signum())
-            }
-            Score::Estimate(_) => bail!(unproven),
+            Score::Decided(value) if arguments.weak => f64::from(value.signum()),
+            _ => bail!(unproven),
         };
         moves.push((variation.moves.swap_remove(0), score));
     }

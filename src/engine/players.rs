@@ -2,16 +2,15 @@
 
 use anyhow::Result;
 
-use super::{Edit, Strategy};
-use crate::game::{Heuristics, Notation, View};
+use super::Strategy;
+use crate::game::{Heuristics, Notation};
 use crate::learn::Learner;
-use crate::scene::Scenery;
 use crate::search::{
-    AlphaBeta, Auto, Books, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
+    AlphaBeta, Auto, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
 };
 
 /// The players that a game brings itself. Each may use `bytes` of memory.
-pub trait Players: Heuristics + Notation + View + Scenery {
+pub trait Players: Heuristics + Notation {
     /// How many nodes of alpha-beta one node of `strongest` counts as, at a skill level.
     const NODE_COST: f64 = 1.0;
 
@@ -29,16 +28,6 @@ pub trait Players: Heuristics + Notation + View + Scenery {
     /// The game itself, if its evaluation can be trained.
     fn learner(&mut self) -> Option<&mut dyn Learner> {
         None
-    }
-
-    /// What reads and builds this game's opening books, if it has any.
-    fn books(&self) -> Option<&dyn Books> {
-        None
-    }
-
-    /// Changes the position outside the rules. On an error nothing changes.
-    fn edit(&mut self, _edit: Edit<'_>) -> Result<()> {
-        anyhow::bail!("this game's positions cannot be edited")
     }
 
     /// The player behind `auto`.

@@ -3,8 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Players;
-use crate::game::{Move, PASS, Random};
+use crate::game::{Move, Random};
 use crate::search::{Line, Score};
 
 pub const FULL_STRENGTH: u32 = 20;
@@ -27,31 +26,50 @@ fn weakness(level: u32, top: u32) -> f64 {
     (f64::from(top.saturating_sub(level)) / f64::from(top)).powi(2)
 }
 
-/// What to play, given the best `lines` among `moves`; nothing if there are none.
-pub fn choose<G: Players>(
-    game: &G,
-    moves: &[Move],
-    lines: &[Line],
-    level: u32,
-    random: &mut Random,
-) -> Option<Vec<Move>> {
-    // A pass may end the game, so chance neither makes one nor spoils one; nor a winning move.
-    let is_pass = |mv: Move| game.move_name(mv) == PASS;
-    let best = lines.first()?;
-    if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
-        return Some(best.moves.clone());
+/// How much chance has a say in a weakened player's choice.
+pub struct Handicap {
+    /// The share of the moves that are drawn by lot.
+    slips: f64,
+    /// A move that scores this much less is e times less likely.
+    temperature: f64,
+}
+
+impl Handicap {
+    /// There are no slips from level `sure_footed` on. `scale` is the game's `SCORE_SCALE`.
+    pub fn at(level: u32, sure_footed: u32, scale: f64) -> Self {
+        Self {
+            slips: MOST_SLIPS * weakness(level, sure_footed),
+            temperature: scale * weakness(level, FULL_STRENGTH),
+        }
     }
-    if random.random_bool(MOST_SLIPS * weakness(level, G::SURE_FOOTED)) {
-        let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
-        return real.choose(random).map(|&mv| vec![mv]);
+
+    /// What to play, given the best `lines` among `moves`; nothing if there are none.
+    pub fn choose(
+        &self,
+        moves: &[Move],
+        lines: &[Line],
+        is_pass: &dyn Fn(Move) -> bool,
+        random: &mut Random,
+    ) -> Option<Vec<Move>> {
+        // A pass may end the game, so chance neither makes one nor spoils one; nor a winning move.
+        let best = lines.first()?;
+        if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
+            return Some(best.moves.clone());
+        }
+        if random.random_bool(self.slips) {
+            let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
+            return real.choose(random).map(|&mv| vec![mv]);
+        }
+        // The highest score after Gumbel noise is a draw from the softmax.
+        let real = lines.iter().filter(|line| !is_pass(line.moves[0]));
+        let noisy = real.map(|line| {
+            let noise = -libm::log(-libm::log(random.random()));
+            (
+                f64::from(line.score.rank()) + self.temperature * noise,
+                line,
+            )
+        });
+        let (_, line) = noisy.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        Some(line.moves.clone())
     }
-    // A move that scores this much less is e times less likely.
-    let blur = game.score_scale() * weakness(level, FULL_STRENGTH);
-    let real = lines.iter().filter(|line| !is_pass(line.moves[0]));
-    let blurred = real.map(|line| {
-        let luck = -libm::log(-libm::log(random.random()));
-        (f64::from(line.score.rank()) + blur * luck, line)
-    });
-    let (_, line) = blurred.max_by(|one, other| one.0.total_cmp(&other.0))?;
-    Some(line.moves.clone())
 }

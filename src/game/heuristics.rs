@@ -46,6 +46,9 @@ pub struct ProbCut {
 
 /// The methods that take `&mut self` may fill caches or try moves, but leave the position as it was.
 pub trait Heuristics: Rules {
+    /// The evaluation that means about 73% winning chances: one unit of the logistic curve.
+    const SCORE_SCALE: f64;
+
     /// Opts into `promising_moves`, `treatment`, the margins and `probcut`.
     const SELECTIVE: bool = false;
 

@@ -10,11 +10,11 @@ mod rules;
 mod spec;
 
 pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
-pub use notation::{Ink, Notation, PASS, View, file_letter, without_move_number};
+pub use notation::{Ink, Notation, PASS, View, file_letter, lead_text, without_move_number};
 pub use parameter::{Kind, Parameter, Settings, read_size};
 pub use playout::Playout;
 pub use repetition::Repetition;
-pub use rules::{Move, Outcome, Rules, Side, mix};
+pub use rules::{MAX_GAME_PLIES, Move, Outcome, Rules, Side, mix};
 pub use spec::Spec;
 
 /// The generator behind every seed. It is named, so that seeds mean the same in every release.

@@ -25,6 +25,9 @@ pub trait Notation: Rules {
         None
     }
 
+    /// From now on names a move by the point that it fills, where that is not the usual name.
+    fn name_moves_by_point(&mut self) {}
+
     /// The position on one line.
     fn fen(&self) -> String;
 
@@ -57,9 +60,6 @@ pub enum Ink {
 }
 
 pub trait View {
-    /// The `cp` lead that means about 73% winning chances: one unit of the logistic curve.
-    fn score_scale(&self) -> f64;
-
     /// What the first and the second player are called.
     fn side_names(&self) -> [&'static str; 2];
 
@@ -70,10 +70,14 @@ pub trait View {
 
     /// The board as lines of text.
     fn diagram(&self) -> String;
+}
 
-    /// The reply to a protocol command of this game's own, if `name` is one.
-    fn command(&self, _name: &str, _argument: &str) -> Option<Result<String>> {
-        None
+/// The first side's lead in points, as players of Go and Othello write it.
+pub fn lead_text(lead: f64) -> String {
+    match lead {
+        0.0 => "0".to_owned(),
+        0.0.. => format!("B+{lead}"),
+        _ => format!("W+{}", -lead),
     }
 }
 

@@ -1,8 +1,10 @@
-//! The rules of a two-player game in which the sides alternate. A pass is a move like any other.
+//! The rules of a game. The shared searches need two sides that alternate, so a pass is a move.
 
 use std::cmp::Ordering;
 
 use super::Repetition;
+
+pub const MAX_GAME_PLIES: usize = 100_000;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +71,9 @@ pub trait Rules: Clone + Send + Sync + 'static {
 
     /// Whether earlier positions can forbid a move, so that no stored value can be trusted.
     const HISTORY_LIMITS_MOVES: bool = false;
+
+    /// The longest game that is accepted.
+    const MAX_PLIES: usize = MAX_GAME_PLIES;
 
     fn side_to_move(&self) -> Side;
 

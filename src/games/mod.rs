@@ -96,6 +96,25 @@ pub fn find(spec: &Spec) -> Result<&'static Entry> {
         })
 }
 
+/// Go with its usual rules.
+pub fn go() -> Spec {
+    Spec::named(go::ENTRIES[0].name)
+}
+
+/// Whether an engine of this game would have a `GoBoard`, without opening one.
+pub fn is_go(spec: &Spec) -> bool {
+    go::ENTRIES.iter().any(|entry| entry.name == spec.name())
+}
+
+/// The game that a GUI asks for by a title or a spec. The bare name of `current` keeps its rules.
+pub fn titled(title: &str, current: &Spec) -> Result<Spec> {
+    match title.to_ascii_lowercase().as_str() {
+        name if name == current.name() => Ok(current.clone()),
+        "reversi" => Ok(Spec::named("othello")),
+        _ => title.parse(),
+    }
+}
+
 pub fn check_two_players(spec: &Spec) -> Result<()> {
     ensure!(
         find(spec)?.players == 2,

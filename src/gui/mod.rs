@@ -1,9 +1,9 @@
 //! The server of the browser's board: the page, and WebSockets for the protocol, records and
 //! tournaments. Each connection has a thread.
 
+mod access;
 mod assets;
 mod catalogue;
-mod door;
 mod http;
 mod records;
 mod restrictions;
@@ -22,7 +22,7 @@ use tungstenite::http::StatusCode;
 use crate::game::Spec;
 use crate::io::input::quoted;
 use crate::{games, protocol};
-use door::Door;
+use access::AccessCheck;
 use http::Reply;
 use socket::Socket;
 
@@ -31,7 +31,7 @@ const MAX_CONNECTIONS: usize = 96;
 /// A tab uses up to five.
 const MAX_SOCKETS: usize = 32;
 /// After a failed `accept`, as when the process is out of file descriptors.
-const RESPITE: Duration = Duration::from_millis(50);
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// A count of the things of one kind that may be in use at a time.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Quota {
 
 pub struct Server {
     listener: TcpListener,
-    door: Door,
+    access: AccessCheck,
     /// The game that `--game` names.
     first_game: Option<Spec>,
     sockets: Quota,
@@ -69,7 +69,7 @@ impl Server {
         Ok(Self {
             listener: listener
                 .with_context(|| format!("cannot listen on {}{port}", quoted(address)))?,
-            door: Door::new(host),
+            access: AccessCheck::new(host),
             first_game,
             sockets: Quota::default(),
         })
@@ -91,7 +91,7 @@ impl Server {
             format!(
                 "http://{}/{}",
                 SocketAddr::new(ip, bound.port()),
-                self.door.query()
+                self.access.query()
             )
         };
         Ok(addresses.into_iter().map(link).collect())
@@ -102,7 +102,7 @@ impl Server {
         thread::scope(|scope| {
             loop {
                 let Ok((stream, _)) = self.listener.accept() else {
-                    thread::sleep(RESPITE);
+                    thread::sleep(RETRY_DELAY);
                     continue;
                 };
                 let Some(share) = connections.take(MAX_CONNECTIONS) else {
@@ -128,7 +128,7 @@ impl Server {
         };
         let path = request.uri().path();
         let asset = assets::find(path);
-        if let Err(error) = self.door.check(&request, asset.is_some() && path != "/") {
+        if let Err(error) = self.access.check(&request, asset.is_some() && path != "/") {
             return Reply::refusal(StatusCode::FORBIDDEN, &error).send(&mut stream);
         }
         let reply = match path {
@@ -166,5 +166,5 @@ fn converse(socket: Socket) -> Result<()> {
     let sender = socket.sender();
     let lines = socket.flat_map(|message| Vec::from_iter(message.lines().map(str::to_owned)));
     let outlet = Box::new(move |text: &str| sender.send(text));
-    protocol::uci::serve_guest(lines, outlet, restrictions::admit_option)
+    protocol::uci::serve_untrusted(lines, outlet, restrictions::admit_option)
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use encoding_rs::UTF_8;
 
 use super::pgn::{self, Record, RecordedMove};
 use super::{go, numbered};
@@ -21,7 +20,7 @@ pub enum Format {
 impl Format {
     /// SGF for Go, and PGN-style text for every other game.
     pub fn usual_for(spec: &Spec) -> Self {
-        if spec.name() == "go" {
+        if games::is_go(spec) {
             Self::Sgf
         } else {
             Self::Pgn
@@ -38,9 +37,7 @@ impl Format {
 
     /// SGF may have a mail's headers or the like before it, but never a PGN tag.
     pub(super) fn of_bytes(bytes: &[u8]) -> Self {
-        // A byte-order mark overrules the encoding.
-        let (text, ..) = UTF_8.decode(bytes);
-        let text: String = text
+        let text: String = input::lossy_text_of(bytes)
             .lines()
             .map(input::without_comment)
             .flat_map(str::split_whitespace)

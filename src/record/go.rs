@@ -1,29 +1,15 @@
 //! Between SGF, in which a colour may move twice and stones appear at will, and a game by the rules.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::sgf::{self, Collection, Node, Points, Step};
 use super::{RecordedGame, numbered};
 use crate::engine::{Edit, Engine};
-use crate::game::{Outcome, PASS, Settings, Side, Spec};
+use crate::game::{Outcome, PASS, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
 
 const PLAYERS: [&str; 2] = ["PB", "PW"];
-
-/// The points that one of Go's own commands answers with, each with a stone of `side`.
-fn stones(
-    engine: &dyn Engine,
-    (command, argument): (&str, &str),
-    side: Side,
-) -> Vec<(String, Option<Side>)> {
-    let names = engine.ask(command, argument).and_then(Result::ok);
-    names
-        .into_iter()
-        .flatten()
-        .map(|name| (name, Some(side)))
-        .collect()
-}
 
 struct Replay {
     engine: Box<dyn Engine>,
@@ -104,9 +90,8 @@ pub fn read(bytes: &[u8], number: usize, usual: &Spec) -> Result<(RecordedGame, 
         moves_before_start: 0,
         moves: 0,
     };
-    if let Some(count) = collection.unplaced_handicap(first) {
-        let stars = stones(replay.engine.as_ref(), ("stars", &count), Side::First);
-        replay.take(&Step::Stones(stars))?;
+    if let Some(stones) = collection.unplaced_handicap(first, replay.engine.as_ref()) {
+        replay.take(&stones)?;
     }
     for node in collection.main_line(first) {
         let number = replay.moves + 1;
@@ -132,14 +117,10 @@ pub fn read(bytes: &[u8], number: usize, usual: &Spec) -> Result<(RecordedGame, 
 
 /// `spec` is that of `game`, and names no file.
 pub fn text(game: &RecordedGame, spec: &Spec) -> Result<String> {
-    ensure!(spec.name() == "go", "only Go is written as SGF");
-    let (settings, engine) = (
-        Settings::new(spec, games::find(spec)?.parameters)?,
-        game.engine_after(0)?,
-    );
+    let engine = game.engine_after(0)?;
+    let board = engine.go_board().context("only Go is written as SGF")?;
     let points = Points::on_board(engine.as_ref());
-    let spec = spec.without("handicap").with("komi", settings.text("komi"));
-    let mut root = Node::root(&spec, points);
+    let mut root = Node::root(&sgf::recorded_game(spec, board), points);
     for (property, name) in PLAYERS.into_iter().zip(&game.players) {
         root.set(property, Some(name).filter(|name| !name.is_empty()));
     }
@@ -148,12 +129,11 @@ pub fn text(game: &RecordedGame, spec: &Spec) -> Result<String> {
         Outcome::Draw => "0",
     });
     root.set("RE", result);
-    if game.start.is_none() && settings.integer("handicap") > 1 {
-        root.set("HA", [settings.text("handicap")]);
+    let [black, white] = Side::BOTH.map(|side| sgf::stones_of(side, board.stones(side)));
+    if game.start.is_none() && !black.is_empty() {
+        root.set("HA", [black.len().to_string()]);
     }
-    let set_up = [("black", Side::First), ("white", Side::Second)]
-        .map(|(colour, side)| stones(engine.as_ref(), ("stones", colour), side));
-    root.record(&Step::Stones(set_up.concat()), points);
+    root.record(&Step::Stones([black, white].concat()), points);
     let mut side = engine.side_to_move();
     if side == Side::Second || root.has_stones() {
         root.record(&Step::Turn(side), points);

@@ -2,20 +2,20 @@
 
 mod game;
 mod go;
+mod node;
 pub mod pgn;
 pub mod sgf;
 #[cfg(feature = "gui")]
 mod tree;
-mod twig;
 
 use anyhow::{Context, Result, ensure};
 
 #[cfg(any(test, feature = "gui", feature = "fuzzing"))]
 pub use game::Format;
 pub use game::RecordedGame;
+use node::{MoveNode, MoveNode as Twig};
 #[cfg(feature = "gui")]
 pub use tree::Tree;
-use twig::Twig;
 
 /// The most moves or nodes in one file, which bounds the memory that reading it takes.
 const MAX_NODES: usize = 10_000_000;

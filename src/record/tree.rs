@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pgn::{self, Record};
 use super::sgf::{Collection, Node, Points, Step};
-use super::{Format, RecordedGame, Twig};
+use super::{Format, MoveNode, RecordedGame};
 use crate::engine::Engine;
 use crate::game::{PASS, Side};
 use crate::io::input;
@@ -15,40 +15,40 @@ const COMMENT: &str = "C";
 /// Node 0 is the start, and has no move. Each other node comes after its parent, and a node's first
 /// child is its main line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tree(Vec<Twig>);
+pub struct Tree(Vec<MoveNode>);
 
-fn children(twigs: &[Twig]) -> Vec<Vec<usize>> {
-    let mut children = vec![Vec::new(); twigs.len()];
-    for (number, twig) in twigs.iter().enumerate().skip(1) {
-        children[twig.parent].push(number);
+fn children(nodes: &[MoveNode]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); nodes.len()];
+    for (number, node) in nodes.iter().enumerate().skip(1) {
+        children[node.parent].push(number);
     }
     children
 }
 
-/// The twigs of an SGF game, each with its mover. Stones that are set up later end a branch.
-fn sgf_twigs(bytes: &[u8], number: usize) -> Result<Vec<(Twig, Option<Side>)>> {
+/// The nodes of an SGF game, each with its mover. Stones that are set up later end a branch.
+fn sgf_moves(bytes: &[u8], number: usize) -> Result<Vec<(MoveNode, Option<Side>)>> {
     let collection = Collection::read(bytes)?;
     let root = collection.games[number - 1];
     let points = Points::of(&collection.nodes[root])?;
-    let (mut twigs, mut open) = (vec![(Twig::default(), None)], vec![(root, 0)]);
+    let (mut nodes, mut open) = (vec![(MoveNode::default(), None)], vec![(root, 0)]);
     while let Some((index, mut at)) = open.pop() {
         let node = &collection.nodes[index];
-        let is_first_line = twigs.len() == 1;
+        let is_first_line = nodes.len() == 1;
         let steps = node.steps(points).ok();
         let Some(steps) = steps.filter(|_| is_first_line || !node.has_stones()) else {
-            twigs.push((Twig::after(at, ""), None));
+            nodes.push((MoveNode::after(at, ""), None));
             continue;
         };
         for step in steps {
             if let Step::Move(side, name) = step {
-                twigs.push((Twig::after(at, &name), Some(side)));
-                at = twigs.len() - 1;
+                nodes.push((MoveNode::after(at, &name), Some(side)));
+                at = nodes.len() - 1;
             }
         }
-        twigs[at].0.remark(&node.value(COMMENT).unwrap_or_default());
+        nodes[at].0.remark(&node.value(COMMENT).unwrap_or_default());
         open.extend(node.children.iter().rev().map(|&child| (child, at)));
     }
-    Ok(twigs)
+    Ok(nodes)
 }
 
 /// Plays the moves in one word, each after the pass that a record has left out if there is one, and
@@ -80,26 +80,26 @@ impl Tree {
     /// All that the rules allow of game `number` in `bytes`, which `game` was read from, and the
     /// number of branches that had to be cut off.
     pub fn read(bytes: &[u8], number: usize, game: &RecordedGame) -> Result<(Self, usize)> {
-        let twigs = match Format::of_bytes(bytes) {
-            _ if game.moves_before_start > 0 => vec![(Twig::default(), None)],
-            Format::Sgf => sgf_twigs(bytes, number)?,
+        let nodes = match Format::of_bytes(bytes) {
+            _ if game.moves_before_start > 0 => vec![(MoveNode::default(), None)],
+            Format::Sgf => sgf_moves(bytes, number)?,
             Format::Pgn => {
-                let twigs =
+                let nodes =
                     pgn::read_trees(&input::text_of(bytes.to_vec())?)?.swap_remove(number - 1);
-                twigs.into_iter().map(|twig| (twig, None)).collect()
+                nodes.into_iter().map(|node| (node, None)).collect()
             }
         };
-        let (twigs, movers): (Vec<Twig>, Vec<Option<Side>>) = twigs.into_iter().unzip();
-        Self::legal_part(&twigs, &movers, game.engine_after(0)?.as_mut())
+        let (nodes, movers): (Vec<MoveNode>, Vec<Option<Side>>) = nodes.into_iter().unzip();
+        Self::legal_part(&nodes, &movers, game.engine_after(0)?.as_mut())
     }
 
     fn legal_part(
-        twigs: &[Twig],
+        nodes: &[MoveNode],
         movers: &[Option<Side>],
         engine: &mut dyn Engine,
     ) -> Result<(Self, usize)> {
-        let children = children(twigs);
-        let (mut kept, mut cut) = (vec![twigs[0].clone()], 0);
+        let children = children(nodes);
+        let (mut kept, mut cut) = (vec![nodes[0].clone()], 0);
         // The engine stands at `here`, a node of `kept`.
         let mut here = 0;
         let mut open = Vec::from_iter(children[0].iter().rev().map(|&child| (child, 0)));
@@ -109,16 +109,16 @@ impl Tree {
                 here = kept[here].parent;
             }
             let mut names = Vec::new();
-            if play(engine, &twigs[number].name, movers[number], &mut names).is_err() {
+            if play(engine, &nodes[number].name, movers[number], &mut names).is_err() {
                 names.iter().try_for_each(|_| engine.undo())?;
                 cut += 1;
                 continue;
             }
             for name in names {
-                kept.push(Twig::after(here, &name));
+                kept.push(MoveNode::after(here, &name));
                 here = kept.len() - 1;
             }
-            kept[here].remark(&twigs[number].comment);
+            kept[here].remark(&nodes[number].comment);
             open.extend(children[number].iter().rev().map(|&child| (child, here)));
         }
         Ok((Self(kept), cut))
@@ -149,8 +149,8 @@ impl Tree {
     /// Each node's number of moves, counted as if the first player had begun.
     fn plies(&self, starter: Side) -> Vec<usize> {
         let mut plies = vec![starter.index()];
-        for twig in &self.0[1..] {
-            plies.push(plies[twig.parent] + 1);
+        for node in &self.0[1..] {
+            plies.push(plies[node.parent] + 1);
         }
         plies
     }
@@ -158,18 +158,18 @@ impl Tree {
     /// `collection` holds only the root, so its nodes get the tree's numbers.
     fn sgf(&self, mut collection: Collection, starter: Side) -> Result<String> {
         let points = Points::of(&collection.nodes[0])?;
-        for (number, (twig, ply)) in self.0.iter().zip(self.plies(starter)).enumerate() {
+        for (number, (node, ply)) in self.0.iter().zip(self.plies(starter)).enumerate() {
             if number > 0 {
                 let mover = if ply % 2 == 1 {
                     Side::First
                 } else {
                     Side::Second
                 };
-                collection.add(Some(twig.parent), Node::default());
-                collection.nodes[number].record(&Step::Move(mover, twig.name.clone()), points);
+                collection.add(Some(node.parent), Node::default());
+                collection.nodes[number].record(&Step::Move(mover, node.name.clone()), points);
             }
             collection.nodes[number]
-                .set(COMMENT, Some(&twig.comment).filter(|text| !text.is_empty()));
+                .set(COMMENT, Some(&node.comment).filter(|text| !text.is_empty()));
         }
         Ok(collection.to_string())
     }
@@ -190,7 +190,7 @@ impl Tree {
                     follows_break = true;
                 }
                 Part::Move(number) => {
-                    let Twig { name, comment, .. } = &self.0[number];
+                    let MoveNode { name, comment, .. } = &self.0[number];
                     items.push(pgn::item(plies[number] - 1, follows_break, name, comment));
                     follows_break = false;
                 }
@@ -268,12 +268,12 @@ mod tests {
     #[test]
     fn what_is_no_tree_is_not_written() {
         let (game, _) = RecordedGame::read(b"*", 1, &"connect4".parse().unwrap()).unwrap();
-        for twigs in [
+        for nodes in [
             vec![],
-            vec![Twig::default(), Twig::after(1, "a")],
-            vec![Twig::default(), Twig::after(0, "z")],
+            vec![MoveNode::default(), MoveNode::after(1, "a")],
+            vec![MoveNode::default(), MoveNode::after(0, "z")],
         ] {
-            assert!(Tree(twigs).text(&game, Format::Pgn).is_err());
+            assert!(Tree(nodes).text(&game, Format::Pgn).is_err());
         }
     }
 }

@@ -178,7 +178,7 @@ fn report<G: Heuristics>(trees: &[Tree<G>], job: &Job<'_>) -> Vec<Line> {
     totals.retain(|node| node.visits > 0);
     totals.sort_by(|a, b| b.visits.cmp(&a.visits).then(b.wins.total_cmp(&a.wins)));
     let line = |node: &Node| Line {
-        score: Score::Estimate(((node.wins / f64::from(node.visits) - 0.5) * 2000.0) as i32),
+        score: Score::Chances(node.wins / f64::from(node.visits)),
         moves: main.most_visited_path(*node),
     };
     let lines: Vec<Line> = totals.iter().take(job.lines).map(line).collect();

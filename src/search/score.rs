@@ -13,13 +13,35 @@ pub const DECISIVE: i32 = 20_000;
 /// A value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Score {
-    /// In the game's own units. From 20,000 on the result is certain, but not its size or distance.
+    /// A likely margin, in the units of the game's evaluation.
     Estimate(i32),
+    /// The likely share of a point, from 0 to 1.
+    Chances(f64),
+    /// A proof of who wins but not of the solved score, with its bound on the searches' scale.
+    Decided(i32),
     /// The game's solved score, and for a win or loss the plies until the end if they are known.
     Proven { value: f64, plies: Option<u32> },
 }
 
 impl Score {
+    /// A value on the searches' scale that need not be exact.
+    pub fn of_rank(value: i32) -> Self {
+        if value.abs() >= DECISIVE {
+            Self::Decided(value)
+        } else {
+            Self::Estimate(value)
+        }
+    }
+
+    /// The share of a point to expect. `scale` is the game's `SCORE_SCALE`.
+    pub fn chances(self, scale: f64) -> f64 {
+        match self {
+            Self::Chances(share) => share,
+            _ if self.is_decisive() => f64::from(self.rank() > 0),
+            _ => 1.0 / (1.0 + (-f64::from(self.rank()) / scale).exp()),
+        }
+    }
+
     pub fn is_proven(self) -> bool {
         matches!(self, Self::Proven { .. })
     }
@@ -35,10 +57,11 @@ impl Score {
         self.is_decisive().then(|| f64::from(half_points) / 2.0)
     }
 
-    /// The score on the searches' scale.
+    /// The score on the searches' scale. Unless it is `Proven`, this is also UCI's `cp`.
     pub fn rank(self) -> i32 {
         match self {
-            Self::Estimate(value) => value,
+            Self::Estimate(value) | Self::Decided(value) => value,
+            Self::Chances(share) => ((share - 0.5) * 2000.0).round() as i32,
             Self::Proven {
                 value,
                 plies: Some(plies),
@@ -74,7 +97,7 @@ impl Score {
                 plies: None,
             };
         }
-        Self::Estimate(value)
+        Self::of_rank(value)
     }
 }
 

@@ -39,7 +39,7 @@ impl Solution {
                 plies: None,
             },
             Goal::Score => Score::Proven { value, plies },
-            Goal::Outcome => Score::Estimate(super::score::DECISIVE * value.signum() as i32),
+            Goal::Outcome => Score::Decided(super::score::DECISIVE * value.signum() as i32),
         };
         Line { score, moves }
     }

@@ -4,11 +4,11 @@ mod command;
 mod player;
 mod prompt;
 mod review;
+mod session;
 mod show;
-mod table;
 
 #[cfg(any(test, feature = "fuzzing"))]
 pub use command::Command;
 pub use player::Player;
 pub use review::Review;
-pub use table::Table;
+pub use session::Session;

@@ -61,7 +61,7 @@ impl Reviewer<'_> {
         let line = (found.variations.into_iter().next())
             .context("the search was too short to score a move; allow it more")?;
         Ok(Judged {
-            chances: show::chances(self.engine.as_ref(), line.score),
+            chances: line.score.chances(self.engine.score_scale()),
             verdict: show::verdict(self.engine.as_ref(), self.players, line.score),
             line,
         })
@@ -198,8 +198,8 @@ impl Review {
     pub fn json(&self) -> Value {
         let judged = |judged: &Judged| {
             let score = match judged.line.score {
-                Score::Estimate(cp) => json!({ "cp": cp }),
                 Score::Proven { value, plies } => json!({ "solved": value + 0.0, "plies": plies }),
+                other => json!({ "cp": other.rank() }),
             };
             json!({
                 "move": judged.line.moves[0],

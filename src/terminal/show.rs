@@ -52,14 +52,6 @@ pub fn line(moves: &[String]) -> String {
     moves[..moves.len().min(SHOWN_PLIES)].join(" ")
 }
 
-/// The share of a point that the side with this score can expect.
-pub fn chances(engine: &dyn Engine, score: Score) -> f64 {
-    match score {
-        _ if score.is_decisive() => f64::from(score.rank() > 0),
-        _ => 1.0 / (1.0 + (-f64::from(score.rank()) / engine.score_scale()).exp()),
-    }
-}
-
 /// A score for the side to move, as in "Red wins in 7" or "White 64%".
 pub fn verdict(engine: &dyn Engine, players: u8, score: Score) -> String {
     let mover = engine.side_to_move();
@@ -75,15 +67,16 @@ pub fn verdict(engine: &dyn Engine, players: u8, score: Score) -> String {
             Some(steps) => format!("{steps} steps to go"),
             None => "no way to the goal".to_owned(),
         },
-        Score::Estimate(_) if players == 1 => "no route found in time".to_owned(),
+        _ if players == 1 => "no route found in time".to_owned(),
         Score::Proven { value: 0.0, .. } => "a draw".to_owned(),
         Score::Proven {
             plies: Some(plies), ..
         } => format!("{name} wins in {}", plies.div_ceil(2)),
         Score::Proven { value, .. } => format!("{name} wins by {}", score_text(value.abs())),
-        Score::Estimate(_) if score.is_decisive() => format!("{name} wins"),
-        Score::Estimate(lead) => {
-            let share = chances(engine, Score::Estimate(lead.abs()));
+        Score::Decided(_) => format!("{name} wins"),
+        Score::Estimate(_) | Score::Chances(_) => {
+            let share = score.chances(engine.score_scale());
+            let share = share.max(1.0 - share);
             format!("{name} {:.0}%", (100.0 * share).min(99.0))
         }
     }

@@ -290,7 +290,7 @@ fn alpha_beta_without_selectivity_equals_plain_negamax() {
                 return;
             };
             let found = match best.score {
-                Score::Estimate(value) if value.abs() < 20_000 => (0, value),
+                Score::Estimate(value) => (0, value),
                 decided => (decided.rank().signum(), 0),
             };
             assert_eq!(

@@ -87,6 +87,7 @@ impl<W: Word> Connect4<W> {
 }
 
 impl<W: Word> Heuristics for Connect4<W> {
+    const SCORE_SCALE: f64 = 100.0;
     const ASPIRATION: i32 = 30;
 
     fn evaluate(&mut self) -> i32 {

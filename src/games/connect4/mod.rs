@@ -13,7 +13,7 @@ mod view;
 use anyhow::{Result, ensure};
 
 use super::Entry;
-use crate::engine::{Engine, GameEngine, Players};
+use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::learn::Learner;
 use crate::platform::bits::Word;
@@ -93,14 +93,21 @@ impl<W: Word> Connect4<W> {
     }
 }
 
-impl<W: Word> Players for Connect4<W> {
-    fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
-        let player = PlainAlphaBeta::new(6, Self::glance);
-        Ok(Box::new(player.with_memo(bytes)?))
+impl<W: Word> Abilities for Connect4<W> {
+    fn grid(&self) -> Option<Grid> {
+        let row = |row| Vec::from_iter((0..self.board.width).map(|column| self.owner(column, row)));
+        Some(Grid((0..self.board.height).rev().map(row).collect()))
     }
 
     fn books(&self) -> Option<&dyn Books> {
         Some(self)
+    }
+}
+
+impl<W: Word> Players for Connect4<W> {
+    fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
+        let player = PlainAlphaBeta::new(6, Self::glance);
+        Ok(Box::new(player.with_memo(bytes)?))
     }
 
     fn learner(&mut self) -> Option<&mut dyn Learner> {

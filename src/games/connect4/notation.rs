@@ -20,6 +20,8 @@ pub enum Spelling {
     Digits,
     DigitsFromZero,
     Drop,
+    /// As `Drop`, without its `P@`.
+    Point,
 }
 
 impl Spelling {
@@ -37,7 +39,7 @@ impl Spelling {
     /// What a board calls a column.
     pub fn label(self, column: u32) -> String {
         match self {
-            Self::Letters | Self::Drop => file_letter(column).to_string(),
+            Self::Letters | Self::Drop | Self::Point => file_letter(column).to_string(),
             Self::Digits | Self::DigitsFromZero => (column + self.first_digit()).to_string(),
         }
     }
@@ -101,8 +103,13 @@ impl<W: Word> Notation for Connect4<W> {
         let column = u32::from(mv.0);
         match self.spelling {
             Spelling::Drop => format!("P@{}{}", file_letter(column), self.landing_rank(column)),
+            Spelling::Point => format!("{}{}", file_letter(column), self.landing_rank(column)),
             spelling => spelling.label(column),
         }
+    }
+
+    fn name_moves_by_point(&mut self) {
+        self.spelling = Spelling::Point;
     }
 
     fn parse_move(&self, text: &str) -> Result<Move> {

@@ -6,10 +6,6 @@ use crate::game::{Ink, Outcome, Rules, Side, View};
 use crate::platform::bits::Word;
 
 impl<W: Word> View for Connect4<W> {
-    fn score_scale(&self) -> f64 {
-        100.0
-    }
-
     fn side_names(&self) -> [&'static str; 2] {
         ["Red", "Yellow"]
     }

@@ -56,6 +56,8 @@ impl Go {
 }
 
 impl Heuristics for Go {
+    /// Fits the tree search, whose `cp` is 2,000 times its win rate's lead over a half.
+    const SCORE_SCALE: f64 = 460.0;
     const SELECTIVE: bool = true;
 
     fn evaluate(&mut self) -> i32 {

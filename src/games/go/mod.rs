@@ -1,5 +1,6 @@
 //! Go on any graph.
 
+mod abilities;
 mod board;
 mod eval;
 mod graph;
@@ -24,12 +25,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Entry;
-use crate::engine::{Edit, GameEngine, Players};
-use crate::game::{Kind, Parameter, Rules, Settings, Side};
+use crate::engine::{GameEngine, Players};
+use crate::game::{Kind, Parameter, Settings, Side};
 use crate::search::{Player, Solver};
 use board::Stone;
 use graph::{Graph, MAX_POINTS, Point};
-use rules::{Go, PASS, RuleSet};
+use rules::{Go, RuleSet};
 
 pub const ENTRIES: &[Entry] = &[Entry {
     name: "go",
@@ -140,33 +141,5 @@ impl Players for Go {
 
     fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(search::RaveSearch::new(bytes)?))
-    }
-
-    fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
-        match edit {
-            Edit::Turn(side) => self.give_turn(side),
-            Edit::Play(side, name) => {
-                let mv = self.lenient_move(name)?;
-                // No rule set lets a ko be retaken at once.
-                anyhow::ensure!(
-                    mv == PASS || mv.0 != self.board.ko || side != self.side,
-                    "it retakes a ko at once"
-                );
-                self.give_turn(side);
-                self.make(mv);
-            }
-            Edit::Pieces(pieces) => {
-                let change = |(name, side): &(String, Option<Side>)| {
-                    Ok((
-                        self.point_named(name)?,
-                        side.map_or(Stone::Empty, Stone::of),
-                    ))
-                };
-                let changes: Vec<(Point, Stone)> =
-                    pieces.iter().map(change).collect::<Result<_>>()?;
-                *self = self.set_up(&changes, self.side)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -75,12 +75,7 @@ impl Notation for Go {
     }
 
     fn fen(&self) -> String {
-        let owner = |at: Point| {
-            Side::BOTH
-                .into_iter()
-                .find(|&side| Stone::of(side) == self.board.stone(at))
-        };
-        let owners = Vec::from_iter(self.graph().points().map(owner));
+        let owners = Vec::from_iter(self.graph().points().map(|at| self.owner(at)));
         let row = |owners: &[rows::Owner]| rows::write(owners.iter().copied());
         let mut rows = Vec::from_iter(owners.chunks(self.row_length()).map(row));
         // A slash is what tells a fen from a move list.

@@ -5,16 +5,10 @@ use rand::SeedableRng;
 use super::board::{Board, Stone};
 use super::graph::Point;
 use super::rules::Go;
+pub use crate::engine::StoneStatus as Status;
 use crate::game::Random;
 
 const SURVEY_PLAYOUTS: usize = 600;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Alive,
-    Seki,
-    Dead,
-}
 
 /// The owners at the end of many playouts.
 pub struct Ownership {

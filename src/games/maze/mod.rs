@@ -5,6 +5,7 @@ mod draw;
 mod explorer;
 mod generate;
 mod grid;
+mod navigator;
 mod race;
 mod read;
 mod robots;
@@ -16,11 +17,14 @@ mod tests;
 use anyhow::{Context, Result};
 
 use super::Entry;
+use crate::engine::{Engine, GameEngine};
 use crate::game::{Kind, Parameter, Settings};
 pub use compass::Point;
 pub use draw::{Canvas, write_svg};
+use explorer::Explorer;
 pub use generate::Design;
 pub use grid::Maze;
+use navigator::Navigator;
 pub use read::Problem;
 pub use robots::{Ending, Robot, Run, Step};
 pub use route::{Route, Router};
@@ -47,7 +51,7 @@ pub const ENTRIES: &[Entry] = &[
         presets: scene::explorer::PRESETS,
         examples: &["maze", "maze:diagonals=true,data=QS4uLi4KLi5YLi4KLi4uLkI"],
         bench_depth: 1,
-        open: |settings| explorer::Explorer::boxed(maze_of(settings)?),
+        open: open_explorer,
     },
     Entry {
         name: "mazerace",
@@ -81,10 +85,12 @@ fn file_of(settings: &Settings<'_>) -> Result<Maze> {
     }
 }
 
-fn maze_of(settings: &Settings<'_>) -> Result<Maze> {
+fn open_explorer(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
     let mut maze = file_of(settings)?;
     if settings.flag("diagonals") {
         maze.allow_diagonals();
     }
-    Ok(maze)
+    let home = maze.checked_start()?;
+    let explorer = Explorer::at(maze.into(), home);
+    Ok(Box::new(GameEngine::new(explorer, Navigator::default())))
 }

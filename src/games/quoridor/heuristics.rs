@@ -100,6 +100,7 @@ impl<W: Squares> Quoridor<W> {
 }
 
 impl<W: Squares> Heuristics for Quoridor<W> {
+    const SCORE_SCALE: f64 = 200.0;
     const SELECTIVE: bool = true;
     const REDUCES_AT_ROOT: bool = true;
     const COSTLY_EVALUATION: bool = true;

@@ -21,7 +21,7 @@ mod tests;
 use anyhow::Result;
 
 use super::Entry;
-use crate::engine::{Engine, GameEngine, Players};
+use crate::engine::{Abilities, Engine, GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::learn::Learner;
 use crate::search::{AlphaBeta, Auto, Player, Solver};
@@ -97,6 +97,12 @@ fn open(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
 
 fn engine<W: Squares>(board: Board<W>) -> Box<dyn Engine> {
     GameEngine::boxed(Quoridor::new(board, Position::start(&board)))
+}
+
+impl<W: Squares> Abilities for Quoridor<W> {
+    fn evaluation_inputs(&self) -> Option<Vec<f64>> {
+        Some(self.position.inputs(&self.board).to_vec())
+    }
 }
 
 impl<W: Squares> Players for Quoridor<W> {

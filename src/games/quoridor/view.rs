@@ -1,7 +1,5 @@
 //! The board as text.
 
-use anyhow::Result;
-
 use super::board::{Squares, Wall};
 use super::notation::{side_name, square_name};
 use super::rules::Quoridor;
@@ -63,10 +61,6 @@ impl<W: Squares> Quoridor<W> {
 }
 
 impl<W: Squares> View for Quoridor<W> {
-    fn score_scale(&self) -> f64 {
-        200.0
-    }
-
     fn side_names(&self) -> [&'static str; 2] {
         Side::BOTH.map(side_name)
     }
@@ -107,14 +101,5 @@ impl<W: Squares> View for Quoridor<W> {
         });
         let trimmed: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
         trimmed.join("\n")
-    }
-
-    /// `features` lists what the evaluation's weights multiply, for fitting them.
-    fn command(&self, name: &str, _argument: &str) -> Option<Result<String>> {
-        (name == "features").then(|| {
-            let inputs = self.position.inputs(&self.board);
-            let numbers: Vec<String> = inputs.iter().map(f64::to_string).collect();
-            Ok(format!("features {}", numbers.join(" ")))
-        })
     }
 }

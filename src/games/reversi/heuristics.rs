@@ -37,6 +37,7 @@ impl<K: Kernel> Reversi<K> {
 }
 
 impl<K: Kernel> Heuristics for Reversi<K> {
+    const SCORE_SCALE: f64 = 600.0;
     const SELECTIVE: bool = true;
     const ASPIRATION: i32 = 2 * DISC;
 

@@ -22,7 +22,7 @@ mod tests;
 use anyhow::{Result, ensure};
 
 use super::Entry;
-use crate::engine::{Engine, GameEngine, Players};
+use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::io::input::quoted;
 use crate::learn::Learner;
@@ -144,6 +144,14 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
         };
     }
     engine(rules, Scalar::<u64>::new)
+}
+
+impl<K: Kernel> Abilities for Reversi<K> {
+    fn grid(&self) -> Option<Grid> {
+        let shape = self.board.geometry.shape;
+        let row = |rank| Vec::from_iter(shape.row(rank).map(|at| self.owner(shape.cell(at))));
+        (!shape.is_hexagon()).then(|| Grid((0..shape.span()).rev().map(row).collect()))
+    }
 }
 
 impl<K: Kernel> Players for Reversi<K> {

@@ -240,7 +240,7 @@ fn solve<K: Kernel>(game: &Reversi<K>, goal: Goal, threads: usize) -> Vec<(Vec<S
     assert_eq!(verdict.variations.len(), game.legal_moves().len());
     let value = |score: Score| match score {
         Score::Proven { value, .. } => value as i32,
-        Score::Estimate(value) => value.signum(),
+        other => other.rank().signum(),
     };
     verdict
         .variations

@@ -64,10 +64,6 @@ impl<K: Kernel> Reversi<K> {
 }
 
 impl<K: Kernel> View for Reversi<K> {
-    fn score_scale(&self) -> f64 {
-        600.0
-    }
-
     fn side_names(&self) -> [&'static str; 2] {
         if self.board.geometry.shape.is_hexagon() {
             ["Red", "Blue"]

@@ -2,11 +2,13 @@
 
 mod lines;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 pub use lines::{Lines, Unreadable};
@@ -77,8 +79,24 @@ pub fn text_of(bytes: Vec<u8>) -> Result<String> {
     }
 }
 
+/// Any bytes as text, for telling formats apart. A byte-order mark overrules UTF-8.
+pub fn lossy_text_of(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
+}
+
+/// Text in the legacy encoding that `label` names, or else in the one that chardetng guesses.
+pub fn legacy_text_of(bytes: &[u8], label: Option<&[u8]>) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(bytes, true);
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    // Programs convert a file to UTF-8 and leave its label, or write the label UTF-8 on anything.
+    let named = (label.and_then(Encoding::for_label_no_replacement))
+        .filter(|named| ![named.output_encoding(), guess].contains(&UTF_8));
+    tidied(named.unwrap_or(guess).decode(bytes).0.into_owned())
+}
+
 /// With `\n` line ends and no byte-order mark.
-pub fn tidied(mut text: String) -> String {
+fn tidied(mut text: String) -> String {
     if text.contains(BYTE_ORDER_MARK) {
         text = text.replace(BYTE_ORDER_MARK, "");
     }

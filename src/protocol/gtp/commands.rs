@@ -8,9 +8,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::Session;
 use super::clock::{Clocks, Overtime};
 use super::colour_name;
+use super::game::Game;
 use super::request::Request;
-use super::table::Table;
-use crate::game::{Outcome, Side, Spec};
+use crate::engine::{GoBoard, Grid};
+use crate::game::{Side, Spec, lead_text};
+use crate::games;
 use crate::io::input::{self, quoted};
 use crate::io::output;
 use crate::record::sgf::{self, Collection, Step};
@@ -35,15 +37,19 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
     }),
     ("komi", komi),
     ("fixed_handicap", |session, request| {
-        choose_handicap(session, request, "stars")
+        choose_handicap(session, request, |board, stones| {
+            board.fixed_handicap(stones)
+        })
     }),
     ("place_free_handicap", |session, request| {
-        choose_handicap(session, request, "handicap")
+        choose_handicap(session, request, |board, stones| {
+            board.free_handicap(stones)
+        })
     }),
     ("set_free_handicap", set_free_handicap),
     ("play", play),
     ("is_legal", is_legal),
-    ("undo", |session, _| session.table.undo().and(DONE)),
+    ("undo", |session, _| session.game.undo().and(DONE)),
     ("genmove", |session, request| {
         generate(session, request, true)
     }),
@@ -59,13 +65,13 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
     ("final_score", final_score),
     ("final_status_list", final_status_list),
     ("showboard", |session, _| {
-        Ok(format!("\n{}", session.table.engine.diagram()))
+        Ok(format!("\n{}", session.game.engine.diagram()))
     }),
     ("move_history", move_history),
     ("loadsgf", loadsgf),
     ("printsgf", printsgf),
     ("anyply-branch", |session, request| {
-        session.table.follow(request.number()?).and(DONE)
+        session.game.follow(request.number()?).and(DONE)
     }),
     ("anyply-ownership", ownership),
     // `serve` answers this one, since the reply lasts until the next input.
@@ -75,19 +81,17 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
     ("gogui-setup", set_up),
     ("gogui-setup_player", |session, request| {
         session
-            .table
+            .game
             .take(&[Step::Turn(request.colour()?)])
             .and(DONE)
     }),
     ("gogui-rules_game_id", game_id),
     ("gogui-rules_board_size", |session, _| {
-        Ok(session.table.picture()?.side().to_string())
+        Ok(longer_side(&session.game.grid()?).to_string())
     }),
-    ("gogui-rules_board", |session, _| {
-        Ok(session.table.picture()?.square())
-    }),
+    ("gogui-rules_board", rules_board),
     ("gogui-rules_legal_moves", |session, _| {
-        Ok(session.vertices(&session.table.engine.legal_moves()))
+        Ok(session.vertices(&session.game.engine.legal_moves()))
     }),
     ("gogui-rules_side_to_move", side_to_move),
     ("gogui-rules_final_result", final_result),
@@ -104,7 +108,7 @@ fn list_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {
 }
 
 fn start(session: &mut Session, spec: Spec) -> Result<String> {
-    session.table = Table::new(&spec)?;
+    session.game = Game::new(&spec)?;
     session.spec = spec;
     session.clocks.reset();
     let seed = &mut session.preferences.options.seed;
@@ -113,21 +117,17 @@ fn start(session: &mut Session, spec: Spec) -> Result<String> {
 }
 
 fn set_game(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let spec: Spec = match request.rest.to_ascii_lowercase().as_str() {
-        name if name == session.given.name() => session.given.clone(),
-        "reversi" => "othello".parse()?,
-        _ => request.rest.parse()?,
-    };
+    let spec = games::titled(request.rest, &session.given)?;
     start(session, spec.self_contained()?).context("unsupported game")
 }
 
 fn boardsize(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     let side: usize = request.number()?;
-    let gives_longer_side = session.is_gogui || !session.table.is_go();
-    let (width, height) = match session.table.picture() {
+    let gives_longer_side = session.is_gogui || !session.game.is_go();
+    let (width, height) = match session.game.grid() {
         _ if !request.rest.is_empty() => (side, request.number()?),
-        Ok(picture) if gives_longer_side && picture.side() == side => {
-            (picture.width(), picture.height())
+        Ok(grid) if gives_longer_side && longer_side(&grid) == side => {
+            (grid.width(), grid.height())
         }
         _ => (side, side),
     };
@@ -145,38 +145,34 @@ fn boardsize(session: &mut Session, request: &mut Request<'_>) -> Result<String>
 
 fn komi(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     let komi: f64 = request.number()?;
-    session.table.set_komi(komi)?;
-    if session.table.is_go() {
+    session.game.set_komi(komi)?;
+    if session.game.is_go() {
         session.spec = session.spec.with("komi", &komi.to_string());
     }
     DONE
 }
 
-fn ensure_empty(table: &Table) -> Result<()> {
-    let fen = table.engine.fen();
-    let rows = fen.split(' ').next().unwrap_or_default();
-    ensure!(!rows.contains(['x', 'o']), "board not empty");
-    Ok(())
+fn empty_board(game: &Game) -> Result<&dyn GoBoard> {
+    let board = game.go_board()?;
+    let is_empty = Side::BOTH.iter().all(|&side| board.stones(side).is_empty());
+    ensure!(is_empty, "board not empty");
+    Ok(board)
 }
 
-/// Places the stones that the game's `command` picks.
 fn choose_handicap(
     session: &mut Session,
     request: &mut Request<'_>,
-    command: &str,
+    choose: fn(&dyn GoBoard, usize) -> Result<Vec<String>>,
 ) -> Result<String> {
-    let stones: u32 = request.number()?;
-    ensure_empty(&session.table)?;
-    let names = session.table.ask(command, &stones.to_string()).ok();
-    let names = names
-        .filter(|_| stones >= 2)
-        .context("invalid number of stones")?;
+    let stones = request.number()?;
+    let names = choose(empty_board(&session.game)?, stones).ok();
+    let names = (names.filter(|_| stones >= 2)).context("invalid number of stones")?;
     let reply = session.vertices(&names);
-    session.table.place_handicap(names).and(Ok(reply))
+    session.game.place_handicap(names).and(Ok(reply))
 }
 
 fn set_free_handicap(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    ensure_empty(&session.table)?;
+    empty_board(&session.game)?;
     let vertices = input::items(request.rest);
     let names: Vec<String> = vertices.map(|vertex| session.move_name(vertex)).collect();
     let distinct: HashSet<&String> = names.iter().collect();
@@ -185,7 +181,7 @@ fn set_free_handicap(session: &mut Session, request: &mut Request<'_>) -> Result
         "bad vertex list"
     );
     session
-        .table
+        .game
         .place_handicap(names)
         .context("bad vertex list")
         .and(DONE)
@@ -203,7 +199,7 @@ fn play(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     // Some controllers pass on the opponent's resignation.
     if name != "resign" {
         session
-            .table
+            .game
             .take(&[Step::Move(side, name)])
             .context("illegal move")?;
     }
@@ -212,12 +208,12 @@ fn play(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
 
 fn is_legal(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     let (side, name) = read_move(session, request)?;
-    let table = &mut session.table;
-    let is_legal = table
+    let game = &mut session.game;
+    let is_legal = game
         .give_turn(side)
-        .and_then(|()| table.engine.play(&name))
+        .and_then(|()| game.engine.play(&name))
         .is_ok();
-    table.restore().and(Ok(u8::from(is_legal).to_string()))
+    game.restore().and(Ok(u8::from(is_legal).to_string()))
 }
 
 fn set_up(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
@@ -226,7 +222,7 @@ fn set_up(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
         let (side, name) = read_move(session, request)?;
         stones.push((name, Some(side)));
     }
-    session.table.take(&[Step::Stones(stones)]).and(DONE)
+    session.game.take(&[Step::Stones(stones)]).and(DONE)
 }
 
 fn generate(session: &mut Session, request: &mut Request<'_>, may_resign: bool) -> Result<String> {
@@ -237,7 +233,7 @@ fn generate(session: &mut Session, request: &mut Request<'_>, may_resign: bool) 
 
 fn suggest(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     let verdict = session.think(request.colour()?)?;
-    session.table.restore()?;
+    session.game.restore()?;
     Ok(session.vertex(Session::choice(&verdict)))
 }
 
@@ -282,58 +278,50 @@ fn time_left(session: &mut Session, request: &mut Request<'_>) -> Result<String>
     DONE
 }
 
-fn final_score(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
-    let table = &session.table;
-    if table.is_go() {
-        return Ok(table.ask("score", "")?.concat());
+/// Black's lead: in Go with the dead stones taken off, and elsewhere once the game is over.
+fn lead(game: &Game) -> Result<f64> {
+    if let Some(board) = game.engine.go_board() {
+        return Ok(board.score());
     }
     let (outcome, score) =
-        (table.engine.outcome().zip(table.engine.final_score())).context("cannot score")?;
-    Ok(match outcome {
-        Outcome::Win(side) => format!("{}+{}", ["B", "W"][side.index()], score.abs()),
-        Outcome::Draw => "0".to_owned(),
-    })
+        (game.engine.outcome().zip(game.engine.final_score())).context("cannot score")?;
+    Ok(f64::from(outcome.sign_for(Side::First)) * score.abs())
 }
 
-fn final_result(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    if session.table.engine.outcome().is_none() {
+fn final_score(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
+    lead(&session.game).map(lead_text)
+}
+
+fn final_result(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
+    if session.game.engine.outcome().is_none() {
         return Ok("The game is not over.".to_owned());
     }
-    let score = final_score(session, request)?;
-    let winner = if score.starts_with('B') {
-        "Black"
-    } else {
-        "White"
-    };
-    Ok(match score.split_once('+') {
-        None => "Draw.".to_owned(),
-        Some(_) if session.spec.name() == "connect4" => format!("{winner} wins."),
-        Some((_, margin)) => format!("{winner} wins by {margin}."),
+    let lead = lead(&session.game)?;
+    let winner = if lead > 0.0 { "Black" } else { "White" };
+    Ok(match session.game.engine.margin() {
+        _ if lead == 0.0 => "Draw.".to_owned(),
+        Some(_) => format!("{winner} wins by {}.", lead.abs()),
+        None => format!("{winner} wins."),
     })
 }
 
 fn final_status_list(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let stones = session
-        .table
-        .ask("status", request.word("alive, seki or dead")?)?;
+    let status = request.word("alive, seki or dead")?;
+    let stones = session.game.go_board()?.stones_with_status(status.parse()?);
     Ok(session.vertices(&stones))
 }
 
 fn ownership(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
-    let (width, words) = (
-        session.table.picture()?.width(),
-        session.table.ask("ownership", "")?,
+    let (width, owners) = (
+        session.game.grid()?.width(),
+        session.game.go_board()?.ownership(),
     );
-    let values: Vec<&str> = words
-        .iter()
-        .skip(1)
-        .step_by(2)
-        .map(String::as_str)
-        .collect();
-    Ok(values
-        .chunks(width)
-        .map(|row| format!("\n{}", row.join(" ")))
-        .collect())
+    let values = Vec::from_iter(owners.iter().map(|(_, owner)| format!("{owner:.2}")));
+    Ok(String::from_iter(
+        values
+            .chunks(width)
+            .map(|row| format!("\n{}", row.join(" "))),
+    ))
 }
 
 /// The latest move first, as GNU Go has it.
@@ -341,7 +329,7 @@ fn move_history(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
     let line = |(side, name): &(Side, String)| {
         format!("{} {}\n", colour_name(*side), session.vertex(name))
     };
-    Ok(session.table.moves().iter().rev().map(line).collect())
+    Ok(session.game.moves().iter().rev().map(line).collect())
 }
 
 fn path(text: &str) -> Result<&Path> {
@@ -371,16 +359,16 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
         *numbers.get(1).unwrap_or(&1),
     );
     let (usual, path) = (sgf::usual_game(&session.given), path(name)?);
-    session.table = input::read_bytes(Some(path))
-        .and_then(|bytes| Table::load(Collection::read(&bytes)?, game, before, &usual))
+    session.game = input::read_bytes(Some(path))
+        .and_then(|bytes| Game::load(Collection::read(&bytes)?, game, before, &usual))
         .context("cannot load file")?;
-    session.spec = session.table.spec.clone();
+    session.spec = session.game.spec.clone();
     side_to_move(session, request)
 }
 
 fn printsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    ensure!(session.table.is_go(), "only Go is written as SGF");
-    let text = session.table.record.to_string();
+    ensure!(session.game.is_go(), "only Go is written as SGF");
+    let text = session.game.record.to_string();
     if matches!(request.rest, "" | "-") {
         return Ok(text);
     }
@@ -395,14 +383,33 @@ fn analyze_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {
         .to_owned())
 }
 
+fn longer_side(grid: &Grid) -> usize {
+    grid.width().max(grid.height())
+}
+
+/// GoGui fails on a board that is not square, but takes `?` for a point that is missing.
+fn rules_board(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
+    let grid = session.game.grid()?;
+    let side = longer_side(&grid);
+    let mut rows = vec!["?".repeat(side); side - grid.height()];
+    for row in &grid.0 {
+        let letter = |owner: &Option<Side>| owner.map_or('.', |side| ['X', 'O'][side.index()]);
+        rows.push(format!(
+            "{:?<side$}",
+            String::from_iter(row.iter().map(letter))
+        ));
+    }
+    Ok(rows.join("\n"))
+}
+
 fn game_id(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
     // Under the name Go, GoGui keeps to its own board and rules.
     let is_variant = |key: &str| !["size", "komi", "handicap"].contains(&key);
     let is_square = session
-        .table
-        .picture()
-        .is_ok_and(|picture| picture.width() == picture.height());
-    if session.table.is_go() && (session.spec.keys().any(is_variant) || !is_square) {
+        .game
+        .grid()
+        .is_ok_and(|grid| grid.width() == grid.height());
+    if session.game.is_go() && (session.spec.keys().any(is_variant) || !is_square) {
         return Ok("Go variant".to_owned());
     }
     let (initial, rest) = session.spec.name().split_at(1);
@@ -410,5 +417,5 @@ fn game_id(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
 }
 
 fn side_to_move(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
-    Ok(colour_name(session.table.engine.side_to_move()).to_owned())
+    Ok(colour_name(session.game.engine.side_to_move()).to_owned())
 }

@@ -2,9 +2,8 @@
 
 mod clock;
 mod commands;
-mod picture;
+mod game;
 mod request;
-mod table;
 mod thinking;
 
 use std::sync::Arc;
@@ -13,13 +12,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::engine::Options;
-use crate::game::{Side, Spec};
+use crate::game::{PASS, Side, Spec};
 use crate::io::input::Lines;
 use crate::io::output::Outlet;
 use clock::Clocks;
 use commands::COMMANDS;
+use game::Game;
 use request::Request;
-use table::Table;
 
 pub fn colour_name(side: Side) -> &'static str {
     ["black", "white"][side.index()]
@@ -39,7 +38,7 @@ struct Session {
     given: Spec,
     /// The game that `clear_board` starts.
     spec: Spec,
-    table: Table,
+    game: Game,
     clocks: Clocks,
     preferences: Preferences,
     /// GoGui skips the letter I in every game, and knows only the longer side of a board.
@@ -57,7 +56,7 @@ pub fn serve(
 ) -> Result<()> {
     let spec = spec.self_contained()?;
     let mut session = Session {
-        table: Table::new(&spec)?,
+        game: Game::new(&spec)?,
         given: spec.clone(),
         spec,
         clocks: Clocks::default(),
@@ -118,14 +117,13 @@ impl Session {
 
     /// Go's own points skip the letter I, and those of other games do not.
     fn skips_a_letter(&self) -> bool {
-        self.is_gogui && !self.table.is_go()
+        self.is_gogui && !self.game.is_go()
     }
 
     /// A move as GTP writes it.
     fn vertex(&self, name: &str) -> String {
-        let name = name.strip_prefix("P@").unwrap_or(name);
         match name.as_bytes() {
-            b"pass" => name.to_owned(),
+            _ if name == PASS => name.to_owned(),
             [file @ b'i'..=b'y', ..] if self.skips_a_letter() => {
                 format!(
                     "{}{}",

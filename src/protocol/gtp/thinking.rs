@@ -17,12 +17,13 @@ const USUAL_MOVE_TIME: Duration = Duration::from_secs(2);
 const PLAYOUTS_TO_RESIGN: u64 = 500;
 const ANALYSED_MOVES: usize = 10;
 
-/// The chance of winning, in hundredths of a percent.
-fn win_rate(verdict: &Verdict, rank: usize) -> i32 {
-    (5000 + verdict.variations[rank].score.rank() * 5).clamp(0, 10_000)
-}
-
 impl Session {
+    /// The chance of winning with a move, in hundredths of a percent.
+    fn win_rate(&self, verdict: &Verdict, rank: usize) -> i32 {
+        let score = verdict.variations[rank].score;
+        (score.chances(self.game.engine.score_scale()) * 10_000.0).round() as i32
+    }
+
     fn limits(&self, side: Side) -> Limits {
         let (move_time, nodes) = (self.preferences.move_time, self.preferences.nodes);
         let clock = self.clocks.limits(side);
@@ -37,10 +38,10 @@ impl Session {
     /// Searches for `side`, whose turn it becomes.
     pub(super) fn think(&mut self, side: Side) -> Result<Verdict> {
         let (started, limits) = (Instant::now(), self.limits(side));
-        self.table.give_turn(side)?;
+        self.game.give_turn(side)?;
         let options = &self.preferences.options;
         let verdict = self
-            .table
+            .game
             .engine
             .search(&limits, options, &Signals::default(), &|_| {});
         self.clocks.charge(side, started.elapsed());
@@ -53,11 +54,11 @@ impl Session {
 
     /// A handicap game looks hopeless at first, and a finished one is better counted.
     fn gives_up(&self, verdict: &Verdict) -> bool {
-        self.table.is_go()
+        self.game.is_go()
             && verdict.nodes >= PLAYOUTS_TO_RESIGN
             && Self::choice(verdict) != PASS
-            && win_rate(verdict, 0) < i32::from(self.preferences.resign_percent) * 100
-            && self.table.moves().len() * 2 >= self.table.engine.legal_moves().len()
+            && self.win_rate(verdict, 0) < i32::from(self.preferences.resign_percent) * 100
+            && self.game.moves().len() * 2 >= self.game.engine.legal_moves().len()
     }
 
     /// Plays the move that was found, or resigns, and gives the reply.
@@ -71,22 +72,22 @@ impl Session {
             return Ok("resign".to_owned());
         }
         let name = Self::choice(verdict);
-        self.table.take(&[Step::Move(side, name.to_owned())])?;
+        self.game.take(&[Step::Move(side, name.to_owned())])?;
         Ok(self.vertex(name))
     }
 
     /// The moves of a search in Leela Zero's format.
     fn analysis(&self, verdict: &Verdict) -> Option<String> {
-        let visits = self.table.engine.visits();
         let entry = |rank: usize| {
             let moves = &verdict.variations[rank].moves;
-            let (_, visits) = visits
+            let (_, visits) = verdict
+                .visits
                 .iter()
                 .find(|(name, count)| *name == moves[0] && *count > 0)?;
             Some(format!(
                 "info move {} visits {visits} winrate {} order {rank} pv {}",
                 self.vertex(&moves[0]),
-                win_rate(verdict, rank),
+                self.win_rate(verdict, rank),
                 self.vertices(moves)
             ))
         };
@@ -96,10 +97,10 @@ impl Session {
 
     /// Reads `[COLOUR] [interval] [CENTISECONDS]`.
     fn analysis_arguments(&self, request: &mut Request<'_>) -> Result<(Side, Duration)> {
-        ensure!(self.table.is_go(), "only Go can be analysed");
+        ensure!(self.game.is_go(), "only Go can be analysed");
         let side = match request.rest.starts_with(['b', 'w', 'B', 'W']) {
             true => request.colour()?,
-            false => self.table.engine.side_to_move(),
+            false => self.game.engine.side_to_move(),
         };
         request.rest = request.rest.trim_start_matches("interval").trim_start();
         let centiseconds: u32 = if request.rest.is_empty() {
@@ -127,7 +128,7 @@ impl Session {
         wait_for_input: impl FnOnce(),
     ) -> Result<()> {
         let (side, interval) = self.analysis_arguments(request)?;
-        self.table.give_turn(side)?;
+        self.game.give_turn(side)?;
         let (signals, id, say) = (Signals::default(), request.id, self.outlet.clone());
         thread::scope(|scope| {
             let analyst = thread::Builder::new().spawn_scoped(scope, || {
@@ -142,7 +143,7 @@ impl Session {
             signals.stop();
             analyst.join().map_err(|_| anyhow!("the analysis failed"))
         })?;
-        self.table.restore()
+        self.game.restore()
     }
 
     /// Each search goes on with the tree of the one before.
@@ -158,7 +159,7 @@ impl Session {
         };
         while !signals.is_stopped() {
             let verdict = self
-                .table
+                .game
                 .engine
                 .search(&limits, &options, signals, &|_| {})?;
             if let Some(line) = self.analysis(&verdict) {

@@ -10,7 +10,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::options;
+use crate::engine::option;
 use crate::io::input::{items, quoted, without_comment};
 use crate::scene::Viewpoint;
 use crate::search::{Goal, Limits, MAX_DEPTH, MAX_TIME};
@@ -65,6 +65,8 @@ pub enum Command {
     Position(String),
     Go(Limits),
     Perft(u32),
+    /// Go's light playouts: how many, as typed, and for how long at most.
+    Playouts(String, Option<Duration>),
     Stop,
     PonderHit,
     Quit,
@@ -183,6 +185,17 @@ fn go(mut input: &str) -> Result<Command> {
     Ok(Command::Perft(depth as u32))
 }
 
+fn playouts(input: &str) -> Result<Command> {
+    let (mut rest, count) = words_until(&["movetime"], input);
+    let mut time = None;
+    if let Ok((after, _)) = word(rest) {
+        rest = after;
+        time = Some(Duration::from_millis(amount("movetime", &mut rest)?));
+    }
+    ensure!(rest.is_empty(), "playouts cannot take {}", quoted(rest));
+    Ok(Command::Playouts(count.join(" "), time))
+}
+
 fn set_option(input: &str) -> Result<Command> {
     let malformed = || {
         anyhow!(
@@ -196,7 +209,7 @@ fn set_option(input: &str) -> Result<Command> {
     ensure!(!name.is_empty(), malformed());
     let name = name.join(" ");
     // A path takes the rest of the line, since it may hold a #.
-    let has_path = options::names_file(&name)
+    let has_path = option::names_file(&name)
         || without_comment(value)
             .to_ascii_lowercase()
             .contains("file=");
@@ -248,6 +261,7 @@ pub fn parse(line: &str) -> Result<Command> {
         "go" => return go(rest),
         "setoption" => return set_option(whole_rest),
         "position" => return Ok(Command::Position(rest.to_owned())),
+        "playouts" => return playouts(rest),
         "query" => return query(rest),
         "scene" => return rest.parse().map(Command::Scene),
         "debug" => return Ok(Command::Debug),

@@ -17,7 +17,7 @@ use crate::search::{Limits, Signals};
 const MESSAGE_BYTES: usize = 512;
 /// Reading pauses this far ahead of the session, unless a search may be waiting for its `stop`.
 const READ_AHEAD_BYTES: usize = 2 << 20;
-/// A search that has run this long may be.
+/// A search that has run this long is taken to be waiting for a `stop` further on in the input.
 const LONG_SEARCH: Duration = Duration::from_millis(100);
 const MAX_WAITING_BYTES: usize = 256 << 20;
 
@@ -32,7 +32,7 @@ struct State {
     waiting: VecDeque<Message>,
     /// The length of their lines.
     waiting_text: usize,
-    /// The searches that are running or waiting, oldest first; no limits for a perft.
+    /// The searches that are running or waiting, oldest first; no limits for perft and playouts.
     searches: VecDeque<(Option<Limits>, Arc<Signals>)>,
     searching_since: Option<Instant>,
     closed: bool,
@@ -162,7 +162,9 @@ impl Inbox {
             Ok(Command::Go(limits)) => state
                 .searches
                 .push_back((Some(limits.clone()), signals.clone())),
-            Ok(Command::Perft(_)) => state.searches.push_back((None, signals.clone())),
+            Ok(Command::Perft(_) | Command::Playouts(..)) => {
+                state.searches.push_back((None, signals.clone()))
+            }
             _ => {}
         }
         state.waiting_text += line.len();

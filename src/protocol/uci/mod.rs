@@ -1,16 +1,16 @@
 //! UCI, and its dialect UGI.
 
 mod command;
-#[cfg(feature = "gui")]
-mod guest;
+mod game_commands;
 mod inbox;
-mod options;
 mod reply;
 mod session;
 mod transcript;
-
 #[cfg(feature = "gui")]
-pub use guest::serve_guest;
-pub use options::Preferences;
+mod untrusted;
+
+pub use crate::engine::Preferences;
 pub use reply::{evaluation, score_text};
 pub use session::serve;
+#[cfg(feature = "gui")]
+pub use untrusted::serve_untrusted;

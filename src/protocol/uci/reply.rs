@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use super::command::Dialect;
-use crate::engine::{Event, Info};
-use crate::game::Term;
+use crate::engine::option::{GAME, VARIANT};
+use crate::engine::{Event, Info, Preferences};
+use crate::game::{Kind, Spec, Term};
+use crate::games;
 use crate::search::{Score, Step, Trace};
 
 pub const HELP: &str = "\
@@ -23,6 +25,40 @@ legal | fen | d | eval                 show the moves; the position; the board; 
 scene [flip] [show=LAYERS] ...         draw the position, as one line of JSON
 undo                                   take back a move";
 
+/// The `option` lines of a handshake.
+pub fn options(game: &Spec) -> String {
+    let combo = |choices: &[&str]| {
+        choices
+            .iter()
+            .map(|choice| format!(" var {choice}"))
+            .collect::<String>()
+    };
+    let mut lines = vec![
+        format!("option name {GAME} type string default {game}"),
+        format!(
+            "option name {VARIANT} type combo default {}{}",
+            game.name(),
+            combo(&games::names())
+        ),
+    ];
+    for (name, kind, default) in Preferences::declared() {
+        let (kind, values) = match kind {
+            // GUIs keep a spin in a 32-bit integer.
+            Kind::Integer(min, max) => (
+                "spin",
+                format!(" min {min} max {}", max.min(i32::MAX as u64)),
+            ),
+            Kind::Choice(choices) => ("combo", combo(choices)),
+            Kind::Flag => ("check", String::new()),
+            _ => ("string", String::new()),
+        };
+        lines.push(format!(
+            "option name {name} type {kind} default {default}{values}"
+        ));
+    }
+    lines.join("\n")
+}
+
 /// A solved score, without a fraction where it has none and never as `-0`.
 pub fn score_text(value: f64) -> String {
     (value + 0.0).to_string()
@@ -30,7 +66,6 @@ pub fn score_text(value: f64) -> String {
 
 fn score(score: Score, plies_per_move: u32, dialect: Dialect) -> String {
     match score {
-        Score::Estimate(value) => format!("cp {value}"),
         Score::Proven {
             value,
             plies: Some(plies),
@@ -43,10 +78,11 @@ fn score(score: Score, plies_per_move: u32, dialect: Dialect) -> String {
             format!("mate {}{distance}", if value < 0.0 { "-" } else { "" })
         }
         Score::Proven { value, .. } => format!("cp {}", (value * 100.0).round() as i64),
+        _ => format!("cp {}", score.rank()),
     }
 }
 
-fn rate(count: u64, elapsed: Duration) -> u64 {
+pub fn rate(count: u64, elapsed: Duration) -> u64 {
     (count as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
 }
 

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::command::{self, Command, Dialect, Query};
 use super::inbox::Inbox;
-use super::options::{self, Preferences};
-use super::reply;
-use crate::engine::Engine;
+use super::{game_commands, reply};
+use crate::engine::{Engine, Preferences, option};
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
@@ -87,12 +86,12 @@ impl Session {
     fn void_for(&mut self, start: &str) {
         match command::parse(start) {
             Ok(Command::Position(_)) => self.position_rejected = true,
-            Ok(Command::SetOption { name, .. }) => self.game_rejected |= options::names_game(&name),
+            Ok(Command::SetOption { name, .. }) => self.game_rejected |= option::names_game(&name),
             _ => {}
         }
     }
 
-    fn reject(&mut self, error: &anyhow::Error) -> String {
+    fn reject(&mut self, error: &Error) -> String {
         self.any_rejected = true;
         reply::error(error)
     }
@@ -123,6 +122,15 @@ impl Session {
             Command::IsReady => return Ok("readyok".to_owned()),
             Command::Go(limits) => return inbox.while_searching(|| self.go(&limits, signals)),
             Command::Perft(depth) => return inbox.while_searching(|| self.perft(depth, signals)),
+            Command::Playouts(count, time) => {
+                return inbox.while_searching(|| {
+                    let board = self
+                        .engine()?
+                        .go_board()
+                        .ok_or_else(|| unknown("playouts"))?;
+                    game_commands::playouts(board, &count, time, signals)
+                });
+            }
             Command::Query(query) => return self.query(query),
             Command::Legal => {
                 return Ok(format!("legal {}", self.engine()?.legal_moves().join(" ")));
@@ -152,7 +160,7 @@ impl Session {
         format!(
             "id name anyply {}\nid author the anyply project\n{}\n{}",
             env!("CARGO_PKG_VERSION"),
-            options::announcement(&self.spec),
+            reply::options(&self.spec),
             if dialect == Dialect::Uci {
                 "uciok"
             } else {
@@ -162,19 +170,19 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_game = options::names_game(name);
+        let is_game = option::names_game(name);
         self.game_rejected |= is_game;
-        (self.admit)(if is_game { options::GAME } else { name }, value)?;
+        (self.admit)(if is_game { option::GAME } else { name }, value)?;
         if is_game {
             let spec = value.parse()?;
             self.engine = games::open(&spec)?;
             (self.spec, self.game_rejected, self.position_rejected) = (spec, false, false);
             self.carry_over_evaluation();
             Ok(())
-        } else if name.eq_ignore_ascii_case(options::LOG_FILE) {
-            self.inbox.transcript.log_to(options::path(value))
+        } else if name.eq_ignore_ascii_case(option::LOG_FILE) {
+            self.inbox.transcript.log_to(option::path(value))
         } else {
-            if options::names_file(name) {
+            if option::names_file(name) {
                 self.check_game()?;
             }
             self.preferences.set(self.engine.as_mut(), name, value)
@@ -262,13 +270,16 @@ impl Session {
     }
 
     fn game_command(&mut self, name: &str, argument: &str) -> Result<String> {
-        let Some(answer) = self.engine.command(name, argument) else {
-            bail!(
-                "unknown command {}; expected uci, ugi, isready, setoption, ucinewgame, position, go, stop, \
-                 ponderhit, quit, query, legal, fen, d, eval, scene, undo or help",
-                quoted(name)
-            );
-        };
+        let answer = game_commands::answer(self.engine.abilities(), name, argument);
+        let answer = answer.ok_or_else(|| unknown(name))?;
         self.engine().and(answer)
     }
+}
+
+fn unknown(command: &str) -> Error {
+    anyhow!(
+        "unknown command {}; expected uci, ugi, isready, setoption, ucinewgame, position, go, stop, \
+         ponderhit, quit, query, legal, fen, d, eval, scene, undo or help",
+        quoted(command)
+    )
 }

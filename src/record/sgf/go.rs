@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Collection, Node};
-use crate::engine::Engine;
+use crate::engine::{Engine, GoBoard};
 use crate::game::{PASS, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
@@ -41,23 +41,27 @@ pub enum Points {
 /// torus as a plain one, so that is `given` if it is Go on a grid.
 pub fn usual_game(given: &Spec) -> Spec {
     let is_grid = |engine: Box<dyn Engine>| matches!(Points::on_board(&*engine), Points::Grid(..));
-    if given.name() == "go" && games::open(given).is_ok_and(is_grid) {
+    if games::is_go(given) && games::open(given).is_ok_and(is_grid) {
         given.without("handicap")
     } else {
-        Spec::named("go")
+        games::go()
     }
+}
+
+/// The game as a record names it: its komi is spelled out, and its handicap is set-up stones.
+pub fn recorded_game(spec: &Spec, board: &dyn GoBoard) -> Spec {
+    (spec.without("handicap")).with("komi", &board.komi().to_string())
+}
+
+/// A stone of `side` on each of `points`.
+pub fn stones_of(side: Side, points: Vec<String>) -> Vec<(String, Option<Side>)> {
+    points.into_iter().map(|at| (at, Some(side))).collect()
 }
 
 impl Points {
     pub fn on_board(engine: &dyn Engine) -> Self {
-        let numbers = engine
-            .ask("grid", "")
-            .and_then(Result::ok)
-            .unwrap_or_default();
-        match Vec::from_iter(numbers.iter().flat_map(|number| number.parse()))[..] {
-            [width, height] => Self::Grid(width, height),
-            _ => Self::Named,
-        }
+        let grid = engine.go_board().and_then(GoBoard::dimensions);
+        grid.map_or(Self::Named, |(width, height)| Self::Grid(width, height))
     }
 
     pub fn of(root: &Node) -> Result<Self> {
@@ -161,7 +165,7 @@ impl Node {
             Some(text) => Spec::from_record(&text)?,
             None => usual.clone(),
         };
-        ensure!(spec.name() == "go", "{GAME} must name Go");
+        ensure!(games::is_go(&spec), "{GAME} must name Go");
         if let Points::Grid(width, height) = Points::of(self)? {
             spec = spec.with("size", &format!("{width}x{height}"));
         }
@@ -232,12 +236,14 @@ impl Node {
 }
 
 impl Collection {
-    /// The number of handicap stones, where a server gives it and not where they stand.
-    pub fn unplaced_handicap(&self, root: usize) -> Option<String> {
+    /// The handicap stones, where a server gives their number and not where they stand.
+    pub fn unplaced_handicap(&self, root: usize, engine: &dyn Engine) -> Option<Step> {
         let mut line = self.main_line(root).map(|at| &self.nodes[at]);
         let first = line.find(|node| node.has_stones() || node.mover().is_some())?;
         let white_begins = first.mover() == Some(Side::Second);
-        self.nodes[root].value("HA").filter(|_| white_begins)
+        let count = self.nodes[root].value("HA").filter(|_| white_begins)?;
+        let stars = engine.go_board()?.fixed_handicap(count.parse().ok()?);
+        Some(Step::Stones(stones_of(Side::First, stars.ok()?)))
     }
 
     /// Gives a move a node of its own where it shares one with a root or with set-up stones, so

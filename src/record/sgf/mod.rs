@@ -5,7 +5,7 @@ mod read;
 
 use std::fmt;
 
-pub use go::{Points, Step, usual_game};
+pub use go::{Points, Step, recorded_game, stones_of, usual_game};
 
 /// Values are kept as they are written, escapes included, so that nothing changes on the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]

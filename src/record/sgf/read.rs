@@ -1,8 +1,6 @@
 //! From the bytes of a file to its trees.
 
 use anyhow::{Context, Result, bail, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag};
 use nom::character::complete::{alpha1, anychar, char, multispace0};
@@ -12,32 +10,13 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::{Collection, Node, Property};
-use crate::io::input::{line_after, quoted, tidied};
+use crate::io::input::{legacy_text_of, line_after, quoted};
 use crate::record::check_size;
 
-/// The encoding that the first `CA` property names.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+/// The value of the first `CA` property, which names the encoding.
+fn charset(bytes: &[u8]) -> Option<&[u8]> {
     let start = bytes.windows(3).position(|window| window == b"CA[")? + 3;
-    let label = bytes[start..].split(|&byte| byte == b']').next()?;
-    // UTF-16 cannot be what this was just read in.
-    Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
-}
-
-/// Decoding comes before parsing: in some encodings a letter's second byte may be `]` or `\`.
-fn decoded(bytes: &[u8]) -> String {
-    let declared = declared_encoding(bytes);
-    // Editors often convert a file to UTF-8 and leave its label alone.
-    let is_utf8 = !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
-    let (text, ..) = declared.filter(|_| !is_utf8).unwrap_or(UTF_8).decode(bytes);
-    let foreign = text.chars().filter(|letter| !letter.is_ascii()).count();
-    let broken = text.matches(char::REPLACEMENT_CHARACTER).count();
-    if is_utf8 || broken * 4 <= foreign {
-        return text.into_owned();
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    guess.decode(bytes).0.into_owned()
+    bytes[start..].split(|&byte| byte == b']').next()
 }
 
 enum Token {
@@ -81,7 +60,8 @@ fn next_game(text: &str) -> Option<&str> {
 
 impl Collection {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let text = tidied(decoded(bytes));
+        // Decoding comes first: in some encodings a letter's second byte may be `]` or `\`.
+        let text = legacy_text_of(bytes, charset(bytes));
         let (mut collection, mut rest) = (Self::default(), text.as_str());
         while let Some(game) = next_game(rest) {
             rest = game;

@@ -77,7 +77,7 @@ impl<G: Heuristics> Searcher<'_, G> {
     fn is_settled(&self, result: &Iteration) -> bool {
         result.lines.iter().all(|line| match line.score {
             Score::Proven { plies, .. } => plies.is_none_or(|plies| plies <= result.depth + 2),
-            Score::Estimate(_) => false,
+            _ => false,
         })
     }
 
@@ -170,7 +170,7 @@ impl<G: Heuristics> Searcher<'_, G> {
             if value > rest.alpha {
                 self.extend_variation(0, mv);
                 let line = Line {
-                    score: Score::Estimate(value),
+                    score: Score::of_rank(value),
                     moves: self.variations[0].clone(),
                 };
                 moves[rank].best = Some((value, line));

@@ -14,7 +14,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::super::rules::Connect4;
-use crate::engine::{Position, split_position};
+use crate::engine::{GameState, split_position};
 use crate::game::{Move, Notation, Rules};
 use crate::io::input::{self, quoted};
 use crate::io::output::Appender;
@@ -82,7 +82,7 @@ impl Findings {
             .ok_or_else(malformed)?;
         let (fen, moves) = split_position(position, |text| start.looks_like_fen(text));
         let from = fen.map_or_else(|| Ok(start.clone()), |fen| start.with_fen(&fen))?;
-        let position = Position::after(from, &moves)?;
+        let position = GameState::after(from, &moves)?;
         let game = &position.game;
         self.note(game, score)?;
         if !chosen.is_empty() {

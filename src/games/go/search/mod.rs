@@ -280,7 +280,7 @@ impl Search<'_> {
             first.promise()
         };
         Line {
-            score: Score::Estimate(((rate - 0.5) * 2000.0).round() as i32),
+            score: Score::Chances(rate.into()),
             moves: path.map(|node| Move(node.point())).collect(),
         }
     }

@@ -103,6 +103,7 @@ impl Race {
 }
 
 impl Heuristics for Race {
+    const SCORE_SCALE: f64 = 200.0;
     const SELECTIVE: bool = true;
     const ASPIRATION: i32 = 250;
 

@@ -13,7 +13,7 @@ mod tests;
 use anyhow::{Context, Result, ensure};
 
 use super::grid::{Cell, Maze};
-use crate::engine::{Engine, GameEngine};
+use crate::engine::{Abilities, Engine, GameEngine, MazeGenerator};
 use field::{FAR, Flood};
 use rules::Race;
 pub use scene::PRESETS;
@@ -35,6 +35,12 @@ pub fn open(mut maze: Maze, blocks: u8) -> Result<Box<dyn Engine>> {
     // The robots are drawn where they are, not where they began.
     (maze.start, maze.rival) = (None, None);
     Ok(GameEngine::boxed(Race::new(maze, [start, rival], blocks)?))
+}
+
+impl Abilities for Race {
+    fn maze_generator(&self) -> Option<MazeGenerator> {
+        Some(|side, seed| super::scene::generate(side, seed, true))
+    }
 }
 
 /// Of the cells about as far from the goal as `start` is, the one furthest from `start`.

@@ -10,7 +10,6 @@ use nom::{IResult, Parser};
 use super::super::compass::{Direction, Point};
 use super::super::draw::Canvas;
 use super::super::grid::Cell;
-use super::super::scene::generate;
 use super::rules::{Action, Race};
 use crate::game::{Ink, Move, Notation, Outcome, Rules, Side, View};
 
@@ -113,14 +112,6 @@ impl Notation for Race {
 }
 
 impl View for Race {
-    fn command(&self, name: &str, argument: &str) -> Option<Result<String>> {
-        (name == "generate").then(|| generate(argument, true))
-    }
-
-    fn score_scale(&self) -> f64 {
-        200.0
-    }
-
     fn side_names(&self) -> [&'static str; 2] {
         ["A", "C"]
     }

@@ -73,7 +73,7 @@ impl Player<Race> for Gambler {
         let is_lost = |best: &&Line| best.score.is_decisive() && best.score.rank() < 0;
         match (gamble, lines.first().filter(is_lost)) {
             (Some(mv), Some(best)) if best.moves[0] != mv => {
-                let score = Score::Estimate(best.score.rank());
+                let score = Score::Decided(best.score.rank());
                 job.conclude(
                     best.moves.len() as u32,
                     vec![Line {

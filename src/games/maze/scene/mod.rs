@@ -5,13 +5,12 @@ mod tour;
 
 use std::collections::VecDeque;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::compass::{Direction, Point};
 use super::draw::Canvas;
 use super::generate::Design;
 use super::grid::{Cell, Maze};
-use crate::io::input::quoted;
 use crate::scene::{Colour, Offer, Outline, Scene, Shape, Spot, Target};
 
 pub const DISTANCES: Offer = Offer {
@@ -22,7 +21,6 @@ pub const DISTANCES: Offer = Offer {
 const MOST_NUMBERED_CELLS: usize = 128 * 128;
 /// The stroke around a wall fills the rest of its cell, and rounds its corners.
 const BLOCK_CORE: f32 = 0.7;
-const GENERATED_SIDES: std::ops::RangeInclusive<usize> = 5..=201;
 
 pub fn spot(point: Point) -> Spot {
     [point.column as f32, point.row as f32]
@@ -163,20 +161,8 @@ pub fn step_target(from: Point, way: Direction, area: Outline, preview: Option<S
     }
 }
 
-/// The reply to `generate SIZE SEED`: a new maze as a picture. One for a race has loops, so that
-/// blocks can make detours.
-pub fn generate(argument: &str, for_race: bool) -> Result<String> {
-    let words = argument.split_once(char::is_whitespace);
-    let numbers = words.and_then(|(side, seed)| side.parse().ok().zip(seed.trim().parse().ok()));
-    let (side, seed) = numbers
-        .filter(|(side, _)| GENERATED_SIDES.contains(side))
-        .with_context(|| {
-            let (least, most) = GENERATED_SIDES.into_inner();
-            format!(
-                "generate cannot take {}; expected a size from {least} to {most} and a seed",
-                quoted(argument)
-            )
-        })?;
+/// A new maze as a picture. One for a race has loops, so that blocks can make detours.
+pub fn generate(side: usize, seed: u64, for_race: bool) -> Result<String> {
     let design = Design {
         width: side,
         height: side,

@@ -1,19 +1,17 @@
 //! A position together with the moves that led to it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use crate::game::{Move, Notation, Rules};
 use crate::io::input::{items, quoted};
 use crate::search::Signals;
 
-pub const MAX_GAME_PLIES: usize = 100_000;
-
-pub struct Position<G: Rules> {
+pub struct GameState<G: Rules> {
     pub game: G,
     played: Vec<(String, Move, G::Undo)>,
 }
 
-impl<G: Notation> Position<G> {
+impl<G: Notation> GameState<G> {
     pub fn new(game: G) -> Self {
         Self {
             game,
@@ -48,25 +46,30 @@ impl<G: Notation> Position<G> {
             quoted(name)
         );
         ensure!(
-            self.played.len() < MAX_GAME_PLIES,
-            "cannot play {}: the game has reached the limit of {MAX_GAME_PLIES} plies",
-            quoted(name)
+            self.played.len() < G::MAX_PLIES,
+            "cannot play {}: the game has reached the limit of {} plies",
+            quoted(name),
+            G::MAX_PLIES
         );
-        self.game.parse_move(name).map_err(|reason| {
-            const SHOWN: usize = 12;
-            let legal = self.game.legal_moves();
-            let names: Vec<String> = legal
-                .iter()
-                .take(SHOWN)
-                .map(|&mv| self.game.move_name(mv))
-                .collect();
-            let more = if legal.len() > SHOWN { " ..." } else { "" };
-            anyhow::anyhow!(
-                "cannot play {}: {reason:#}; legal moves: {}{more}",
-                quoted(name),
-                names.join(" ")
-            )
-        })
+        self.game
+            .parse_move(name)
+            .map_err(|reason| illegal(name, &reason, &self.legal_moves()))
+    }
+
+    pub fn legal_moves(&self) -> Vec<String> {
+        let moves = self.game.legal_moves();
+        moves.iter().map(|&mv| self.game.move_name(mv)).collect()
+    }
+
+    /// The legal moves that `names` lists, or all of them if it is empty.
+    pub fn moves_among(&self, names: &[String]) -> Result<Vec<Move>> {
+        let mut moves = self.game.legal_moves();
+        if !names.is_empty() && !moves.is_empty() {
+            let wanted: Result<Vec<Move>> = names.iter().map(|name| self.parse(name)).collect();
+            let wanted = wanted.context("searchmoves")?;
+            moves.retain(|mv| wanted.contains(mv));
+        }
+        Ok(moves)
     }
 
     /// Plays a legal move, and gives its name.
@@ -120,6 +123,16 @@ impl<G: Notation> Position<G> {
         }
         Some(total)
     }
+}
+
+fn illegal(name: &str, reason: &Error, legal: &[String]) -> Error {
+    const SHOWN: usize = 12;
+    let more = if legal.len() > SHOWN { " ..." } else { "" };
+    let legal = legal[..legal.len().min(SHOWN)].join(" ");
+    anyhow!(
+        "cannot play {}: {reason:#}; legal moves: {legal}{more}",
+        quoted(name)
+    )
 }
 
 /// The fen, if there is one, and the moves of a position as people list them.

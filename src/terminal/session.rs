@@ -15,7 +15,7 @@ use crate::protocol::uci::evaluation;
 use crate::record::RecordedGame;
 use crate::search::{Limits, Signals};
 
-/// The game on the table.
+/// The game being played.
 struct Game {
     spec: Spec,
     start: Option<String>,
@@ -39,7 +39,7 @@ impl Game {
     }
 }
 
-pub struct Table {
+pub struct Session {
     game: Game,
     seats: [Player; 2],
     /// For the engine's moves and for hints.
@@ -49,7 +49,7 @@ pub struct Table {
     saved: Vec<PathBuf>,
 }
 
-impl Table {
+impl Session {
     pub fn new(
         record: RecordedGame,
         seats: [Player; 2],

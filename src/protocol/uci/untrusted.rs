@@ -16,7 +16,7 @@ const MAX_WAITING_COMMANDS: usize = 1024;
 const MAX_WAITING_BYTES: usize = 8 << 20;
 
 /// Obeys `lines` for as long as they come. Their end also ends every search.
-pub fn serve_guest(
+pub fn serve_untrusted(
     lines: impl Iterator<Item = String>,
     outlet: Outlet,
     admit: Admission,

@@ -1,17 +1,16 @@
-//! The game on the table: an engine, and the record of how its position came about.
+//! The game in play: an engine, and the record of how its position came about.
 
 use anyhow::{Context, Result, ensure};
 
 use super::colour_name;
-use super::picture::Picture;
-use crate::engine::{Edit, Engine};
-use crate::game::{PASS, Settings, Side, Spec};
+use crate::engine::{Edit, Engine, GoBoard, Grid};
+use crate::game::{PASS, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
 use crate::record::numbered;
-use crate::record::sgf::{Collection, Node, Points, Step};
+use crate::record::sgf::{self, Collection, Node, Points, Step};
 
-pub struct Table {
+pub struct Game {
     /// It names no file.
     pub spec: Spec,
     pub engine: Box<dyn Engine>,
@@ -23,26 +22,26 @@ pub struct Table {
     first_new: usize,
 }
 
-impl Table {
+impl Game {
     pub fn new(spec: &Spec) -> Result<Self> {
-        let entry = games::find(spec)?;
-        ensure!(entry.players == 2, "GTP needs a game for two players");
-        let settings = Settings::new(spec, entry.parameters)?;
-        let (spec, handicap) = match spec.name() {
-            "go" => (
-                spec.without("handicap").with("komi", settings.text("komi")),
-                settings.integer("handicap"),
-            ),
-            // This notation tells the rank that a disc lands on.
-            "connect4" => (spec.with("notation", "drop"), 0),
-            _ => (spec.clone(), 0),
-        };
-        let spec = spec.self_contained()?;
-        let engine = games::open(&spec)?;
+        ensure!(
+            games::find(spec)?.players == 2,
+            "GTP needs a game for two players"
+        );
+        let mut spec = spec.self_contained()?;
+        let (mut engine, mut handicap) = (games::open(&spec)?, Vec::new());
+        if let Some(board) = engine.go_board() {
+            handicap = board.free_handicap(board.stones(Side::First).len())?;
+            spec = sgf::recorded_game(&spec, board);
+        }
+        if !handicap.is_empty() {
+            engine = games::open(&spec)?;
+        }
+        engine.name_moves_by_point();
         let points = Points::on_board(engine.as_ref());
         let mut record = Collection::default();
         let current = record.add(None, Node::root(&spec, points));
-        let mut table = Self {
+        let mut game = Self {
             spec,
             engine,
             record,
@@ -50,23 +49,28 @@ impl Table {
             current,
             first_new: 1,
         };
-        if handicap > 1 {
-            table.place_handicap(table.ask("handicap", &handicap.to_string())?)?;
+        if !handicap.is_empty() {
+            game.place_handicap(handicap)?;
         }
-        Ok(table)
+        Ok(game)
     }
 
     /// The position in a game of `record` before move number `before`, or at the end of its main
     /// line. What the record leaves open is as in `usual`.
-    pub fn load(mut record: Collection, game: usize, before: usize, usual: &Spec) -> Result<Self> {
-        let root = *numbered(&record.games, game)?;
+    pub fn load(
+        mut record: Collection,
+        number: usize,
+        before: usize,
+        usual: &Spec,
+    ) -> Result<Self> {
+        let root = *numbered(&record.games, number)?;
         record.separate_moves();
         let (spec, points) = (
             record.nodes[root].game(usual)?,
             Points::of(&record.nodes[root])?,
         );
         record.nodes[root].name_game(&spec, points);
-        let mut table = Self {
+        let mut game = Self {
             engine: games::open(&spec)?,
             first_new: record.nodes.len(),
             current: root,
@@ -74,41 +78,33 @@ impl Table {
             record,
             points,
         };
-        table.supply_handicap();
+        if let Some(stones) = game.record.unplaced_handicap(root, game.engine.as_ref()) {
+            game.record.nodes[root].record(&stones, points);
+        }
 
-        let (nodes, line) = (&table.record.nodes, || table.record.main_line(root));
+        let (nodes, line) = (&game.record.nodes, || game.record.main_line(root));
         let next = line()
             .filter(|&at| nodes[at].mover().is_some())
             .nth(before.max(1) - 1);
         let last = line().take_while(|&at| Some(at) != next).last();
         let mover = next.and_then(|next| nodes[next].mover());
-        table.go_to(last.unwrap_or(root))?;
+        game.go_to(last.unwrap_or(root))?;
         if let Some(side) = mover {
-            table.engine.edit(Edit::Turn(side))?;
+            game.engine.edit(Edit::Turn(side))?;
         }
-        Ok(table)
-    }
-
-    fn supply_handicap(&mut self) {
-        if let Some(stones) = self.record.unplaced_handicap(self.current)
-            && let Ok(names) = self.ask("stars", &stones)
-        {
-            self.record.nodes[self.current].record(&black_stones(names), self.points);
-        }
+        Ok(game)
     }
 
     pub fn is_go(&self) -> bool {
-        self.spec.name() == "go"
+        self.engine.go_board().is_some()
     }
 
-    pub fn picture(&self) -> Result<Picture> {
-        Picture::of(&self.spec, &*self.engine)
+    pub fn go_board(&self) -> Result<&dyn GoBoard> {
+        (self.engine.go_board()).with_context(|| format!("not possible in {}", self.spec.name()))
     }
 
-    /// The words that one of the game's own commands answers.
-    pub fn ask(&self, command: &str, argument: &str) -> Result<Vec<String>> {
-        let reply = self.engine.ask(command, argument);
-        reply.with_context(|| format!("not possible in {}", self.spec.name()))?
+    pub fn grid(&self) -> Result<Grid> {
+        (self.engine.abilities().grid()).context("the board is not a rectangle")
     }
 
     /// Makes it the turn of `side`: in Go at will, and elsewhere by a pass that is forced.
@@ -205,7 +201,8 @@ impl Table {
 
     pub fn place_handicap(&mut self, names: Vec<String>) -> Result<()> {
         let count = names.len().to_string();
-        self.take(&[black_stones(names), Step::Turn(Side::Second)])?;
+        let stones = Step::Stones(sgf::stones_of(Side::First, names));
+        self.take(&[stones, Step::Turn(Side::Second)])?;
         self.root().set("HA", [count]);
         Ok(())
     }
@@ -260,13 +257,4 @@ impl Table {
         }
         Ok(())
     }
-}
-
-fn black_stones(names: Vec<String>) -> Step {
-    Step::Stones(
-        names
-            .into_iter()
-            .map(|name| (name, Some(Side::First)))
-            .collect(),
-    )
 }

@@ -3,47 +3,39 @@
 use std::net::IpAddr;
 
 use anyhow::{Result, ensure};
+use subtle::ConstantTimeEq;
 use tungstenite::handshake::server::Request;
 use tungstenite::http::uri::Authority;
 
-pub struct Door {
-    /// What `--host` gave, and the secret that requests must then carry.
-    wider: Option<(String, String)>,
+pub struct AccessCheck {
+    /// The address that `--host` opened to other machines, and the secret that requests must then carry.
+    remote: Option<(String, String)>,
 }
 
-/// Takes as long wherever the texts differ.
-fn is_same(one: &str, other: &str) -> bool {
-    let differences = one
-        .bytes()
-        .zip(other.bytes())
-        .fold(0, |all, (a, b)| all | (a ^ b));
-    one.len() == other.len() && differences == 0
-}
-
-impl Door {
+impl AccessCheck {
     pub fn new(host: Option<&str>) -> Self {
         let secret = || format!("{:032x}", rand::random::<u128>());
         Self {
-            wider: host.map(|host| (host.to_owned(), secret())),
+            remote: host.map(|host| (host.to_owned(), secret())),
         }
     }
 
     /// What a link ends in.
     pub fn query(&self) -> String {
-        (self.wider.as_ref()).map_or_else(String::new, |(_, secret)| format!("?key={secret}"))
+        (self.remote.as_ref()).map_or_else(String::new, |(_, secret)| format!("?key={secret}"))
     }
 
-    /// Another site can point a name of its own at this machine, but not an address.
+    /// Against DNS rebinding: another site can point a name of its own here, but not an address.
     fn knows(&self, name: &str) -> bool {
         let address: Option<IpAddr> = name.trim_matches(['[', ']']).parse().ok();
         name.eq_ignore_ascii_case("localhost")
-            || match &self.wider {
+            || match &self.remote {
                 Some((host, _)) => address.is_some() || name.eq_ignore_ascii_case(host),
                 None => address.is_some_and(|address| address.is_loopback()),
             }
     }
 
-    /// What `is_public` is the same for everyone, and needs no secret.
+    /// A request that `is_public`, as for a style sheet, needs no secret.
     pub fn check(&self, request: &Request, is_public: bool) -> Result<()> {
         let header = |name| Some(request.headers().get(name)?.to_str().unwrap_or_default());
         let host = header("Host").unwrap_or_default();
@@ -58,12 +50,12 @@ impl Door {
                 .is_none_or(|origin| origin.eq_ignore_ascii_case(&format!("http://{host}"))),
             "requests from another Origin are refused"
         );
-        if let Some((_, secret)) = self.wider.as_ref().filter(|_| !is_public) {
+        if let Some((_, secret)) = self.remote.as_ref().filter(|_| !is_public) {
             let mut pairs = request.uri().query().unwrap_or_default().split('&');
             ensure!(
                 pairs
                     .find_map(|pair| pair.strip_prefix("key="))
-                    .is_some_and(|key| is_same(key, secret)),
+                    .is_some_and(|key| key.as_bytes().ct_eq(secret.as_bytes()).into()),
                 "the link lacks its key; use the whole link that anyply gui printed"
             );
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Twig {
+pub struct MoveNode {
     pub parent: usize,
     #[serde(rename = "move")]
     pub name: String,
@@ -11,7 +11,7 @@ pub struct Twig {
     pub comment: String,
 }
 
-impl Twig {
+impl MoveNode {
     pub fn after(parent: usize, name: &str) -> Self {
         Self {
             parent,

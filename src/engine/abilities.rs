@@ -1,0 +1,125 @@
+//! What only some games can do.
+
+use anyhow::{Result, bail};
+
+use crate::game::Side;
+use crate::io::input::quoted;
+use crate::search::Books;
+
+pub trait Abilities {
+    /// The pieces, if they stand on a rectangle of points.
+    fn grid(&self) -> Option<Grid> {
+        None
+    }
+
+    fn go_board(&self) -> Option<&dyn GoBoard> {
+        None
+    }
+
+    fn go_board_mut(&mut self) -> Option<&mut dyn GoBoard> {
+        None
+    }
+
+    /// What reads and builds this game's opening books.
+    fn books(&self) -> Option<&dyn Books> {
+        None
+    }
+
+    fn maze_generator(&self) -> Option<MazeGenerator> {
+        None
+    }
+
+    /// The numbers that the hand-written evaluation weighs, for fitting it elsewhere.
+    fn evaluation_inputs(&self) -> Option<Vec<f64>> {
+        None
+    }
+}
+
+/// Gives the picture of a new maze, for a size and a seed.
+pub type MazeGenerator = fn(usize, u64) -> Result<String>;
+
+/// Whose piece is on each point, row by row from the highest rank.
+pub struct Grid(pub Vec<Vec<Option<Side>>>);
+
+impl Grid {
+    pub fn width(&self) -> usize {
+        self.0[0].len()
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// A position of Go on any graph. Points go by their names, and Black is the first side.
+pub trait GoBoard {
+    /// The number of points.
+    fn size(&self) -> usize;
+
+    /// The width and the height, if the graph is a grid, with or without seams.
+    fn dimensions(&self) -> Option<(usize, usize)>;
+
+    fn neighbours(&self, point: &str) -> Result<Vec<String>>;
+
+    fn stones(&self, side: Side) -> Vec<String>;
+
+    fn komi(&self) -> f64;
+
+    /// Each point with its expected owner, from 1 for Black to −1 for White.
+    fn ownership(&self) -> Vec<(String, f32)>;
+
+    fn stones_with_status(&self, status: StoneStatus) -> Vec<String>;
+
+    /// Black's lead once the dead stones are taken off, komi included.
+    fn score(&self) -> f64;
+
+    /// GTP's star points for so many handicap stones.
+    fn fixed_handicap(&self, stones: usize) -> Result<Vec<String>>;
+
+    /// Good points for any number of them, as the `handicap` parameter chooses.
+    fn free_handicap(&self, stones: usize) -> Result<Vec<String>>;
+
+    /// Plays light playouts from here: one, and more up to `most` until `is_stopped`.
+    fn playouts(&self, most: usize, is_stopped: &dyn Fn() -> bool) -> Playouts;
+
+    /// On an error nothing changes.
+    fn edit(&mut self, edit: Edit<'_>) -> Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoneStatus {
+    Alive,
+    Seki,
+    Dead,
+}
+
+impl std::str::FromStr for StoneStatus {
+    type Err = anyhow::Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        Ok(match word.to_ascii_lowercase().as_str() {
+            "alive" => Self::Alive,
+            "seki" => Self::Seki,
+            "dead" => Self::Dead,
+            _ => bail!("expected alive, seki or dead, not {}", quoted(word)),
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Playouts {
+    pub count: usize,
+    pub black_wins: usize,
+    pub moves: usize,
+}
+
+/// What game records and board editors do beyond legal moves.
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    /// Gives a side the turn, even in a finished game.
+    Turn(Side),
+    /// Plays a move for either side that any common rule set allows.
+    Play(Side, &'a str),
+    /// Puts a side's piece on each named point, or clears it.
+    Pieces(&'a [(String, Option<Side>)]),
+}

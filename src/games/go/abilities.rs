@@ -1,0 +1,127 @@
+//! Go's board as protocols and records see it.
+
+use anyhow::{Context, Result, ensure};
+use rand::SeedableRng;
+
+use super::board::Stone;
+use super::graph::Point;
+use super::handicap;
+use super::ownership::Ownership;
+use super::rules::{Go, PASS};
+use crate::engine::{Abilities, Edit, GoBoard, Grid, Playouts, StoneStatus};
+use crate::game::{Random, Rules, Side};
+
+impl Go {
+    pub fn owner(&self, point: Point) -> Option<Side> {
+        (Side::BOTH.into_iter()).find(|&side| Stone::of(side) == self.board.stone(point))
+    }
+
+    fn list(&self, points: impl IntoIterator<Item = Point>) -> Vec<String> {
+        let names = points.into_iter().map(|point| self.graph().name(point));
+        names.map(str::to_owned).collect()
+    }
+}
+
+impl Abilities for Go {
+    fn grid(&self) -> Option<Grid> {
+        let (width, _) = self.graph().grid?;
+        let owners = Vec::from_iter(self.graph().points().map(|point| self.owner(point)));
+        Some(Grid(owners.chunks(width).map(Vec::from).collect()))
+    }
+
+    fn go_board(&self) -> Option<&dyn GoBoard> {
+        Some(self)
+    }
+
+    fn go_board_mut(&mut self) -> Option<&mut dyn GoBoard> {
+        Some(self)
+    }
+}
+
+impl GoBoard for Go {
+    fn size(&self) -> usize {
+        self.graph().size()
+    }
+
+    fn dimensions(&self) -> Option<(usize, usize)> {
+        self.graph().grid
+    }
+
+    fn neighbours(&self, point: &str) -> Result<Vec<String>> {
+        Ok(self.list(self.board.links(self.point_named(point)?)))
+    }
+
+    fn stones(&self, side: Side) -> Vec<String> {
+        self.list((self.graph().points()).filter(|&at| self.owner(at) == Some(side)))
+    }
+
+    fn komi(&self) -> f64 {
+        self.rules.komi
+    }
+
+    fn ownership(&self) -> Vec<(String, f32)> {
+        let ownership = Ownership::survey(self);
+        let entry = |point| (self.graph().name(point).to_owned(), ownership.of(point));
+        self.graph().points().map(entry).collect()
+    }
+
+    fn stones_with_status(&self, status: StoneStatus) -> Vec<String> {
+        let ownership = Ownership::survey(self);
+        let stones = self.graph().points().filter(|&at| self.owner(at).is_some());
+        self.list(stones.filter(|&at| ownership.status(&self.board, at) == status))
+    }
+
+    fn score(&self) -> f64 {
+        f64::from(Ownership::survey(self).lead(&self.board)) - self.rules.komi
+    }
+
+    fn fixed_handicap(&self, stones: usize) -> Result<Vec<String>> {
+        let stars = handicap::star_points(self.graph(), stones);
+        Ok(self
+            .list(stars.with_context(|| format!("this board has no fixed handicap of {stones}"))?))
+    }
+
+    fn free_handicap(&self, stones: usize) -> Result<Vec<String>> {
+        Ok(self.list(handicap::spread(self.graph(), stones)?))
+    }
+
+    fn playouts(&self, most: usize, is_stopped: &dyn Fn() -> bool) -> Playouts {
+        let (mut board, mut random) = (self.board.clone(), Random::seed_from_u64(0));
+        let mut played = Playouts::default();
+        while played.count < most && (played.count == 0 || !is_stopped()) {
+            board.copy_from(&self.board);
+            played.moves += board.play_lightly(self.colour(), &mut random);
+            played.black_wins += usize::from(f64::from(board.final_lead()) > self.rules.komi);
+            played.count += 1;
+        }
+        played
+    }
+
+    fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
+        match edit {
+            Edit::Turn(side) => self.give_turn(side),
+            Edit::Play(side, name) => {
+                let mv = self.lenient_move(name)?;
+                // No rule set lets a ko be retaken at once.
+                ensure!(
+                    mv == PASS || mv.0 != self.board.ko || side != self.side,
+                    "it retakes a ko at once"
+                );
+                self.give_turn(side);
+                self.make(mv);
+            }
+            Edit::Pieces(pieces) => {
+                let change = |(name, side): &(String, Option<Side>)| {
+                    Ok((
+                        self.point_named(name)?,
+                        side.map_or(Stone::Empty, Stone::of),
+                    ))
+                };
+                let changes: Vec<(Point, Stone)> =
+                    pieces.iter().map(change).collect::<Result<_>>()?;
+                *self = self.set_up(&changes, self.side)?;
+            }
+        }
+        Ok(())
+    }
+}
