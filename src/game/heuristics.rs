@@ -29,15 +29,16 @@ pub struct Visit {
     pub on_principal_variation: bool,
 }
 
+/// Late-move reduction (LMR) and pruning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Treatment {
+pub enum LateMove {
     /// Search this many plies less, and again in full if the move then looks best.
     Reduce(i32),
     /// Leave the move out, unless all the others lose.
-    Skip,
+    Prune,
 }
 
-/// A search to `depth` that passes the window by `margin` stands in for the deep one.
+/// ProbCut (Buro, 1995): a search to `depth` that passes the window by `margin` stands in for the deep one.
 #[derive(Clone, Copy, Debug)]
 pub struct ProbCut {
     pub depth: i32,
@@ -49,10 +50,10 @@ pub trait Heuristics: Rules {
     /// The evaluation that means about 73% winning chances: one unit of the logistic curve.
     const SCORE_SCALE: f64;
 
-    /// Opts into `promising_moves`, `treatment`, the margins and `probcut`.
+    /// Opts into `promising_moves`, `late_move`, the margins and `probcut`.
     const SELECTIVE: bool = false;
 
-    /// Whether `treatment` also reduces the moves at the root, where none is ever skipped.
+    /// Whether `late_move` also reduces the moves at the root, where none is ever skipped.
     const REDUCES_AT_ROOT: bool = false;
 
     /// Whether `evaluate` takes much longer than a look at the table, which then keeps its values.
@@ -90,16 +91,17 @@ pub trait Heuristics: Rules {
         None
     }
 
-    fn treatment(&self, _mv: Move, _visit: Visit) -> Treatment {
-        Treatment::Reduce(0)
+    fn late_move(&self, _mv: Move, _visit: Visit) -> LateMove {
+        LateMove::Reduce(0)
     }
 
-    /// How far above the window the evaluation must be to make a search to `depth` needless.
+    /// Reverse futility pruning: how far above the window the evaluation must be to make a search
+    /// to `depth` needless.
     fn futility_margin(&self, _depth: i32) -> Option<i32> {
         None
     }
 
-    /// How far below the window the evaluation must be for the same.
+    /// Razoring: how far below the window the evaluation must be for the same.
     fn razor_margin(&self, _depth: i32) -> Option<i32> {
         None
     }

@@ -9,7 +9,7 @@ pub mod rows;
 mod rules;
 mod spec;
 
-pub use heuristics::{Heuristics, Known, ProbCut, Term, Treatment, Visit};
+pub use heuristics::{Heuristics, Known, LateMove, ProbCut, Term, Visit};
 pub use notation::{Ink, Notation, PASS, View, file_letter, lead_text, without_move_number};
 pub use parameter::{Kind, Parameter, Settings, read_size};
 pub use playout::Playout;

@@ -57,7 +57,8 @@ impl Spec {
     pub fn with(&self, key: &str, value: &str) -> Self {
         let mut spec = self.without(key);
         spec.pairs.push((key.to_owned(), value.to_owned()));
-        spec.pairs.sort_by_key(|(key, _)| key == "file");
+        spec.pairs
+            .sort_by_cached_key(|(key, _)| i32::from(key == "file"));
         spec
     }
 

@@ -1,11 +1,13 @@
 //! Printing that survives a closed pipe, and writing files whole.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
+
+pub use super::journal::Journal as Appender;
 
 /// Takes one or more lines, without the last line end.
 pub type Outlet = Box<dyn Fn(&str) + Send + Sync>;
@@ -68,44 +70,4 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .and_then(|()| file.sync_all())
         .and_then(|()| fs::rename(&draft, &path))
         .inspect_err(|_| drop(fs::remove_file(&draft)))
-}
-
-/// A file that grows by entries, each written whole or not at all.
-pub struct Appender {
-    file: File,
-    path: PathBuf,
-}
-
-impl Appender {
-    pub fn open(path: &Path) -> Result<Self> {
-        let file = File::options().append(true).create(true).open(path);
-        Ok(Self {
-            file: file.with_context(|| format!("cannot write {}", path.display()))?,
-            path: path.to_owned(),
-        })
-    }
-
-    /// Keeps other runs out. Windows and some network file systems cannot lock, and go without.
-    pub fn lock(&self) -> Result<()> {
-        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
-            bail!("another run is writing to {}", self.path.display());
-        }
-        Ok(())
-    }
-
-    pub fn append(&self, bytes: &[u8]) -> Result<()> {
-        let before = self.file.metadata().ok().filter(fs::Metadata::is_file);
-        (&self.file)
-            .write_all(bytes)
-            .inspect_err(|_| drop(before.map(|before| self.truncate(before.len()))))
-            .with_context(|| format!("cannot write {}", self.path.display()))
-    }
-
-    /// On Windows a handle that appends cannot do this, so it takes one of its own.
-    pub fn truncate(&self, length: u64) -> io::Result<()> {
-        File::options()
-            .write(true)
-            .open(&self.path)?
-            .set_len(length)
-    }
 }

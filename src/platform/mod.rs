@@ -1,5 +1,8 @@
-//! The machine: bit words, CPU features and memory.
+//! The machine: bit words, SIMD lanes, CPU features and memory.
 
 pub mod bits;
 pub mod cpu;
+#[cfg(target_arch = "x86_64")]
+pub mod lanes;
 pub mod memory;
+pub mod table;

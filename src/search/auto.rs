@@ -121,7 +121,10 @@ impl<G: Heuristics> Player<G> for Auto<G> {
         }
         // With the likeliest move first, the solver needs less time and breaks ties well.
         let mut moves = job.moves.to_vec();
-        moves.sort_by_key(|mv| fallback.first().is_none_or(|line| line.moves[0] != *mv));
+        let likeliest = fallback.first().map(|line| line.moves[0]);
+        if let Some(place) = moves.iter().position(|&mv| Some(mv) == likeliest) {
+            moves[..=place].rotate_right(1);
+        }
         let job = &Job {
             moves: &moves,
             ..*job

@@ -1,5 +1,7 @@
 //! What a player is asked, and what it answers.
 
+use std::cmp::Reverse;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
@@ -26,6 +28,16 @@ pub trait Player<G>: Send {
 pub struct Line {
     pub score: Score,
     pub moves: Vec<Move>,
+}
+
+/// Puts the best lines first, and keeps the order of equals.
+pub fn sort_lines(lines: &mut [Line]) {
+    lines.sort_by_cached_key(|line| -line.score.rank());
+}
+
+/// Puts the moves with the highest numbers first, and keeps the order of equals.
+pub fn sort_moves(moves: &mut [(Move, i32)]) {
+    moves.sort_by_key(|&(_, number)| Reverse(number));
 }
 
 #[derive(Clone, Copy)]

@@ -165,7 +165,7 @@ impl<G: Heuristics> Tree<G> {
 fn report<G: Heuristics>(trees: &[Tree<G>], job: &Job<'_>) -> Vec<Line> {
     let main = &trees[0];
     let mut totals = main.nodes[main.nodes[0].child_range()].to_vec();
-    totals.sort_by_key(|node| node.mv);
+    totals.sort_by_cached_key(|node| i32::from(node.mv.0));
     for node in trees[1..]
         .iter()
         .flat_map(|tree| &tree.nodes[tree.nodes[0].child_range()])
@@ -176,7 +176,7 @@ fn report<G: Heuristics>(trees: &[Tree<G>], job: &Job<'_>) -> Vec<Line> {
         }
     }
     totals.retain(|node| node.visits > 0);
-    totals.sort_by(|a, b| b.visits.cmp(&a.visits).then(b.wins.total_cmp(&a.wins)));
+    totals.sort_by_cached_key(|node| std::cmp::Reverse((node.visits, node.wins.to_bits())));
     let line = |node: &Node| Line {
         score: Score::Chances(node.wins / f64::from(node.visits)),
         moves: main.most_visited_path(*node),

@@ -1,10 +1,10 @@
 //! The searches that all games share. They know no game, report through callbacks and never print.
 
+mod abdada;
 mod alphabeta;
 mod auto;
 mod book;
 mod budget;
-mod claims;
 mod job;
 mod limits;
 mod mcts;
@@ -16,12 +16,12 @@ mod simple;
 mod solver;
 mod team;
 
+pub use abdada::{BusyNodes, Claim};
 pub use alphabeta::{AlphaBeta, MAX_DEPTH};
 pub use auto::Auto;
 pub use book::{Book, BookEntry, BookPlan, Books};
 pub use budget::{Budget, Meter};
-pub use claims::{Claim, Claims};
-pub use job::{Job, Line, Player, Progress, Report, Step, Trace};
+pub use job::{Job, Line, Player, Progress, Report, Step, Trace, sort_lines, sort_moves};
 pub use limits::{Clock, Limits, MAX_TIME};
 pub use mcts::MonteCarlo;
 pub use mtdf::{Bounds, mtdf};

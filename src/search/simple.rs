@@ -1,6 +1,6 @@
 //! The players that look at most one move ahead.
 
-use super::{Job, Line, Player, Score, score};
+use super::{Job, Line, Player, Score, score, sort_lines};
 use crate::game::{Heuristics, Move};
 
 pub struct RandomMover;
@@ -47,7 +47,7 @@ impl<G: Heuristics> Player<G> for Greedy {
             });
         }
         meter.share();
-        lines.sort_by_key(|line| -line.score.rank());
+        sort_lines(&mut lines);
         job.conclude(1, lines)
     }
 }

@@ -1,7 +1,7 @@
 //! Several threads on one search.
 
-use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread::{self, Builder};
 
 use anyhow::{Context, Result};
@@ -15,31 +15,37 @@ pub fn run_team<R: Send>(
     budget: Budget<'_>,
     work: impl Fn(usize, Budget<'_>) -> R + Sync,
 ) -> Vec<R> {
+    let mut results = Vec::new();
+    results.resize_with(threads.max(1), || Mutex::new(None));
+    run_members(threads, budget, &|number, budget| {
+        let result = work(number, budget);
+        *results[number]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = Some(result);
+    });
+    let mut finished = Vec::new();
+    for result in results {
+        finished.extend(result.into_inner().unwrap_or_else(PoisonError::into_inner));
+    }
+    finished
+}
+
+/// Not generic, so that the code for threads is compiled once.
+fn run_members(threads: usize, budget: Budget<'_>, work: &(dyn Fn(usize, Budget<'_>) + Sync)) {
     let finished = AtomicBool::new(false);
     let member = |number: usize| {
-        let result = work(number, budget.until(&finished));
+        work(number, budget.until(&finished));
         finished.store(true, Relaxed);
-        result
     };
     thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads)
-            .map_while(|number| {
-                let spawned = Builder::new().spawn_scoped(scope, move || member(number));
-                spawned
-                    .inspect_err(|error| log::warn!("searching on {number} threads: {error}"))
-                    .ok()
-            })
-            .collect();
-        let mut results = vec![member(0)];
-        for helper in helpers {
-            results.push(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+        for number in 1..threads {
+            if let Err(error) = Builder::new().spawn_scoped(scope, move || member(number)) {
+                log::warn!("searching on {number} threads: {error}");
+                break;
+            }
         }
-        results
-    })
+        member(0);
+    });
 }
 
 /// Checks that the system lets a search have this many threads at once.

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use super::board::Stone;
 use super::priors::Priors;
 use super::rules::{Go, PASS};
-use crate::game::{Heuristics, Move, Outcome, Playout, Random, Rules, Term, Treatment, Visit};
+use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Term, Visit};
 use crate::search::{Job, Line, Player, Score};
 
 const POINT: i32 = 10;
@@ -93,10 +93,10 @@ impl Heuristics for Go {
         });
     }
 
-    fn treatment(&self, _mv: Move, visit: Visit) -> Treatment {
+    fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
         match visit.rank {
-            WIDTH.. => Treatment::Skip,
-            rank => Treatment::Reduce(i32::from(rank > 1) + i32::from(visit.depth > 5)),
+            WIDTH.. => LateMove::Prune,
+            rank => LateMove::Reduce(i32::from(rank > 1) + i32::from(visit.depth > 5)),
         }
     }
 
@@ -126,7 +126,7 @@ impl Player<Go> for RulesOfThumb {
             .hinted_moves(1, |mv, hint| hinted.push((hint, mv)));
         hinted.retain(|(_, mv)| job.moves.contains(mv));
         hinted.shuffle(&mut Random::seed_from_u64(job.seed));
-        hinted.sort_by_key(|&(hint, _)| -hint);
+        hinted.sort_by_cached_key(|&(hint, _)| -hint);
         let score = Score::Estimate(game.clone().evaluate().clamp(-19_999, 19_999));
         let line = |&(_, mv): &(i32, Move)| Line {
             score,

@@ -6,7 +6,7 @@ use super::board::{Slots, Squares, Wall};
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{Move, Rules};
-use crate::search::{Job, Line, Player, Score};
+use crate::search::{Job, Line, Player, Score, sort_lines};
 
 const STEP: i32 = 100;
 
@@ -26,7 +26,7 @@ impl<W: Squares> Player<Quoridor<W>> for Classic {
             moves: vec![mv],
         };
         let mut lines: Vec<Line> = moves.into_iter().map(line).collect();
-        lines.sort_by_key(|line| -line.score.rank());
+        sort_lines(&mut lines);
         job.conclude(1, lines)
     }
 }

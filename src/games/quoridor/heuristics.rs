@@ -8,11 +8,11 @@ use super::notation::side_name;
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{
-    Heuristics, Known, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Treatment, Visit,
+    Heuristics, Known, LateMove, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Visit,
 };
 use crate::learn::{Features, with_learned_term};
 
-// The hints, which also tell `treatment` what kind of move it has.
+// The hints, which also tell `late_move` what kind of move it has.
 const FORWARD_STEP: i32 = 3000;
 /// Across the one shortest path of the opponent that every wall that lengthens its way must cut.
 const BLOCKING_WALL: i32 = 1500;
@@ -179,20 +179,20 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     }
 
     #[inline]
-    fn treatment(&self, _mv: Move, visit: Visit) -> Treatment {
+    fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
         let Visit {
             hint, depth, rank, ..
         } = visit;
         let quiet = hint < OTHER_STEP;
         if quiet && rank as i32 >= 6 + 2 * depth * depth {
-            return Treatment::Skip;
+            return LateMove::Prune;
         }
         if hint == FORWARD_STEP || depth < 2 {
-            return Treatment::Reduce(0);
+            return LateMove::Reduce(0);
         }
         let lateness = (depth.ilog2() * (rank + 1).ilog2()) as i32 / 2;
         let dullness = i32::from(quiet) + i32::from(hint == DISTANT_WALL);
-        Treatment::Reduce((lateness + dullness - i32::from(visit.on_principal_variation)).max(0))
+        LateMove::Reduce((lateness + dullness - i32::from(visit.on_principal_variation)).max(0))
     }
 
     #[inline]

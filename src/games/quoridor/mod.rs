@@ -4,9 +4,9 @@ mod board;
 mod classic;
 mod eval;
 mod features;
-mod heuristics;
 #[cfg(target_arch = "x86_64")]
-mod lanes;
+mod floods;
+mod heuristics;
 mod notation;
 mod paths;
 mod position;

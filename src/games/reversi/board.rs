@@ -1,57 +1,13 @@
-//! All that stays the same during a game, and the discs that do not.
+//! All that stays the same during a game.
 
 use std::sync::OnceLock;
 
-use super::features;
+use super::discs::{Discs, Passing};
 use super::geometry::Geometry;
 use super::kernel::Kernel;
-use super::patterns::Patterns;
+use super::patterns::{self, Patterns};
 use super::weights::{self, Weights};
 use crate::platform::bits::Word;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passing {
-    /// Always legal; two passes in a row end the game.
-    Free,
-    /// Legal only when the opponent alone can place a disc.
-    Forced,
-}
-
-/// The discs of the side to move, and of the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Discs<W> {
-    pub own: W,
-    pub other: W,
-}
-
-impl<W: Word> Discs<W> {
-    #[inline(always)]
-    pub fn swapped(self) -> Self {
-        Self {
-            own: self.other,
-            other: self.own,
-        }
-    }
-
-    /// The position for the opponent once a disc on `cell` has turned `flips`.
-    #[inline(always)]
-    pub fn after(self, cell: u32, flips: W) -> Self {
-        Self {
-            own: self.other ^ flips,
-            other: self.own ^ flips ^ W::bit(cell),
-        }
-    }
-
-    #[inline(always)]
-    pub fn lead(self) -> i32 {
-        self.own.count() as i32 - self.other.count() as i32
-    }
-
-    #[inline(always)]
-    pub fn hash(self, seed: u64) -> u64 {
-        self.other.hash(self.own.hash(seed))
-    }
-}
 
 /// The inlined methods belong inside `Kernel::call`; elsewhere they work, but slowly.
 pub struct Board<K: Kernel> {
@@ -70,7 +26,7 @@ impl<K: Kernel> Board<K> {
     pub fn new(geometry: Geometry<K::Word>, kernel: K, passing: Passing) -> Self {
         Self {
             weights: weights::by_empty_cells(geometry.shape, passing),
-            stages: features::stages(geometry.shape),
+            stages: patterns::stages(geometry.shape),
             patterns: OnceLock::new(),
             geometry,
             kernel,

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::board::{Board, Discs, accelerated};
+use super::board::{Board, accelerated};
+use super::discs::Discs;
 use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
@@ -76,7 +77,7 @@ fn cell_points<W: Word>(geometry: &Geometry<W>, cell: u32) -> i64 {
 /// Corners first, then by points. A pass comes after the moves that are good enough to play.
 fn ranked<K: Kernel>(game: &Reversi<K>, mut tallies: Vec<(Move, i64)>, job: &Job<'_>) -> Vec<Line> {
     let is_corner = |mv: Move| game.board.geometry.corners.has(mv.0.into());
-    tallies.sort_by_key(|&(mv, points)| Reverse((is_corner(mv), points)));
+    tallies.sort_by_cached_key(|&(mv, points)| Reverse((is_corner(mv), points)));
     if job.moves.contains(&PASS) {
         let ahead = game.state.discs.lead() > 0;
         let better = |&(mv, points): &(Move, i64)| !ahead || is_corner(mv) || points >= PASS_BELOW;

@@ -1,8 +1,10 @@
 //! The static evaluation: a weighted sum of counts, which estimates the final score in hundredths
 //! of a disc. No count depends on the board's shape or size.
 
-use super::board::{Board, Discs, accelerated};
+use super::board::{Board, accelerated};
+use super::discs::Discs;
 use super::kernel::Kernel;
+use super::weights::FEATURES;
 use crate::game::Term;
 use crate::platform::bits::Word;
 
@@ -13,33 +15,6 @@ pub const DISC: i32 = 100;
 pub fn in_discs(value: i32) -> i32 {
     (value + DISC / 2).div_euclid(DISC).clamp(-127, 127)
 }
-
-/// The counts, in the order of `Board::counts` and of the weights.
-pub const FEATURES: [&str; 23] = [
-    "discs",
-    "stable discs",
-    "corners",
-    "edge discs",
-    "second ring",
-    "x-cells",
-    "c-cells",
-    "lone c-cells",
-    "wings",
-    "frontier",
-    "thin frontier",
-    "stable frontier",
-    "room",
-    "edge room",
-    "mobility",
-    "safe moves",
-    "two safe moves",
-    "five safe moves",
-    "holes",
-    "corner moves",
-    "corner threats",
-    "parity",
-    "turn",
-];
 
 type Counts = [u32; FEATURES.len()];
 

@@ -1,12 +1,13 @@
 //! What the trainer sees: the colouring of each pattern, and counts that no pattern can tell.
 
-use super::board::{Board, Discs, accelerated};
+use super::board::{Board, accelerated};
+use super::discs::Discs;
 use super::eval::DISC;
 use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::patterns::{MOST_GROUPS, Patterns};
 use super::rules::Reversi;
-use crate::learn::{Active, Embedded, Evaluator, Features, Layout, Model, STAGES, Symmetries};
+use crate::learn::{Active, Embedded, Evaluator, Features, Layout, Model, Symmetries};
 use crate::platform::bits::Word;
 
 static WEIGHTS: [Embedded; 2] = [
@@ -74,15 +75,6 @@ impl<K: Kernel> Board<K> {
 #[inline(always)]
 fn moves_on<W: Word>(cells: W, [own, other]: [W; 2]) -> u32 {
     (own & cells).count().min(15) * 16 + (other & cells).count().min(15)
-}
-
-/// The stage for each number of empty cells. The first sixth of a game, which varies little, has
-/// no stage of its own.
-pub fn stages(shape: Shape) -> Vec<u8> {
-    let cells = shape.cell_count() as usize;
-    (0..=cells)
-        .map(|empty| (empty * STAGES * 6 / (cells * 5)).min(STAGES - 1) as u8)
-        .collect()
 }
 
 impl<K: Kernel> Features for Reversi<K> {

@@ -143,7 +143,7 @@ impl<W: Word> Geometry<W> {
             };
         }
         let mut points: Vec<Point> = shape.points().collect();
-        points.sort_by_key(|&point| shape.cell(point));
+        points.sort_by_cached_key(|&point| shape.cell(point) as i32);
         let around = |point: Point| {
             shape
                 .neighbours(point)

@@ -2,6 +2,7 @@
 
 mod board;
 mod classic;
+mod discs;
 mod eval;
 mod features;
 mod geometry;
@@ -27,7 +28,8 @@ use crate::game::{Kind, Parameter, Settings};
 use crate::io::input::quoted;
 use crate::learn::Learner;
 use crate::search::{Player, Solver};
-use board::{Board, Passing};
+use board::Board;
+use discs::Passing;
 use geometry::{Geometry, Shape};
 use kernel::{Kernel, Scalar};
 use rules::Reversi;

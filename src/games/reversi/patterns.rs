@@ -1,7 +1,8 @@
 //! The groups of cells whose every colouring has a learned weight: lines, edges and corners.
 
-use super::board::Discs;
+use super::discs::Discs;
 use super::geometry::{Geometry, Point, Shape};
+use crate::learn::STAGES;
 use crate::platform::bits::Word;
 
 /// With more cells a colouring's number would not fit 16 bits.
@@ -14,6 +15,15 @@ const SHORTEST_LINE: usize = 5;
 pub const LANES: usize = 16;
 /// No board has more groups.
 pub const MOST_GROUPS: usize = 6 * LANES;
+
+/// The stage for each number of empty cells. The first sixth of a game, which varies little, has
+/// no stage of its own.
+pub fn stages(shape: Shape) -> Vec<u8> {
+    let cells = shape.cell_count() as usize;
+    (0..=cells)
+        .map(|empty| (empty * STAGES * 6 / (cells * 5)).min(STAGES - 1) as u8)
+        .collect()
+}
 
 /// The groups at the corner (0, 0). The board's symmetries give the others.
 fn templates(shape: Shape) -> Vec<Vec<Point>> {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::board::{Board, Discs, accelerated};
+use super::board::{Board, accelerated};
+use super::discs::Discs;
 use super::kernel::Kernel;
 use crate::game::{Move, Outcome, Rules, Side};
 use crate::learn::{Evaluator, Model};
@@ -234,7 +235,7 @@ impl<K: Kernel> Rules for Reversi<K> {
         if !self.state.over {
             self.for_each_move(|mv| moves.push(mv));
         }
-        moves.sort_by_key(|&mv| match mv {
+        moves.sort_by_cached_key(|&mv| match mv {
             PASS => (i32::MAX, 0),
             _ => self.board.geometry.point(mv.0.into()),
         });

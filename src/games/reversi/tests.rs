@@ -3,7 +3,8 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::board::{Board, Discs, Passing};
+use super::board::Board;
+use super::discs::{Discs, Passing};
 use super::geometry::{Geometry, Shape};
 use super::kernel::{Kernel, Scalar};
 use super::rules::{PASS, Reversi};

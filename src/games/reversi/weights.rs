@@ -1,13 +1,39 @@
 //! The evaluation's weights, in hundredths of a disc. `scripts/fit-reversi.py` prints each table.
 
-use super::board::Passing;
-use super::eval::FEATURES;
+use super::discs::Passing;
 use super::geometry::Shape;
+
+/// The counts, in the order of `Board::counts` and of the weights.
+pub const FEATURES: [&str; 23] = [
+    "discs",
+    "stable discs",
+    "corners",
+    "edge discs",
+    "second ring",
+    "x-cells",
+    "c-cells",
+    "lone c-cells",
+    "wings",
+    "frontier",
+    "thin frontier",
+    "stable frontier",
+    "room",
+    "edge room",
+    "mobility",
+    "safe moves",
+    "two safe moves",
+    "five safe moves",
+    "holes",
+    "corner moves",
+    "corner threats",
+    "parity",
+    "turn",
+];
 
 pub type Weights = [i32; FEATURES.len()];
 
 /// Each count's weight on a board that is empty, one third full, two thirds full and full.
-type Table = [[i32; 4]; FEATURES.len()];
+type StagedWeights = [[i32; 4]; FEATURES.len()];
 
 /// The weights for each number of empty cells, interpolated between the table's stages.
 pub fn by_empty_cells(shape: Shape, passing: Passing) -> Vec<Weights> {
@@ -28,7 +54,7 @@ pub fn by_empty_cells(shape: Shape, passing: Passing) -> Vec<Weights> {
     (0..=cells).map(weights).collect()
 }
 
-const SQUARE: Table = [
+const SQUARE: StagedWeights = [
     [24, 11, -9, 21],        // discs
     [196, 157, 78, 85],      // stable discs
     [759, 955, 635, -2],     // corners
@@ -54,7 +80,7 @@ const SQUARE: Table = [
     [3, -181, -265, -15],    // turn
 ];
 
-const HEXAGON_FORCED: Table = [
+const HEXAGON_FORCED: StagedWeights = [
     [-61, 17, 7, 34],        // discs
     [128, 166, 81, 63],      // stable discs
     [625, 824, 460, -68],    // corners
@@ -80,7 +106,7 @@ const HEXAGON_FORCED: Table = [
     [187, -147, -330, 10],   // turn
 ];
 
-const HEXAGON_FREE: Table = [
+const HEXAGON_FREE: StagedWeights = [
     [-40, 38, 31, 59],       // discs
     [163, 234, 68, 29],      // stable discs
     [779, 1050, 326, -56],   // corners

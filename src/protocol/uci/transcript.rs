@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 
 use super::reply;
 use crate::io::input::quoted;
-use crate::io::output::{Appender, Outlet};
+use crate::io::journal::Journal;
+use crate::io::output::Outlet;
 
 pub struct Transcript {
     outlet: Outlet,
-    log: Mutex<Option<Appender>>,
+    log: Mutex<Option<Journal>>,
     log_failed: AtomicBool,
 }
 
@@ -24,7 +25,7 @@ impl Transcript {
         }
     }
 
-    fn log(&self) -> MutexGuard<'_, Option<Appender>> {
+    fn log(&self) -> MutexGuard<'_, Option<Journal>> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -37,7 +38,7 @@ impl Transcript {
             quoted(path)
         );
         *self.log() = (!path.is_empty())
-            .then(|| Appender::open(path.as_ref()))
+            .then(|| Journal::open(path.as_ref()))
             .transpose()?;
         Ok(())
     }

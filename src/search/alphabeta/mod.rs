@@ -1,4 +1,5 @@
-//! Iterative-deepening principal-variation search. Threads share the table, and their claims.
+//! Iterative-deepening principal-variation search. Threads share the table, and divide the
+//! work by ABDADA.
 
 mod node;
 mod ordering;
@@ -7,16 +8,21 @@ mod table;
 
 use anyhow::Result;
 
-use super::{Claims, Job, Line, Player, Report, Score, Solution, run_team};
+use super::{BusyNodes, Job, Line, Player, Report, Score, Solution, run_team};
 use crate::game::Heuristics;
+use crate::platform::table::SharedTable;
 use node::Searcher;
 use root::Iteration;
-use table::Table;
 
 pub const MAX_DEPTH: u32 = 120;
 
+/// One thread's search, which reports each iteration and returns the last.
+type Deepen<'a> = dyn Fn(&SharedTable, Option<&BusyNodes>, &Job<'_>, &dyn Fn(&Iteration)) -> Iteration
+    + Sync
+    + 'a;
+
 pub struct AlphaBeta {
-    table: Table,
+    table: SharedTable,
     /// Whether leaves are judged by playouts, not by the evaluation.
     playouts: bool,
     depth_reached: u32,
@@ -27,7 +33,7 @@ pub struct AlphaBeta {
 impl AlphaBeta {
     pub fn new(bytes: usize) -> Result<Self> {
         Ok(Self {
-            table: Table::new(bytes)?,
+            table: SharedTable::new(bytes)?,
             playouts: false,
             depth_reached: 0,
             drawn_key: 0,
@@ -71,6 +77,14 @@ impl AlphaBeta {
         job: &Job<'_>,
         done: u32,
     ) -> Vec<Line> {
+        let playouts = self.playouts;
+        self.run(job, &|table, busy, job, report| {
+            Searcher::new(game, table, busy, job, playouts).deepen(done + 1, report)
+        })
+    }
+
+    /// Has each thread `deepen`, and takes the best result. This part is the same in every game.
+    fn run(&mut self, job: &Job<'_>, deepen: &Deepen<'_>) -> Vec<Line> {
         let report = |iteration: &Iteration| {
             job.report(Report {
                 depth: iteration.depth,
@@ -79,22 +93,16 @@ impl AlphaBeta {
                 lines: &iteration.lines,
             });
         };
-        let claims = Claims::among(job.threads);
+        let busy = BusyNodes::among(job.threads);
         let results = run_team(job.threads, job.budget, |number, budget| {
-            let seed = job.seed.wrapping_add(number as u64);
             let job = Job {
                 budget,
-                seed,
+                seed: job.seed.wrapping_add(number as u64),
                 trace: job.trace && number == 0,
                 ..*job
             };
-            let mut searcher = Searcher::new(game, &self.table, &job, self.playouts);
-            searcher.claims = claims.as_ref();
-            searcher.deepen(done + 1, |iteration| {
-                if number == 0 {
-                    report(iteration);
-                }
-            })
+            let report: &dyn Fn(&Iteration) = if number == 0 { &report } else { &|_| {} };
+            deepen(&self.table, busy.as_ref(), &job, report)
         });
         let merit = |(number, result): &(usize, Iteration)| {
             (result.is_proven(), result.depth, *number == 0)
@@ -117,7 +125,7 @@ impl<G: Heuristics> Player<G> for AlphaBeta {
         if std::mem::replace(&mut self.drawn_key, drawn_key) != drawn_key {
             self.table.forget();
         }
-        self.table.begin_search();
+        self.table.advance();
         self.search_beyond(game, job, 0)
     }
 

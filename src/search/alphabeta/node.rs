@@ -11,10 +11,11 @@ use rand::SeedableRng;
 
 use super::MAX_DEPTH;
 use super::ordering::{Candidate, Ordering, candidate_at};
-use super::table::{Entry, Table};
-use crate::game::{Heuristics, Known, Move, Playout, Random, Treatment, Visit, mix};
+use super::table::Entry;
+use crate::game::{Heuristics, Known, LateMove, Move, Playout, Random, Visit, mix};
+use crate::platform::table::SharedTable;
 use crate::search::score::{self, DECISIVE, INFINITE, WIN};
-use crate::search::{Claim, Claims, Job, Meter, Progress, Step, Trace};
+use crate::search::{BusyNodes, Claim, Job, Meter, Progress, Step, Trace};
 
 const PLAYOUTS_PER_LEAF: i32 = 8;
 const NO_CYCLE: usize = usize::MAX;
@@ -43,8 +44,8 @@ pub struct Searcher<'a, G: Heuristics> {
     pub game: G,
     pub job: &'a Job<'a>,
     pub meter: Meter<'a>,
-    pub table: &'a Table,
-    pub claims: Option<&'a Claims>,
+    table: &'a SharedTable,
+    busy: Option<&'a BusyNodes>,
     /// Counts every use of an estimate. A subtree that leaves it unchanged is solved.
     pub guesses: u64,
     pub deepest: usize,
@@ -64,13 +65,19 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     /// From here on a subtree takes long enough for threads to keep out of each other's way.
     const SHARED_DEPTH: i32 = if G::COSTLY_EVALUATION { 2 } else { 4 };
 
-    pub fn new(game: &G, table: &'a Table, job: &'a Job<'a>, playouts: bool) -> Self {
+    pub fn new(
+        game: &G,
+        table: &'a SharedTable,
+        busy: Option<&'a BusyNodes>,
+        job: &'a Job<'a>,
+        playouts: bool,
+    ) -> Self {
         Self {
             game: game.clone(),
             job,
             meter: job.budget.meter(if playouts { 1 } else { 32 }),
             table,
-            claims: None,
+            busy,
             guesses: 0,
             deepest: 0,
             tracing: false,
@@ -87,8 +94,8 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         G::SELECTIVE && self.job.selective
     }
 
-    /// The value of `mv` for its mover. A move after the `first` is expected to fail, so it gets a
-    /// null window and `reduction` plies less until it shows otherwise.
+    /// The value of `mv` for its mover, by principal-variation search: a move after the `first` gets
+    /// a null window and `reduction` plies less until it shows otherwise.
     #[inline]
     pub fn try_move(
         &mut self,
@@ -150,14 +157,14 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         if let Some(value) = self.leaf_value(depth) {
             return Some(self.traced(Step::Leaf, value, window));
         }
-        // No win from here can be quicker than one that is already in hand.
+        // Mate-distance pruning: no win from here can be quicker than one that is already in hand.
         let quickest_win = WIN - ply as i32 - 1;
         if window.alpha >= quickest_win {
             return Some(quickest_win);
         }
 
         let key = self.game.key();
-        let entry = self.table.probe(key);
+        let entry = Entry::probe(self.table, key);
         if let Some(value) = entry.and_then(|entry| self.stored_value(entry, depth, window)) {
             return Some(self.traced(Step::Table, value, window));
         }
@@ -173,22 +180,22 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         let guesses_before = self.guesses;
         let table_move = entry.map(|entry| entry.mv);
         let (value, best) = self.best_move(depth, window, table_move, self.is_selective())?;
-        let at_least = value > window.alpha;
+        let is_lower = value > window.alpha;
         let entry = Entry {
             // When all moves fail low, none is known to be better than the one stored before.
-            mv: if at_least {
+            mv: if is_lower {
                 best
             } else {
                 table_move.unwrap_or(best)
             },
             value: score::postponed(value, -(ply as i32)),
             depth,
-            at_least,
-            at_most: value < window.beta,
+            is_lower,
+            is_upper: value < window.beta,
             certain: self.guesses == guesses_before,
             path_dependent: self.cycle_ply < ply,
         };
-        self.table.store(key, entry);
+        entry.store(self.table, key);
         Some(value)
     }
 
@@ -241,9 +248,18 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         if !G::COSTLY_EVALUATION {
             return score::of_estimate(self.game.evaluate());
         }
-        let key = self.game.key();
-        self.table
-            .evaluation(key, || score::of_estimate(self.game.evaluate()))
+        // It is kept as an entry of depth 0, in the position's own bucket.
+        let key = self.game.key() ^ 1;
+        if let Some(entry) = Entry::probe(self.table, key) {
+            return entry.value;
+        }
+        let value = score::of_estimate(self.game.evaluate());
+        Entry {
+            value,
+            ..Entry::default()
+        }
+        .store(self.table, key);
+        value
     }
 
     /// The table's value, if it settles this node.
@@ -256,7 +272,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         };
         let value = score::postponed(entry.value, self.path.len() as i32);
         let settles =
-            (entry.at_least && value >= window.beta) || (entry.at_most && value <= window.alpha);
+            (entry.is_lower && value >= window.beta) || (entry.is_upper && value <= window.alpha);
         // The principal variation is always searched, to keep it whole and its repetitions seen.
         if G::HISTORY_LIMITS_MOVES || window.is_open() || !deep_enough || !settles {
             return None;
@@ -321,13 +337,13 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 on_principal_variation: window.is_open(),
             };
             let reduction =
-                match (self.is_selective() && !is_first).then(|| self.game.treatment(mv, visit)) {
-                    Some(Treatment::Skip) if best > -DECISIVE => {
+                match (self.is_selective() && !is_first).then(|| self.game.late_move(mv, visit)) {
+                    Some(LateMove::Prune) if best > -DECISIVE => {
                         skipped = true;
                         continue;
                     }
-                    Some(Treatment::Reduce(plies)) => plies,
-                    Some(Treatment::Skip) | None => 0,
+                    Some(LateMove::Reduce(plies)) => plies,
+                    Some(LateMove::Prune) | None => 0,
                 };
             if !self.game.is_playable(mv) {
                 continue;
@@ -337,15 +353,15 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 ..window
             };
             let claim = self.claim_on(mv, depth).filter(|_| may_wait && !is_first);
-            if let Some((claims, key)) = claim {
-                if claims.on(key).is_some() {
+            if let Some((busy, key)) = claim {
+                if busy.on(key).is_some() {
                     self.candidates.push(candidate);
                     continue;
                 }
-                claims.claim(key, Claim::Later);
+                busy.claim(key, Claim::Later);
             }
             let value = self.try_move(mv, depth, rest, is_first, reduction)?;
-            claim.inspect(|(claims, key)| claims.release(*key));
+            claim.inspect(|(busy, key)| busy.release(*key));
             if value > best {
                 (best, best_move) = (value, mv);
             }
@@ -370,11 +386,11 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         Some((best, best_move))
     }
 
-    /// The claims and the key of `mv` among them, if other threads take part in a search this deep.
+    /// The busy nodes and the key of `mv` among them, if other threads take part in a search this deep.
     #[inline]
-    fn claim_on(&self, mv: Move, depth: i32) -> Option<(&'a Claims, u64)> {
-        let claims = self.claims.filter(|_| depth >= Self::SHARED_DEPTH)?;
-        Some((claims, self.game.key() ^ mix(mv.0.into())))
+    fn claim_on(&self, mv: Move, depth: i32) -> Option<(&'a BusyNodes, u64)> {
+        let busy = self.busy.filter(|_| depth >= Self::SHARED_DEPTH)?;
+        Some((busy, self.game.key() ^ mix(mv.0.into())))
     }
 
     /// Adds the moves of this node to the candidates, and says whether any were left out.

@@ -109,6 +109,11 @@ fn bring_forward(candidates: &mut [Candidate], rank: usize) {
         }
         untried.swap(0, best);
     } else if rank == PICKED {
-        untried.sort_unstable_by_key(|candidate| std::cmp::Reverse(candidate.priority));
+        sort(untried);
     }
+}
+
+#[inline(never)]
+fn sort(candidates: &mut [Candidate]) {
+    candidates.sort_unstable_by_key(|candidate| std::cmp::Reverse(candidate.priority));
 }

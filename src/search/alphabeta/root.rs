@@ -1,10 +1,12 @@
 //! The search at the root: iterations, aspiration windows and several best lines.
 
+use std::collections::HashMap;
+
 use super::MAX_DEPTH;
 use super::node::{Searcher, Window};
-use crate::game::{Heuristics, Move, Treatment, Visit};
+use crate::game::{Heuristics, LateMove, Move, Visit};
 use crate::search::score::{DECISIVE, INFINITE};
-use crate::search::{Line, Score};
+use crate::search::{Line, Score, sort_lines, sort_moves};
 
 /// Below this depth values swing too much for a narrow window to pay.
 const ASPIRATION_DEPTH: u32 = 5;
@@ -24,6 +26,14 @@ impl Iteration {
     pub fn is_proven(&self) -> bool {
         !self.lines.is_empty() && self.lines.iter().all(|line| line.score.is_proven())
     }
+
+    /// Whether deeper iterations could change nothing. A win is pursued until no quicker one can hide.
+    fn is_settled(&self) -> bool {
+        self.lines.iter().all(|line| match line.score {
+            Score::Proven { plies, .. } => plies.is_none_or(|plies| plies <= self.depth + 2),
+            _ => false,
+        })
+    }
 }
 
 struct RootMove {
@@ -33,19 +43,37 @@ struct RootMove {
     best: Option<(i32, Line)>,
 }
 
+/// The `moves` in the order of their hints.
+fn root_moves(moves: &[Move], hinted: Vec<(Move, i32)>) -> Vec<RootMove> {
+    let hints: HashMap<Move, i32> = hinted.into_iter().collect();
+    let mut moves = Vec::from_iter((moves.iter()).map(|&mv| (mv, *hints.get(&mv).unwrap_or(&0))));
+    sort_moves(&mut moves);
+    let unsearched = |(mv, hint)| RootMove {
+        mv,
+        hint,
+        best: None,
+    };
+    moves.into_iter().map(unsearched).collect()
+}
+
 impl<G: Heuristics> Searcher<'_, G> {
     /// Deepens from `first_depth` until a limit or a proof, and returns the last whole iteration.
-    pub fn deepen(&mut self, first_depth: u32, report: impl Fn(&Iteration)) -> Iteration {
+    pub fn deepen(&mut self, first_depth: u32, report: &dyn Fn(&Iteration)) -> Iteration {
         let last_depth = self.job.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH);
-        let mut moves = self.root_moves();
+        let mut hinted = Vec::new();
+        (self.game).hinted_moves(1, |mv, hint| hinted.push((mv, hint)));
+        let mut moves = root_moves(self.job.moves, hinted);
         let mut result = Iteration::default();
         for depth in first_depth..=last_depth {
             self.tracing = self.job.traces(depth);
-            let lines: Option<Vec<Line>> = (0..self.job.lines)
-                .map(|rank| self.best_line(&mut moves[rank..], depth))
-                .collect();
+            let mut lines = Vec::new();
+            while lines.len() < self.job.lines
+                && let Some(line) = self.best_line(&mut moves[lines.len()..], depth)
+            {
+                lines.push(line);
+            }
             self.meter.share();
-            let Some(mut lines) = lines else {
+            if lines.len() < self.job.lines {
                 // A move that overtook the best one at the greater depth is the better choice.
                 // But a loss is not certain until all moves are searched, and a proof stands.
                 if let (1, Some((value, line))) = (self.job.lines, moves[0].best.take())
@@ -57,8 +85,8 @@ impl<G: Heuristics> Searcher<'_, G> {
                 }
                 result.interrupted = true;
                 break;
-            };
-            lines.sort_by_key(|line| -line.score.rank());
+            }
+            sort_lines(&mut lines);
             result = Iteration {
                 depth,
                 selective_depth: self.deepest as u32,
@@ -66,43 +94,11 @@ impl<G: Heuristics> Searcher<'_, G> {
                 interrupted: false,
             };
             report(&result);
-            if self.is_settled(&result) || self.job.budget.is_past_target(LAST_START) {
+            if result.is_settled() || self.job.budget.is_past_target(LAST_START) {
                 break;
             }
         }
         result
-    }
-
-    /// Whether deeper iterations could change nothing. A win is pursued until no quicker one can hide.
-    fn is_settled(&self, result: &Iteration) -> bool {
-        result.lines.iter().all(|line| match line.score {
-            Score::Proven { plies, .. } => plies.is_none_or(|plies| plies <= result.depth + 2),
-            _ => false,
-        })
-    }
-
-    fn root_moves(&mut self) -> Vec<RootMove> {
-        let mut hinted = Vec::new();
-        self.game
-            .hinted_moves(1, |mv, hint| hinted.push((mv, hint)));
-        hinted.sort_unstable();
-        let hint = |mv: Move| {
-            hinted
-                .binary_search_by_key(&mv, |&(mv, _)| mv)
-                .map_or(0, |index| hinted[index].1)
-        };
-        let mut moves: Vec<RootMove> = self
-            .job
-            .moves
-            .iter()
-            .map(|&mv| RootMove {
-                mv,
-                hint: hint(mv),
-                best: None,
-            })
-            .collect();
-        moves.sort_by_key(|root| std::cmp::Reverse(root.hint));
-        moves
     }
 
     /// Brings the best of `moves` to the front, widening the window until its value is inside.
@@ -150,9 +146,9 @@ impl<G: Heuristics> Searcher<'_, G> {
             rank,
             on_principal_variation: true,
         };
-        match self.game.treatment(root.mv, visit) {
-            Treatment::Reduce(plies) => plies,
-            Treatment::Skip => depth / 2,
+        match self.game.late_move(root.mv, visit) {
+            LateMove::Reduce(plies) => plies,
+            LateMove::Prune => depth / 2,
         }
     }
 

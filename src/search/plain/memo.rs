@@ -10,13 +10,13 @@ use anyhow::Result;
 use crate::game::{Move, mix};
 use crate::platform::memory::SharedWords;
 
-/// What a search to `depth` found: the value lies from `least` to `most`.
+/// What a search to `depth` found: the value lies from `lower` to `upper`.
 #[derive(Clone, Copy)]
 pub struct Note {
     pub depth: u32,
     pub best: Move,
-    pub least: i32,
-    pub most: i32,
+    pub lower: i32,
+    pub upper: i32,
 }
 
 pub struct Memo {
@@ -49,16 +49,16 @@ impl Memo {
         (stored.load(Relaxed) == tag).then(|| Note {
             depth: field(0).into(),
             best: Move(field(1)),
-            least: field(2).cast_signed().into(),
-            most: field(3).cast_signed().into(),
+            lower: field(2).cast_signed().into(),
+            upper: field(3).cast_signed().into(),
         })
     }
 
     pub fn put(&self, key: u64, ply: usize, note: Note) {
         let ([stored, word], tag) = self.slot(key, ply);
         let fields = [
-            note.most as u16,
-            note.least as u16,
+            note.upper as u16,
+            note.lower as u16,
             note.best.0,
             note.depth as u16,
         ];

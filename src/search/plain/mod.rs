@@ -5,7 +5,7 @@ mod memo;
 use anyhow::Result;
 
 use super::score::{self, INFINITE};
-use super::{Job, Line, MAX_DEPTH, Meter, Player, Progress, Score, Step, Trace};
+use super::{Job, Line, MAX_DEPTH, Meter, Player, Progress, Score, Step, Trace, sort_moves};
 use crate::game::{Heuristics, Move};
 use memo::{Memo, Note};
 
@@ -82,15 +82,15 @@ struct Walk<'a, G> {
 impl<G: Heuristics> Walk<'_, G> {
     fn root(&mut self, depth: u32) -> Option<Vec<Line>> {
         self.tracing = self.job.traces(depth);
-        let mut ranked: Vec<(i32, Move)> = Vec::new();
+        let mut ranked: Vec<(Move, i32)> = Vec::new();
         for &mv in self.job.moves {
             let alpha = ranked
                 .get(self.job.lines - 1)
-                .map_or(-INFINITE, |&(value, _)| value);
-            ranked.push((self.after(mv, depth, alpha, INFINITE)?, mv));
-            ranked.sort_by_key(|&(value, _)| -value);
+                .map_or(-INFINITE, |&(_, value)| value);
+            ranked.push((mv, self.after(mv, depth, alpha, INFINITE)?));
+            sort_moves(&mut ranked);
         }
-        let line = |(value, mv): (i32, Move)| Line {
+        let line = |(mv, value): (Move, i32)| Line {
             score: Score::from_search(&self.game, value, false, depth),
             moves: vec![mv],
         };
@@ -130,8 +130,10 @@ impl<G: Heuristics> Walk<'_, G> {
         let (key, ply) = (self.game.key(), self.path.len());
         let note = (depth > 1).then(|| memo.get(key, ply)).flatten();
         match note.filter(|note| note.depth == depth) {
-            Some(note) if note.least >= beta || note.least == note.most => return Some(note.least),
-            Some(note) if note.most <= alpha => return Some(note.most),
+            Some(note) if note.lower >= beta || note.lower == note.upper => {
+                return Some(note.lower);
+            }
+            Some(note) if note.upper <= alpha => return Some(note.upper),
             _ => {}
         }
         self.game.hinted_moves(depth as i32, |mv, hint| {
@@ -139,7 +141,7 @@ impl<G: Heuristics> Walk<'_, G> {
             self.moves
                 .push((mv, if was_best { i32::MAX } else { hint }));
         });
-        self.moves[first..].sort_by_key(|&(_, priority)| -priority);
+        sort_moves(&mut self.moves[first..]);
         let (best, value) = self.best_move(first, depth, alpha, beta)?;
         if depth > 1 {
             let note = Note {
@@ -147,8 +149,8 @@ impl<G: Heuristics> Walk<'_, G> {
                 best: note
                     .filter(|_| value <= alpha)
                     .map_or(best, |note| note.best),
-                least: if value > alpha { value } else { -INFINITE },
-                most: if value < beta { value } else { INFINITE },
+                lower: if value > alpha { value } else { -INFINITE },
+                upper: if value < beta { value } else { INFINITE },
             };
             memo.put(key, ply, note);
         }

@@ -13,8 +13,9 @@ use super::super::MAX_WIDTH;
 use super::super::notation::Spelling;
 use super::super::rules::Connect4;
 use super::super::solver::ExactSolver;
-use super::journal::{Findings, Journal, position_text};
+use super::journal::{self, Findings, position_text};
 use crate::game::{Move, Notation, Random, Rules};
+use crate::io::journal::Journal;
 use crate::platform::bits::Word;
 use crate::search::{
     Book, BookEntry, BookPlan, Books, Budget, Goal, Job, Signals, Solution, Solver, run_team,
@@ -54,7 +55,7 @@ pub fn build<W: Word>(game: &Connect4<W>, plan: &BookPlan<'_>) -> Result<Option<
         findings.read(&start, path)?;
     }
     let mut builder = Builder {
-        journal: Journal::open(&start, plan.journal, &mut findings)?,
+        journal: journal::open(&start, plan.journal, &mut findings)?,
         start,
         plan,
         findings,
@@ -174,7 +175,7 @@ impl<W: Word> Builder<'_, W> {
                 findings.take(start, &line).with_context(|| {
                     anyhow!("a journal is wrong, for the solver finds '{line}'")
                 })?;
-                journal.add(&line)?;
+                journal.append((line + "\n").as_bytes())?;
                 *finished += 1;
                 (plan.progress)(stones, *finished, total);
             }

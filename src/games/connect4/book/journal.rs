@@ -17,7 +17,7 @@ use super::super::rules::Connect4;
 use crate::engine::{GameState, split_position};
 use crate::game::{Move, Notation, Rules};
 use crate::io::input::{self, quoted};
-use crate::io::output::Appender;
+use crate::io::journal::Journal;
 use crate::platform::bits::Word;
 use crate::search::Books;
 
@@ -48,8 +48,8 @@ fn choice_fields(input: &str) -> IResult<&str, (&str, i8, u64)> {
 }
 
 impl Findings {
-    /// Takes in a journal for the game that begins at `start`, and says whether it broke off in a line.
-    pub fn read<W: Word>(&mut self, start: &Connect4<W>, path: &Path) -> Result<bool> {
+    /// Takes in a journal for the game that begins at `start`. A last line without its end is left out.
+    pub fn read<W: Word>(&mut self, start: &Connect4<W>, path: &Path) -> Result<()> {
         let context = || format!("cannot use the journal {}", path.display());
         let text = input::read_text(Some(path)).with_context(context)?;
         let (whole, rest) = text.rsplit_once('\n').unwrap_or(("", &text));
@@ -60,7 +60,7 @@ impl Findings {
             (self.take(start, line.trim()))
                 .with_context(|| format!("{}: line {number}", context()))?;
         }
-        Ok(!rest.is_empty())
+        Ok(())
     }
 
     pub fn take<W: Word>(&mut self, start: &Connect4<W>, line: &str) -> Result<()> {
@@ -114,35 +114,19 @@ impl Findings {
     }
 }
 
-pub struct Journal(Appender);
-
-impl Journal {
-    /// Opens a journal for more lines, once all that it holds has gone into `findings`.
-    pub fn open<W: Word>(
-        start: &Connect4<W>,
-        path: &Path,
-        findings: &mut Findings,
-    ) -> Result<Self> {
-        let journal = Self(Appender::open(path)?);
-        journal.0.lock()?;
-        if path.metadata()?.len() == 0 {
-            journal.add(&format!("{HEADING}{}", start.book_game()))?;
-            return Ok(journal);
-        }
-        ensure!(
-            !input::is_utf16(&input::read_bytes(Some(path))?),
-            "{} is not UTF-8, so no lines are added to it; name it as a journal to merge",
-            path.display()
-        );
-        if findings.read(start, path)? {
-            journal.add(CUT_OFF)?;
-        }
-        Ok(journal)
+/// Opens a journal for more lines, once all that it holds has gone into `findings`.
+pub fn open<W: Word>(start: &Connect4<W>, path: &Path, findings: &mut Findings) -> Result<Journal> {
+    let journal = Journal::open(path)?;
+    let (whole, torn) = journal.resume()?;
+    if whole == 0 && torn.is_empty() {
+        journal.append(format!("{HEADING}{}\n", start.book_game()).as_bytes())?;
+        return Ok(journal);
     }
-
-    pub fn add(&self, line: &str) -> Result<()> {
-        self.0.append(format!("{line}\n").as_bytes())
+    findings.read(start, path)?;
+    if !torn.is_empty() {
+        journal.append(format!("{CUT_OFF}\n").as_bytes())?;
     }
+    Ok(journal)
 }
 
 /// The position after `moves` from `start`, in a form that `anyply solve` reads.

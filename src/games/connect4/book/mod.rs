@@ -66,7 +66,7 @@ impl<W: Word> Connect4<W> {
     /// The order that breaks ties, so that the same scores always give the same move.
     pub(super) fn centre_first(&self, moves: &[Move]) -> Vec<Move> {
         let mut moves = moves.to_vec();
-        moves.sort_by_key(|mv| ((2 * u32::from(mv.0) + 1).abs_diff(self.board.width), mv.0));
+        moves.sort_by_cached_key(|mv| ((2 * u32::from(mv.0) + 1).abs_diff(self.board.width), mv.0));
         moves
     }
 

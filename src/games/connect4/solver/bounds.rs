@@ -102,14 +102,14 @@ impl<W: Word, L: Lines<W>> Judge<W, L> {
             if !moves.any() {
                 return Settled::Decided(-sign * node.win_after(1));
             }
-            let (least, most) = (-node.win_after(3), node.win_after(2));
-            if most < beta || least >= beta {
-                return Settled::Decided(sign * if most < beta { most } else { least });
+            let (lower, upper) = (-node.win_after(3), node.win_after(2));
+            if upper < beta || lower >= beta {
+                return Settled::Decided(sign * if upper < beta { upper } else { lower });
             }
             if moves.is_several() {
-                let most = self.zugzwang_bound(&node, beta);
-                return if most < beta {
-                    Settled::Decided(sign * most)
+                let upper = self.zugzwang_bound(&node, beta);
+                return if upper < beta {
+                    Settled::Decided(sign * upper)
                 } else {
                     Settled::Open(node, sign < 0)
                 };
@@ -130,9 +130,9 @@ impl<W: Word, L: Lines<W>> Judge<W, L> {
         let mut off_rows = node.other_threats & !self.follow_up_rows;
         let mut claimed = self.follow_up_rows;
         if node.empty_count % 2 == 0 {
-            let most = self.follow_up(node, claimed);
-            if most < beta || !off_rows.is_several() {
-                return most;
+            let upper = self.follow_up(node, claimed);
+            if upper < beta || !off_rows.is_several() {
+                return upper;
             }
             let column = self.board.column_around(off_rows.lowest());
             (claimed, off_rows) = (claimed ^ column, off_rows & !column);
@@ -146,9 +146,9 @@ impl<W: Word, L: Lines<W>> Judge<W, L> {
         }
         while off_rows.any() {
             let column = self.board.column_around(off_rows.lowest());
-            let most = self.follow_up(node, claimed ^ column);
-            if most < beta {
-                return most;
+            let upper = self.follow_up(node, claimed ^ column);
+            if upper < beta {
+                return upper;
             }
             off_rows &= !column;
         }

@@ -45,7 +45,7 @@ pub fn hardest<W: Word>(
     let defence = Defence { solver, job };
     let is_drawn = defence.score(&game.after(best), Goal::Outcome)? == 0;
     let mut moves = Vec::from_iter(game.centre_first(job.moves).into_iter().enumerate());
-    moves.sort_by_key(|&(_, mv)| mv != best);
+    moves.sort_by_cached_key(|&(_, mv)| i32::from(mv != best));
     // Each move is weighed by its prospects, then its score, then its place.
     let mut choice: Option<((f64, i32, i32), Move)> = None;
     for (place, mv) in moves {

@@ -5,12 +5,12 @@
 
 mod bounds;
 mod defence;
-#[cfg(target_arch = "x86_64")]
-mod lanes;
 mod lines;
 mod ordering;
 mod search;
 mod table;
+#[cfg(target_arch = "x86_64")]
+mod vector;
 
 use anyhow::Result;
 
@@ -18,20 +18,20 @@ use super::rules::Connect4;
 use crate::game::Move;
 use crate::platform::bits::Word;
 use crate::platform::cpu::Portable;
-use crate::search::{Claims, Goal, Job, Solution, Solver, run_team};
+use crate::search::{BusyNodes, Goal, Job, Solution, Solver, run_team};
 use bounds::Node;
 use lines::Lines;
 use search::Search;
-use table::Table;
+use table::BoundsTable;
 
 pub struct ExactSolver {
-    table: Table,
+    table: BoundsTable,
 }
 
 impl ExactSolver {
     pub fn new<W: Word>(game: &Connect4<W>, bytes: usize) -> Result<Self> {
         Ok(Self {
-            table: Table::new(bytes, game.board.width * (game.board.height + 1))?,
+            table: BoundsTable::new(bytes, game.board.width * (game.board.height + 1))?,
         })
     }
 
@@ -47,9 +47,9 @@ impl ExactSolver {
         }
         #[cfg(target_arch = "x86_64")]
         if W::BITS == 64
-            && let Some(lanes) = lanes::Lanes::new(&game.board)
+            && let Some(lines) = vector::VectorLines::new(&game.board)
         {
-            return self.solve_with(lanes, game, goal, job);
+            return self.solve_with(lines, game, goal, job);
         }
         self.solve_with(Portable, game, goal, job)
     }
@@ -68,9 +68,9 @@ impl ExactSolver {
             .map(|mv| game.landing(mv.0.into()))
             .collect();
         let known = job.book.and_then(|book| game.stored_score(book));
-        let claims = Claims::among(job.threads);
+        let busy = BusyNodes::among(job.threads);
         let results = run_team(job.threads, job.budget, |_, budget| {
-            Search::new(&game.board, lines, &self.table, claims.as_ref(), budget)
+            Search::new(&game.board, lines, &self.table, busy.as_ref(), budget)
                 .solve(root, &moves, goal, known, job)
         });
         let (value, cells) = results.into_iter().flatten().next()?;
@@ -99,6 +99,7 @@ impl<W: Word> Connect4<W> {
 }
 
 impl<W: Word> Solver<Connect4<W>> for ExactSolver {
+    /// Each empty cell adds about half to a proof: the 42 of the usual board take millions of nodes.
     fn expected_nodes(&self, game: &Connect4<W>) -> f64 {
         let empty = game.board.width * game.board.height - game.stones;
         1.55_f64.powi(empty as i32) / 20.0

@@ -8,10 +8,10 @@ use super::super::board::Board;
 use super::bounds::{Judge, Node, Settled, UNBOUNDED};
 use super::lines::Lines;
 use super::ordering::Ordering;
-use super::table::{Slot, Table};
+use super::table::{BoundsTable, Slot};
 use crate::platform::bits::Word;
 use crate::platform::cpu::Isa;
-use crate::search::{Bounds, Budget, Claim, Claims, Goal, Job, Meter, mtdf};
+use crate::search::{Bounds, Budget, BusyNodes, Claim, Goal, Job, Meter, mtdf};
 
 /// Smaller positions are solved sooner than threads can agree on them.
 const SHARED_FROM_EMPTY: i32 = 25;
@@ -36,11 +36,11 @@ type Children<T> = ArrayVec<T, { MAX_WIDTH as usize }>;
 pub struct Search<'a, W, L> {
     judge: Judge<W, L>,
     ordering: Ordering<W>,
-    table: &'a Table,
+    table: &'a BoundsTable,
     meter: Meter<'a>,
     /// Positions meet their mirror images only while the board is this empty.
     mirrored_from_empty: i32,
-    claims: Option<&'a Claims>,
+    busy: Option<&'a BusyNodes>,
     /// The open questions that other threads may answer first.
     shared_path: Vec<(Slot, i32)>,
     /// The node count at which the search gives up.
@@ -51,8 +51,8 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
     pub fn new(
         board: &Board<W>,
         lines: L,
-        table: &'a Table,
-        claims: Option<&'a Claims>,
+        table: &'a BoundsTable,
+        busy: Option<&'a BusyNodes>,
         budget: Budget<'a>,
     ) -> Self {
         let judge = Judge::new(board, lines);
@@ -62,7 +62,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             table,
             meter: budget.meter(256),
             mirrored_from_empty: board.cells.count() as i32 * 2 / 3,
-            claims,
+            busy,
             shared_path: Vec::new(),
             node_limit: u64::MAX,
         }
@@ -177,7 +177,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             return None;
         }
 
-        let shared = self.claims_for(node).is_some();
+        let shared = self.busy_for(node).is_some();
         if shared {
             self.shared_path.push((slot, beta));
         }
@@ -257,16 +257,16 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         }
 
         let (mut failed, mut claim) = (W::ZERO, Claim::First);
-        let claims = self.claims_for(node);
+        let busy = self.busy_for(node);
         for _ in 0..open {
-            if let Some(claims) = claims {
-                heed_claims(claims, &children, &mut ranks, &mut claim);
+            if let Some(busy) = busy {
+                heed_busy(busy, &children, &mut ranks, &mut claim);
             }
             let index = ranks.iter().fold(i32::MIN, |top, &rank| top.max(rank)) as usize % 32;
             let child = &children[index];
-            claims.inspect(|claims| claims.claim(child.slot.bucket as u64, claim));
+            busy.inspect(|busy| busy.claim(child.slot.bucket as u64, claim));
             let value = self.test_child(child, beta);
-            claims.inspect(|claims| claims.release(child.slot.bucket as u64));
+            busy.inspect(|busy| busy.release(child.slot.bucket as u64));
             let value = value?;
             if value >= beta {
                 if failed.any() {
@@ -280,23 +280,22 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         Some((best, W::ZERO))
     }
 
-    /// The claims, if other threads take part in a position of this size.
+    /// The busy nodes, if other threads take part in a position of this size.
     #[inline(always)]
-    fn claims_for(&self, node: &Node<W>) -> Option<&'a Claims> {
-        self.claims
-            .filter(|_| node.empty_count >= SHARED_FROM_EMPTY)
+    fn busy_for(&self, node: &Node<W>) -> Option<&'a BusyNodes> {
+        self.busy.filter(|_| node.empty_count >= SHARED_FROM_EMPTY)
     }
 }
 
 /// Puts first the move that another thread tries first, and last those that others try later.
 /// `claim` says where this thread's next move stands.
-fn heed_claims<W>(claims: &Claims, children: &[Child<W>], ranks: &mut [i32], claim: &mut Claim) {
+fn heed_busy<W>(busy: &BusyNodes, children: &[Child<W>], ranks: &mut [i32], claim: &mut Claim) {
     const SHIFT: i32 = 1 << 28;
     for (child, rank) in children.iter().zip(ranks) {
         if !(-SHIFT / 2..SHIFT / 2).contains(rank) {
             continue;
         }
-        match (claims.on(child.slot.bucket as u64), *claim) {
+        match (busy.on(child.slot.bucket as u64), *claim) {
             (None, _) => {}
             (Some(Claim::First), Claim::First) => *rank += SHIFT,
             (Some(_), _) => (*rank, *claim) = (*rank - SHIFT, Claim::Later),

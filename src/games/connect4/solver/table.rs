@@ -31,7 +31,7 @@ pub struct Slot {
     rest_of_key: u64,
 }
 
-pub struct Table {
+pub struct BoundsTable {
     words: SharedWords,
     /// Multiplies a key, one to one, into the top bits of a word.
     scatter: u64,
@@ -40,7 +40,7 @@ pub struct Table {
     epoch: u64,
 }
 
-impl Table {
+impl BoundsTable {
     pub fn new(bytes: usize, key_bits: u32) -> Result<Self> {
         let words = SharedWords::new(bytes)?;
         let unused = 64_u32.saturating_sub(key_bits);

@@ -3,7 +3,7 @@
 use super::super::grid::Cell;
 use super::field::{Detour, Distance};
 use super::rules::{Action, Race};
-use crate::game::{Heuristics, Known, Move, Side, Term, Treatment, Visit};
+use crate::game::{Heuristics, Known, LateMove, Move, Side, Term, Visit};
 
 const STEP: i32 = 100;
 const BLOCK_IN_HAND: i32 = 100;
@@ -170,9 +170,9 @@ impl Heuristics for Race {
         }
     }
 
-    fn treatment(&self, _mv: Move, visit: Visit) -> Treatment {
-        Treatment::Reduce(match visit.hint {
-            ..BACKWARD => return Treatment::Skip,
+    fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
+        LateMove::Reduce(match visit.hint {
+            ..BACKWARD => return LateMove::Prune,
             BACKWARD => 2,
             _ => i32::from(visit.rank > 2),
         })

@@ -97,9 +97,9 @@ struct Runner;
 impl Player<Race> for Runner {
     fn search(&mut self, race: &Race, job: &Job<'_>) -> Vec<Line> {
         let mut moves = job.moves.to_vec();
-        moves.sort_by_key(|&mv| match Action::of(mv) {
-            Action::Step(way) => race.field()[race.maze.step(race.mover(), way)],
-            Action::Block(_) | Action::Pass => FAR,
+        moves.sort_by_cached_key(|&mv| match Action::of(mv) {
+            Action::Step(way) => race.field()[race.maze.step(race.mover(), way)].into(),
+            Action::Block(_) | Action::Pass => i32::from(FAR),
         });
         let mut race = race.clone();
         let line = |mv: Move| {

@@ -120,7 +120,9 @@ pub fn empty_maze(maze: &Maze) -> Scene {
 
 /// Also brings the distances in front of the routes.
 pub fn draw_goals(scene: &mut Scene, maze: &Maze) {
-    scene.shapes.sort_by_key(|shape| shape.class == "distance");
+    scene
+        .shapes
+        .sort_by_cached_key(|shape| i32::from(shape.class == "distance"));
     let flags = maze.goals.iter().map(|&goal| flag(spot(maze.point(goal))));
     scene.shapes.extend(flags);
 }

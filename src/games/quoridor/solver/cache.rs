@@ -88,11 +88,11 @@ impl<W: Squares> Cache<W> {
 
     /// Replaces the layer with the fewest walls in hand, which is the cheapest to solve again.
     pub fn put(&mut self, key: u64, walls_in_hand: u32, wins: &[Wins<W>; 2]) {
-        let mut bucket = self.bucket(key);
-        bucket.sort_by_key(|&offset| self.header(offset).map(|(_, in_hand)| in_hand));
+        let worth = |&offset: &usize| self.header(offset).map(|(_, in_hand)| in_hand);
+        let place = self.bucket(key).into_iter().min_by_key(worth).unwrap_or(0);
         let header = u128::from(walls_in_hand) << 96 | u128::from(self.generation) << 64;
-        self.put_word(bucket[0], header | u128::from(key));
-        let mut offset = bucket[0] + HEADER_BYTES;
+        self.put_word(place, header | u128::from(key));
+        let mut offset = place + HEADER_BYTES;
         for pairs in wins.iter().flat_map(|wins| [&wins.moving, &wins.waiting]) {
             for row in self.rows() {
                 self.put_word(offset, pairs.0[row].into());

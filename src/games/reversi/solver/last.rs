@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::worker::{NO_PLACEMENT, Node, STORED_EMPTIES, Worker, with_pass};
-use crate::games::reversi::board::{Discs, accelerated};
+use crate::games::reversi::board::accelerated;
+use crate::games::reversi::discs::Discs;
 use crate::games::reversi::kernel::Kernel;
 use crate::platform::bits::Word;
 

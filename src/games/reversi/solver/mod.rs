@@ -12,18 +12,22 @@ use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::game::{Move, Rules};
 use crate::platform::bits::Word;
-use crate::search::{Claims, Goal, Job, Solution, Solver, run_team};
-use table::Table;
+use crate::platform::table::SharedTable;
+use crate::search::{BusyNodes, Goal, Job, Solution, Solver, run_team};
+use table::Entry;
 use worker::Worker;
 
 /// A smaller proof is over before threads have started.
 const THREADED_EMPTIES: u32 = 14;
 /// Few of the nodes are stored, but a score takes several times the nodes of an outcome.
 const TABLE_BYTES_PER_NODE: f64 = 8.0;
+const FEWEST_BYTES: usize = 1 << 16;
 const NODES_BETWEEN_LOOKS: u64 = 1024;
 
 pub struct Endgame {
-    table: Table,
+    table: SharedTable,
+    /// The part of it in use. A small proof is quicker in a small table, whose pages are warm.
+    used_bytes: usize,
     /// The key of the last position solved.
     root: Option<u64>,
 }
@@ -31,7 +35,8 @@ pub struct Endgame {
 impl Endgame {
     pub fn new(bytes: usize) -> Result<Self> {
         Ok(Self {
-            table: Table::new(bytes)?,
+            table: SharedTable::new(bytes.max(FEWEST_BYTES))?,
+            used_bytes: FEWEST_BYTES,
             root: None,
         })
     }
@@ -43,7 +48,7 @@ impl Endgame {
             line.push(mv);
             game.make(mv);
             value = -value;
-            let entry = self.table.probe(game.state.discs.hash(0));
+            let entry = Entry::probe(&self.table, game.state.discs.hash(0));
             next = match game.legal_moves()[..] {
                 [only] => Some(only),
                 [.., PASS] if game.state.passes == 1 && game.state.discs.lead() == value => {
@@ -58,6 +63,7 @@ impl Endgame {
 }
 
 impl<K: Kernel> Solver<Reversi<K>> for Endgame {
+    /// Each empty cell about doubles a proof: 20 take over a million nodes.
     fn expected_nodes(&self, game: &Reversi<K>) -> f64 {
         0.5 * libm::pow(2.1, game.empty_count().into())
     }
@@ -68,22 +74,25 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
 
     fn solve(&mut self, game: &Reversi<K>, goal: Goal, job: &Job<'_>) -> Option<Solution> {
         if self.root.replace(game.key()) != Some(game.key()) {
-            self.table
-                .begin(TABLE_BYTES_PER_NODE * self.expected_nodes(game));
+            let wanted = (TABLE_BYTES_PER_NODE * self.expected_nodes(game)) as usize;
+            let wanted = wanted.checked_next_power_of_two().unwrap_or(usize::MAX);
+            self.used_bytes = self.used_bytes.max(wanted);
+            self.table.use_bytes(self.used_bytes);
+            self.table.advance();
         }
         let threads = if game.empty_count() >= THREADED_EMPTIES {
             job.threads
         } else {
             1
         };
-        let claims = Claims::among(threads);
+        let busy = BusyNodes::among(threads);
         let moves = distinct_moves(game, job.moves);
         let results = run_team(threads, job.budget, |_, budget| {
             let mut worker = Worker {
                 board: &*game.board,
                 model: game.model(),
                 table: &self.table,
-                claims: claims.as_ref(),
+                busy: busy.as_ref(),
                 is_trial: false,
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),
@@ -103,7 +112,7 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
 
     fn forget(&mut self) {
         self.table.forget();
-        self.root = None;
+        (self.root, self.used_bytes) = (None, FEWEST_BYTES);
     }
 }
 

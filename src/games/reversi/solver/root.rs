@@ -1,7 +1,5 @@
 //! The root: MTD(f) from a guess, which a selective trial run improves first.
 
-use std::cmp::Reverse;
-
 use super::order::Child;
 use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
 use crate::game::Move;
@@ -9,7 +7,7 @@ use crate::games::reversi::board::accelerated;
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
 use crate::platform::bits::Word;
-use crate::search::{Bounds, Goal, Job, mtdf};
+use crate::search::{Bounds, Goal, Job, mtdf, sort_moves};
 
 /// From here on a trial run saves more than it costs.
 const TRIAL_EMPTIES: u32 = 17;
@@ -64,7 +62,7 @@ impl<K: Kernel> Worker<'_, K> {
             };
             guesses.push((mv, guess));
         }
-        guesses.sort_by_key(|&(_, guess)| Reverse(guess));
+        sort_moves(&mut guesses);
         for (mv, (sorted, _)) in moves.iter_mut().zip(&guesses) {
             *mv = *sorted;
         }

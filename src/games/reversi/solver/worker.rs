@@ -4,20 +4,22 @@
 //! `alpha`, and otherwise an upper bound of at most `alpha`. `None` means that the budget ran out.
 
 use super::order::{Child, take_best};
-use super::table::{Entry, Table};
-use crate::games::reversi::board::{Board, Discs, accelerated};
+use super::table::Entry;
+use crate::games::reversi::board::{Board, accelerated};
+use crate::games::reversi::discs::Discs;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
 use crate::platform::bits::Word;
-use crate::search::{Claim, Claims, Meter};
+use crate::platform::table::SharedTable;
+use crate::search::{Bounds, BusyNodes, Claim, Meter};
 
 /// The value of the best placement where there is none.
 pub const NO_PLACEMENT: i32 = -1000;
 
 /// With fewer empty cells a search costs less than a look at the table.
 pub const STORED_EMPTIES: u32 = 7;
-/// From here on every child is looked up before any is searched.
+/// From here on every child is looked up before any is searched (enhanced transposition cutoffs).
 const PEEKED_EMPTIES: u32 = 9;
 /// From here on the move that succeeded in the trial run is tried first.
 const ADVISED_EMPTIES: u32 = 10;
@@ -41,8 +43,8 @@ pub struct Node<W> {
 pub struct Worker<'a, K: Kernel> {
     pub board: &'a Board<K>,
     pub model: Option<&'a Model>,
-    pub table: &'a Table,
-    pub claims: Option<&'a Claims>,
+    pub table: &'a SharedTable,
+    pub busy: Option<&'a BusyNodes>,
     /// Whether this is the trial run, which trusts the evaluation where that is far from `alpha`.
     /// It proves nothing, but finds the likely score and the moves to try first.
     pub is_trial: bool,
@@ -120,7 +122,7 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
             return Some(bound);
         }
-        let mut entry = self.table.probe(key);
+        let mut entry = Entry::probe(self.table, key);
         if let Some(bound) = settled(entry, alpha) {
             return Some(bound);
         }
@@ -129,7 +131,7 @@ impl<K: Kernel> Worker<'_, K> {
                 return Some(bound);
             }
         } else if node.empties >= ADVISED_EMPTIES && entry.cell == Entry::UNKNOWN.cell {
-            entry.cell = self.table.probe(key ^ TRIAL_KEY).cell;
+            entry.cell = Entry::probe(self.table, key ^ TRIAL_KEY).cell;
         }
         let (value, cell) = self.search_cells(node, cells, entry.cell.into(), alpha)?;
         entry.empties = node.empties as u8;
@@ -138,7 +140,7 @@ impl<K: Kernel> Worker<'_, K> {
         } else {
             entry.upper = value as i8;
         }
-        self.table.store(key, entry);
+        entry.store(self.table, key);
         Some(value)
     }
 
@@ -150,10 +152,11 @@ impl<K: Kernel> Worker<'_, K> {
     /// A bound that settles the node, unless the evaluation is off by more than it hardly ever is.
     #[inline(always)]
     fn likely_bound(&self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        // Six discs and 0.4 for each empty cell. A wrong cut costs only time, in the exact run.
         let margin = 6 * DISC + 2 * DISC / 5 * node.empties as i32;
         let value = self.board.value(self.model, node.discs, cells);
         let [lower, upper] = [-margin, margin].map(|error| in_discs(value + error));
-        between(lower, upper, alpha)
+        Bounds { lower, upper }.answer(alpha + 1)
     }
 
     /// An upper bound from the opponent's stable discs, if it is low enough to settle the node.
@@ -214,9 +217,9 @@ impl<K: Kernel> Worker<'_, K> {
         }
         self.rate(children)?;
         if empties >= SHARED_EMPTIES
-            && let Some(claims) = self.claims
+            && let Some(busy) = self.busy
         {
-            return self.search_together(claims, key, children, best, alpha);
+            return self.search_together(busy, key, children, best, alpha);
         }
         while let Some(child) = take_best(children) {
             best = best.max(self.value_of(&child, alpha)?);
@@ -236,7 +239,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn known_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
         for child in children {
-            let mut upper = i32::from(self.table.probe(child.node.key).upper);
+            let mut upper = i32::from(Entry::probe(self.table, child.node.key).upper);
             if self.board.passes_freely() {
                 upper = upper.max(child.node.discs.lead());
             }
@@ -250,7 +253,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// After the first child, those that another thread is in come last.
     fn search_together(
         &mut self,
-        claims: &Claims,
+        busy: &BusyNodes,
         key: u64,
         children: &mut Vec<Child<K::Word>>,
         mut best: i32,
@@ -259,19 +262,19 @@ impl<K: Kernel> Worker<'_, K> {
         const DEFERRED: i32 = i32::MIN;
         while let Some(mut child) = take_best(children) {
             let child_key = child.node.key;
-            if best != NO_PLACEMENT && child.merit != DEFERRED && claims.on(child_key).is_some() {
+            if best != NO_PLACEMENT && child.merit != DEFERRED && busy.on(child_key).is_some() {
                 child.merit = DEFERRED;
                 children.push(child);
                 continue;
             }
-            claims.claim(child_key, Claim::Later);
+            busy.claim(child_key, Claim::Later);
             let value = self.value_of(&child, alpha);
-            claims.release(child_key);
+            busy.release(child_key);
             best = best.max(value?);
             if best > alpha {
                 return Some((best, child.cell));
             }
-            let entry = self.table.probe(key);
+            let entry = Entry::probe(self.table, key);
             if let Some(bound) = settled(entry, alpha) {
                 return Some((bound, entry.cell.into()));
             }
@@ -282,13 +285,6 @@ impl<K: Kernel> Worker<'_, K> {
 
 #[inline(always)]
 fn settled(entry: Entry, alpha: i32) -> Option<i32> {
-    between(entry.lower.into(), entry.upper.into(), alpha)
-}
-
-/// The bound that tells whether the value exceeds `alpha`, if either does.
-#[inline(always)]
-fn between(lower: i32, upper: i32, alpha: i32) -> Option<i32> {
-    (lower > alpha)
-        .then_some(lower)
-        .or((upper <= alpha).then_some(upper))
+    let (lower, upper) = (entry.lower.into(), entry.upper.into());
+    Bounds { lower, upper }.answer(alpha + 1)
 }

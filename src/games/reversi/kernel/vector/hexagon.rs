@@ -1,11 +1,11 @@
 //! On a hexagon the four slanting directions are rotations, which one register takes at once. The
 //! rows are unbroken runs of bits, and the integer units work on them meanwhile.
 
-use super::lanes::Lanes;
 use super::{Lines, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
 use crate::platform::cpu::Avx2;
+use crate::platform::lanes::Lanes;
 
 /// The axis and direction of each lane.
 const SLANTS: [(usize, usize); 4] = [(1, FORWARD), (2, FORWARD), (1, BACKWARD), (2, BACKWARD)];

@@ -2,15 +2,14 @@
 //! so leaps of one, two and four steps cross any run.
 
 mod hexagon;
-mod lanes;
 mod square;
 
 use super::{FORWARD, Kernel};
 use crate::games::reversi::geometry::{Axis, Geometry};
 use crate::platform::bits::Word;
 use crate::platform::cpu::{Avx2, Isa};
+use crate::platform::lanes::Lanes;
 pub use hexagon::HexagonLines;
-use lanes::Lanes;
 pub use square::SquareLines;
 
 /// The two operations that searches spend most time in, written for one shape.

@@ -1,11 +1,11 @@
 //! On a square no line wraps around the ring, so steps are plain shifts: one register takes the
 //! four forward directions, and another the four backward ones.
 
-use super::lanes::Lanes;
 use super::{Lines, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
 use crate::platform::cpu::Avx2;
+use crate::platform::lanes::Lanes;
 
 pub struct SquareLines {
     /// The shifts for one, two and four steps.

@@ -1,5 +1,5 @@
-//! How threads share one tree. They search a position's first move together, as it is usually the
-//! only one needed, and leave for last the later moves that another thread is in.
+//! ABDADA (Weill, 1996), in Tom Kerrigan's simplified form: threads search a position's first move
+//! together, as it is usually the only one needed, and put off the later moves that are busy.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,9 +14,9 @@ pub enum Claim {
 }
 
 /// The keys of the positions being searched right now. A wrong answer only costs time.
-pub struct Claims(Vec<AtomicU64>);
+pub struct BusyNodes(Vec<AtomicU64>);
 
-impl Claims {
+impl BusyNodes {
     /// A lone thread needs none.
     pub fn among(threads: usize) -> Option<Self> {
         (threads > 1).then(|| Self((0..MARKS).map(|_| AtomicU64::new(FREE)).collect()))

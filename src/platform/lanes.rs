@@ -1,9 +1,9 @@
-//! Four bitboards in one AVX2 register.
+//! Four bitboards in one AVX2 register. The operations are quick only inside `Avx2::call`.
 
 use std::arch::x86_64::*;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
-use crate::platform::cpu::Avx2;
+use super::cpu::Avx2;
 
 /// Runs AVX2 intrinsics that touch no memory.
 macro_rules! avx2 {
@@ -37,6 +37,7 @@ operators! {
     BitXor bitxor _mm256_xor_si256,
     Shl shl _mm256_sllv_epi64,
     Shr shr _mm256_srlv_epi64,
+    Sub sub _mm256_sub_epi64,
 }
 
 impl Not for Lanes {
@@ -49,8 +50,20 @@ impl Not for Lanes {
 }
 
 impl Lanes {
+    #[inline(always)]
     pub fn new(_proof: Avx2, words: [u64; 4]) -> Self {
         Self(bytemuck::cast(words))
+    }
+
+    #[inline(always)]
+    pub fn words(self) -> [u64; 4] {
+        bytemuck::cast(self.0)
+    }
+
+    /// Whether any lane has a bit in common with that of `other`.
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        avx2!(_mm256_testz_si256(self.0, other.0)) == 0
     }
 
     /// `word` in every lane. `self` serves only as the proof of AVX2.

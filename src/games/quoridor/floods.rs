@@ -1,0 +1,87 @@
+//! Four flood fills at once with AVX2, each on a board of its own.
+
+use super::board::{Slots, Squares, Wall, Walls};
+use crate::platform::cpu::{Avx2, Isa};
+use crate::platform::lanes::Lanes;
+
+const LANES: usize = 4;
+
+/// A set of squares in each lane: the low words, then the high ones.
+type Sets = [Lanes; 2];
+
+impl<W: Squares> Walls<W> {
+    /// Visits each of `trials` with the distance that it leaves from `from`, which is not on `goal`.
+    #[inline(always)]
+    pub fn distances_in_lanes(
+        &self,
+        isa: Avx2,
+        mut trials: Slots<W>,
+        (from, goal): (u32, W),
+        mut visit: impl FnMut(Wall, Option<u32>),
+    ) {
+        while let Some(first) = trials.pop() {
+            let batch = [Some(first), trials.pop(), trials.pop(), trials.pop()];
+            let found = isa.call(
+                #[inline(always)]
+                || self.flood_lanes(isa, &batch, from, goal),
+            );
+            for (wall, steps) in batch.into_iter().flatten().zip(found) {
+                visit(wall, (steps > 0).then_some(steps as u32));
+            }
+        }
+    }
+
+    /// The steps to `goal` with each wall of `batch`, or 0 where there is no way.
+    #[inline(always)]
+    fn flood_lanes(
+        &self,
+        isa: Avx2,
+        batch: &[Option<Wall>; LANES],
+        from: u32,
+        goal: W,
+    ) -> [u64; LANES] {
+        let (mut north, mut east) = ([W::ZERO; LANES], [W::ZERO; LANES]);
+        for (lane, wall) in batch.iter().flatten().enumerate() {
+            let walls = self.with(*wall);
+            (north[lane], east[lane]) = (walls.north, walls.east);
+        }
+        let (north, east, goal) = (load(isa, north), load(isa, east), load(isa, [goal; LANES]));
+        let (zero, one) = (Lanes::new(isa, [0; LANES]), Lanes::new(isa, [1; LANES]));
+        let (mut wet, mut steps) = (load(isa, [W::bit(from); LANES]), one);
+        loop {
+            let (along, across) = (
+                spread::<W>(wet, north, W::STRIDE),
+                spread::<W>(wet, east, 1),
+            );
+            let wider = [along[0] | across[0], along[1] | across[1]];
+            let arrived = (!zero).only_if((wider[0] & goal[0]) | (wider[1] & goal[1]));
+            steps = steps + (one & !arrived);
+            if !((wider[0] ^ wet[0]) | (wider[1] ^ wet[1])).meets(!arrived) {
+                return (steps & arrived).words();
+            }
+            wet = wider;
+        }
+    }
+}
+
+#[inline(always)]
+fn load<W: Squares>(isa: Avx2, [a, b, c, d]: [W; LANES]) -> Sets {
+    [
+        Lanes::new(isa, [a.low(), b.low(), c.low(), d.low()]),
+        Lanes::new(isa, [a.high(), b.high(), c.high(), d.high()]),
+    ]
+}
+
+/// `wet`, and the squares `shift` bits above or below it through the ways that are `open`.
+#[inline(always)]
+fn spread<W: Squares>([low, high]: Sets, open: Sets, shift: u32) -> Sets {
+    let (bits, rest) = (low.spread(shift.into()), low.spread((64 - shift).into()));
+    let leaving = [low & open[0], high & open[1]];
+    if W::BITS == 64 {
+        return [low | (leaving[0] << bits) | ((low >> bits) & open[0]), high];
+    }
+    [
+        low | (leaving[0] << bits) | (((low >> bits) | (high << rest)) & open[0]),
+        high | (leaving[1] << bits) | (leaving[0] >> rest) | ((high >> bits) & open[1]),
+    ]
+}

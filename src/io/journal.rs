@@ -1,0 +1,64 @@
+//! Files that grow while a run goes on, and that a later run takes up again.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::input::{is_utf16, read_bytes};
+
+/// A file that grows by entries, each written whole or not at all.
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+}
+
+impl Journal {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::options().append(true).create(true).open(path);
+        Ok(Self {
+            file: file.with_context(|| format!("cannot write {}", path.display()))?,
+            path: path.to_owned(),
+        })
+    }
+
+    /// Keeps other runs out. Windows and some network file systems cannot lock, and go without.
+    pub fn lock(&self) -> Result<()> {
+        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
+            bail!("another run is writing to {}", self.path.display());
+        }
+        Ok(())
+    }
+
+    /// Locks the file. Gives its length up to the last line end, and the bytes after that, which a
+    /// run that broke off has left.
+    pub fn resume(&self) -> Result<(u64, Vec<u8>)> {
+        self.lock()?;
+        let mut bytes = read_bytes(Some(&self.path))?;
+        ensure!(
+            !is_utf16(&bytes),
+            "{} is not UTF-8 but UTF-16, so no lines are added to it",
+            self.path.display()
+        );
+        let last_end = bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r'));
+        let whole = last_end.map_or(0, |end| end + 1);
+        Ok((whole as u64, bytes.split_off(whole)))
+    }
+
+    pub fn append(&self, bytes: &[u8]) -> Result<()> {
+        let before = self.file.metadata().ok().filter(fs::Metadata::is_file);
+        (&self.file)
+            .write_all(bytes)
+            .inspect_err(|_| drop(before.map(|before| self.truncate(before.len()))))
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// On Windows a handle that appends cannot do this, so it takes one of its own.
+    pub fn truncate(&self, length: u64) -> io::Result<()> {
+        File::options()
+            .write(true)
+            .open(&self.path)?
+            .set_len(length)
+    }
+}
