@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::arena::{self, Adjudication, Contestant, Shard, Source, Sprt};
+use crate::arena::{self, Adjudication, EngineConfig, OpeningSource, Shard, Sprt};
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
@@ -173,7 +173,7 @@ fn gtp(bytes: &[u8]) -> Result<()> {
 fn words(bytes: &[u8]) -> Result<()> {
     let text = str::from_utf8(bytes)?;
     let words = Vec::from_iter(text.split(' ').map(str::to_owned));
-    drop(Contestant::all(std::slice::from_ref(&words), &[]));
+    drop(EngineConfig::all(std::slice::from_ref(&words), &[]));
     drop(Sprt::new(&words).map(|test| test.llr(&[1, 2, 3, 4, 5])));
     drop(Adjudication::new(1, Some(&words), None));
     drop(Adjudication::new(1, None, Some(&words)));
@@ -257,13 +257,19 @@ fn graph(bytes: &[u8]) -> Result<()> {
 /// The files of a match: results, records and openings.
 fn results(bytes: &[u8]) -> Result<()> {
     let file = Scratch::new("results", bytes);
-    drop(Source::new(
+    drop(OpeningSource::new(
         &[format!("file={}", file.0.display())],
         &games::usual(),
         0,
     ));
-    for as_json in [false, true] {
-        arena::merge(std::slice::from_ref(&file.0), None, None, as_json)?;
+    for (json, pool) in [(false, false), (true, true)] {
+        let mut compilation = arena::Compilation {
+            files: vec![file.0.clone()],
+            pool,
+            ..Default::default()
+        };
+        compilation.outputs.json = json;
+        compilation.run()?;
     }
     Ok(())
 }

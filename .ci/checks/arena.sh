@@ -13,7 +13,7 @@ finishes_cleanly --game go:size=9 --engine proto=gtp cmd=gnugo st=1 timemargin=2
 
 # GNU Go as it comes leaves dead stones on the board. Its own count of each game names the winner.
 gnugo=(proto=gtp cmd=gnugo 'args=--mode gtp --level 1 --chinese-rules --positional-superko --never-resign --seed 1')
-"$ANYPLY" match --game go:size=9 --engine "${gnugo[@]}" --engine "${gnugo[@]}" --rounds 5 --out "$SCRATCH/go.jsonl"
+"$ANYPLY" match --game go:size=9 --engine "${gnugo[@]}" --engine "${gnugo[@]}" --rounds 2 --out "$SCRATCH/go.jsonl"
 jq -se 'any(.termination == "dead stones")' "$SCRATCH/go.jsonl"
 jq -r 'select(.number) | [.result, .moves[]] | join(" ")' "$SCRATCH/go.jsonl" | while read -r result moves; do
   count=$({

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::played::{Ending, Note, Termination};
-use super::words::Words;
+use super::finished_game::{Ending, MoveInfo, Termination};
+use super::key_values::KeyValues;
 use crate::game::{Outcome, Side};
 
 const LARGEST: u64 = 1_000_000;
@@ -31,7 +31,7 @@ struct Draw {
 }
 
 /// For how many moves, and which score.
-fn streak(words: &Words<'_>) -> Result<(usize, i64)> {
+fn streak(words: &KeyValues<'_>) -> Result<(usize, i64)> {
     let movecount = words.integer("movecount", 1..=LARGEST)?.unwrap_or(1);
     let score = words.integer("score", 0..=LARGEST)?;
     Ok((
@@ -42,7 +42,7 @@ fn streak(words: &Words<'_>) -> Result<(usize, i64)> {
 
 impl Resign {
     fn new(words: &[String]) -> Result<Self> {
-        let words = Words::new(words, &["movecount", "score", "twosided"])?;
+        let words = KeyValues::new(words, &["movecount", "score", "twosided"])?;
         let (movecount, score) = streak(&words)?;
         Ok(Self {
             movecount,
@@ -51,7 +51,7 @@ impl Resign {
         })
     }
 
-    fn applies(self, notes: &[Note]) -> bool {
+    fn applies(self, notes: &[MoveInfo]) -> bool {
         holds(notes, 0, self.movecount, |score| score <= -self.score)
             && (!self.twosided || holds(notes, 1, self.movecount, |score| score >= self.score))
     }
@@ -59,7 +59,7 @@ impl Resign {
 
 impl Draw {
     fn new(words: &[String]) -> Result<Self> {
-        let words = Words::new(words, &["movenumber", "movecount", "score"])?;
+        let words = KeyValues::new(words, &["movenumber", "movecount", "score"])?;
         let (movecount, score) = streak(&words)?;
         Ok(Self {
             movenumber: words.integer("movenumber", 0..=LARGEST)?.unwrap_or(0) as usize,
@@ -68,7 +68,7 @@ impl Draw {
         })
     }
 
-    fn applies(self, plies: usize, notes: &[Note]) -> bool {
+    fn applies(self, plies: usize, notes: &[MoveInfo]) -> bool {
         let level = |back| {
             holds(notes, back, self.movecount, |score| {
                 score.abs() <= self.score
@@ -79,7 +79,7 @@ impl Draw {
 }
 
 /// Whether the last `count` scores of the side that moved `back` plies before the last pass `test`.
-fn holds(notes: &[Note], back: usize, count: usize, test: impl Fn(i64) -> bool) -> bool {
+fn holds(notes: &[MoveInfo], back: usize, count: usize, test: impl Fn(i64) -> bool) -> bool {
     let recent = notes.iter().rev().skip(back).step_by(2).take(count);
     recent
         .filter(|note| note.score().is_some_and(&test))
@@ -101,7 +101,7 @@ impl Adjudication {
     }
 
     /// The verdict on an unfinished game of `plies` moves, of which `notes` describe the last.
-    pub fn judge(&self, plies: usize, notes: &[Note], to_move: Side) -> Option<Ending> {
+    pub fn judge(&self, plies: usize, notes: &[MoveInfo], to_move: Side) -> Option<Ending> {
         let (result, termination, reason) = if self.resign.is_some_and(|rule| rule.applies(notes)) {
             let reason = "the loser's score stayed below the limit".to_owned();
             (Outcome::Win(to_move), Termination::Adjudication, reason)

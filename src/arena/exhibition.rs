@@ -4,13 +4,13 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::driver::built_in;
+use super::finished_game::FinishedGame;
 use super::openings::Openings;
-use super::played::Played;
 use super::referee::Referee;
 use super::schedule::Fixture;
 use super::standings::Standings;
 use super::supervisor::Supervisor;
-use super::{Adjudication, Contestant, Setup, Shard, Source};
+use super::{Adjudication, EngineConfig, OpeningSource, Setup, Shard};
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
@@ -21,7 +21,7 @@ pub enum Happening<'a> {
     /// A position of the game of this number, and its first and second player.
     Position(u64, [&'a str; 2], &'a dyn Engine),
     /// The standings as `anyply match --json` gives them, and the game that has just ended.
-    Standings(Value, Option<&'a Played>),
+    Standings(Value, Option<&'a FinishedGame>),
 }
 
 pub struct Exhibition {
@@ -43,15 +43,15 @@ impl Exhibition {
         games::check_two_players(&game)?;
         let setup = Setup::new(
             game.to_string(),
-            Contestant::all(engines, each)?,
+            EngineConfig::all(engines, each)?,
             rounds,
             seed,
-            Source::new(&[], &game, seed)?,
+            OpeningSource::new(&[], &game, seed)?,
             Adjudication::new(MAX_PLIES, None, None)?,
         );
         let supervisor = Supervisor::new(None)?;
-        for contestant in &setup.engines {
-            built_in::start(contestant, &game, &supervisor)?;
+        for config in &setup.engines {
+            built_in::start(config, &game, &supervisor)?;
         }
         Ok(Self {
             game,

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::archive::{self, Archive, Entry, Heading};
+use super::finished_game::FinishedGame;
 use super::page;
-use super::played::Played;
+use super::pgn_file::{self, Entry, Heading, PgnFile};
 use super::ratings::{self, Anchor};
 use super::results::{self, Games};
 use super::runner::Outputs;
@@ -57,7 +57,7 @@ impl Merged {
 
     /// How many of the games that both have went differently.
     fn conflicts(&self, other: &Self) -> usize {
-        let differs = |game: &&Played| {
+        let differs = |game: &&FinishedGame| {
             (self.games.get(&game.number))
                 .is_some_and(|kept| (&kept.moves, kept.result) != (&game.moves, game.result))
         };
@@ -89,9 +89,10 @@ fn read(path: &Path) -> Result<Vec<Merged>> {
         games,
     };
     if is_pgn(path)? {
-        let alone =
-            |(heading, game): (Heading, Played)| part(heading, None, [(game.number, game)].into());
-        return Ok(archive::read(path)?.into_iter().map(alone).collect());
+        let alone = |(heading, game): (Heading, FinishedGame)| {
+            part(heading, None, [(game.number, game)].into())
+        };
+        return Ok(pgn_file::read(path)?.into_iter().map(alone).collect());
     }
     let (contents, is_torn) = results::read(path)?;
     if is_torn {
@@ -223,7 +224,7 @@ impl Compilation {
             .try_for_each(|(_, game)| journal.append(game))?;
         }
         if let Some(path) = &outputs.pgnout {
-            Archive::open(path, games.iter().copied())?;
+            PgnFile::open(path, games.iter().copied())?;
         }
         if let Some(path) = &outputs.html {
             page::save(path, &standings, &games)?;
@@ -235,26 +236,4 @@ impl Compilation {
             (false, json) => standings.render(json),
         })
     }
-}
-
-/// The report on `files`, as the fuzzer asks for it.
-#[cfg(any(test, feature = "fuzzing"))]
-pub fn merge(
-    files: &[PathBuf],
-    out: Option<&Path>,
-    pgnout: Option<&Path>,
-    json: bool,
-) -> Result<String> {
-    let [out, pgnout] = [out, pgnout].map(|path| path.map(Path::to_owned));
-    let compilation = Compilation {
-        files: files.to_vec(),
-        outputs: Outputs {
-            out,
-            pgnout,
-            json,
-            ..Outputs::default()
-        },
-        ..Compilation::default()
-    };
-    compilation.run()
 }

@@ -1,18 +1,19 @@
 //! Matches: engine processes, referee, openings and statistics.
 
 mod adjudication;
-mod archive;
 mod check;
-mod contestant;
 mod driver;
+mod engine_config;
 #[cfg(feature = "gui")]
 mod exhibition;
-mod journal;
+mod finished_game;
+mod json_lines;
+mod key_values;
 mod launch;
 mod merge;
 mod openings;
 mod page;
-mod played;
+mod pgn_file;
 mod process;
 mod ratings;
 mod referee;
@@ -30,20 +31,18 @@ mod statistics;
 mod supervisor;
 mod swiss;
 mod tune;
-mod words;
 mod workers;
 
 pub use adjudication::Adjudication;
-pub use check::{Audience, Examination, situation_names};
-pub use contestant::{Contestant, Protocol};
+pub use check::{Audience, Checker, situation_names};
 #[cfg(any(test, feature = "fuzzing"))]
 pub use driver::uci::hear;
+pub use engine_config::{EngineConfig, Protocol};
 #[cfg(feature = "gui")]
 pub use exhibition::{Exhibition, Happening};
+pub use key_values::file_word;
 pub use merge::Compilation;
-#[cfg(any(test, feature = "fuzzing"))]
-pub use merge::merge;
-pub use openings::Source;
+pub use openings::OpeningSource;
 pub use ratings::Anchor;
 pub use runner::{Outputs, Session, play};
 pub use schedule::{Format, Shard};
@@ -51,4 +50,3 @@ pub use selection::Selection;
 pub use setup::Setup;
 pub use sprt::Sprt;
 pub use tune::Tuning;
-pub use words::file_word;

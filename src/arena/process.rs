@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::played::Termination;
+use super::finished_game::Termination;
 use super::supervisor::Supervisor;
 use crate::io::input::quoted;
 use crate::io::output::complain;

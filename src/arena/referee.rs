@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::contestant::{Protocol, TimeControl};
 use super::driver::{self, Claim, Clock, Driver, Ply, Starter, Turn};
+use super::engine_config::{Protocol, TimeControl};
+use super::finished_game::{Ending, FinishedGame, MoveInfo, Termination};
 use super::openings::Opening;
-use super::played::{Ending, Note, Played, Termination};
 use super::process::Fault;
 use super::schedule::Fixture;
 use super::scoring::Count;
@@ -159,10 +159,10 @@ impl<'a> Referee<'a> {
         (engines.iter()).any(|engine| engine.tc.is_some() || engine.st_ms.is_some())
     }
 
-    pub fn play(&mut self, fixture: Fixture, opening: &Opening) -> Result<Played> {
+    pub fn play(&mut self, fixture: Fixture, opening: &Opening) -> Result<FinishedGame> {
         self.dismiss_all_but(&fixture.seats);
-        let contestants = fixture.seats.map(|seat| &self.setup.engines[seat]);
-        let spellings = contestants.map(|contestant| contestant.spec(self.game));
+        let configs = fixture.seats.map(|seat| &self.setup.engines[seat]);
+        let spellings = configs.map(|config| config.spec(self.game));
         let mut board = Board::new(self.game, spellings, opening)?;
         let mut notes = Vec::new();
         let ending = match fixture.seats.map(|seat| self.absent[seat].clone()) {
@@ -176,11 +176,11 @@ impl<'a> Referee<'a> {
             )),
         };
         let ending = ending.unwrap_or_else(|(side, fault)| self.forfeit(fixture, side, fault));
-        Ok(Played {
+        Ok(FinishedGame {
             number: fixture.number,
             round: fixture.round,
-            first: contestants[0].name.clone(),
-            second: contestants[1].name.clone(),
+            first: configs[0].name.clone(),
+            second: configs[1].name.clone(),
             result: ending.result,
             termination: ending.termination,
             reason: ending.reason,
@@ -253,7 +253,7 @@ impl<'a> Referee<'a> {
         fixture: Fixture,
         fen: Option<&str>,
         board: &mut Board,
-        notes: &mut Vec<Note>,
+        notes: &mut Vec<MoveInfo>,
     ) -> Result<Ending, (Side, Fault)> {
         for side in Side::BOTH {
             self.prepare(fixture, side).map_err(|fault| (side, fault))?;
@@ -309,7 +309,7 @@ impl<'a> Referee<'a> {
                 let detail = format!("played {}: {}", quoted(&choice), cause.replace(&prefix, ""));
                 (side, Fault::new(Termination::IllegalMove, detail))
             })?;
-            notes.push(Note {
+            notes.push(MoveInfo {
                 ms: answer.time.as_millis() as u64,
                 ..answer.note
             });
@@ -330,8 +330,8 @@ impl<'a> Referee<'a> {
         result: Outcome,
         may_resume: bool,
     ) -> Option<Ending> {
-        let (rules, contestants) = (board.rules.as_ref(), &self.setup.engines);
-        let speaks_gtp = |&seat: &usize| contestants[seat].proto == Protocol::Gtp;
+        let (rules, configs) = (board.rules.as_ref(), &self.setup.engines);
+        let speaks_gtp = |&seat: &usize| configs[seat].proto == Protocol::Gtp;
         let estimate = fixture
             .seats
             .iter()
@@ -357,7 +357,7 @@ impl<'a> Referee<'a> {
                 _ => None,
             };
             match count {
-                Some(count) => (contestants[seat].name.clone(), count),
+                Some(count) => (configs[seat].name.clone(), count),
                 None => ("the referee".to_owned(), estimate.clone()),
             }
         });

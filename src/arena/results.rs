@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::journal::{self, Journal};
-use super::played::Played;
+use super::finished_game::FinishedGame;
+use super::json_lines::{self, JsonLines};
 use super::schedule::Shard;
 use super::setup::{Setup, check_same};
 
@@ -17,7 +17,7 @@ const FORMAT: &str = "anyply-match";
 const VERSION: u64 = 1;
 
 /// A match's games by their numbers.
-pub type Games = BTreeMap<u64, Played>;
+pub type Games = BTreeMap<u64, FinishedGame>;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -38,7 +38,7 @@ impl Header {
     }
 
     fn parse(line: &str) -> Result<Self> {
-        let value = journal::header(line, FORMAT, VERSION, "results file of anyply match")?;
+        let value = json_lines::header(line, FORMAT, VERSION, "results file of anyply match")?;
         let header: Self = serde_json::from_value(value)?;
         header.settings.check_sizes()?;
         Ok(header)
@@ -50,7 +50,7 @@ pub struct Contents {
     pub setup: Setup,
     shard: [u64; 2],
     planned: u64,
-    pub games: Vec<Played>,
+    pub games: Vec<FinishedGame>,
 }
 
 impl Contents {
@@ -73,7 +73,7 @@ impl Contents {
             self.planned = self.planned.max(self.setup.games(Shard::WHOLE));
             return Ok(());
         }
-        let game: Played = serde_json::from_str(line)?;
+        let game: FinishedGame = serde_json::from_str(line)?;
         let plays = |name: &String| (self.setup.engines.iter()).any(|engine| engine.name == *name);
         ensure!(
             (1..=self.planned).contains(&game.number)
@@ -99,7 +99,7 @@ pub fn larger<'a>(known: &'a Setup, other: &'a Setup) -> Result<&'a Setup> {
 
 /// Also says whether the last line breaks off.
 pub fn read(path: &Path) -> Result<(Contents, bool)> {
-    journal::read(path, Contents::start, Contents::add)
+    json_lines::read(path, Contents::start, Contents::add)
 }
 
 /// Starts the file or takes it up again. `sequel` makes the settings to go on with from those in
@@ -109,9 +109,9 @@ pub fn open(
     setup: &Setup,
     shard: Shard,
     sequel: impl FnOnce(&Setup, u64) -> Result<Setup>,
-) -> Result<(Journal, Setup, Games)> {
+) -> Result<(JsonLines, Setup, Games)> {
     let header = Header::new(setup, shard);
-    let (journal, stored) = Journal::open(path, &header, || {
+    let (journal, stored) = JsonLines::open(path, &header, || {
         let (stored, is_torn) = read(path)?;
         let last_round = stored.games.iter().map(|game| game.round).max();
         let grown = sequel(&stored.setup, last_round.unwrap_or(0))?;

@@ -9,11 +9,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::archive::{Archive, Heading};
-use super::contestant::{Contestant, Protocol};
-use super::journal::Journal;
+use super::engine_config::{EngineConfig, Protocol};
+use super::finished_game::{FinishedGame, Termination};
+use super::json_lines::JsonLines;
 use super::openings::{Opening, Openings};
-use super::played::{Played, Termination};
+use super::pgn_file::{Heading, PgnFile};
 use super::process::Fault;
 use super::referee::Referee;
 use super::results::{self, Games};
@@ -55,22 +55,22 @@ pub struct Session {
 /// Gives the engines that do not start, by name: two or more must.
 pub fn prepare(
     setup: &Setup,
-    engines: &[Contestant],
+    engines: &[EngineConfig],
     log: Option<&Path>,
 ) -> Result<(Arc<Supervisor>, HashMap<String, Fault>)> {
     let game: Spec = setup.game.parse()?;
     let supervisor = Arc::new(Supervisor::new(log)?);
     signals::watch(supervisor.clone())?;
     let mut absent = HashMap::new();
-    for contestant in engines {
-        let name = &contestant.name;
+    for config in engines {
+        let name = &config.name;
         let culprit = || format!("engine {name}");
-        games::open(&contestant.spec(&game)).with_context(culprit)?;
+        games::open(&config.spec(&game)).with_context(culprit)?;
         ensure!(
-            contestant.proto != Protocol::Gtp || !setup.openings.has_fen(),
+            config.proto != Protocol::Gtp || !setup.openings.has_fen(),
             "engine {name}: GTP cannot set up a fen; give the openings as move lists"
         );
-        let rehearsal = rehearse(contestant, &game, &supervisor);
+        let rehearsal = rehearse(config, &game, &supervisor);
         supervisor.check_log()?;
         ensure!(
             !supervisor.is_called_off(),
@@ -89,11 +89,11 @@ pub fn prepare(
     Ok((supervisor, absent))
 }
 
-fn rehearse(contestant: &Contestant, game: &Spec, supervisor: &Supervisor) -> Result<()> {
-    let mut engine = driver::start(contestant, game, supervisor)?;
+fn rehearse(config: &EngineConfig, game: &Spec, supervisor: &Supervisor) -> Result<()> {
+    let mut engine = driver::start(config, game, supervisor)?;
     engine.new_game(0)?;
     for caveat in engine.caveats(game) {
-        complain(&format!("note: {} {caveat}", contestant.name));
+        complain(&format!("note: {} {caveat}", config.name));
     }
     engine.quit();
     Ok(())
@@ -164,8 +164,8 @@ pub fn progress_bar(done: u64, total: u64, message: String) -> Result<Option<Pro
 struct Recorder<'a> {
     session: &'a Session,
     heading: Heading,
-    journal: Option<Journal>,
-    archive: Option<Archive>,
+    journal: Option<JsonLines>,
+    records: Option<PgnFile>,
     standings: Standings,
     /// All games, if a Swiss or the page needs them.
     games: Games,
@@ -177,13 +177,13 @@ impl<'a> Recorder<'a> {
     fn open(
         setup: &Setup,
         session: &'a Session,
-        journal: Option<Journal>,
+        journal: Option<JsonLines>,
         games: Games,
     ) -> Result<Self> {
         let outputs = &session.outputs;
         let heading = Heading::new(setup).titled(outputs);
         let earlier = games.values().map(|game| (&heading, game));
-        let archive = (outputs.pgnout.as_ref()).map(|path| Archive::open(path, earlier));
+        let records = (outputs.pgnout.as_ref()).map(|path| PgnFile::open(path, earlier));
         let mut standings = Standings::new(setup, session.shard);
         games.values().for_each(|game| standings.add(game));
         if !games.is_empty() {
@@ -192,7 +192,7 @@ impl<'a> Recorder<'a> {
         let total = setup.games(session.shard);
         Ok(Self {
             session,
-            archive: archive.transpose()?,
+            records: records.transpose()?,
             bar: progress_bar(standings.played, total, standings.render(false))?,
             keeps_games: outputs.html.is_some() || setup.tournament == Format::Swiss,
             heading,
@@ -211,12 +211,12 @@ impl<'a> Recorder<'a> {
     }
 
     /// Says whether more games are wanted.
-    fn receive(&mut self, game: Played) -> Result<bool> {
+    fn receive(&mut self, game: FinishedGame) -> Result<bool> {
         if let Some(journal) = &self.journal {
             journal.append(&game)?;
         }
-        if let Some(archive) = &self.archive {
-            archive.append(&self.heading, &game)?;
+        if let Some(records) = &self.records {
+            records.append(&self.heading, &game)?;
         }
         self.standings.add(&game);
         match &self.bar {

@@ -4,14 +4,15 @@
 
 use anyhow::{Context, Result};
 
-use super::played::{Ending, Termination};
+use super::finished_game::{Ending, Termination};
 use crate::engine::Engine;
 use crate::game::{Outcome, Side};
 use crate::scene::Viewpoint;
 
 /// The black stones of a start position, in a game that has such a thing.
 pub fn handicap_stones(start: &dyn Engine) -> Vec<String> {
-    (start.ask("stones", "black").and_then(Result::ok)).unwrap_or_default()
+    let board = start.abilities().go_board();
+    board.map_or(Vec::new(), |board| board.stones(Side::First))
 }
 
 /// The count of a finished game, with some chains taken off as dead.
@@ -78,7 +79,10 @@ impl Count {
 }
 
 fn listed(counts: &[(String, Count); 2]) -> String {
-    let claim =
-        |(name, count): &(String, Count)| format!("by {name}'s dead stones: {}", count.text);
+    let [(_, first), (_, second)] = counts;
+    if first.text == second.text {
+        return first.text.clone();
+    }
+    let claim = |(name, count): &(String, Count)| format!("as {name} sees it, {}", count.text);
     counts.each_ref().map(claim).join("; ")
 }

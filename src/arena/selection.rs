@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
-use super::played::{Played, Termination};
+use super::finished_game::{FinishedGame, Termination};
 use crate::game::{Outcome, Side};
 use crate::io::input::quoted;
 use crate::io::output::printable;
@@ -71,7 +71,7 @@ impl Selection {
         Ok(())
     }
 
-    pub fn takes(&self, game: &Played) -> bool {
+    pub fn takes(&self, game: &FinishedGame) -> bool {
         let player = self.player.first().map(String::as_str);
         let has_result = |wanted: &WantedResult| match wanted {
             WantedResult::FirstWins => game.result == Outcome::Win(Side::First),
@@ -88,7 +88,7 @@ impl Selection {
 }
 
 /// A table with a line for each game.
-pub fn listing(games: &[&Played]) -> String {
+pub fn listing(games: &[&FinishedGame]) -> String {
     let lengths = games.iter().flat_map(|game| [&game.first, &game.second]);
     let width = lengths
         .map(|name| name.chars().count())
@@ -98,7 +98,7 @@ pub fn listing(games: &[&Played]) -> String {
             "{number:>6}  {round:>5}  {first:width$}  {second:width$}  {result:7}  {plies:>5}  {ending}"
         )
     };
-    let row = |game: &&Played| {
+    let row = |game: &&FinishedGame| {
         let ending = format!("{}: {}", game.termination, game.reason);
         [
             game.number.to_string(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::schedule::{Format, Stage};
-use super::{Adjudication, Contestant, Source, Sprt};
+use super::{Adjudication, EngineConfig, OpeningSource, Sprt};
 use crate::game::mix;
 use crate::io::input::quoted;
 
@@ -16,11 +16,11 @@ pub const MAX_ENGINES: usize = 256;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub game: String,
-    pub engines: Vec<Contestant>,
+    pub engines: Vec<EngineConfig>,
     pub tournament: Format,
     pub rounds: u32,
     pub seed: u64,
-    pub openings: Source,
+    pub openings: OpeningSource,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     /// How many engines run the gauntlet, if more than one.
@@ -38,10 +38,10 @@ impl Setup {
     /// A round robin with no test.
     pub fn new(
         game: String,
-        engines: Vec<Contestant>,
+        engines: Vec<EngineConfig>,
         rounds: u32,
         seed: u64,
-        openings: Source,
+        openings: OpeningSource,
         adjudication: Adjudication,
     ) -> Self {
         Self {
@@ -70,21 +70,26 @@ impl Setup {
 
     /// These settings as the sequel of `stored`, whose games have reached `last_round`.
     pub fn continuing(&self, stored: &Self, last_round: u64) -> Result<Self> {
-        let seat = |engine: &Contestant| {
+        let seat = |engine: &EngineConfig| {
             (stored.engines.iter()).position(|known| known.name == engine.name)
         };
         let mut grown = self.clone();
         grown.earlier.clone_from(&stored.earlier);
         // Engines keep their seats, and late entrants go last. In a duel the order has a meaning,
         // and an engine that is missing is for `check_extends` to name.
-        if self.engines.len() > 2 && self.engines.iter().filter_map(seat).count() == stored.engines.len() {
+        if self.engines.len() > 2
+            && self.engines.iter().filter_map(seat).count() == stored.engines.len()
+        {
             let seeds = self.seeds.unwrap_or(1);
             let mut hosts = self.engines.iter().take(seeds).map(seat);
             ensure!(
-                self.tournament != Format::Gauntlet || hosts.all(|seat| seat.is_some_and(|seat| seat < seeds)),
+                self.tournament != Format::Gauntlet
+                    || hosts.all(|seat| seat.is_some_and(|seat| seat < seeds)),
                 "another engine runs the gauntlet there; name late entrants last"
             );
-            grown.engines.sort_by_key(|engine| seat(engine).unwrap_or(usize::MAX));
+            grown
+                .engines
+                .sort_by_key(|engine| seat(engine).unwrap_or(usize::MAX));
         }
         if self.engines.len() > stored.engines.len() {
             let rounds = match self.tournament {

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::key_values::KeyValues;
 use super::statistics::{mean_and_deviation, normalized_scale, scores};
-use super::words::Words;
 
 /// Stands in for a count of zero, which would make some hypotheses impossible.
 const EMPTY_COUNT: f64 = 0.001;
@@ -28,7 +28,7 @@ pub struct Sprt {
 
 impl Sprt {
     pub fn new(words: &[String]) -> Result<Self> {
-        let words = Words::new(words, &["elo0", "elo1", "alpha", "beta", "model"])?;
+        let words = KeyValues::new(words, &["elo0", "elo1", "alpha", "beta", "model"])?;
         let elo = |key| words.number(key, -1000.0..=1000.0);
         let risk = |key| anyhow::Ok(words.number(key, 0.000_001..=0.49)?.unwrap_or(0.05));
         let model = words.choice("model", &["normalized", "logistic"])?;

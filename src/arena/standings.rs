@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::played::{Played, Termination};
+use super::finished_game::{FinishedGame, Termination};
 use super::ratings::Rating;
 use super::schedule::Shard;
 use super::setup::Setup;
@@ -100,7 +100,7 @@ impl Standings {
         count - 1
     }
 
-    pub fn add(&mut self, game: &Played) {
+    pub fn add(&mut self, game: &FinishedGame) {
         let [first, second] = [&game.first, &game.second].map(|name| self.seat(name));
         let half_points = (game.result.sign_for(Side::First) + 1) as usize;
         self.played += 1;

@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
-use crate::io::output::Appender;
+use crate::io::journal::Journal;
 use crate::search::Signals;
 
 pub struct Supervisor {
-    log: Option<Appender>,
+    log: Option<Journal>,
     log_failure: OnceLock<String>,
     started: Instant,
     pub signals: Signals,
@@ -19,7 +19,7 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn new(log: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            log: log.map(Appender::open).transpose()?,
+            log: log.map(Journal::open).transpose()?,
             log_failure: OnceLock::new(),
             started: Instant::now(),
             signals: Signals::default(),

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::played::Played;
+use super::finished_game::FinishedGame;
 use super::schedule::Fixture;
 use super::setup::Setup;
 use crate::game::Side;
@@ -14,7 +14,7 @@ const MAX_STEPS: u32 = 100_000;
 pub fn fixtures<'a>(
     setup: &Setup,
     round: u64,
-    games: impl Iterator<Item = &'a Played>,
+    games: impl Iterator<Item = &'a FinishedGame>,
 ) -> Vec<Fixture> {
     let count = setup.entrants_in(round);
     let seat = |name: &String| (setup.engines[..count].iter()).position(|own| own.name == *name);

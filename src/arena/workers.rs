@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::finished_game::FinishedGame;
 use super::openings::Opening;
-use super::played::Played;
 use super::referee::Referee;
 use super::schedule::Fixture;
 use super::signals::resumptions;
@@ -23,7 +23,7 @@ pub fn play_fairly(
     referee: &mut Referee<'_>,
     fixture: Fixture,
     opening: &Opening,
-) -> Result<Option<Played>> {
+) -> Result<Option<FinishedGame>> {
     loop {
         let before = resumptions();
         let game = referee.play(fixture, opening)?;

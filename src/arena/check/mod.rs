@@ -25,7 +25,7 @@ pub enum Audience {
     Gui,
 }
 
-pub struct Examination {
+pub struct Checker {
     /// The program and its arguments.
     pub command: Vec<String>,
     /// Found by trying, if there is none.
@@ -45,7 +45,7 @@ pub fn situation_names() -> impl Iterator<Item = &'static str> {
     SITUATIONS.iter().map(|situation| situation.name)
 }
 
-impl Examination {
+impl Checker {
     /// Prints a verdict on each situation, and says whether the engine passed.
     pub fn run(&self, log: Option<&std::path::Path>) -> Result<bool> {
         let supervisor = Supervisor::new(log)?;

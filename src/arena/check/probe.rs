@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::Examination;
+use super::Checker;
 use crate::arena::Protocol;
-use crate::arena::driver::uci::{Dialect, GAME, Offer, VARIANT, is_refusal};
+use crate::arena::driver::uci::{Dialect, GAME, UciOption, VARIANT, is_refusal};
 use crate::arena::launch;
 use crate::arena::process::{FLUSH_CURE, Fault, Process};
 use crate::arena::supervisor::Supervisor;
@@ -72,7 +72,7 @@ pub fn position(moves: &[String]) -> String {
 }
 
 pub struct Subject<'a> {
-    examination: &'a Examination,
+    checker: &'a Checker,
     supervisor: &'a Supervisor,
     pub dialect: &'static Dialect,
     /// The reply to the handshake.
@@ -84,14 +84,14 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn meet(examination: &'a Examination, supervisor: &'a Supervisor) -> Result<Self> {
+    pub fn meet(checker: &'a Checker, supervisor: &'a Supervisor) -> Result<Self> {
         let mut failures = Vec::new();
         let protocols = [Protocol::Uci, Protocol::Ugi].into_iter();
         for protocol in
-            protocols.filter(|&tried| examination.protocol.is_none_or(|given| given == tried))
+            protocols.filter(|&tried| checker.protocol.is_none_or(|given| given == tried))
         {
             let mut subject = Self {
-                examination,
+                checker,
                 supervisor,
                 dialect: Dialect::of(protocol),
                 greeting: Vec::new(),
@@ -114,13 +114,16 @@ impl<'a> Subject<'a> {
         )
     }
 
-    pub fn offer(&self, name: &str) -> Option<Offer> {
-        let mut offers = self.greeting.iter().filter_map(|line| Offer::parse(line));
+    pub fn offer(&self, name: &str) -> Option<UciOption> {
+        let mut offers = self
+            .greeting
+            .iter()
+            .filter_map(|line| UciOption::parse(line));
         offers.find(|offer| offer.name.eq_ignore_ascii_case(name))
     }
 
     fn plan_setup(&mut self) -> Result<()> {
-        let given = self.examination.game.as_ref();
+        let given = self.checker.game.as_ref();
         if let Some(game) = given {
             games::open(game)?;
             let offer = self.offer(GAME).or(self.offer(VARIANT));
@@ -129,9 +132,9 @@ impl<'a> Subject<'a> {
         }
         let announced = || self.offer(GAME)?.values("default").next()?.parse().ok();
         // An option may change the game behind our back.
-        let announced = announced().filter(|_| self.examination.options.is_empty());
+        let announced = announced().filter(|_| self.checker.options.is_empty());
         self.game = given.cloned().or(announced);
-        for option in &self.examination.options {
+        for option in &self.checker.options {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             let offer = self.offer(name);
             let offer =
@@ -143,13 +146,13 @@ impl<'a> Subject<'a> {
 
     fn spawn(&self) -> Result<Probe<'_>> {
         let (program, arguments) =
-            (self.examination.command.split_first()).context("there is no command")?;
+            (self.checker.command.split_first()).context("there is no command")?;
         let mut command = launch::command(Some(program), None)?;
         command.args(arguments);
         Ok(Probe {
             subject: self,
             process: launch::spawn(command, program, "engine", self.supervisor)?,
-            patience: self.examination.patience,
+            patience: self.checker.patience,
         })
     }
 
@@ -168,7 +171,7 @@ impl<'a> Subject<'a> {
             require(refusal.is_none(), format!("refused {}", quoted(command)))?;
         }
         probe.tell(&format!("{}newgame\nposition startpos", self.dialect.hello))?;
-        probe.patience = self.examination.patience;
+        probe.patience = self.checker.patience;
         Ok(probe)
     }
 

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::Audience;
 use super::probe::{Finding, Probe, Step, begins, move_in, position, prefer, require};
 use super::rules::test as rules;
-use crate::arena::driver::uci::{GAME, Offer};
+use crate::arena::driver::uci::{GAME, UciOption};
 use crate::game::Random;
 use crate::io::input::quoted;
 
@@ -92,7 +92,7 @@ fn has_move(lines: &[String]) -> bool {
     lines.iter().any(|line| begins(line, "bestmove"))
 }
 
-fn is_sound(offer: &Offer) -> bool {
+fn is_sound(offer: &UciOption) -> bool {
     let default = offer.values("default").next();
     match &*offer.kind {
         "spin" => {
@@ -108,7 +108,7 @@ fn is_sound(offer: &Offer) -> bool {
 fn handshake(probe: &mut Probe<'_>) -> Step {
     let lines = &probe.subject.greeting;
     for line in lines.iter().filter(|line| begins(line, "option")) {
-        let holds = Offer::parse(line).is_some_and(|offer| is_sound(&offer));
+        let holds = UciOption::parse(line).is_some_and(|offer| is_sound(&offer));
         require(holds, format!("announced the malformed {}", quoted(line)))?;
     }
     for id in ["id name ", "id author "] {

@@ -4,15 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::super::contestant::Contestant;
-use super::super::played::{Note, Termination};
+use super::super::engine_config::EngineConfig;
+use super::super::finished_game::{MoveInfo, Termination};
 use super::super::process::Fault;
 use super::super::supervisor::Supervisor;
 use super::{Answer, Driver, Turn};
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, Preferences};
 use crate::game::Spec;
 use crate::games;
-use crate::protocol::uci::Preferences;
 use crate::search::Limits;
 
 struct BuiltIn<'a> {
@@ -22,21 +21,21 @@ struct BuiltIn<'a> {
     supervisor: &'a Supervisor,
 }
 
-/// Of a contestant's limits only the time a move counts.
+/// Of an engine's limits only the time a move counts.
 pub fn start<'a>(
-    contestant: &'a Contestant,
+    config: &'a EngineConfig,
     game: &Spec,
     supervisor: &'a Supervisor,
 ) -> Result<Box<dyn Driver + 'a>> {
     let (mut engine, mut preferences) = (games::open(game)?, Preferences::default());
-    for (name, value) in &contestant.options {
+    for (name, value) in &config.options {
         preferences.set(engine.as_mut(), name, value)?;
     }
     Ok(Box::new(BuiltIn {
         engine,
         options: preferences.engine,
         limits: Limits {
-            move_time: Some(Duration::from_millis(contestant.st_ms.unwrap_or(0))),
+            move_time: Some(Duration::from_millis(config.st_ms.unwrap_or(0))),
             ..Limits::default()
         },
         supervisor,
@@ -64,7 +63,7 @@ impl Driver for BuiltIn<'_> {
             .map_err(|error| Fault::new(Termination::Refusal, format!("refused: {error:#}")))?;
         Ok(Answer {
             choice: verdict.choice.into_iter().next(),
-            note: Note::default(),
+            note: MoveInfo::default(),
             time: started.elapsed(),
         })
     }

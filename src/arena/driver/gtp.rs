@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Answer, Claim, Driver, Ply, Turn, gtp_clock, patience};
-use crate::arena::contestant::{Contestant, TimeControl};
-use crate::arena::played::{Note, Termination};
+use crate::arena::engine_config::{EngineConfig, TimeControl};
+use crate::arena::finished_game::{MoveInfo, Termination};
 use crate::arena::process::{Fault, Process};
 use crate::arena::scoring::handicap_stones;
 use crate::game::{PASS, Settings, Spec};
@@ -19,7 +19,7 @@ const CLEANUP: &str = "kgs-genmove_cleanup";
 
 pub struct Gtp<'a> {
     process: Process<'a>,
-    contestant: &'a Contestant,
+    config: &'a EngineConfig,
     commands: Vec<String>,
     /// How many moves of the game the engine knows.
     told: usize,
@@ -33,10 +33,10 @@ pub struct Gtp<'a> {
 }
 
 impl<'a> Gtp<'a> {
-    pub fn start(process: Process<'a>, contestant: &'a Contestant, game: &Spec) -> Result<Self> {
+    pub fn start(process: Process<'a>, config: &'a EngineConfig, game: &Spec) -> Result<Self> {
         let mut engine = Self {
             process,
-            contestant,
+            config,
             commands: Vec::new(),
             told: 0,
             handicap: Vec::new(),
@@ -50,7 +50,7 @@ impl<'a> Gtp<'a> {
             engine.knows_fischer = kinds.split_whitespace().any(|kind| kind == "fischer");
         }
         // This program is given the game as an argument.
-        if contestant.cmd.is_some() {
+        if config.cmd.is_some() {
             engine.choose(game)?;
         }
         Ok(engine)
@@ -142,7 +142,7 @@ impl<'a> Gtp<'a> {
     /// The clock, if the engine can take it as it is.
     fn fischer_clock(&self) -> Option<TimeControl> {
         let is_plain = |control: &TimeControl| control.moves.is_none() && control.increment_ms > 0;
-        (self.contestant.tc).filter(|control| self.knows_fischer && is_plain(control))
+        (self.config.tc).filter(|control| self.knows_fischer && is_plain(control))
     }
 
     fn knows(&self, command: &str) -> bool {
@@ -151,16 +151,16 @@ impl<'a> Gtp<'a> {
 
     /// A time limit binds only an engine that can be told of it.
     fn keeps_time(&self) -> bool {
-        self.knows("time_settings") && (self.contestant.tc.is_none() || self.knows("time_left"))
+        self.knows("time_settings") && (self.config.tc.is_none() || self.knows("time_left"))
     }
 
     /// GTP counts in whole seconds.
     fn seconds_per_move(&self) -> Option<u64> {
-        self.contestant.st_ms.map(|time| time.div_ceil(1000))
+        self.config.st_ms.map(|time| time.div_ceil(1000))
     }
 
     fn time_caveat(&self) -> Option<String> {
-        let Contestant { tc, st_ms, .. } = *self.contestant;
+        let EngineConfig { tc, st_ms, .. } = *self.config;
         if !self.keeps_time() {
             return (tc.is_some() || st_ms.is_some())
                 .then(|| "lacks GTP's time commands, so it plays without a clock".to_owned());
@@ -183,7 +183,7 @@ impl<'a> Gtp<'a> {
     }
 
     fn ask(&mut self, command: &str) -> Result<String, Fault> {
-        let deadline = self.process.send(command) + self.contestant.reply_timeout();
+        let deadline = self.process.send(command) + self.config.reply_timeout();
         let start = loop {
             let line = self.process.reply(command, deadline)?;
             if line.starts_with(['=', '?']) {
@@ -195,7 +195,7 @@ impl<'a> Gtp<'a> {
 
     /// The text of the reply that began with the line `start`.
     fn finish_reply(&mut self, command: &str, start: &str) -> Result<String, Fault> {
-        let deadline = Instant::now() + self.contestant.reply_timeout();
+        let deadline = Instant::now() + self.config.reply_timeout();
         let mut text = start[1..].trim().to_owned();
         loop {
             match self.process.reply(command, deadline)?.trim() {
@@ -233,7 +233,7 @@ impl<'a> Gtp<'a> {
     }
 
     fn generate(&mut self, turn: &Turn<'_>) -> Result<(String, Duration), Fault> {
-        let (wait, late) = patience(self.contestant, self.allow(turn)?);
+        let (wait, late) = patience(self.config, self.allow(turn)?);
         let verb = match turn.is_cleanup && self.can_clean_up() {
             true => CLEANUP,
             false => "genmove",
@@ -253,7 +253,7 @@ impl<'a> Gtp<'a> {
 impl Driver for Gtp<'_> {
     fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
         self.clear_board()?;
-        let command = match (self.contestant.tc, self.seconds_per_move()) {
+        let command = match (self.config.tc, self.seconds_per_move()) {
             _ if !self.keeps_time() => return Ok(()),
             (Some(control), _) if self.fischer_clock().is_some() => {
                 let [base, increment] =
@@ -277,7 +277,7 @@ impl Driver for Gtp<'_> {
         };
         Ok(Answer {
             choice: (!name.eq_ignore_ascii_case("resign")).then_some(name),
-            note: Note::default(),
+            note: MoveInfo::default(),
             time,
         })
     }
@@ -313,7 +313,7 @@ impl Driver for Gtp<'_> {
 
     fn caveats(&self, game: &Spec) -> Vec<String> {
         let is_untold =
-            |key: &&str| self.contestant.cmd.is_some() && !self.parameters_told.contains(key);
+            |key: &&str| self.config.cmd.is_some() && !self.parameters_told.contains(key);
         let keys = game.keys().filter(is_untold).map(|key| format!("{key}="));
         let rules = (self.rules_untold.iter()).map(|rules| format!("the rules ({rules})"));
         let caveat =

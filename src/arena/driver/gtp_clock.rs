@@ -1,7 +1,7 @@
 //! A clock in GTP's terms: whole seconds of main time, then periods for a number of stones.
 
 use super::Clock;
-use crate::arena::contestant::TimeControl;
+use crate::arena::engine_config::TimeControl;
 
 /// With less than a period left, a move is offered this share of the clock.
 const LAST_SHARE: u64 = 3;

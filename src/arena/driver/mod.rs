@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::contestant::{Contestant, Protocol};
+use super::engine_config::{EngineConfig, Protocol};
+use super::finished_game::{MoveInfo, Termination};
 use super::launch;
-use super::played::{Note, Termination};
 use super::process::{Fault, Process};
 use super::supervisor::Supervisor;
 use crate::game::{Side, Spec};
@@ -47,7 +47,7 @@ pub struct Turn<'a> {
 pub struct Answer {
     /// None for a resignation.
     pub choice: Option<String>,
-    pub note: Note,
+    pub note: MoveInfo,
     pub time: Duration,
 }
 
@@ -98,49 +98,44 @@ pub trait Driver {
 
 /// A way to start an engine.
 pub type Starter =
-    for<'a> fn(&'a Contestant, &Spec, &'a Supervisor) -> Result<Box<dyn Driver + 'a>>;
+    for<'a> fn(&'a EngineConfig, &Spec, &'a Supervisor) -> Result<Box<dyn Driver + 'a>>;
 
 /// Starts an engine's program and sets it up for `game`.
 pub fn start<'a>(
-    contestant: &'a Contestant,
+    config: &'a EngineConfig,
     game: &Spec,
     supervisor: &'a Supervisor,
 ) -> Result<Box<dyn Driver + 'a>> {
-    let game = contestant.spec(game);
-    let process = spawn(contestant, &game, supervisor)?;
-    Ok(match contestant.proto {
-        Protocol::Gtp => Box::new(gtp::Gtp::start(process, contestant, &game)?),
-        _ => Box::new(uci::Uci::start(process, contestant, &game)?),
+    let game = config.spec(game);
+    let process = spawn(config, &game, supervisor)?;
+    Ok(match config.proto {
+        Protocol::Gtp => Box::new(gtp::Gtp::start(process, config, &game)?),
+        _ => Box::new(uci::Uci::start(process, config, &game)?),
     })
 }
 
 pub fn spawn<'a>(
-    contestant: &Contestant,
+    config: &EngineConfig,
     game: &Spec,
     supervisor: &'a Supervisor,
 ) -> Result<Process<'a>> {
-    let cmd = contestant.cmd.as_deref();
-    let mut command = launch::command(cmd, contestant.dir.as_deref())?;
-    if cmd.is_none() && contestant.proto == Protocol::Gtp {
+    let cmd = config.cmd.as_deref();
+    let mut command = launch::command(cmd, config.dir.as_deref())?;
+    if cmd.is_none() && config.proto == Protocol::Gtp {
         command.args(["gtp", "--game", &game.to_string()]);
     }
-    command.args(&contestant.args).env(TUNING_VARIABLE, "1");
-    launch::spawn(
-        command,
-        cmd.unwrap_or("anyply"),
-        &contestant.name,
-        supervisor,
-    )
+    command.args(&config.args).env(TUNING_VARIABLE, "1");
+    launch::spawn(command, cmd.unwrap_or("anyply"), &config.name, supervisor)
 }
 
 /// How long to wait for a move that is `allowed` this long, and the fault when none has come.
-fn patience(contestant: &Contestant, allowed: Option<Duration>) -> (Duration, Fault) {
+fn patience(config: &EngineConfig, allowed: Option<Duration>) -> (Duration, Fault) {
     let (wait, kind) = match allowed {
         Some(time) => (
-            time + Duration::from_millis(contestant.timemargin_ms),
+            time + Duration::from_millis(config.timemargin_ms),
             Termination::TimeForfeit,
         ),
-        None => (contestant.move_timeout(), Termination::Hang),
+        None => (config.move_timeout(), Termination::Hang),
     };
     let detail = format!("made no move in {} ms", wait.as_millis());
     (wait, Fault::new(kind, detail))

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 
 use super::{Answer, Driver, Turn, patience};
-use crate::arena::contestant::{Contestant, Protocol};
-use crate::arena::played::{Note, Termination};
+use crate::arena::engine_config::{EngineConfig, Protocol};
+use crate::arena::finished_game::{MoveInfo, Termination};
 use crate::arena::process::{Fault, Process};
 use crate::game::Spec;
 use crate::io::input::quoted;
@@ -42,14 +42,14 @@ impl Dialect {
 
 /// An `option` line of the handshake.
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct UciOption {
     pub name: String,
     pub kind: String,
     /// `default`, `min`, `max` and each `var`, with their values.
     fields: Vec<(String, String)>,
 }
 
-impl Offer {
+impl UciOption {
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<&str> = line.split_whitespace().collect();
         let words = words.strip_prefix(&["option", "name"])?;
@@ -106,7 +106,7 @@ pub fn is_refusal(line: &str) -> bool {
 }
 
 /// Updates `note` from an `info` line about the best move.
-fn read_info(words: &[&str], note: &mut Note) {
+fn read_info(words: &[&str], note: &mut MoveInfo) {
     let is_field = |word: &&&str| !matches!(**word, "string" | "pv");
     let words = &words[..words.iter().take_while(is_field).count()];
     let value = |key: &str| Some(words.windows(2).find(|pair| pair[0] == key)?[1]);
@@ -124,39 +124,42 @@ fn read_info(words: &[&str], note: &mut Note) {
 /// Reads an engine's line in every way that a line is read.
 #[cfg(any(test, feature = "fuzzing"))]
 pub fn hear(line: &str) {
-    let mut note = Note::from_comment(line);
+    let mut note = MoveInfo::from_comment(line);
     read_info(&Vec::from_iter(line.split_whitespace()), &mut note);
     drop((
         note.to_string(),
         is_refusal(line),
-        Offer::parse(line).map(|offer| offer.number("min")),
+        UciOption::parse(line).map(|offer| offer.number("min")),
     ));
 }
 
 pub struct Uci<'a> {
     process: Process<'a>,
-    contestant: &'a Contestant,
+    config: &'a EngineConfig,
     dialect: &'static Dialect,
-    offers: Vec<Offer>,
+    offers: Vec<UciOption>,
 }
 
 impl<'a> Uci<'a> {
-    pub fn start(process: Process<'a>, contestant: &'a Contestant, game: &Spec) -> Result<Self> {
+    pub fn start(process: Process<'a>, config: &'a EngineConfig, game: &Spec) -> Result<Self> {
         let mut engine = Self {
             process,
-            contestant,
-            dialect: Dialect::of(contestant.proto),
+            config,
+            dialect: Dialect::of(config.proto),
             offers: Vec::new(),
         };
         let hello = engine.dialect.hello;
         let lines = engine.ask(hello, &format!("{hello}ok"))?;
-        engine.offers = lines.iter().filter_map(|line| Offer::parse(line)).collect();
+        engine.offers = lines
+            .iter()
+            .filter_map(|line| UciOption::parse(line))
+            .collect();
         // Whatever follows the handshake must not pass for the refusal of an option.
         engine.ask("isready", "readyok")?;
-        if !contestant.sets(GAME) && !contestant.sets(VARIANT) {
+        if !config.sets(GAME) && !config.sets(VARIANT) {
             engine.choose(game)?;
         }
-        for (name, value) in &contestant.options {
+        for (name, value) in &config.options {
             engine.set(name, value)?;
         }
         Ok(engine)
@@ -164,7 +167,7 @@ impl<'a> Uci<'a> {
 
     /// Sends `command`, and gives the lines that come before `last`.
     fn ask(&mut self, command: &str, last: &str) -> Result<Vec<String>, Fault> {
-        let deadline = self.process.send(command) + self.contestant.reply_timeout();
+        let deadline = self.process.send(command) + self.config.reply_timeout();
         let question = command.lines().last().unwrap_or_default();
         let mut lines = Vec::new();
         loop {
@@ -175,7 +178,7 @@ impl<'a> Uci<'a> {
         }
     }
 
-    fn offer(&self, name: &str) -> Option<&Offer> {
+    fn offer(&self, name: &str) -> Option<&UciOption> {
         (self.offers.iter()).find(|offer| offer.name.eq_ignore_ascii_case(name))
     }
 
@@ -185,7 +188,7 @@ impl<'a> Uci<'a> {
     }
 
     /// The option of that name, or an error that lists the others.
-    pub fn require(&self, name: &str) -> Result<&Offer> {
+    pub fn require(&self, name: &str) -> Result<&UciOption> {
         self.offer(name).with_context(|| {
             let names: Vec<&str> = self.offers.iter().map(|offer| &*offer.name).collect();
             format!(
@@ -244,15 +247,15 @@ impl<'a> Uci<'a> {
             }
             add("movestogo", own.moves_to_go.map(u64::from));
         }
-        add("movetime", self.contestant.st_ms);
-        add("nodes", self.contestant.nodes);
-        add("depth", self.contestant.depth);
+        add("movetime", self.config.st_ms);
+        add("nodes", self.config.nodes);
+        add("depth", self.config.depth);
         go
     }
 
     fn await_move(&mut self, sent: Instant, allowed: Option<Duration>) -> Result<Answer, Fault> {
-        let (wait, late) = patience(self.contestant, allowed);
-        let mut note = Note::default();
+        let (wait, late) = patience(self.config, allowed);
+        let mut note = MoveInfo::default();
         while let Some(line) = self.process.line(sent + wait)? {
             match line.text.split_whitespace().collect::<Vec<_>>()[..] {
                 // Left over from the last search.
@@ -286,7 +289,7 @@ impl Driver for Uci<'_> {
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         let mut commands = String::new();
-        if let Some(offer) = self.offer(SEED).filter(|_| !self.contestant.sets(SEED)) {
+        if let Some(offer) = self.offer(SEED).filter(|_| !self.config.sets(SEED)) {
             let bound = |key| {
                 offer
                     .number(key)
@@ -312,7 +315,7 @@ impl Driver for Uci<'_> {
         }
         commands.extend(["\n", &self.go(turn)]);
         let on_clock = turn.clocks[turn.side.index()].map(|clock| clock.remaining);
-        let allowed = on_clock.or(self.contestant.st_ms.map(Duration::from_millis));
+        let allowed = on_clock.or(self.config.st_ms.map(Duration::from_millis));
         let sent = self.process.send(&commands);
         self.await_move(sent, allowed)
     }
@@ -327,7 +330,7 @@ impl Driver for Uci<'_> {
                 )
             })
         };
-        self.contestant.options.iter().filter_map(unknown).collect()
+        self.config.options.iter().filter_map(unknown).collect()
     }
 
     fn quit(&mut self) {

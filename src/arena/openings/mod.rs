@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::words::Words;
+use super::key_values::KeyValues;
 use crate::engine::Engine;
 use crate::game::{Random, Spec, mix};
 use crate::games;
@@ -26,7 +26,7 @@ pub struct Opening {
 
 /// Where the openings come from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Source {
+pub struct OpeningSource {
     /// The length of a generated opening, or the most that is taken from a file's.
     plies: Option<usize>,
     /// Stands for the file, whose path may differ from machine to machine.
@@ -38,10 +38,10 @@ pub struct Source {
     listed: Vec<Opening>,
 }
 
-impl Source {
+impl OpeningSource {
     pub fn new(words: &[String], game: &Spec, seed: u64) -> Result<Self> {
-        let words = Words::keyed(words, "file");
-        let words = Words::new(&words, &["file", "plies", "order", "format", "start"])?;
+        let words = KeyValues::keyed(words, "file");
+        let words = KeyValues::new(&words, &["file", "plies", "order", "format", "start"])?;
         let plies = words
             .integer("plies", 0..=1000)?
             .map(|plies| plies as usize);

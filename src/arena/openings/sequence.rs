@@ -6,7 +6,7 @@ use anyhow::Result;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::{Opening, Source};
+use super::{Opening, OpeningSource};
 use crate::engine::{Engine, Options, Strategy};
 use crate::game::{PASS, Random, Spec};
 use crate::games;
@@ -25,7 +25,7 @@ const JUDGING_NODES: u64 = 1000;
 
 /// The openings in order. Each depends on the seed and on those before it, never on the shard.
 pub struct Openings<'a> {
-    source: &'a Source,
+    source: &'a OpeningSource,
     engine: Box<dyn Engine>,
     random: Random,
     most_plies: usize,
@@ -34,7 +34,7 @@ pub struct Openings<'a> {
 }
 
 impl<'a> Openings<'a> {
-    pub fn new(source: &'a Source, game: &Spec, seed: u64) -> Result<Self> {
+    pub fn new(source: &'a OpeningSource, game: &Spec, seed: u64) -> Result<Self> {
         let mut openings = Self {
             source,
             engine: games::open(game)?,

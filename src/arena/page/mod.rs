@@ -9,8 +9,8 @@ use std::thread;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use super::archive::Entry;
-use super::played::Termination;
+use super::finished_game::Termination;
+use super::pgn_file::Entry;
 use super::standings::Standings;
 use crate::game::{Side, Spec};
 use crate::games;

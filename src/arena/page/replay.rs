@@ -12,8 +12,8 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::arena::archive::Entry;
-use crate::arena::played::Played;
+use crate::arena::finished_game::FinishedGame;
+use crate::arena::pgn_file::Entry;
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
@@ -67,7 +67,7 @@ fn edits(mut old: &[usize], new: &[usize]) -> Vec<usize> {
 
 /// For each position, the number of its caption and then the edits to its shapes.
 fn frames(
-    game: &Played,
+    game: &FinishedGame,
     board: &mut dyn Engine,
     dictionary: &mut Dictionary,
 ) -> Result<Vec<Vec<usize>>> {

@@ -12,16 +12,16 @@ use serde_json::{Value, json};
 
 use super::Protocol;
 use super::driver::{self, uci::Uci};
-use super::journal::{self, Journal};
+use super::finished_game::Termination;
+use super::json_lines::{self, JsonLines};
+use super::key_values::KeyValues;
 use super::openings::Openings;
-use super::played::Termination;
 use super::referee::Referee;
 use super::report::aligned;
 use super::runner::{prepare, progress_bar};
 use super::schedule::Fixture;
 use super::setup::{Setup, check_same};
 use super::supervisor::Supervisor;
-use super::words::Words;
 use super::workers::{play_fairly, share_out};
 use crate::game::{Side, Spec};
 use crate::io::input::quoted;
@@ -146,13 +146,9 @@ impl Progress {
 impl Tuning {
     /// Asks the engine about the options that are to be tuned.
     fn plan(&self, game: &Spec, supervisor: &Supervisor) -> Result<Spsa> {
-        let contestant = &self.setup.engines[0];
-        let spec = contestant.spec(game);
-        let engine = Uci::start(
-            driver::spawn(contestant, &spec, supervisor)?,
-            contestant,
-            &spec,
-        )?;
+        let config = &self.setup.engines[0];
+        let spec = config.spec(game);
+        let engine = Uci::start(driver::spawn(config, &spec, supervisor)?, config, &spec)?;
         ensure!(
             !self.parameters.is_empty(),
             "give --param NAME for each option to tune; the engine's spin options are: {}",
@@ -160,8 +156,8 @@ impl Tuning {
         );
         let mut parameters: Vec<Parameter> = Vec::new();
         for words in &self.parameters {
-            let words = Words::keyed(words, "name");
-            let words = Words::new(&words, &Parameter::KEYS).context("--param")?;
+            let words = KeyValues::keyed(words, "name");
+            let words = KeyValues::new(&words, &Parameter::KEYS).context("--param")?;
             let name = words
                 .text("name")
                 .context("--param needs the name of an option")?;
@@ -171,7 +167,7 @@ impl Tuning {
                 "--param {} is given twice",
                 quoted(name)
             );
-            let mut given = contestant.options.iter();
+            let mut given = config.options.iter();
             let given = given.find(|(known, _)| known.eq_ignore_ascii_case(name));
             let parameter = Parameter::new(&words, offer, given.map(|(_, value)| &**value));
             parameters.push(parameter.with_context(|| format!("--param {}", quoted(name)))?);
@@ -184,19 +180,19 @@ impl Tuning {
         })
     }
 
-    fn open(&self, path: &Path, spsa: &Spsa) -> Result<(Journal, Option<Progress>)> {
+    fn open(&self, path: &Path, spsa: &Spsa) -> Result<(JsonLines, Option<Progress>)> {
         let header =
             json!({ "format": FORMAT, "version": VERSION, "settings": self.setup, "spsa": spsa });
         let start = |line: &str| {
             check_same(
-                &journal::header(line, FORMAT, VERSION, "file of anyply tune")?,
+                &json_lines::header(line, FORMAT, VERSION, "file of anyply tune")?,
                 &header,
             )?;
             Ok(Progress::new(spsa))
         };
         let add =
             |progress: &mut Progress, line: &str| progress.add(spsa, &serde_json::from_str(line)?);
-        Journal::open(path, &header, || journal::read(path, start, add))
+        JsonLines::open(path, &header, || json_lines::read(path, start, add))
     }
 
     /// Tunes, and prints the values. Says whether the run came to its end.

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::driver::uci::Offer;
-use crate::arena::words::Words;
+use crate::arena::driver::uci::UciOption;
+use crate::arena::key_values::KeyValues;
 use crate::game::{Random, mix};
 
 /// Spall's exponents for the decay of the gain and of the perturbation.
@@ -32,7 +32,7 @@ impl Parameter {
     pub const KEYS: [&str; 5] = ["name", "start", "min", "max", "step"];
 
     /// What `words` leave out comes from the engine's own `offer`, or from the value it is `given`.
-    pub fn new(words: &Words<'_>, offer: &Offer, given: Option<&str>) -> Result<Self> {
+    pub fn new(words: &KeyValues<'_>, offer: &UciOption, given: Option<&str>) -> Result<Self> {
         let is_integer = offer.kind == "spin";
         ensure!(
             is_integer || offer.kind == "string",

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 
-use crate::arena::{self, Audience, Examination, Protocol, file_word};
+use crate::arena::{self, Audience, Checker, Protocol, file_word};
 use crate::game::Spec;
 
 #[derive(Args)]
@@ -48,7 +48,7 @@ impl Check {
     pub fn run(self, game: Option<&Spec>) -> Result<bool> {
         // A whole command line may come as one word.
         let words = shlex::split(&self.program).filter(|_| !Path::new(&self.program).exists());
-        let examination = Examination {
+        let checker = Checker {
             command: [words.unwrap_or(vec![self.program]), self.arguments].concat(),
             protocol: self.proto,
             game: game.map(Spec::self_contained).transpose()?,
@@ -59,6 +59,6 @@ impl Check {
             strict: self.strict,
             json: self.json,
         };
-        examination.run(self.log.as_deref())
+        checker.run(self.log.as_deref())
     }
 }

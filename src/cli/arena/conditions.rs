@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
 
 use super::or_usage;
-use crate::arena::{Adjudication, Contestant, Setup, Source, file_word};
+use crate::arena::{Adjudication, EngineConfig, OpeningSource, Setup, file_word};
 use crate::engine::MAX_GAME_PLIES;
 use crate::game::Spec;
 use crate::games;
@@ -41,7 +41,7 @@ pub struct Conditions {
 
 impl Conditions {
     /// A round robin under these conditions.
-    pub fn setup(&self, game: &Spec, engines: Vec<Contestant>, rounds: u32) -> Result<Setup> {
+    pub fn setup(&self, game: &Spec, engines: Vec<EngineConfig>, rounds: u32) -> Result<Setup> {
         let adjudication = or_usage(Adjudication::new(
             (self.maxmoves).map_or(self.maxplies as usize, |moves| 2 * moves as usize),
             self.resign.as_deref(),
@@ -50,7 +50,8 @@ impl Conditions {
         games::check_two_players(game)?;
         let game = game.self_contained()?;
         games::open(&game)?;
-        let openings = Source::new(&self.openings, &game, self.seed).context("--openings")?;
+        let openings =
+            OpeningSource::new(&self.openings, &game, self.seed).context("--openings")?;
         Ok(Setup::new(
             game.to_string(),
             engines,

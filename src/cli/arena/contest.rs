@@ -5,7 +5,7 @@ use clap::{Args, FromArgMatches, value_parser};
 
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::{Output, or_usage};
-use crate::arena::{self, Contestant, Format, Session, Setup, Shard, Sprt};
+use crate::arena::{self, EngineConfig, Format, Session, Setup, Shard, Sprt};
 use crate::game::Spec;
 use crate::io::output::complain;
 
@@ -66,7 +66,7 @@ impl RepeatedFlag for EngineFlag {
 }
 
 impl Match {
-    fn engines(&self) -> Result<Vec<Contestant>> {
+    fn engines(&self) -> Result<Vec<EngineConfig>> {
         let count = self.engines.0.len();
         ensure!(count >= 2, "a match needs --engine at least twice");
         ensure!(
@@ -77,8 +77,8 @@ impl Match {
             self.tournament != Format::Swiss || self.shard == Shard::WHOLE,
             "a Swiss pairs each round by the last, so it cannot be split into shards"
         );
-        let engines = Contestant::all(&self.engines.0, &self.each)?;
-        for note in Contestant::overrides(&self.engines.0, &self.each)? {
+        let engines = EngineConfig::all(&self.engines.0, &self.each)?;
+        for note in EngineConfig::overrides(&self.engines.0, &self.each)? {
             complain(&format!("note: {note}"));
         }
         Ok(engines)

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::{check_distinct, or_usage};
-use crate::arena::{Contestant, Tuning, file_word};
+use crate::arena::{EngineConfig, Tuning, file_word};
 use crate::game::Spec;
 
 struct ParamFlag;
@@ -57,7 +57,7 @@ fn rate(text: &str) -> Result<f64> {
 impl Tune {
     pub fn run(self, game: &Spec) -> Result<bool> {
         or_usage(check_distinct(&[&self.out, &self.conditions.log]));
-        let engines = or_usage(Contestant::all(&vec![self.engine; 2], &[]));
+        let engines = or_usage(EngineConfig::all(&vec![self.engine; 2], &[]));
         let tuning = Tuning {
             setup: self.conditions.setup(game, engines, self.rounds)?,
             parameters: self.parameters.0,

@@ -8,12 +8,12 @@ use super::notation::side_name;
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{
-    Heuristics, Known, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Treatment, Visit,
+    Heuristics, Known, LateMove, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Visit,
 };
 use crate::learn::{Features, with_learned_term};
 use crate::search::tunables;
 
-// The hints, which also tell `treatment` what kind of move it has.
+// The hints, which also tell `late_move` what kind of move it has.
 const FORWARD_STEP: i32 = 3000;
 /// Across the one shortest path of the opponent that every wall that lengthens its way must cut.
 const BLOCKING_WALL: i32 = 1500;
@@ -117,6 +117,7 @@ impl<W: Squares> Quoridor<W> {
 }
 
 impl<W: Squares> Heuristics for Quoridor<W> {
+    const SCORE_SCALE: f64 = 200.0;
     const SELECTIVE: bool = true;
     const REDUCES_AT_ROOT: bool = true;
     const COSTLY_EVALUATION: bool = true;
@@ -195,21 +196,21 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     }
 
     #[inline]
-    fn treatment(&self, _mv: Move, visit: Visit) -> Treatment {
+    fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
         let Visit {
             hint, depth, rank, ..
         } = visit;
         let quiet = hint < OTHER_STEP;
         if quiet && rank as i32 >= PRUNING_RANK.get() + PRUNING_GROWTH.get() * depth * depth / 8 {
-            return Treatment::Skip;
+            return LateMove::Prune;
         }
         if hint == FORWARD_STEP || depth < 2 {
-            return Treatment::Reduce(0);
+            return LateMove::Reduce(0);
         }
         let lateness = (depth.ilog2() * (rank + 1).ilog2()) as i32 * LATE_REDUCTION.get();
         let plies = (lateness + i32::from(quiet) * QUIET_REDUCTION.get()) / 16
             + i32::from(hint == DISTANT_WALL);
-        Treatment::Reduce((plies - i32::from(visit.on_principal_variation)).max(0))
+        LateMove::Reduce((plies - i32::from(visit.on_principal_variation)).max(0))
     }
 
     #[inline]

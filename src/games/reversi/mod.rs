@@ -2,6 +2,7 @@
 
 mod board;
 mod classic;
+mod discs;
 mod eval;
 mod features;
 mod geometry;
@@ -22,12 +23,13 @@ mod tests;
 use anyhow::{Result, ensure};
 
 use super::Entry;
-use crate::engine::{Engine, GameEngine, Players};
+use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::io::input::quoted;
 use crate::learn::Learner;
 use crate::search::{Player, Solver};
-use board::{Board, Passing};
+use board::Board;
+use discs::Passing;
 use geometry::{Geometry, Shape};
 pub(super) use heuristics::TUNABLES;
 use kernel::{Kernel, Scalar};
@@ -145,6 +147,14 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
         };
     }
     engine(rules, Scalar::<u64>::new)
+}
+
+impl<K: Kernel> Abilities for Reversi<K> {
+    fn grid(&self) -> Option<Grid> {
+        let shape = self.board.geometry.shape;
+        let row = |rank| Vec::from_iter(shape.row(rank).map(|at| self.owner(shape.cell(at))));
+        (!shape.is_hexagon()).then(|| Grid((0..shape.span()).rev().map(row).collect()))
+    }
 }
 
 impl<K: Kernel> Players for Reversi<K> {

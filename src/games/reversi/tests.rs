@@ -3,7 +3,8 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::board::{Board, Discs, Passing};
+use super::board::Board;
+use super::discs::{Discs, Passing};
 use super::geometry::{Geometry, Shape};
 use super::kernel::{Kernel, Scalar};
 use super::rules::{PASS, Reversi};
@@ -240,7 +241,7 @@ fn solve<K: Kernel>(game: &Reversi<K>, goal: Goal, threads: usize) -> Vec<(Vec<S
     assert_eq!(verdict.variations.len(), game.legal_moves().len());
     let value = |score: Score| match score {
         Score::Proven { value, .. } => value as i32,
-        Score::Estimate(value) => value.signum(),
+        other => other.rank().signum(),
     };
     verdict
         .variations

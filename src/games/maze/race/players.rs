@@ -73,7 +73,7 @@ impl Player<Race> for Gambler {
         let is_lost = |best: &&Line| best.score.is_decisive() && best.score.rank() < 0;
         match (gamble, lines.first().filter(is_lost)) {
             (Some(mv), Some(best)) if best.moves[0] != mv => {
-                let score = Score::Estimate(best.score.rank());
+                let score = Score::Decided(best.score.rank());
                 job.conclude(
                     best.moves.len() as u32,
                     vec![Line {
@@ -97,9 +97,9 @@ struct Runner;
 impl Player<Race> for Runner {
     fn search(&mut self, race: &Race, job: &Job<'_>) -> Vec<Line> {
         let mut moves = job.moves.to_vec();
-        moves.sort_by_key(|&mv| match Action::of(mv) {
-            Action::Step(way) => race.field()[race.maze.step(race.mover(), way)],
-            Action::Block(_) | Action::Pass => FAR,
+        moves.sort_by_cached_key(|&mv| match Action::of(mv) {
+            Action::Step(way) => race.field()[race.maze.step(race.mover(), way)].into(),
+            Action::Block(_) | Action::Pass => i32::from(FAR),
         });
         let mut race = race.clone();
         let line = |mv: Move| {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::io::input::{Lines, is_utf16};
-use crate::io::output::Appender;
+use crate::io::journal::Journal;
 
 /// Checks that a header line is of this format and version.
 pub fn header(line: &str, format: &str, version: u64, what: &str) -> Result<Value> {
@@ -49,9 +49,9 @@ pub fn read<T>(
     Ok((contents, false))
 }
 
-pub struct Journal(Appender);
+pub struct JsonLines(Journal);
 
-impl Journal {
+impl JsonLines {
     /// Starts the file with `header`. If it has begun already, gives what `take_up` makes of it,
     /// which also says whether the last line breaks off. A file that is refused stays as it is.
     pub fn open<T>(
@@ -59,7 +59,7 @@ impl Journal {
         header: &impl Serialize,
         take_up: impl FnOnce() -> Result<(T, bool)>,
     ) -> Result<(Self, Option<T>)> {
-        let journal = Self(Appender::open(path)?);
+        let journal = Self(Journal::open(path)?);
         let attempt = || {
             // /dev/null and pipes hold nothing to resume.
             if !path.is_file() {
@@ -91,7 +91,8 @@ impl Journal {
     }
 }
 
-/// The length of the file up to its last line end, and the bytes after that.
+/// The length of the file up to its last line end, and the bytes after that. A long match's file
+/// may be too large to read whole.
 fn split_tail(path: &Path) -> Result<(u64, Vec<u8>)> {
     let mut source = BufReader::new(File::open(path)?);
     ensure!(

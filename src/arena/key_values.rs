@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::game::Kind;
 use crate::io::input::quoted;
 
-pub struct Words<'a>(Vec<(&'a str, &'a str)>);
+pub struct KeyValues<'a>(Vec<(&'a str, &'a str)>);
 
-impl<'a> Words<'a> {
+impl<'a> KeyValues<'a> {
     /// Refuses any key but the `known`, of which one that ends in a dot is a prefix.
     pub fn new(words: &'a [String], known: &[&str]) -> Result<Self> {
         let mut pairs: Vec<(&str, &str)> = Vec::new();

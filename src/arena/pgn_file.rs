@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::played::{Note, Played, Termination};
+use super::finished_game::{FinishedGame, MoveInfo, Termination};
 use super::runner::Outputs;
 use super::scoring::Count;
 use super::setup::Setup;
@@ -16,7 +16,7 @@ use crate::engine::Engine;
 use crate::game::{Side, Spec};
 use crate::games;
 use crate::io::input;
-use crate::io::output::Appender;
+use crate::io::journal::Journal;
 use crate::record::pgn::{self, Record, RecordedMove};
 
 /// The comment on a move of the opening.
@@ -63,7 +63,7 @@ impl Heading {
         }
     }
 
-    fn text(&self, game: &Played) -> Result<String> {
+    fn text(&self, game: &FinishedGame) -> Result<String> {
         let mut tags = vec![
             (
                 "Event",
@@ -109,7 +109,7 @@ impl Heading {
         Ok(record.text(self.starter(game)?))
     }
 
-    fn starter(&self, game: &Played) -> Result<Side> {
+    fn starter(&self, game: &FinishedGame) -> Result<Side> {
         let Some(fen) = &game.fen else {
             return Ok(Side::First);
         };
@@ -120,14 +120,14 @@ impl Heading {
 }
 
 /// A game, and the match that it is from.
-pub type Entry<'a> = (&'a Heading, &'a Played);
+pub type Entry<'a> = (&'a Heading, &'a FinishedGame);
 
-pub struct Archive(Appender);
+pub struct PgnFile(Journal);
 
-impl Archive {
+impl PgnFile {
     /// Opens the file for more games, and adds those of `played` that it lacks or breaks off in.
     pub fn open<'a>(path: &Path, played: impl Iterator<Item = Entry<'a>>) -> Result<Self> {
-        let file = Appender::open(path)?;
+        let file = Journal::open(path)?;
         let mut missing: Vec<String> =
             (played.map(|(heading, game)| heading.text(game))).collect::<Result<_>>()?;
         let last = match path.is_file() {
@@ -143,7 +143,7 @@ impl Archive {
         Ok(Self(file))
     }
 
-    pub fn append(&self, heading: &Heading, game: &Played) -> Result<()> {
+    pub fn append(&self, heading: &Heading, game: &FinishedGame) -> Result<()> {
         self.0.append(heading.text(game)?.as_bytes())
     }
 }
@@ -189,7 +189,7 @@ fn strike_off(path: &Path, missing: &mut Vec<String>) -> Result<Vec<u8>> {
 }
 
 /// The games of a file, checked against the rules, each with what it says about its match.
-pub fn read(path: &Path) -> Result<Vec<(Heading, Played)>> {
+pub fn read(path: &Path) -> Result<Vec<(Heading, FinishedGame)>> {
     let records = pgn::read(&input::read_text(Some(path))?)?;
     ensure!(!records.is_empty(), "there is no game in the file");
     let mut rules = None;
@@ -200,7 +200,10 @@ pub fn read(path: &Path) -> Result<Vec<(Heading, Played)>> {
 }
 
 /// `rules` keeps the game of one record open for the next.
-fn load(record: &Record, rules: &mut Option<(Spec, Box<dyn Engine>)>) -> Result<(Heading, Played)> {
+fn load(
+    record: &Record,
+    rules: &mut Option<(Spec, Box<dyn Engine>)>,
+) -> Result<(Heading, FinishedGame)> {
     let line = || format!("line {}", record.line);
     let spec = (record.game()?.context("the tag Game is missing")).with_context(line)?;
     let (_, engine) = match rules.take().filter(|(known, _)| *known == spec) {
@@ -227,7 +230,7 @@ fn load(record: &Record, rules: &mut Option<(Spec, Box<dyn Engine>)>) -> Result<
 }
 
 /// The id of the match, and the game that `engine` has replayed.
-fn played(record: &Record, engine: &dyn Engine) -> Result<(String, Played)> {
+fn played(record: &Record, engine: &dyn Engine) -> Result<(String, FinishedGame)> {
     let tag = |name| {
         record
             .tag(name)
@@ -259,7 +262,7 @@ fn played(record: &Record, engine: &dyn Engine) -> Result<(String, Played)> {
         .iter()
         .take_while(|mv| mv.comment.eq_ignore_ascii_case(BOOK))
         .count();
-    let game = Played {
+    let game = FinishedGame {
         number: number("GameNumber")?,
         round: number("Round")?,
         first: tag("White")?.to_owned(),
@@ -275,7 +278,7 @@ fn played(record: &Record, engine: &dyn Engine) -> Result<(String, Played)> {
         opening,
         moves: engine.history(),
         notes: (record.moves[opening..].iter())
-            .map(|mv| Note::from_comment(&mv.comment))
+            .map(|mv| MoveInfo::from_comment(&mv.comment))
             .collect(),
     };
     Ok((tag("Match")?.to_owned(), game))

@@ -12,8 +12,8 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use serde::{Deserialize, Serialize};
 
+use super::key_values::KeyValues;
 use super::setup::MAX_ENGINES;
-use super::words::Words;
 use crate::game::Spec;
 use crate::io::input::quoted;
 
@@ -114,7 +114,7 @@ impl fmt::Display for TimeControl {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Contestant {
+pub struct EngineConfig {
     pub name: String,
     /// This program, if there is none.
     pub cmd: Option<String>,
@@ -138,14 +138,14 @@ fn gtp_cannot_carry(key: &str) -> bool {
     matches!(key, "nodes" | "depth" | "plies") || key.starts_with("option.")
 }
 
-impl Contestant {
+impl EngineConfig {
     /// The engines of a match, each under a name of its own.
     pub fn all(engines: &[Vec<String>], each: &[String]) -> Result<Vec<Self>> {
         ensure!(
             engines.len() <= MAX_ENGINES,
             "a match has at most {MAX_ENGINES} engines"
         );
-        let each = Words::new(each, &KEYS).context("--each")?;
+        let each = KeyValues::new(each, &KEYS).context("--each")?;
         let mut all: Vec<Self> = Vec::new();
         for (number, words) in (1..).zip(engines) {
             let mut next = Self::new(words, &each).with_context(|| format!("engine {number}"))?;
@@ -163,9 +163,9 @@ impl Contestant {
 
     /// A note on each key in which an engine departs from `--each`, where fastchess would not.
     pub fn overrides(engines: &[Vec<String>], each: &[String]) -> Result<Vec<String>> {
-        let (each, mut notes) = (Words::new(each, &KEYS)?, Vec::new());
+        let (each, mut notes) = (KeyValues::new(each, &KEYS)?, Vec::new());
         for (number, words) in (1..).zip(engines) {
-            for (key, own) in Words::new(words, &KEYS)?.pairs() {
+            for (key, own) in KeyValues::new(words, &KEYS)?.pairs() {
                 notes.extend(each.text(key).filter(|shared| *shared != own).map(|shared| {
                     format!("engine {number} keeps its own {key}={own}; in fastchess, -each would make it {shared}")
                 }));
@@ -174,8 +174,8 @@ impl Contestant {
         Ok(notes)
     }
 
-    fn new(words: &[String], each: &Words<'_>) -> Result<Self> {
-        let mut words = Words::new(words, &KEYS)?;
+    fn new(words: &[String], each: &KeyValues<'_>) -> Result<Self> {
+        let mut words = KeyValues::new(words, &KEYS)?;
         words.inherit(each, |key| key == "proto");
         let proto = match words.choice("proto", &["uci", "ugi", "gtp"])?.as_deref() {
             Some("gtp") => Protocol::Gtp,
@@ -196,7 +196,7 @@ impl Contestant {
         Self::from_words(&words, proto)
     }
 
-    fn from_words(words: &Words<'_>, proto: Protocol) -> Result<Self> {
+    fn from_words(words: &KeyValues<'_>, proto: Protocol) -> Result<Self> {
         let text = |key| words.text(key).map(str::to_owned);
         let seconds = |key| anyhow::Ok(words.number(key, 0.001..=MAX_SECONDS)?.map(milliseconds));
         let has_no_clock = matches!(words.text("tc"), Some("inf" | "infinite"));
@@ -271,7 +271,7 @@ impl Contestant {
     }
 }
 
-fn name_in(words: &Words<'_>) -> Result<String> {
+fn name_in(words: &KeyValues<'_>) -> Result<String> {
     let program = || Path::new(words.text("cmd")?).file_stem()?.to_str();
     let name = words.text("name").or_else(program);
     let name = name.or(words.text("option.Strategy")).unwrap_or("anyply");

@@ -37,7 +37,7 @@ impl Ending {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Played {
+pub struct FinishedGame {
     pub number: u64,
     pub round: u64,
     pub first: String,
@@ -62,10 +62,10 @@ pub struct Played {
     pub opening: usize,
     pub moves: Vec<String>,
     /// One for each move after the opening.
-    pub notes: Vec<Note>,
+    pub notes: Vec<MoveInfo>,
 }
 
-impl Played {
+impl FinishedGame {
     pub fn opening(&self) -> Opening {
         Opening {
             fen: self.fen.clone(),
@@ -93,7 +93,7 @@ impl Played {
 
 /// What an engine said about its move, and how long it took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Note {
+pub struct MoveInfo {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cp: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,7 +105,7 @@ pub struct Note {
     pub ms: u64,
 }
 
-impl Note {
+impl MoveInfo {
     /// What a record's comment holds of a note.
     pub fn from_comment(comment: &str) -> Self {
         let score = alt((
@@ -135,7 +135,7 @@ impl Note {
 }
 
 /// The comment that chess tools expect: `+0.35/12 0.021s`.
-impl fmt::Display for Note {
+impl fmt::Display for MoveInfo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let score = match (self.mate, self.cp) {
             (Some(distance @ 1..), _) => Some(format!("+M{distance}")),
