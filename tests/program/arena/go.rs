@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::Bench;
 
 /// Black holds the three left columns but for a white stone at a3, which has a2 and a4 to breathe.
-/// With that stone Black loses by 2.5, and without it wins by 4.5.
-const POSITION: &str = "c1 d1 c2 d2 c3 d3 c4 d4 c5 d5 b3 a3";
+/// With that stone Black loses by 3.5, and without it wins by 4.5.
+const POSITION: &str = "c1 d1 c2 d2 c3 d3 c4 d4 c5 d5 b3 a3 b2 e2 b4 e4";
 
 fn engine(name: &str, commands: &str, variables: &str) -> String {
     format!("--engine name={name} proto=gtp cmd=env \"args={variables} sh GTP {commands} 0 pass\"")
@@ -50,7 +50,7 @@ fn dead_stones_are_agreed_on_played_out_or_reported() {
     let captor = engine("b", cleans, "DEAD=A3 CLEANUP='a2 a4'");
     let played_out = ending(&bench, &captor, &engine("w", cleans, ""));
     assert_eq!(gist(&played_out), json!(["1-0", "normal", null]));
-    let moves = &played_out["moves"].as_array().unwrap()[12..];
+    let moves = &played_out["moves"].as_array().unwrap()[16..];
     assert_eq!(moves, ["a2", "pass", "a4", "pass", "pass"]);
     assert_eq!(played_out["notes"].as_array().unwrap().len(), 5);
 
