@@ -2,13 +2,14 @@
 # The published mazes, the largest size, the drawings as other programs see them, and the race.
 apt_install time libxml2-utils
 
-"$ANYPLY" maze scen "$DATA/maze/arena.map.scen" | grep '^160 of 160 '
-"$ANYPLY" maze scen "$DATA/maze/maze512-32-9.map.scen" | grep '^8010 of 8010 '
-"$ANYPLY" maze route "$DATA/maze/example1.num" | grep -x 'length 84'
-"$ANYPLY" maze route "$DATA/maze/example2.num" | grep -x 'length 26'
-cmp "$DATA/maze/lab.txt" src/games/maze/lab.txt
-
-"$ANYPLY" maze route --svg "$DATA/maze/example1.num" | xmllint --noout -
+if has_data "maze: the Moving AI and micromouse mazes"; then
+  "$ANYPLY" maze scen "$DATA/maze/arena.map.scen" | grep '^160 of 160 '
+  "$ANYPLY" maze scen "$DATA/maze/maze512-32-9.map.scen" | grep '^8010 of 8010 '
+  "$ANYPLY" maze route "$DATA/maze/example1.num" | grep -x 'length 84'
+  "$ANYPLY" maze route "$DATA/maze/example2.num" | grep -x 'length 26'
+  cmp "$DATA/maze/lab.txt" src/games/maze/lab.txt
+  "$ANYPLY" maze route --svg "$DATA/maze/example1.num" | xmllint --noout -
+fi
 
 # `script` gives the robots a terminal.
 script -qec "stty cols 60 rows 8; '$ANYPLY' maze explore --robot remembering,flood-fill --delay 1" \

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The FFO endgame problems: the best score of 1 to 44, and every move's score in 1 to 19.
+has_data "reversi: the FFO endgame problems" || exit 0
 problems=$DATA/othello
 solve() { "$ANYPLY" solve --game othello "$@"; }
 

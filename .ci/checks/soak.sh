@@ -7,5 +7,6 @@ apt_install procps qemu-user
 nodes() { "$@" bench --json | python3 -c 'import json, sys; print(json.load(sys.stdin)["nodes"])'; }
 native=$(nodes "$ANYPLY")
 [[ $(nodes qemu-x86_64 -cpu Nehalem "$ANYPLY") == "$native" ]]
+has_data "soak: solved positions without AVX2" || exit 0
 head -n 100 "$DATA/connect4/Test_L2_R1" | qemu-x86_64 -cpu Nehalem "$ANYPLY" solve --check >/dev/null
 head -n 5 "$DATA/othello/fforum-1-19.obf" | qemu-x86_64 -cpu Nehalem "$ANYPLY" solve --game othello --check >/dev/null

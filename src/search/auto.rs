@@ -4,7 +4,7 @@ use super::solver::proven_depth;
 use super::{AlphaBeta, Budget, Goal, Job, Line, Player, Solver, Solving};
 use crate::game::Heuristics;
 
-/// Enough alpha-beta to have a sound move if the solver is stopped.
+/// Enough alpha-beta to have a sound move if the solver is stopped: some tens of milliseconds.
 const FALLBACK_NODES: u64 = 30_000;
 /// Proofs vary so much in size that one expected to be somewhat too large is worth a try.
 const OPTIMISM: f64 = 3.0;

@@ -67,6 +67,7 @@ impl Limits {
             // Every move until the next refill pays the overhead, less what the increment gives back.
             let reserve = overhead + overhead.saturating_sub(clock.increment) * (moves - 1).min(10);
             let usable = clock.remaining?.saturating_sub(reserve);
+            // One slow move must leave time for the rest, so it takes at most half of the clock.
             let ceiling = usable.mul_f64(if moves == 1 { 0.9 } else { 0.5 });
             let target = (usable / moves + clock.increment.mul_f64(0.75)).min(ceiling);
             Some(Allowance {

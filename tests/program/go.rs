@@ -210,3 +210,14 @@ fn a_depth_limit_ends_under_every_strategy() {
         assert_ne!(best_move("go:size=7", &script), "pass", "{strategy}");
     }
 }
+
+#[test]
+fn playouts_end_at_their_time_or_on_stop() {
+    let played = |line: &str| line.split(' ').nth(1).unwrap().parse::<u64>().unwrap();
+    assert_eq!(played(&reply("go", "playouts 4000000000 movetime 0\n")), 1);
+    let mut engine = crate::support::Conversation::start(&["--game", "go"]);
+    engine.send("playouts 4000000000\nisready");
+    engine.read_until("readyok");
+    engine.send("stop");
+    assert!(played(&engine.read_until("playouts ")[0]) < 4_000_000_000);
+}

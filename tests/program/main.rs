@@ -14,6 +14,7 @@ mod library;
 mod maze;
 mod protocol;
 mod quoridor;
+mod release;
 mod repetition;
 mod reversi;
 mod scene;

@@ -89,7 +89,7 @@ pub struct Go {
     pub side: Side,
     /// The passes in a row that led here.
     pub passes: u8,
-    /// The hash of the stones alone.
+    /// The Zobrist hash of the stones alone.
     pub stones_key: u64,
     pub history: History,
     pub moves: Vec<Point>,

@@ -9,7 +9,7 @@ use crate::game::Side;
 pub const FEATURES: usize = 12;
 
 /// Each feature's weight with no walls in hand, then what a full hand of the side's own adds to it,
-/// and what one of the opponent's does. `scripts/fit-quoridor.py` fits them to self-play.
+/// and what one of the opponent's does. They are a logistic regression on self-play on 9x9.
 pub const WEIGHTS: [(&str, [i32; 3]); FEATURES] = [
     ("path", [-110, 40, -21]),
     ("walls in hand", [308, -197, -94]),
@@ -80,9 +80,15 @@ impl<W: Squares> Position<W> {
         ]
     }
 
+    /// `standings` for callers that need no CPU features, compiled once for them all.
+    #[inline(never)]
+    pub fn plain_standings(&mut self, board: &Board<W>) -> [Standing; 2] {
+        self.standings(board)
+    }
+
     /// The derivative of the evaluation by each weight.
     pub fn inputs(mut self, board: &Board<W>) -> Vec<f64> {
-        let standings = self.standings(board);
+        let standings = self.plain_standings(board);
         let input = |index: usize| {
             let [own, other] = standings
                 .each_ref()

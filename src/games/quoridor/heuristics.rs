@@ -110,14 +110,14 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         if let Some(value) = self.learned_value() {
             return value;
         }
-        let standings = self.position.standings(&self.board);
+        let standings = self.position.plain_standings(&self.board);
         (0..FEATURES)
             .map(|feature| worth(&standings, feature))
             .sum()
     }
 
     fn terms(&mut self) -> Vec<Term> {
-        let standings = self.position.standings(&self.board);
+        let standings = self.position.plain_standings(&self.board);
         let count = |feature: usize, side: Side| match feature {
             0 => self.describe_path(side),
             1 => self.position.in_hand[side.index()].to_string(),
@@ -178,6 +178,8 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         })
     }
 
+    /// The cuts follow chess engines' usual forms: a count of moves that grows with the square of the
+    /// depth, and a reduction by log(depth) × log(rank). docs/benchmarks/quoridor.md has their gains.
     #[inline]
     fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
         let Visit {
@@ -195,6 +197,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         LateMove::Reduce((lateness + dullness - i32::from(visit.on_principal_variation)).max(0))
     }
 
+    /// About one step of path for each ply of depth.
     #[inline]
     fn futility_margin(&self, depth: i32) -> Option<i32> {
         (depth <= 4).then_some(100 * depth - 70)

@@ -101,7 +101,7 @@ fn engine<W: Squares>(board: Board<W>) -> Box<dyn Engine> {
 
 impl<W: Squares> Abilities for Quoridor<W> {
     fn evaluation_inputs(&self) -> Option<Vec<f64>> {
-        Some(self.position.inputs(&self.board).to_vec())
+        Some(self.position.inputs(&self.board))
     }
 }
 

@@ -50,6 +50,7 @@ pub struct Position<W> {
     pub walls: Walls<W>,
     pub pawns: Pawns,
     pub in_hand: [u16; 2],
+    /// The Zobrist hash of the walls.
     wall_key: u64,
     /// Found when first needed, and kept until a move disturbs them.
     routes: [Option<Route<W>>; 2],

@@ -1,4 +1,5 @@
-//! The evaluation's weights, in hundredths of a disc. `scripts/fit-reversi.py` prints each table.
+//! The evaluation's weights, in hundredths of a disc: a ridge regression on self-play, which
+//! docs/games/reversi.md describes.
 
 use super::discs::Passing;
 use super::geometry::Shape;

@@ -72,7 +72,7 @@ impl Ordering {
         }
     }
 
-    /// The nearer a value is to the limit, the less it moves towards it.
+    /// History gravity: the nearer a value is to the limit, the less it moves towards it.
     fn nudge(&mut self, mv: Move, side: Side, bonus: i32) {
         let slot = &mut self.history[usize::from(mv.0) % HISTORY_SLOTS][side.index()];
         *slot += (bonus - i32::from(*slot) * bonus.abs() / HISTORY_LIMIT) as i16;

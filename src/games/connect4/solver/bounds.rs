@@ -118,7 +118,8 @@ impl<W: Word, L: Lines<W>> Judge<W, L> {
         }
     }
 
-    /// The most that the mover can get if the opponent only ever follows it up.
+    /// The most that the mover can get if the opponent only ever follows it up: the rules claimeven
+    /// and baseinverse of Victor Allis (1988).
     ///
     /// Answering each disc with one on top of it wins the opponent every second cell of a column,
     /// up to the top. Columns with an odd number of empty cells are taken in pairs: a first disc in

@@ -9,6 +9,8 @@ use crate::game::{Move, Rules};
 use crate::platform::bits::Word;
 use crate::search::{Goal, Job, PlainAlphaBeta, Player, Solution};
 
+// These numbers are plain guesses at a human opponent, and were not tuned.
+
 /// The plies of the search that says which replies look good.
 const GLANCE: u32 = 6;
 /// A reply that looks this much worse is e times less likely.

@@ -57,7 +57,7 @@ impl<W: Word> Ordering<W> {
         }
     }
 
-    /// The promise of dropping a disc on `cell`, after which the mover has `threats`.
+    /// The priority of dropping a disc on `cell`, after which the mover has `threats`.
     #[inline(always)]
     pub fn priority(&self, board: &Board<W>, node: &Node<W>, cell: W, threats: W) -> i32 {
         let (side, index) = (side(node), cell.lowest() as usize % 128);

@@ -13,7 +13,7 @@ use crate::platform::bits::Word;
 use crate::platform::cpu::Isa;
 use crate::search::{Bounds, Budget, BusyNodes, Claim, Goal, Job, Meter, mtdf};
 
-/// Smaller positions are solved sooner than threads can agree on them.
+/// With fewer empty cells, a search ends too soon for sharing it among threads to pay.
 const SHARED_FROM_EMPTY: i32 = 25;
 /// The nodes between two looks at whether another thread has made this one's work needless.
 const OVERTAKE_INTERVAL: u64 = 32;
@@ -228,7 +228,8 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             }
         }
 
-        // Ranking the moves first gives their table entries time to load.
+        // Enhanced transposition cutoffs follow. Ranking the moves first gives
+        // their table entries time to load.
         let mut ranks = Children::<i32>::new();
         for (index, child) in children.iter().enumerate() {
             let priority =

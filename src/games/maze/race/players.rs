@@ -10,7 +10,7 @@ use crate::engine::Players;
 use crate::game::{Heuristics, Move, Rules};
 use crate::search::{AlphaBeta, Job, Line, Player, Score, Solver};
 
-/// The second opinion's part of the budget, and its bound where the budget has none.
+/// The gamble's own search gets this share of the budget, and at most this many nodes.
 const GAMBLE_SHARE: f64 = 0.25;
 const GAMBLE_NODES: u64 = 20_000;
 

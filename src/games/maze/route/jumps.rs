@@ -1,5 +1,5 @@
-//! Jump-point search in eight directions. Of equally short routes it follows only the one that takes
-//! its diagonals first, so it need stop only where a wall ends beside the way.
+//! Jump-point search (Harabor and Grastien, 2011). Of equally short routes it follows only the one
+//! that takes its diagonals first, so it need stop only where a wall ends beside the way.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -51,6 +51,7 @@ impl<W: Squares> ExactSolver<W> {
 }
 
 impl<W: Squares> Solver<Quoridor<W>> for ExactSolver<W> {
+    /// The layouts of walls still to come, times the rounds of a layer: about one for each square.
     fn expected_nodes(&self, game: &Quoridor<W>) -> f64 {
         let [white, black] = game.position.in_hand.map(u32::from);
         let mut slots = f64::from(self.board.free_slots(&game.position.walls).count());
@@ -65,6 +66,7 @@ impl<W: Squares> Solver<Quoridor<W>> for ExactSolver<W> {
         layers * f64::from(self.board.squares.count())
     }
 
+    /// A round handles a row of bits for each square, and a thread about 20 million rows a second.
     fn nodes_per_second(&self) -> f64 {
         2e7 / f64::from(self.board.squares.count())
     }
