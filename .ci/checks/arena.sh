@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # Matches against two GTP engines, and job arrays on a Slurm of one node.
 apt_install gnugo grhino jq slurmctld slurmd slurm-client
-cmp "$DATA/match-statistics.tsv" tests/data/match-statistics.tsv
+if has_data "arena: the table of match statistics"; then
+  cmp "$DATA/match-statistics.tsv" tests/data/match-statistics.tsv
+fi
 
 finishes_cleanly() {
   "$ANYPLY" match --engine nodes=500 "$@" --rounds 1 --json |
