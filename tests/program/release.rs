@@ -141,8 +141,8 @@ fn bench_has_these_node_counts() {
         Vec::from_iter(counts),
         [
             ("connect4", 1_287_189),
-            ("quoridor", 21_326),
-            ("quoridor8", 14_824),
+            ("quoridor", 14_123),
+            ("quoridor8", 9751),
             ("hexreversi", 27_716),
             ("othello", 45_547),
             ("go", 2000),

@@ -24,20 +24,21 @@ const NARROWING_WALL: i32 = 500;
 const NEARBY_WALL: i32 = 0;
 const DISTANT_WALL: i32 = -1000;
 
+// The values are from `anyply tune`: see docs/benchmarks/matches.md.
 tunables! {
     /// The least depths at which walls of these kinds are tried.
     NEARBY_DEPTH = ("QuoridorNearbyDepth", 2, 8);
-    DISTANT_DEPTH = ("QuoridorDistantDepth", 5, 16);
+    DISTANT_DEPTH = ("QuoridorDistantDepth", 7, 16);
     /// Late-move pruning skips quiet walls from this rank on, plus so many eighths of depth squared.
-    PRUNING_RANK = ("QuoridorPruningRank", 6, 30);
-    PRUNING_GROWTH = ("QuoridorPruningGrowth", 16, 64);
+    PRUNING_RANK = ("QuoridorPruningRank", 0, 30);
+    PRUNING_GROWTH = ("QuoridorPruningGrowth", 30, 64);
     /// Late-move reductions, in sixteenths of a ply: for log depth × log rank, and for a quiet wall.
-    LATE_REDUCTION = ("QuoridorLateReduction", 8, 32);
-    QUIET_REDUCTION = ("QuoridorQuietReduction", 16, 64);
+    LATE_REDUCTION = ("QuoridorLateReduction", 11, 32);
+    QUIET_REDUCTION = ("QuoridorQuietReduction", 18, 64);
     /// The futility margin at depth 1, and what each further ply adds.
-    FUTILITY_MARGIN = ("QuoridorFutilityMargin", 30, 300);
-    FUTILITY_GROWTH = ("QuoridorFutilityGrowth", 100, 300);
-    PROBCUT_MARGIN = ("QuoridorProbCutMargin", 80, 300);
+    FUTILITY_MARGIN = ("QuoridorFutilityMargin", 92, 300);
+    FUTILITY_GROWTH = ("QuoridorFutilityGrowth", 22, 300);
+    PROBCUT_MARGIN = ("QuoridorProbCutMargin", 65, 300);
 }
 
 impl<W: Squares> Quoridor<W> {
