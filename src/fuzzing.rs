@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::arena::{self, Adjudication, EngineConfig, OpeningSource, Shard, Sprt};
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
 use crate::io::input::{self, Lines};
-use crate::learn::{Evaluation, Training};
+use crate::learn::data::Reader;
+use crate::learn::{Evaluation, Run, Training};
 use crate::protocol::{self, gtp};
 use crate::record::{Format, RecordedGame};
 use crate::scene::Viewpoint;
@@ -274,8 +275,36 @@ fn results(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// Go's network, and the games that it is fitted to.
+fn stored_for_go(bytes: &[u8]) -> Result<()> {
+    let mut engine = games::open(&"go:size=3".parse()?)?;
+    if bytes.starts_with(b"anyply network") {
+        let file = Scratch::new(
+            "network",
+            &[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat(),
+        );
+        engine.set_evaluation(&Evaluation::File(file.0.clone()))?;
+        return look_at(engine.as_mut(), &quick_options());
+    }
+    let (file, start) = (
+        Scratch::new("games", bytes),
+        engine.graph_game().context("no network")?,
+    );
+    Reader::each_game(&file.0, &mut |game| {
+        start.observe_after(&start.numbered(game)?.plies);
+        Ok(())
+    })
+    .map(drop)
+}
+
 /// Weights, checkpoints, books and their journals, all for one tiny game.
 fn stored(bytes: &[u8]) -> Result<()> {
+    if [&b"anyply network"[..], b"anyply selfplay", b"{\"version"]
+        .iter()
+        .any(|start| bytes.starts_with(start))
+    {
+        return stored_for_go(bytes);
+    }
     let mut engine = games::open(&"connect4:size=3x3,connect=3".parse()?)?;
     if !bytes.starts_with(b"anyply ") {
         let file = Scratch::new("journal", bytes);
@@ -288,7 +317,7 @@ fn stored(bytes: &[u8]) -> Result<()> {
     );
     let mut options = quick_options();
     if let Some(learner) = engine.learner().filter(|_| bytes.starts_with(b"anyply c")) {
-        let mut training = Training::new(learner, None, 0);
+        let mut training = Training::new(learner, None, 0, Box::new(|_| Ok(())));
         training.resume(&file.0)?;
         training.status();
     } else if options.load_book(engine.books(), &file.0).is_err() {

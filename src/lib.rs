@@ -19,6 +19,7 @@ mod protocol;
 mod record;
 mod scene;
 mod search;
+mod selfplay;
 mod terminal;
 
 pub use api::{Analysis, Engine, Error, Game, Limit, Score, run_with};

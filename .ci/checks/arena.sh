@@ -81,3 +81,11 @@ await queue_is_empty
 "$ANYPLY" match "${match[@]}" --out "$cluster/whole.jsonl" 2>/dev/null | diff - "$cluster/match/report.txt"
 diff <(games "$cluster/whole.jsonl") <(games "$cluster"/match/shard-*.jsonl)
 cat "$cluster/match/report.txt"
+
+selfplay=(selfplay --game 'go:size=4' --games 12 --nodes 4)
+scripts/slurm-match 2 "$cluster/data" --time=5 -- "${selfplay[@]}"
+await queue_is_empty
+"$ANYPLY" "${selfplay[@]}" --shard 2/2 --out "$cluster/second.games"
+cmp "$cluster/second.games" "$cluster/data/shard-2.games"
+"$ANYPLY" train --game go --data "$cluster"/data/shard-*.games --minutes 0.01 --rounds 0 --json \
+  --out "$cluster/network" | jq -e '.games == 12'

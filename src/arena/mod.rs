@@ -2,7 +2,7 @@
 
 mod adjudication;
 mod check;
-mod driver;
+pub mod driver;
 mod engine_config;
 #[cfg(feature = "gui")]
 mod exhibition;
@@ -49,4 +49,5 @@ pub use schedule::{Format, Shard};
 pub use selection::Selection;
 pub use setup::Setup;
 pub use sprt::Sprt;
+pub use supervisor::Supervisor;
 pub use tune::Tuning;

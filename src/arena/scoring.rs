@@ -39,12 +39,13 @@ impl Count {
     pub fn without(board: &dyn Engine, marked: Vec<String>) -> Result<Self> {
         let viewpoint = Viewpoint {
             marked,
+            is_marked: true,
             ..Viewpoint::default()
         };
         Self::new(board, &viewpoint)
     }
 
-    /// With the stones taken off that the referee's own playouts find dead.
+    /// With the stones taken off that the referee's own network finds dead.
     pub fn estimate(board: &dyn Engine) -> Result<Self> {
         let viewpoint = Viewpoint {
             guess: true,

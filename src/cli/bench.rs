@@ -2,27 +2,64 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
+use crate::learn::{Evaluation, graph};
 use crate::search::{Limits, Signals};
+use crate::selfplay::{OwnSearch, Schedule};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Time Go's network alone, beside what the core can multiply
+    #[arg(long)]
+    network: bool,
 }
 
 fn rate(nodes: u64, time: Duration) -> u64 {
     (nodes as f64 / time.as_secs_f64().max(1e-6)) as u64
 }
 
+/// In the positions of one quick game.
+fn time_network(spec: Spec, as_json: bool) -> Result<bool> {
+    let mut engine = games::open(&spec)?;
+    let start = engine.graph_game().context("only Go has such a network")?;
+    let schedule = Schedule {
+        boards: &[spec],
+        seed: 0,
+    };
+    let (game, _) = schedule.play(1, &mut OwnSearch::new(2, Evaluation::BuiltIn))?;
+    let plies = start.numbered(game)?.plies;
+    let positions = Vec::from_iter((0..plies.len()).map(|ply| start.observe_after(&plies[..ply])));
+    let network = start.network().context("there is no network")?;
+    let speed = graph::measure(network, start.topology(), &positions);
+    let share = speed.peak_multiply_adds.map(|peak| {
+        let percent = 100.0 * speed.multiply_adds as f64 / peak as f64;
+        format!(", {percent:.0}% of the core's {:.1}", peak as f64 / 1e9)
+    });
+    say(&match as_json {
+        true => serde_json::to_string(&speed)?,
+        false => format!(
+            "{} evaluations and {:.1} billion multiply-adds a second{}",
+            speed.evaluations,
+            speed.multiply_adds as f64 / 1e9,
+            share.unwrap_or_default()
+        ),
+    });
+    Ok(true)
+}
+
 pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
+    if arguments.network {
+        return time_network(only.cloned().unwrap_or(Spec::named("go")), arguments.json);
+    }
     let specs: Vec<Spec> = match only {
         Some(spec) => vec![spec.clone()],
         None => games::all()

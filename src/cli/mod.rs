@@ -13,6 +13,7 @@ mod maze;
 mod play;
 mod render;
 mod resources;
+mod selfplay;
 mod solve;
 mod train;
 
@@ -60,6 +61,8 @@ enum Command {
     Gtp(gtp::Arguments),
     /// Show, route, explore and generate mazes
     Maze(maze::Arguments),
+    /// Write labelled positions to learn from
+    Selfplay(selfplay::Arguments),
     /// Learn an evaluation by self-play
     Train(train::Arguments),
     /// Write a position as SVG
@@ -114,6 +117,7 @@ fn execute(arguments: Arguments) -> Result<bool> {
         Some(Command::Arena(command)) => arena::run(given.as_ref(), command),
         Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),
         Some(Command::Maze(arguments)) => maze::run(given.as_ref(), &arguments),
+        Some(Command::Selfplay(arguments)) => selfplay::run(&game, &arguments),
         Some(Command::Train(arguments)) => train::run(&game, &arguments),
         #[cfg(feature = "gui")]
         Some(Command::Gui(arguments)) => gui::run(given.as_ref(), &arguments),

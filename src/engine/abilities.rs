@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::game::Side;
+use crate::game::{Move, Side};
 use crate::io::input::quoted;
 use crate::search::Books;
 
@@ -56,14 +56,22 @@ pub trait GoBoard {
     /// The number of points.
     fn size(&self) -> usize;
 
+    /// Their names; on a grid, row by row from the top.
+    fn points(&self) -> Vec<String>;
+
     /// The width and the height, if the graph is a grid, with or without seams.
     fn dimensions(&self) -> Option<(usize, usize)>;
 
     fn neighbours(&self, point: &str) -> Result<Vec<String>>;
 
+    /// The move on a point, or the pass, whether or not it is legal now.
+    fn move_at(&self, point: &str) -> Result<Move>;
+
     fn stones(&self, side: Side) -> Vec<String>;
 
     fn komi(&self) -> f64;
+
+    fn scoring(&self) -> Scoring;
 
     /// Each point with its expected owner, from 1 for Black to −1 for White.
     fn ownership(&self) -> Vec<(String, f32)>;
@@ -84,6 +92,32 @@ pub trait GoBoard {
 
     /// On an error nothing changes.
     fn edit(&mut self, edit: Edit<'_>) -> Result<()>;
+}
+
+/// Go's parameter `rules`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scoring {
+    /// With nothing for a handicap, as Tromp and Taylor have it.
+    Area,
+    /// Area, and a point to White for each handicap stone.
+    Chinese,
+    /// Territory and prisoners.
+    Japanese,
+    /// Area, and a point to White for each handicap stone but the first.
+    Aga,
+}
+
+impl Scoring {
+    pub const ALL: [Self; 4] = [Self::Area, Self::Chinese, Self::Japanese, Self::Aga];
+    pub const NAMES: [&str; 4] = ["area", "chinese", "japanese", "aga"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        (Self::ALL.into_iter()).find(|rules| rules.name().eq_ignore_ascii_case(name))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +154,8 @@ pub enum Edit<'a> {
     Turn(Side),
     /// Plays a move for either side that any common rule set allows.
     Play(Side, &'a str),
+    /// Says how many of Black's stones are a handicap, which some rules give White points for.
+    Handicap(u16),
     /// Puts a side's piece on each named point, or clears it.
     Pieces(&'a [(String, Option<Side>)]),
 }

@@ -16,7 +16,9 @@ mod state;
 
 use anyhow::Result;
 
-pub use abilities::{Abilities, Edit, GoBoard, Grid, MazeGenerator, Playouts, StoneStatus};
+pub use abilities::{
+    Abilities, Edit, GoBoard, Grid, MazeGenerator, Playouts, Scoring, StoneStatus,
+};
 pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
@@ -26,6 +28,7 @@ pub use state::{GameState, split_position};
 
 pub use crate::game::MAX_GAME_PLIES;
 use crate::game::{Outcome, Side, Term, View};
+use crate::learn::graph::GraphGame;
 use crate::learn::{Evaluation, Learner};
 use crate::scene::{Scene, Viewpoint};
 use crate::search::{Books, Limits, Signals};
@@ -122,6 +125,11 @@ pub trait Searcher {
         None
     }
 
+    /// The position, if a graph network plays the game.
+    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
+        None
+    }
+
     /// On an error nothing changes.
     fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
         refuse_weights(evaluation)
@@ -131,7 +139,7 @@ pub trait Searcher {
 fn refuse_weights(evaluation: &Evaluation) -> Result<()> {
     anyhow::ensure!(
         !matches!(evaluation, Evaluation::File(_)),
-        "this game takes no weights; Connect Four, Quoridor and Reversi do"
+        "this game takes no weights; Connect Four, Go, Quoridor and Reversi do"
     );
     Ok(())
 }

@@ -63,6 +63,8 @@ pub struct Options {
     pub seed: u64,
     pub selective: bool,
     pub trace: bool,
+    /// Whether reports tell who will own each point.
+    pub ownership: bool,
     pub own_book: bool,
     /// Takes the place of the built-in book, in the game that it is for.
     pub book_file: Option<Arc<Book>>,
@@ -80,6 +82,7 @@ impl Default for Options {
             seed: 0,
             selective: true,
             trace: false,
+            ownership: false,
             own_book: true,
             book_file: None,
         }

@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::Strategy;
 use crate::game::{Heuristics, Notation};
 use crate::learn::Learner;
-use crate::search::{
-    AlphaBeta, Auto, Goal, Greedy, MonteCarlo, Player, RandomMover, Solver, Solving,
-};
+use crate::learn::graph::GraphGame;
+use crate::search::mcts::{MonteCarlo, Playouts, Uct};
+use crate::search::{AlphaBeta, Auto, Goal, Greedy, Player, RandomMover, Solver, Solving};
 
 /// The players that a game brings itself. Each may use `bytes` of memory.
 pub trait Players: Heuristics + Notation {
@@ -27,6 +27,11 @@ pub trait Players: Heuristics + Notation {
 
     /// The game itself, if its evaluation can be trained.
     fn learner(&mut self) -> Option<&mut dyn Learner> {
+        None
+    }
+
+    /// The game itself, if a graph network plays it.
+    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
         None
     }
 
@@ -51,7 +56,7 @@ impl Role {
         Ok(match self {
             Self::Play(Strategy::Auto) => game.strongest(bytes)?,
             Self::Play(Strategy::AlphaBeta) => Box::new(AlphaBeta::new(bytes)?),
-            Self::Play(Strategy::MonteCarlo) => Box::new(MonteCarlo { bytes }),
+            Self::Play(Strategy::MonteCarlo) => Box::new(MonteCarlo::new(Uct, Playouts, bytes)?),
             Self::Play(Strategy::Hybrid) => Box::new(AlphaBeta::new(bytes)?.with_playouts()),
             Self::Play(Strategy::Classic) => game.classic(bytes)?,
             Self::Play(Strategy::Greedy) => Box::new(Greedy),

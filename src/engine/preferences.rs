@@ -47,7 +47,7 @@ pub struct Preferences {
 
 impl Preferences {
     /// The name, kind and default of each option but the two that name the game.
-    pub fn declared() -> [(&'static str, Kind, String); 14] {
+    pub fn declared() -> [(&'static str, Kind, String); 15] {
         let usual = Options::default();
         let spin = |name, min, max, value: u64| (name, Kind::Integer(min, max), value.to_string());
         let check = |name, value: bool| (name, Kind::Flag, value.to_string());
@@ -67,6 +67,7 @@ impl Preferences {
             file(BOOK_FILE),
             check("Selective", usual.selective),
             check("Trace", usual.trace),
+            check("Ownership", usual.ownership),
             file(LOG_FILE),
         ]
     }
@@ -109,6 +110,7 @@ impl Preferences {
             "Seed" => options.seed = number,
             "Selective" => options.selective = flag,
             "Trace" => options.trace = flag,
+            "Ownership" => options.ownership = flag,
             "OwnBook" => options.own_book = flag,
             BOOK_FILE => options.load_book(engine.books(), path(value).as_ref())?,
             EVAL_FILE => {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crate::search::{Bounds, Score, Trace};
+use crate::search::{Bounds, Findings, Score, Tally, Trace};
 
 pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
 pub enum Event<'a> {
-    Info(&'a Info),
+    Info(&'a Info<'a>),
     /// A proof is under way.
     Proving {
         nodes: u64,
@@ -21,7 +21,7 @@ pub enum Event<'a> {
 
 /// The state of a search.
 #[derive(Clone, Debug)]
-pub struct Info {
+pub struct Info<'a> {
     pub depth: u32,
     pub selective_depth: u32,
     pub nodes: u64,
@@ -30,6 +30,8 @@ pub struct Info {
     /// The number of players, who move in turn.
     pub plies_per_move: u32,
     pub variations: Vec<Variation>,
+    /// See `Findings`. Empty unless the option `Ownership` asks for it.
+    pub ownership: &'a [f32],
 }
 
 /// A move with its expected continuation; `moves` is never empty.
@@ -37,6 +39,7 @@ pub struct Info {
 pub struct Variation {
     pub score: Score,
     pub moves: Vec<String>,
+    pub tally: Option<Tally>,
 }
 
 /// The result of a search.
@@ -46,7 +49,6 @@ pub struct Verdict {
     pub choice: Vec<String>,
     /// The moves that got a score, best first.
     pub variations: Vec<Variation>,
-    /// The playouts that each move had, if the player counts them.
-    pub visits: Vec<(String, u64)>,
+    pub findings: Option<Findings>,
     pub nodes: u64,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicU64;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rand::{RngExt, SeedableRng};
 
 use super::players::Role;
@@ -11,9 +11,12 @@ use super::{
     Strategy, Variation, Verdict, skill,
 };
 use crate::game::{Move, PASS, Random, Term, View};
+use crate::learn::graph::{GraphGame, Judge};
 use crate::learn::{Evaluation, Learner};
 use crate::scene::Scenery;
-use crate::search::{Budget, Job, Limits, Line, MAX_DEPTH, Player, Progress, Signals};
+use crate::search::{
+    Budget, Findings, Job, Limits, Line, MAX_DEPTH, Player, Progress, Restriction, Signals,
+};
 
 /// The one player that holds the memory budget.
 pub struct Seat<G> {
@@ -53,19 +56,20 @@ impl<G: Players + Abilities + View + Scenery> GameEngine<G, Seat<G>> {
 /// Names moves that are played in turn from the root. With this, reporting is compiled only once.
 type Names<'a> = &'a (dyn Fn(&[Move]) -> Vec<String> + Sync);
 
-fn variations(names: Names<'_>, lines: &[Line]) -> Vec<Variation> {
-    let named = |line: &Line| Variation {
+fn variations(names: Names<'_>, lines: &[Line], findings: Option<&Findings>) -> Vec<Variation> {
+    let named = |(rank, line): (usize, &Line)| Variation {
         score: line.score,
         moves: names(&line.moves),
+        tally: findings.and_then(|findings| findings.tallies.get(rank).copied()),
     };
-    lines.iter().map(named).collect()
+    lines.iter().enumerate().map(named).collect()
 }
 
 fn relay(
     names: Names<'_>,
     progress: Progress<'_>,
     budget: Budget<'_>,
-    shown: usize,
+    options: &Options,
     listener: Listener<'_>,
 ) {
     let (nodes, elapsed) = (budget.nodes(), budget.elapsed());
@@ -76,14 +80,20 @@ fn relay(
             elapsed,
             bounds,
         }),
-        Progress::Lines(report) => listener(Event::Info(&Info {
+        Progress::Lines(report, findings) => listener(Event::Info(&Info {
             depth: report.depth,
             selective_depth: report.selective_depth,
             nodes,
             elapsed,
             table_permille: report.table_permille,
             plies_per_move: 2,
-            variations: variations(names, &report.lines[..shown.min(report.lines.len())]),
+            variations: variations(
+                names,
+                &report.lines[..options.multi_pv.min(report.lines.len())],
+                findings,
+            ),
+            ownership: (findings.filter(|_| options.ownership))
+                .map_or(&[], |findings| &findings.ownership),
         })),
     }
 }
@@ -99,10 +109,12 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let nodes = AtomicU64::new(0);
         let budget = Budget::new(signals, &nodes);
         let (state, game) = (&self.state, &self.state.game);
-        let moves = state.moves_among(&limits.search_moves)?;
+        let mut moves = state.moves_among(&limits.search_moves)?;
         if moves.is_empty() {
             return Ok(Verdict::default());
         }
+        moves.retain(|&mv| Restriction::permit(&limits.restrictions, game.side_to_move(), 0, mv));
+        ensure!(!moves.is_empty(), "allow and avoid leave no legal move");
         let mut random = self.searcher.next_random(options.seed);
         let names: Names<'_> = &|moves| state.names(moves);
 
@@ -128,6 +140,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let fewest_lines = if weakened { skill::CANDIDATES } else { 1 };
         let job = Job {
             moves: &moves,
+            restrictions: &limits.restrictions,
             lines: options.multi_pv.max(fewest_lines).min(moves.len()),
             depth: forced.then_some(1).or(depth.map(|depth| depth.max(1))),
             budget,
@@ -136,26 +149,25 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             selective: options.selective && !limits.full_width,
             trace: options.trace,
             book: options.book(game.books().filter(|_| uses_book)),
-            listener: &|progress| relay(names, progress, budget, options.multi_pv, listener),
+            listener: &|progress| relay(names, progress, budget, options, listener),
         };
         let player = self.searcher.player(game, role, options.hash_mib)?;
-        let lines = player.search(game, &job);
+        let (lines, findings) = (player.search(game, &job), player.findings());
 
         let chosen = if weakened {
             let is_pass = |mv| game.move_name(mv) == PASS;
             let handicap = skill::Handicap::at(options.skill, G::SURE_FOOTED, G::SCORE_SCALE);
-            handicap.choose(&moves, &lines, &is_pass, &mut random)
+            let tallies = findings
+                .as_ref()
+                .map_or(&[][..], |findings| &findings.tallies);
+            handicap.choose(&moves, (&lines, tallies), &is_pass, &mut random)
         } else {
             lines.first().map(|line| line.moves.clone())
         };
-        let mut visits = Vec::new();
-        for (mv, count) in player.visits() {
-            visits.push((game.move_name(mv), count));
-        }
         Ok(Verdict {
             choice: names(&chosen.unwrap_or_else(|| vec![likeliest(game, &moves)])),
-            variations: variations(names, &lines),
-            visits,
+            variations: variations(names, &lines, findings.as_ref()),
+            findings,
             nodes: budget.nodes(),
         })
     }
@@ -180,13 +192,23 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         self.start.learner()
     }
 
+    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
+        self.state.game.graph_game()
+    }
+
     fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
-        let (Some(start), Some(game)) = (self.start.learner(), self.state.game.learner()) else {
+        let (start, game) = (&mut self.start, &mut self.state.game);
+        if let (Some(start), Some(game)) = (start.learner(), game.learner()) {
+            let model = start.load(evaluation)?;
+            start.set_model(model.clone());
+            game.set_model(model);
+        } else if let (Some(start), Some(game)) = (start.graph_game(), game.graph_game()) {
+            let judge = Judge::load(evaluation)?;
+            start.set_judge(judge.clone());
+            game.set_judge(judge);
+        } else {
             return super::refuse_weights(evaluation);
-        };
-        let model = start.load(evaluation)?;
-        start.set_model(model.clone());
-        game.set_model(model);
+        }
         // The tables hold values of the evaluation before.
         self.searcher.player = None;
         Ok(())

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::game::{Move, Random};
-use crate::search::{Line, Score};
+use crate::search::{Line, Score, Tally};
 
 pub const FULL_STRENGTH: u32 = 20;
 
@@ -13,6 +13,11 @@ pub const CANDIDATES: usize = 4;
 
 /// The share of level 0's moves that are drawn by lot.
 const MOST_SLIPS: f64 = 0.4;
+
+/// Where there is a learned policy, the level from which every move is the search's.
+const UNHURRIED: u32 = 16;
+/// No level plays a move with a smaller prior.
+const FAINTEST: f32 = 2e-4;
 
 /// Five levels give about nine times the nodes, on top of those that one look at `moves` takes.
 pub fn node_limit(level: u32, moves: usize, node_cost: f64) -> u64 {
@@ -32,6 +37,9 @@ pub struct Handicap {
     slips: f64,
     /// A move that scores this much less is e times less likely.
     temperature: f64,
+    /// The share of the moves that are drawn from a learned policy, and the power that it is raised to.
+    intuition: f64,
+    sharpness: f64,
 }
 
 impl Handicap {
@@ -40,6 +48,8 @@ impl Handicap {
         Self {
             slips: MOST_SLIPS * weakness(level, sure_footed),
             temperature: scale * weakness(level, FULL_STRENGTH),
+            intuition: (f64::from(UNHURRIED.saturating_sub(level)) / 6.0).min(1.0),
+            sharpness: 0.15 * libm::pow(1.25, level.into()),
         }
     }
 
@@ -47,7 +57,7 @@ impl Handicap {
     pub fn choose(
         &self,
         moves: &[Move],
-        lines: &[Line],
+        (lines, tallies): (&[Line], &[Tally]),
         is_pass: &dyn Fn(Move) -> bool,
         random: &mut Random,
     ) -> Option<Vec<Move>> {
@@ -56,7 +66,17 @@ impl Handicap {
         if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
             return Some(best.moves.clone());
         }
-        if random.random_bool(self.slips) {
+        // A learned policy errs as people do, with moves that look right.
+        if tallies.first().is_some_and(|tally| tally.lead.is_some()) {
+            if random.random_bool(self.intuition) {
+                let real = Vec::from_iter(tallies.iter().filter(|tally| !is_pass(tally.mv)));
+                let weight = |tally: &&Tally| {
+                    libm::pow((tally.prior - FAINTEST).max(0.0).into(), self.sharpness)
+                };
+                let drawn = real.choose_weighted(random, weight).ok();
+                return Some(drawn.map_or_else(|| best.moves.clone(), |tally| vec![tally.mv]));
+            }
+        } else if random.random_bool(self.slips) {
             let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
             return real.choose(random).map(|&mv| vec![mv]);
         }

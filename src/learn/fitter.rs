@@ -6,7 +6,7 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::lesson::chances;
+use super::episode::chances;
 use super::network::{
     BIAS_ROW, FIRST_INPUT_ROW, HIDDEN_ONE, Network, OUTPUT_ONE, WIDTH, row_count,
 };
@@ -217,7 +217,7 @@ fn quantised_one(index: usize) -> f32 {
     }
 }
 
-/// Several times as fast as `round`, which is a library call on the baseline CPU.
+/// Several times as fast as `round`, which is a buffer call on the baseline CPU.
 fn rounded(value: f32) -> i16 {
     (value + 0.5_f32.copysign(value)) as i16
 }

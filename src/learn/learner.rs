@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::lesson::{Lesson, SelfPlay};
+use super::data::LabelledGame;
+use super::episode::{Episode, SelfPlay};
 use super::{Active, Evaluation, Evaluator, Features, Layout, Model, Symmetries};
-use crate::game::Move;
+use crate::game::{Move, Notation};
 
-/// Lessons start from the position that the learner is in.
+/// Episodes start from the position that the learner is in.
 pub trait Learner: Send + Sync {
     fn layout(&self) -> Layout;
 
@@ -21,21 +22,24 @@ pub trait Learner: Send + Sync {
 
     fn with_model(&self, model: Option<Arc<Model>>) -> Box<dyn Learner>;
 
-    fn play(&self, player: &mut SelfPlay) -> Lesson;
+    fn play(&self, player: &mut SelfPlay) -> Episode;
 
-    fn is_legal(&self, lesson: &Lesson) -> bool;
+    fn is_legal(&self, episode: &Episode) -> bool;
+
+    /// The same game with numbers for its moves, if they are all legal.
+    fn numbered(&self, game: LabelledGame) -> Result<LabelledGame<u16>>;
 
     /// Shows the features and the target of each position.
-    fn replay_features(&self, lesson: &Lesson, visit: &mut dyn FnMut(Active<'_>, f32));
+    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, f32));
 
     /// Shows the evaluation and the target of each position.
-    fn replay_values(&self, lesson: &Lesson, visit: &mut dyn FnMut(i32, f32));
+    fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32));
 }
 
-/// Visits the positions of a lesson that a search would evaluate.
-fn replay<G: Features>(start: &G, lesson: &Lesson, mut visit: impl FnMut(&mut G, f32)) {
+/// Visits the positions of an episode that a search would evaluate.
+fn replay<G: Features>(start: &G, episode: &Episode, mut visit: impl FnMut(&mut G, f32)) {
     let mut game = start.clone();
-    for (&mv, &target) in lesson.moves.iter().zip(&lesson.targets) {
+    for (&mv, &target) in episode.moves.iter().zip(&episode.targets) {
         if game.repetition().distance().is_none() && game.known_result().is_none() {
             visit(&mut game, f32::from(target) / f32::from(u16::MAX));
         }
@@ -43,7 +47,7 @@ fn replay<G: Features>(start: &G, lesson: &Lesson, mut visit: impl FnMut(&mut G,
     }
 }
 
-impl<G: Features> Learner for G {
+impl<G: Features + Notation> Learner for G {
     fn layout(&self) -> Layout {
         Features::layout(self)
     }
@@ -73,13 +77,13 @@ impl<G: Features> Learner for G {
         Box::new(game)
     }
 
-    fn play(&self, player: &mut SelfPlay) -> Lesson {
-        player.lesson(self)
+    fn play(&self, player: &mut SelfPlay) -> Episode {
+        player.episode(self)
     }
 
-    fn is_legal(&self, lesson: &Lesson) -> bool {
+    fn is_legal(&self, episode: &Episode) -> bool {
         let mut game = self.clone();
-        lesson.moves.iter().all(|&mv| {
+        episode.moves.iter().all(|&mv| {
             let mut legal = false;
             if game.outcome().is_none() {
                 game.for_each_move(|known| legal |= known == Move(mv));
@@ -88,13 +92,17 @@ impl<G: Features> Learner for G {
         })
     }
 
-    fn replay_features(&self, lesson: &Lesson, visit: &mut dyn FnMut(Active<'_>, f32)) {
-        replay(self, lesson, |game, target| {
+    fn numbered(&self, game: LabelledGame) -> Result<LabelledGame<u16>> {
+        game.numbered(self)
+    }
+
+    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, f32)) {
+        replay(self, episode, |game, target| {
             game.features(|active| visit(active, target));
         });
     }
 
-    fn replay_values(&self, lesson: &Lesson, visit: &mut dyn FnMut(i32, f32)) {
-        replay(self, lesson, |game, target| visit(game.evaluate(), target));
+    fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32)) {
+        replay(self, episode, |game, target| visit(game.evaluate(), target));
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
+use super::episode::SelfPlay;
 use super::fitter::Fitter;
-use super::lesson::SelfPlay;
-use super::library::{Folding, Library};
 use super::network::{Network, WIDTH, row_count};
+use super::replay::{Folding, ReplayBuffer};
 use super::{Learner, Model, STAGES};
 use crate::engine::Engine;
 use crate::game::Random;
@@ -18,24 +18,24 @@ fn open(spec: &str) -> Box<dyn Engine> {
     crate::games::open(&spec.parse().unwrap()).unwrap()
 }
 
-fn library(game: &dyn Learner, games: usize) -> Library {
+fn buffer(game: &dyn Learner, games: usize) -> ReplayBuffer {
     let mut player = SelfPlay {
         search: AlphaBeta::new(1 << 16).unwrap(),
         random: Random::seed_from_u64(1),
         nodes: 1,
         scale: game.layout().scale,
     };
-    let mut library = Library::default();
-    (0..games).for_each(|_| library.add(game.play(&mut player)));
-    library
+    let mut buffer = ReplayBuffer::default();
+    (0..games).for_each(|_| buffer.add(game.play(&mut player)));
+    buffer
 }
 
-fn fitted(game: &dyn Learner, library: &Library, chunks: u32) -> Model {
+fn fitted(game: &dyn Learner, buffer: &ReplayBuffer, chunks: u32) -> Model {
     let (layout, folding) = (game.layout(), Folding::new(game));
     let mut random = Random::seed_from_u64(2);
     let mut fitter = Fitter::new(&layout, &mut random);
     for chunk in 0..chunks {
-        let samples = library.draw(game, &folding, 5000, &mut random);
+        let samples = buffer.draw(game, &folding, 5000, &mut random);
         fitter.fit(&samples, 1.0 - chunk as f32 / chunks as f32);
     }
     fitter.model(layout.scale, &folding.delegates)
@@ -46,10 +46,10 @@ fn fitting_lowers_the_loss_in_games_that_were_held_out() {
     for spec in ["quoridor:size=5,walls=3", "othello:size=6", "connect4"] {
         let mut engine = open(spec);
         let game = engine.learner().unwrap();
-        let library = library(game, 640);
+        let buffer = buffer(game, 640);
         let [before, after] = [0, 12].map(|chunks| {
-            let model = Arc::new(fitted(game, &library, chunks));
-            library.loss(&*game.with_model(Some(model))).unwrap()
+            let model = Arc::new(fitted(game, &buffer, chunks));
+            buffer.loss(&*game.with_model(Some(model))).unwrap()
         });
         assert!(after < 0.6 * before, "{spec}: {before} became {after}");
     }
@@ -71,8 +71,8 @@ fn features_stay_inside_the_layout_on_every_size() {
     for spec in hexagons.chain(squares).chain(others.map(String::from)) {
         let mut engine = open(&spec);
         let game = engine.learner().unwrap();
-        let (layout, library) = (game.layout(), library(game, 3));
-        assert!(library.suits(game), "{spec}");
+        let (layout, buffer) = (game.layout(), buffer(game, 3));
+        assert!(buffer.suits(game), "{spec}");
         for mut image in game.symmetries().images {
             image.sort_unstable();
             assert!(
@@ -80,7 +80,7 @@ fn features_stay_inside_the_layout_on_every_size() {
                 "{spec}"
             );
         }
-        let model = fitted(game, &library, 1);
+        let model = fitted(game, &buffer, 1);
         assert_eq!(model.tables.len(), STAGES * layout.entries, "{spec}");
     }
 }

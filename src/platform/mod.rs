@@ -6,3 +6,4 @@ pub mod cpu;
 pub mod lanes;
 pub mod memory;
 pub mod table;
+pub mod threads;

@@ -20,6 +20,8 @@ pub struct Viewpoint {
     pub tour: Option<String>,
     /// The pieces that the players have marked as dead in a finished game.
     pub marked: Vec<String>,
+    /// Whether they have had their say, even if they marked none.
+    pub is_marked: bool,
     /// Whether the game marks those that it takes for dead.
     pub guess: bool,
 }
@@ -52,7 +54,10 @@ impl FromStr for Viewpoint {
                 ("angles", _) => viewpoint.angles = Some(Self::read_angles(value)?),
                 ("show", _) => viewpoint.layers.extend(items.map(str::to_lowercase)),
                 ("tour", _) => viewpoint.tour = Some(value.to_lowercase()),
-                ("marked", _) => viewpoint.marked.extend(items.map(str::to_owned)),
+                ("marked", _) => {
+                    viewpoint.marked.extend(items.map(str::to_owned));
+                    viewpoint.is_marked = true;
+                }
                 _ => bail!(
                     "scene cannot take {}; expected flip, angles=A,B, show=LAYERS, tour=NAME, \
                      marked=POINTS or guess",

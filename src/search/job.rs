@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::{Book, Bounds, Budget, Score};
+use super::{Book, Bounds, Budget, Restriction, Score};
 use crate::game::{Move, Random};
 
 /// A way of choosing moves. It owns whatever tables it keeps from move to move.
@@ -14,9 +14,9 @@ pub trait Player<G>: Send {
     /// fewer, or none, if the budget ran out early.
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line>;
 
-    /// The playouts that each move had when the last search ended, if they are counted.
-    fn visits(&self) -> Vec<(Move, u64)> {
-        Vec::new()
+    /// What the last search found beyond its lines, if it counts visits.
+    fn findings(&self) -> Option<Findings> {
+        None
     }
 
     /// Forgets all that was learned, cheaply.
@@ -40,10 +40,33 @@ pub fn sort_moves(moves: &mut [(Move, i32)]) {
     moves.sort_by_key(|&(_, number)| Reverse(number));
 }
 
+/// A tree search's figures for one move of the root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tally {
+    pub mv: Move,
+    pub visits: u32,
+    pub prior: f32,
+    /// The mover's, in points, if the evaluator has learned it and the priors.
+    pub lead: Option<f32>,
+}
+
+/// What a tree search knows beyond its lines.
+#[derive(Clone, Debug)]
+pub struct Findings {
+    /// Those of the root, with the ones kept from earlier searches.
+    pub visits: u32,
+    /// Of every move, in the order of the lines.
+    pub tallies: Vec<Tally>,
+    /// Where points have owners: each one's, from 1 for the first side to −1 for the second.
+    pub ownership: Vec<f32>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     /// The legal moves to choose among; never empty.
     pub moves: &'a [Move],
+    /// `moves` keeps to these already.
+    pub restrictions: &'a [Restriction],
     /// How many of the best moves need a score; from 1 to the number of `moves`.
     pub lines: usize,
     /// At least 1 if given.
@@ -65,6 +88,7 @@ impl<'a> Job<'a> {
     pub fn plain(moves: &'a [Move], budget: Budget<'a>) -> Self {
         Self {
             moves,
+            restrictions: &[],
             lines: 1,
             depth: None,
             budget,
@@ -85,7 +109,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn report(&self, report: Report<'_>) {
-        (self.listener)(Progress::Lines(report));
+        (self.listener)(Progress::Lines(report, None));
     }
 
     /// Tells what a solver has proven of the score so far.
@@ -111,7 +135,7 @@ impl<'a> Job<'a> {
 }
 
 pub enum Progress<'a> {
-    Lines(Report<'a>),
+    Lines(Report<'a>, Option<&'a Findings>),
     /// A proof is under way, with these bounds on the solved score if any are known.
     Proving(Option<Bounds<f64>>),
     Trace(&'a [Move], Trace),

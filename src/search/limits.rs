@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Goal, Signals};
-use crate::game::Side;
+use crate::game::{Move, Side};
 
 /// A year: longer times are cut to this, so that no sum of them overflows.
 pub const MAX_TIME: Duration = Duration::from_hours(366 * 24);
@@ -30,6 +30,30 @@ pub struct Limits {
     pub solve: Option<Goal>,
     /// The moves to choose among; all if empty.
     pub search_moves: Vec<String>,
+    /// Alpha-beta heeds these at the root, and the tree search at every depth.
+    pub restrictions: Vec<Restriction>,
+}
+
+/// Moves that one side must leave out, or keep to, in the first plies of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Restriction {
+    pub side: Side,
+    pub moves: Vec<Move>,
+    pub are_allowed: bool,
+    pub plies: usize,
+}
+
+impl Restriction {
+    /// Whether `side` may play `mv` so many plies below the root.
+    pub fn permit(restrictions: &[Self], side: Side, ply: usize, mv: Move) -> bool {
+        let binding = restrictions
+            .iter()
+            .filter(|rule| rule.side == side && ply < rule.plies);
+        let mut allowing = binding.clone().filter(|rule| rule.are_allowed).peekable();
+        let mut avoiding = binding.filter(|rule| !rule.are_allowed);
+        !avoiding.any(|rule| rule.moves.contains(&mv))
+            && (allowing.peek().is_none() || allowing.any(|rule| rule.moves.contains(&mv)))
+    }
 }
 
 /// The time for one move: what it should take on average, and what it may never exceed.

@@ -7,7 +7,7 @@ mod book;
 mod budget;
 mod job;
 mod limits;
-mod mcts;
+pub mod mcts;
 mod mtdf;
 mod plain;
 mod score;
@@ -22,9 +22,10 @@ pub use alphabeta::{AlphaBeta, MAX_DEPTH};
 pub use auto::Auto;
 pub use book::{Book, BookEntry, BookPlan, Books};
 pub use budget::{Budget, Meter};
-pub use job::{Job, Line, Player, Progress, Report, Step, Trace, sort_lines, sort_moves};
-pub use limits::{Clock, Limits, MAX_TIME};
-pub use mcts::MonteCarlo;
+pub use job::{
+    Findings, Job, Line, Player, Progress, Report, Step, Tally, Trace, sort_lines, sort_moves,
+};
+pub use limits::{Clock, Limits, MAX_TIME, Restriction};
 pub use mtdf::{Bounds, mtdf};
 pub use plain::PlainAlphaBeta;
 pub use score::Score;

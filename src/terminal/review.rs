@@ -8,7 +8,7 @@ use crate::engine::{Engine, Options, Variation};
 use crate::game::Side;
 use crate::games;
 use crate::record::{RecordedGame, pgn};
-use crate::search::{Limits, Score, Signals};
+use crate::search::{Limits, Score, Signals, Tally};
 
 /// What a move is called from each loss of winning chances on, with its plural.
 const FAULTS: [(f64, &str, &str); 3] = [
@@ -25,6 +25,7 @@ struct Judged {
     line: Variation,
     chances: f64,
     verdict: String,
+    ownership: Vec<f32>,
 }
 
 struct ReviewedMove {
@@ -62,8 +63,12 @@ impl Reviewer<'_> {
             .context("the search was too short to score a move; allow it more")?;
         Ok(Judged {
             chances: line.score.chances(self.engine.score_scale()),
-            verdict: show::verdict(self.engine.as_ref(), self.players, line.score),
+            verdict: show::verdict(self.engine.as_ref(), self.players, &line),
             line,
+            ownership: found
+                .findings
+                .map(|findings| findings.ownership)
+                .unwrap_or_default(),
         })
     }
 
@@ -201,13 +206,25 @@ impl Review {
                 Score::Proven { value, plies } => json!({ "solved": value + 0.0, "plies": plies }),
                 other => json!({ "cp": other.rank() }),
             };
-            json!({
+            let mut entry = json!({
                 "move": judged.line.moves[0],
                 "score": score,
                 "chances": (self.players > 1).then(|| (judged.chances * 1000.0).round() / 1000.0),
                 "verdict": judged.verdict,
                 "line": judged.line.moves,
-            })
+            });
+            if let Some(Tally {
+                visits,
+                lead: Some(lead),
+                ..
+            }) = judged.line.tally
+            {
+                let rounded = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
+                entry["visits"] = visits.into();
+                entry["lead"] = rounded(lead).into();
+                entry["ownership"] = judged.ownership.iter().copied().map(rounded).collect();
+            }
+            entry
         };
         let moves = (1..).zip(&self.moves).map(|(ply, mv): (usize, _)| {
             json!({

@@ -190,7 +190,7 @@ impl Session {
             .into_iter()
             .next();
         let best = best.context("the search was too short to find anything")?;
-        let verdict = show::verdict(self.game.engine.as_ref(), self.game.players, best.score);
+        let verdict = show::verdict(self.game.engine.as_ref(), self.game.players, &best);
         Ok((best, verdict))
     }
 

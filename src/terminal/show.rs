@@ -2,7 +2,7 @@
 
 use console::Style;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Variation};
 use crate::game::{Ink, Outcome, Side};
 use crate::io::output::{printable, say};
 use crate::protocol::uci::score_text;
@@ -52,9 +52,9 @@ pub fn line(moves: &[String]) -> String {
     moves[..moves.len().min(SHOWN_PLIES)].join(" ")
 }
 
-/// A score for the side to move, as in "Red wins in 7" or "White 64%".
-pub fn verdict(engine: &dyn Engine, players: u8, score: Score) -> String {
-    let mover = engine.side_to_move();
+/// A line's score for the side to move, as in "Red wins in 7" or "White 64%, W+2.5".
+pub fn verdict(engine: &dyn Engine, players: u8, line: &Variation) -> String {
+    let (mover, score) = (engine.side_to_move(), line.score);
     let leader = if score.rank() < 0 {
         mover.other()
     } else {
@@ -77,7 +77,19 @@ pub fn verdict(engine: &dyn Engine, players: u8, score: Score) -> String {
         Score::Estimate(_) | Score::Chances(_) => {
             let share = score.chances(engine.score_scale());
             let share = share.max(1.0 - share);
-            format!("{name} {:.0}%", (100.0 * share).min(99.0))
+            let lead = line.tally.and_then(|tally| tally.lead).map(|lead| {
+                let ahead = if lead < 0.0 { mover.other() } else { mover };
+                format!(
+                    ", {:.1}+{:.1}",
+                    engine.side_names()[ahead.index()],
+                    lead.abs()
+                )
+            });
+            format!(
+                "{name} {:.0}%{}",
+                (100.0 * share).min(99.0),
+                lead.unwrap_or_default()
+            )
         }
     }
 }

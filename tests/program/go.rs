@@ -221,3 +221,174 @@ fn playouts_end_at_their_time_or_on_stop() {
     engine.send("stop");
     assert!(played(&engine.read_until("playouts ")[0]) < 4_000_000_000);
 }
+
+/// The words after `prefix` in the last line that starts with it.
+fn last_words<'a>(reply: &'a str, prefix: &str) -> Vec<&'a str> {
+    let line = reply
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix(prefix));
+    line.unwrap().split_whitespace().collect()
+}
+
+#[test]
+fn a_report_has_visits_the_lead_and_on_request_the_owners() {
+    let script = format!("position fen {DEAD_STONE} x\ngo nodes 200\n");
+    assert!(!reply("go:size=7,komi=0.5", &script).contains("ownership"));
+    let reply = reply(
+        "go:size=7,komi=0.5",
+        &format!("setoption name Ownership value true\n{script}"),
+    );
+    let number = |word: &str| word.parse::<f64>().unwrap();
+    let [_, "visits", visits, "prior", _, "lead", lead] =
+        last_words(&reply, "info string move ")[..]
+    else {
+        panic!("{reply}");
+    };
+    assert!(
+        (20.0..=200.0).contains(&number(visits)) && (number(lead) - 6.5).abs() < 2.0,
+        "{reply}"
+    );
+    let owners = last_words(&reply, "info string ownership ");
+    assert!(
+        owners.len() == 49 && number(owners[42]) > 0.5 && number(owners[48]) < -0.5,
+        "{reply}"
+    );
+}
+
+#[test]
+fn a_search_goes_on_with_the_tree_until_a_new_game() {
+    let visits = |script: &str| {
+        let reply = reply(
+            "go:size=7",
+            &format!("{script}go searchmoves d4 nodes 100\n"),
+        );
+        last_words(&reply, "info string move d4 visits ")[0].to_owned()
+    };
+    assert_eq!(visits(""), "100");
+    assert_eq!(visits("go searchmoves d4 nodes 100\n"), "200");
+    assert_eq!(visits("go nodes 100\nucinewgame\n"), "100");
+}
+
+#[test]
+fn the_opening_on_19x19_is_in_a_corner() {
+    let name = best_move("go", "go nodes 50");
+    let (file, rank) = name.split_at(1);
+    assert!(
+        "cdqr".contains(file) && ["3", "4", "16", "17"].contains(&rank),
+        "{name}"
+    );
+}
+
+#[test]
+fn a_grid_given_as_an_edge_list_is_judged_as_the_grid() {
+    let names = |x: usize, y: usize| format!("{}{}", ["a", "b", "c", "d", "e"][x], y + 1);
+    let mut edges = Vec::new();
+    for (x, y) in (0..20).map(|link| (link % 4, link / 4)) {
+        edges.push(format!(
+            "{}-{}+{}-{}",
+            names(x, y),
+            names(x + 1, y),
+            names(y, x),
+            names(y, x + 1)
+        ));
+    }
+    let [grid, list] = ["size=5".to_owned(), format!("edges={}", edges.join("+"))].map(|board| {
+        let reply = reply(
+            &format!("go:{board}"),
+            "position startpos moves b2 c4\ngo searchmoves c3 nodes 1\n",
+        );
+        last_words(&reply, "info string move ").join(" ")
+    });
+    assert_eq!(grid, list);
+}
+
+#[test]
+fn every_named_board_is_won_against_plain_uct_and_played_to_the_end() {
+    for board in [
+        "torus,size=5",
+        "klein,size=5",
+        "honeycomb,size=4",
+        "triangular,size=5",
+        "cube,size=3",
+        "diamond,size=2",
+    ] {
+        let command = format!(
+            "match --game go:board={board},komi=0.5 --engine name=net nodes=100 \
+             --engine name=uct option.Strategy=mcts nodes=30 --each option.Hash=1 --openings plies=0 --rounds 3 --json"
+        );
+        let run = run(&Vec::from_iter(command.split(' ')), "");
+        let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+        assert!(
+            report["pairings"][0]["elo"]
+                .as_f64()
+                .is_none_or(|elo| elo > 100.0),
+            "{board}: {report}"
+        );
+        assert_eq!(report["engines"][0]["name"], "net", "{board}: {report}");
+    }
+}
+
+#[test]
+fn each_rule_set_counts_the_handicap_in_its_own_way() {
+    for (rules, result) in [
+        ("area", "B+48.5"),
+        ("chinese", "B+45.5"),
+        ("aga", "B+46.5"),
+        ("japanese", "B+45.5"),
+    ] {
+        let spec = format!("go:size=7,handicap=3,komi=0.5,rules={rules}");
+        let reply = reply(&spec, "position startpos moves pass pass\nd\n");
+        assert!(
+            reply.ends_with(&format!("game over: {result}\n")),
+            "{rules}: {reply}"
+        );
+    }
+}
+
+#[test]
+fn by_territory_dead_stones_count_uncaptured_and_the_engine_passes() {
+    let spec = "go:size=7,komi=0.5,rules=japanese";
+    // Black has 17 points and a dead stone; White has 5 points and 2 prisoners.
+    let position = format!("position fen {DEAD_STONE} x prisoners=0:2");
+    let reply = reply(
+        spec,
+        &format!("{position} moves pass pass\nscore\nquery result\n"),
+    );
+    assert_eq!(reply, "score B+10.5\nresponse p1win\n");
+    for moves in ["", "moves pass"] {
+        assert_eq!(
+            best_move(spec, &format!("{position} {moves}\ngo nodes 300")),
+            "pass"
+        );
+    }
+}
+
+#[test]
+fn prisoners_survive_the_fen_and_an_undo() {
+    let script = "position startpos moves b1 a1 a2\nfen\nundo\nfen\n";
+    assert_eq!(
+        reply("go:size=3,rules=japanese", script),
+        "fen 3/x2/1x1 o 0 prisoners=1:0\nfen 3/3/ox1 x 0 prisoners=0:0\n"
+    );
+    assert!(
+        error(
+            "go:size=3,rules=japanese",
+            "position fen 3/3/3 x prisoners=2"
+        )
+        .contains("BLACK:WHITE")
+    );
+}
+
+#[test]
+fn the_eyes_of_a_seki_are_no_territory() {
+    // Each chain has one eye, and they share c1.
+    let script = "position fen xxxoo/1x1o1 x 2\nscene marked=\n";
+    assert!(
+        reply("go:size=5x2,komi=0,rules=japanese", script)
+            .matches("\"0 points\"")
+            .count()
+            == 2
+    );
+    assert!(reply("go:size=5x2,komi=0", script).contains("by 1 point"));
+}

@@ -217,6 +217,77 @@ fn analysis_runs_until_any_input() {
     assert_eq!(ask(&mut engine, "gogui-rules_side_to_move"), "black");
 }
 
+/// The moves of each variation in a line of analysis.
+fn variations(line: &str) -> Vec<Vec<&str>> {
+    let is_move = |word: &&str| *word == "pass" || word.starts_with(char::is_uppercase);
+    let lines = line.split(" pv ").skip(1);
+    (lines.map(|rest| rest.split(' ').take_while(is_move).collect())).collect()
+}
+
+fn analysis(engine: &mut Conversation, command: &str) -> String {
+    engine.send(command);
+    let line = engine.read_until("info move ").pop().unwrap();
+    engine.send("");
+    while !engine.read_until("").concat().is_empty() {}
+    line
+}
+
+#[test]
+fn kata_analysis_is_for_the_side_to_move_and_has_the_owners() {
+    let mut engine = Conversation::start(&["gtp", "--game", "go:size=5,komi=0.5", "--nodes", "50"]);
+    ask(&mut engine, "play b C3");
+    let line = analysis(
+        &mut engine,
+        "kata-analyze ownership true maxmoves 2 w rootInfo true 10",
+    );
+    let after = |key: &str| {
+        let words = line.split(' ').skip_while(|&word| word != key).skip(1);
+        Vec::from_iter(words.map_while(|word| word.parse::<f64>().ok()))
+    };
+    assert!(
+        after("winrate")[0] < 0.3 && after("scoreLead")[0] < -3.0,
+        "{line}"
+    );
+    assert!(
+        after("ownership").len() == 25 && after("ownership")[12] < -0.5,
+        "{line}"
+    );
+    assert!(
+        variations(&line).len() <= 2 && line.contains(" rootInfo visits "),
+        "{line}"
+    );
+    let played = ask(&mut engine, "kata-genmove_analyze w ownership true");
+    assert!(
+        played.contains(" ownership ") && played.contains("\nplay "),
+        "{played}"
+    );
+    engine.send("kata-analyze owner true");
+    assert!(engine.read_until("?")[0].contains("not 'owner'"));
+}
+
+#[test]
+fn analysis_keeps_to_allow_and_avoid_at_every_depth() {
+    let mut engine = Conversation::start(&["gtp", "--game", "go:size=5", "--nodes", "300"]);
+    for command in [
+        "lz-analyze b 10 allow b A1,E5 1 allow w A5 2 avoid b C3 9",
+        "lz-analyze avoid b C3 9 allow w A5 2 interval 10 allow b A1,E5 1",
+    ] {
+        let line = analysis(&mut engine, command);
+        for moves in variations(&line) {
+            assert!(["A1", "E5"].contains(&moves[0]), "{line}");
+            assert!(moves.get(1).is_none_or(|&reply| reply == "A5"), "{line}");
+            assert!(
+                moves.iter().take(9).step_by(2).all(|&own| own != "C3"),
+                "{line}"
+            );
+        }
+    }
+    assert!(ask(&mut engine, "lz-genmove_analyze b").ends_with("play C3"));
+    assert!(ask(&mut engine, "lz-genmove_analyze w allow w E1 1").ends_with("play E1"));
+    engine.send("lz-analyze avoid b Z9 1");
+    assert!(engine.read_until("?")[0].contains("no point 'Z9'"));
+}
+
 #[test]
 fn othello_is_played_without_passes_as_quarry_does() {
     let mut engine = Conversation::start(&["gtp", "--nodes", "50", "--seed", "0", "--hash", "1"]);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{Run, reply, run};
+use crate::support::{Conversation, Run, reply, run};
 
 const GAME: &str = "quoridor:size=5,walls=3";
 
@@ -85,7 +85,72 @@ fn a_run_overwrites_nothing_that_is_not_its_own() {
     let from = format!("--from {}", out.display());
     assert!(refusal(GAME, &out, &from).contains("different files"));
     assert!(refusal(GAME, &out.join("deeper"), "--minutes 60").contains("cannot write"));
-    assert!(refusal("go", &out, "--minutes 1").contains("no evaluation to train"));
+    assert!(refusal("mazerace", &out, "--minutes 1").contains("no evaluation to train"));
+    assert!(refusal(GAME, &out, "--blocks 2").contains("are for Go"));
+    assert!(refusal("go", &out, "--blocks 2").contains("need --from none"));
+    assert!(refusal("go", &out, "--from none --channels 20").contains("steps of 16"));
+}
+
+#[test]
+fn a_second_run_on_the_same_out_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("weights");
+    let words = [
+        "train",
+        "--game",
+        GAME,
+        "--threads",
+        "1",
+        "--out",
+        out.to_str().unwrap(),
+    ];
+    let first = Conversation::start(&words);
+    let started = std::time::Instant::now();
+    while !folder.path().join("weights.checkpoint").exists() {
+        assert!(started.elapsed() < crate::support::PATIENCE);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let second = train(GAME, &out, "--minutes 0.001 --rounds 0");
+    assert!(
+        second.status == 1 && second.stderr.contains("another run"),
+        "{}",
+        second.stderr
+    );
+    drop(first);
+    first_object(&train(GAME, &out, "--minutes 0.001 --rounds 0"));
+    assert!(!folder.path().join("weights.lock").exists());
+}
+
+#[test]
+fn go_trains_on_one_board_resumes_and_its_network_plays_on_any() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, game) = (
+        folder.path().join("network"),
+        "go:edges=a-b-c-a+c-d-e,komi=0.5",
+    );
+    let before = first_object(&train(game, &out, "--minutes 0.01 --nodes 4 --rounds 0"));
+    let longer = train(
+        game,
+        &out,
+        "--minutes 0.05 --nodes 4 --rounds 1 --movetime 1",
+    );
+    assert!(first_object(&longer)["games"].as_u64() > before["games"].as_u64());
+    assert!(longer.stdout.lines().nth(1).unwrap().contains("trained"));
+    let ownership = |setting: &str| {
+        reply(
+            "go:size=5",
+            &format!("{setting}position fen 5/5/2x2/5/5 o\nownership\n"),
+        )
+    };
+    assert_ne!(ownership(&load(&out)), ownership(""));
+    let plain = reply(
+        "go:size=5",
+        "setoption name EvalFile value none\ngo depth 2\n",
+    );
+    assert!(
+        plain.contains("info depth 2") && !plain.contains("visits"),
+        "{plain}"
+    );
 }
 
 #[test]
@@ -110,7 +175,11 @@ fn a_damaged_file_or_one_for_another_game_is_refused_and_changes_nothing() {
         );
         assert_eq!(rest, expected);
     }
-    for (game, cause) in [("quoridor:size=5,walls=4", "is for"), ("go", "no weights")] {
+    for (game, cause) in [
+        ("quoridor:size=5,walls=4", "is for"),
+        ("go", "not 'network'"),
+        ("mazerace", "no weights"),
+    ] {
         let run = run(&["--game", game], load(&good));
         assert!(
             run.status == 1 && run.stdout.contains(cause),

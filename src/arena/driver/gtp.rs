@@ -251,6 +251,15 @@ impl<'a> Gtp<'a> {
 }
 
 impl Driver for Gtp<'_> {
+    fn change_game(&mut self, game: &Spec) -> Result<bool> {
+        self.choose(game).map(|()| true)
+    }
+
+    fn inquire(&mut self, plies: &[Ply], command: &str) -> Result<String> {
+        self.catch_up(plies)?;
+        Ok(self.ask(command)?)
+    }
+
     fn new_game(&mut self, _seed: u64) -> Result<(), Fault> {
         self.clear_board()?;
         let command = match (self.config.tc, self.seconds_per_move()) {

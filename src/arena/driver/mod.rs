@@ -66,6 +66,16 @@ pub trait Driver {
         anyhow::bail!("it has no options")
     }
 
+    /// Changes the board or the rules between games, and tells whether it could.
+    fn change_game(&mut self, _game: &Spec) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// The answer to a command of the engine's own, in the position after `plies`.
+    fn inquire(&mut self, _plies: &[Ply], command: &str) -> Result<String> {
+        anyhow::bail!("it has no command {command}")
+    }
+
     fn new_game(&mut self, seed: u64) -> Result<(), Fault>;
 
     fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault>;

@@ -8,8 +8,8 @@ use super::graph::Point;
 use super::handicap;
 use super::ownership::Ownership;
 use super::rules::{Go, PASS};
-use crate::engine::{Abilities, Edit, GoBoard, Grid, Playouts, StoneStatus};
-use crate::game::{Random, Rules, Side};
+use crate::engine::{Abilities, Edit, GoBoard, Grid, Playouts, Scoring, StoneStatus};
+use crate::game::{Move, Random, Rules, Side};
 
 impl Go {
     pub fn owner(&self, point: Point) -> Option<Side> {
@@ -43,6 +43,10 @@ impl GoBoard for Go {
         self.graph().size()
     }
 
+    fn points(&self) -> Vec<String> {
+        self.list(self.graph().points())
+    }
+
     fn dimensions(&self) -> Option<(usize, usize)> {
         self.graph().grid
     }
@@ -51,12 +55,23 @@ impl GoBoard for Go {
         Ok(self.list(self.board.links(self.point_named(point)?)))
     }
 
+    fn move_at(&self, point: &str) -> Result<Move> {
+        match point.eq_ignore_ascii_case("pass") {
+            true => Ok(PASS),
+            false => self.point_named(point).map(Move),
+        }
+    }
+
     fn stones(&self, side: Side) -> Vec<String> {
         self.list((self.graph().points()).filter(|&at| self.owner(at) == Some(side)))
     }
 
     fn komi(&self) -> f64 {
         self.rules.komi
+    }
+
+    fn scoring(&self) -> Scoring {
+        self.rules.scoring
     }
 
     fn ownership(&self) -> Vec<(String, f32)> {
@@ -72,7 +87,8 @@ impl GoBoard for Go {
     }
 
     fn score(&self) -> f64 {
-        f64::from(Ownership::survey(self).lead(&self.board)) - self.rules.komi
+        self.count(&Ownership::survey(self).dead_chains(&self.board))
+            .lead
     }
 
     fn fixed_handicap(&self, stones: usize) -> Result<Vec<String>> {
@@ -91,7 +107,7 @@ impl GoBoard for Go {
         while played.count < most && (played.count == 0 || !is_stopped()) {
             board.copy_from(&self.board);
             played.moves += board.play_lightly(self.colour(), &mut random);
-            played.black_wins += usize::from(f64::from(board.final_lead()) > self.rules.komi);
+            played.black_wins += usize::from(f64::from(board.final_lead()) > self.area_komi());
             played.count += 1;
         }
         played
@@ -100,6 +116,7 @@ impl GoBoard for Go {
     fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
         match edit {
             Edit::Turn(side) => self.give_turn(side),
+            Edit::Handicap(stones) => self.handicap = stones,
             Edit::Play(side, name) => {
                 let mv = self.lenient_move(name)?;
                 // No rule set lets a ko be retaken at once.

@@ -4,8 +4,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::board::Stone;
-use super::priors::Priors;
-use super::rules::{Go, PASS};
+use super::rules::{Go, outcome_of};
 use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Term, Visit};
 use crate::search::{Job, Line, Player, Score};
 
@@ -16,9 +15,6 @@ const STONE: i32 = 9;
 const REACH: u16 = 3;
 /// How many of a position's moves the selective search tries, below the root.
 const WIDTH: usize = 8;
-
-const PASS_HINT: i32 = 1500;
-const SENSELESS_HINT: i32 = -5000;
 
 impl Go {
     /// Black's lead in stones, in empty points nearer to its stones, and in stones not in atari.
@@ -50,7 +46,7 @@ impl Go {
 
     fn values(&self) -> [i32; 4] {
         let [stones, ground, safety] = self.leads();
-        let komi = (self.rules.komi * f64::from(POINT)).round() as i32;
+        let komi = (self.area_komi() * f64::from(POINT)).round() as i32;
         [stones * STONE, ground * POINT, safety * POINT, -komi].map(|value| value * self.sign())
     }
 }
@@ -80,17 +76,8 @@ impl Heuristics for Go {
     }
 
     fn hinted_moves(&mut self, _depth: i32, mut visit: impl FnMut(Move, i32)) {
-        let (colour, last, mut priors) = (self.colour(), self.last_move(), Priors::default());
-        priors.assess(&mut self.board, colour, last);
-        self.for_each_move(|mv| {
-            let hint = match mv {
-                PASS => PASS_HINT,
-                Move(point) => priors
-                    .of(&self.board, colour, point)
-                    .map_or(SENSELESS_HINT, |prior| (prior.rate() * 10_000.0) as i32),
-            };
-            visit(mv, hint);
-        });
+        let hints = self.hints();
+        self.for_each_move(|mv| visit(mv, hints[usize::from(mv.0)]));
     }
 
     fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
@@ -112,7 +99,7 @@ impl Heuristics for Go {
     ) -> Outcome {
         let mut board = self.board.clone();
         board.play_lightly(self.colour(), random);
-        self.rules.outcome(board.final_lead())
+        outcome_of(f64::from(board.final_lead()) - self.area_komi())
     }
 }
 

@@ -5,14 +5,14 @@ mod board;
 mod eval;
 mod graph;
 mod handicap;
+mod hints;
+mod network;
 mod notation;
 mod ownership;
-mod patterns;
 mod playout;
-mod priors;
 mod rules;
 mod scene;
-mod search;
+mod scoring;
 mod solver;
 mod tactics;
 mod view;
@@ -27,10 +27,12 @@ use anyhow::Result;
 use super::Entry;
 use crate::engine::{GameEngine, Players};
 use crate::game::{Kind, Parameter, Settings, Side};
-use crate::search::{Player, Solver};
+use crate::learn::graph::{GraphGame, Judge};
+use crate::search::{AlphaBeta, Player, Solver};
 use board::Stone;
 use graph::{Graph, MAX_POINTS, Point};
 use rules::{Go, RuleSet};
+use scoring::Scoring;
 
 pub const ENTRIES: &[Entry] = &[Entry {
     name: "go",
@@ -77,7 +79,13 @@ pub const ENTRIES: &[Entry] = &[Entry {
             name: "komi",
             kind: Kind::Number(-(MAX_POINTS as f64), MAX_POINTS as f64),
             default: "7.5",
-            help: "the points added to White's area",
+            help: "the points added to White's count",
+        },
+        Parameter {
+            name: "rules",
+            kind: Kind::Choice(&Scoring::NAMES),
+            default: "area",
+            help: "how the game is counted; japanese is by territory and prisoners",
         },
         Parameter {
             name: "handicap",
@@ -102,7 +110,8 @@ pub const ENTRIES: &[Entry] = &[Entry {
     examples: &[
         "go:size=5",
         "go:board=klein,size=4x3,suicide=true,superko=situational,komi=0",
-        "go:board=diamond,size=2,handicap=2",
+        "go:board=diamond,size=2,handicap=2,rules=chinese",
+        "go:size=3,rules=japanese",
         "go:edges=Hub-a+Hub-b+Hub-c+Hub-d+Hub-e+a-b+x-y+alone,komi=0.5",
     ],
     bench_depth: 2,
@@ -110,17 +119,23 @@ pub const ENTRIES: &[Entry] = &[Entry {
 }];
 
 fn start(settings: &Settings<'_>) -> Result<Go> {
+    let scoring = Scoring::named(&settings.choice("rules")).unwrap_or(Scoring::Area);
     let rules = RuleSet {
+        scoring,
         komi: settings.number("komi"),
         suicide: settings.flag("suicide"),
-        situational: settings.choice("superko") == "situational",
+        situational: match settings.is_given("superko") {
+            true => settings.choice("superko") == "situational",
+            false => matches!(scoring, Scoring::Aga | Scoring::Japanese),
+        },
     };
-    let game = Go::new(Arc::new(Graph::from_settings(settings)?), rules);
+    let mut game = Go::new(Arc::new(Graph::from_settings(settings)?), rules);
     match settings.integer("handicap") as usize {
         0 | 1 => Ok(game),
         stones => {
             let points = handicap::spread(game.graph(), stones)?;
             let stones: Vec<(Point, Stone)> = points.iter().map(|&at| (at, Stone::Black)).collect();
+            game.handicap = stones.len() as u16;
             game.set_up(&stones, Side::Second)
         }
     }
@@ -135,11 +150,22 @@ impl Players for Go {
     }
 
     fn solver(&self, bytes: usize) -> Result<Option<Box<dyn Solver<Self>>>> {
+        // The solver's bounds are those of areas.
+        if self.counts_territory() {
+            return Ok(None);
+        }
         let solver = solver::ProofSearch::new(bytes, self.graph().size())?;
         Ok(Some(Box::new(solver)))
     }
 
     fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
-        Ok(Box::new(search::RaveSearch::new(bytes)?))
+        Ok(match self.judge {
+            Judge::HandWritten => Box::new(AlphaBeta::new(bytes)?),
+            _ => Box::new(self.network_search(bytes)?),
+        })
+    }
+
+    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
+        Some(self)
     }
 }

@@ -8,6 +8,15 @@ use super::rules::{Ban, Go, PASS};
 use crate::game::{Move, Notation, Side, rows, without_move_number};
 use crate::io::input::quoted;
 
+const PRISONERS: &str = "prisoners=";
+
+fn read_prisoners(text: &str) -> Result<[i32; 2]> {
+    let number = |text: &str| text.parse::<u16>().ok().map(i32::from);
+    let counts =
+        (text.split_once(':')).and_then(|(black, white)| Some([number(black)?, number(white)?]));
+    counts.with_context(|| format!("expected prisoners=BLACK:WHITE, not {}", quoted(text)))
+}
+
 impl Go {
     pub fn point_named(&self, name: &str) -> Result<Point> {
         self.graph()
@@ -91,10 +100,20 @@ impl Notation for Go {
         if self.board.ko != NOWHERE {
             fen = format!("{fen} {}", self.graph().name(self.board.ko));
         }
+        if let (true, [black, white]) = (self.counts_territory(), self.prisoners) {
+            fen = format!("{fen} {PRISONERS}{black}:{white}");
+        }
         fen
     }
 
     fn with_fen(&self, fen: &str) -> Result<Self> {
+        let (fen, prisoners) = match fen
+            .rsplit_once(PRISONERS)
+            .filter(|_| self.counts_territory())
+        {
+            Some((rest, counts)) => (rest, read_prisoners(counts.trim())?),
+            None => (fen, [0; 2]),
+        };
         let mut fields = fen.split_whitespace();
         let stones = self.read_stones(fields.next().unwrap_or_default())?;
         let side = match fields.next().map(str::to_ascii_lowercase).as_deref() {
@@ -103,6 +122,7 @@ impl Notation for Go {
             _ => bail!("expected the side to move, x or o, after the rows"),
         };
         let mut game = self.set_up(&stones, side)?;
+        game.prisoners = prisoners;
         let passes = fields.next().unwrap_or("0");
         game.passes = (passes.parse().ok().filter(|&passes| passes <= 2))
             .with_context(|| format!("expected 0, 1 or 2 passes, not {}", quoted(passes)))?;

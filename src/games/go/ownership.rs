@@ -1,87 +1,85 @@
 //! Whose each point is likely to be in the end, and so which stones are dead.
 
-use rand::SeedableRng;
+use std::sync::atomic::AtomicU64;
 
-use super::board::{Board, Stone};
+use super::board::Board;
 use super::graph::Point;
 use super::rules::Go;
 pub use crate::engine::StoneStatus as Status;
-use crate::game::Random;
+use crate::game::{Rules, Side};
+use crate::learn::graph::Judge;
+use crate::search::mcts::Evaluator;
+use crate::search::{Budget, Job, Player, Signals};
 
-const SURVEY_PLAYOUTS: usize = 600;
+/// A survey evaluates about so many points in all, which takes a few hundredths of a second.
+const SURVEY_POINTS: usize = 20_000;
+/// A chain is dead if its points are the opponent's by more than this.
+const LOST: f32 = 0.2;
+/// A liberty that is owned less than this may be a seki's.
+const NEUTRAL: f32 = 0.6;
 
-/// The owners at the end of many playouts.
-pub struct Ownership {
-    playouts: i64,
-    sums: Vec<i64>,
-    /// How often each point stayed nobody's.
-    neutral: Vec<i64>,
-}
+/// For each point from the first on, from 1 if it is sure to be Black's to −1 if White's.
+pub struct Ownership(Vec<f32>);
 
 impl Ownership {
-    pub fn new(board: &Board) -> Self {
-        let zeros = vec![0; board.graph.size() + 1];
-        Self {
-            playouts: 0,
-            sums: zeros.clone(),
-            neutral: zeros,
-        }
+    /// The mean of what `judge` says with either side to move. Passes are forgotten, so that stones
+    /// are judged as if play went on.
+    fn mean(mut game: Go, mut judge: impl FnMut(&Go) -> Vec<f32>) -> Self {
+        game.moves.clear();
+        let [one, other] = Side::BOTH.map(|side| {
+            game.give_turn(side);
+            game.passes = 0;
+            judge(&game)
+        });
+        Self(
+            (one.iter()
+                .zip(other)
+                .map(|(one, other)| (one + other) / 2.0))
+            .collect(),
+        )
     }
 
-    /// Plays the position out, with each side moving first half the time.
+    /// The built-in network's opinion, without a search. Results rest on it, so `EvalFile` has no say.
+    pub fn glance(game: &Go) -> Self {
+        let (judge, game) = (Judge::BuiltIn, game.clone());
+        Self::mean(Go { judge, ..game }, Go::first_impression)
+    }
+
+    /// The network's opinion over a short search. Where the rules take a glance, it is that.
     pub fn survey(game: &Go) -> Self {
-        let (mut ownership, mut board) = (Self::new(&game.board), game.board.clone());
-        let mut random = Random::seed_from_u64(0);
-        for colour in [Stone::Black, Stone::White].repeat(SURVEY_PLAYOUTS / 2) {
-            board.copy_from(&game.board);
-            board.play_tactically(colour, &mut Vec::new(), &mut random);
-            ownership.count(&board);
-        }
-        ownership
+        let is_ruled = game.counts_territory() && game.passes >= 2;
+        let Some(mut search) = game.network_search(0).ok().filter(|_| !is_ruled) else {
+            return Self::glance(game);
+        };
+        Self::mean(game.clone(), |game| {
+            let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
+            let visits = SURVEY_POINTS / 2 / game.graph().size().max(50);
+            let budget = Budget::new(&signals, &nodes).with_nodes(visits as u64);
+            search.search(game, &Job::plain(&game.legal_moves(), budget));
+            search.evaluator.ownership()
+        })
     }
 
-    /// Counts the end of a playout, and gives Black's lead in it.
-    pub fn count(&mut self, board: &Board) -> i32 {
-        self.playouts += 1;
-        let mut lead = 0;
-        for point in board.graph.points() {
-            let owner = board.final_owner(point);
-            self.sums[usize::from(point)] += i64::from(owner);
-            self.neutral[usize::from(point)] += i64::from(owner == 0);
-            lead += owner;
-        }
-        lead
-    }
-
-    pub fn merge(&mut self, other: &Self) {
-        self.playouts += other.playouts;
-        for index in 0..self.sums.len() {
-            self.sums[index] += other.sums[index];
-            self.neutral[index] += other.neutral[index];
-        }
-    }
-
-    /// From 1 for a point that is always Black's to −1 for one that is always White's.
     pub fn of(&self, point: Point) -> f32 {
-        self.sums[usize::from(point)] as f32 / self.playouts.max(1) as f32
+        (point.checked_sub(1)).map_or(0.0, |index| self.0[usize::from(index)])
     }
 
     pub fn status(&self, board: &Board, stone: Point) -> Status {
-        let head = board.head(stone);
-        let is_shared = |point: Point| 2 * self.neutral[usize::from(point)] > self.playouts;
-        if self.of(head) * (board.stone(head).sign() as f32) < -0.3 {
+        let held: f32 = board.chain(stone).map(|at| self.of(at)).sum();
+        if held * (board.stone(stone).sign() as f32) < -LOST * board.chain_size(stone) as f32 {
             Status::Dead
-        } else if board.chain(head).any(|at| board.links(at).any(is_shared)) {
+        } else if board.shares_liberty(stone, |at| self.of(at).abs() < NEUTRAL) {
             Status::Seki
         } else {
             Status::Alive
         }
     }
 
-    /// Black's lead in area once the dead stones are taken off.
-    pub fn lead(&self, board: &Board) -> i32 {
-        board
-            .without(|head| self.status(board, head) == Status::Dead)
-            .area_lead()
+    /// Their heads.
+    pub fn dead_chains(&self, board: &Board) -> Vec<Point> {
+        (board
+            .chains()
+            .filter(|&head| self.status(board, head) == Status::Dead))
+        .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The rules: turns, passes, superko and area scoring.
+//! The rules: turns, passes and superko.
 
 use std::sync::Arc;
 
@@ -6,13 +6,16 @@ use anyhow::{Result, bail};
 
 use super::board::{Board, Played, Stone};
 use super::graph::{Graph, NOWHERE, Point};
+use super::scoring::Scoring;
 use crate::game::{Move, Outcome, Rules, Side, mix};
+use crate::learn::graph::Judge;
 
 pub const PASS: Move = Move(NOWHERE);
 
 #[derive(Clone, Copy)]
 pub struct RuleSet {
     pub komi: f64,
+    pub scoring: Scoring,
     pub suicide: bool,
     /// Whether a position may recur with the other side to move.
     pub situational: bool,
@@ -23,11 +26,11 @@ impl RuleSet {
     pub fn situation(self, key: u64, to_move: Stone) -> u64 {
         key ^ (u64::from(self.situational) * to_move.key_at(NOWHERE))
     }
+}
 
-    pub fn outcome(self, area_lead: i32) -> Outcome {
-        let margin = f64::from(area_lead) - self.komi;
-        Outcome::from_lead(Side::First, (margin + 0.0).total_cmp(&0.0))
-    }
+/// The outcome of a game in which Black has this lead.
+pub fn outcome_of(lead: f64) -> Outcome {
+    Outcome::from_lead(Side::First, (lead + 0.0).total_cmp(&0.0))
 }
 
 /// The situations of a game so far, the present one included.
@@ -95,6 +98,11 @@ pub struct Go {
     pub moves: Vec<Point>,
     /// No position in the history had more black stones, or white ones.
     pub most_stones: [u16; 2],
+    /// The stones that Black and White have captured.
+    pub prisoners: [i32; 2],
+    /// How many of Black's stones were a handicap.
+    pub handicap: u16,
+    pub judge: Judge,
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +111,7 @@ pub struct Undo {
     passes: u8,
     stones_key: u64,
     most_stones: [u16; 2],
+    prisoners: [i32; 2],
 }
 
 impl Go {
@@ -116,6 +125,9 @@ impl Go {
             history: History::new(),
             moves: Vec::new(),
             most_stones: [0; 2],
+            prisoners: [0; 2],
+            handicap: 0,
+            judge: Judge::BuiltIn,
         };
         game.remember();
         game
@@ -150,6 +162,8 @@ impl Go {
             stones[usize::from(point)] = stone;
         }
         let mut game = Self::new(self.board.graph.clone(), self.rules);
+        (game.prisoners, game.handicap) = (self.prisoners, self.handicap);
+        game.judge = self.judge.clone();
         for point in self.graph().points() {
             if stones[usize::from(point)] != Stone::Empty {
                 game.board.put(point, stones[usize::from(point)]);
@@ -229,12 +243,18 @@ impl Rules for Go {
             self.passes = 0;
             self.stones_key ^= self.board.key_change(mv.0, colour);
         }
+        let mut before = self.board.stone_counts();
+        before[self.side.index()] += u16::from(mv != PASS);
         let undo = Undo {
             played: self.board.make(mv.0, colour),
             passes,
             stones_key,
             most_stones: self.most_stones,
+            prisoners: self.prisoners,
         };
+        for (side, after) in self.board.stone_counts().into_iter().enumerate() {
+            self.prisoners[1 - side] += i32::from(before[side] - after);
+        }
         self.side = self.side.other();
         self.moves.push(mv.0);
         self.remember();
@@ -245,26 +265,29 @@ impl Rules for Go {
         self.board.undo(undo.played);
         self.history.pop();
         self.moves.pop();
-        self.most_stones = undo.most_stones;
+        (self.most_stones, self.prisoners) = (undo.most_stones, undo.prisoners);
         (self.side, self.passes, self.stones_key) =
             (self.side.other(), undo.passes, undo.stones_key);
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        (self.passes >= 2).then(|| self.rules.outcome(self.board.area_lead()))
+        (self.passes >= 2).then(|| outcome_of(self.final_lead()))
     }
 
     fn key(&self) -> u64 {
         let state = [self.board.ko, self.passes.into(), self.side.index() as u16];
+        let points = i64::from(self.prisoners[0] - self.prisoners[1])
+            * i64::from(self.counts_territory())
+            + i64::from(self.compensation());
         self.stones_key
+            ^ mix(!0).wrapping_mul(points as u64)
             ^ mix(state
                 .iter()
                 .fold(1, |all, &part| all << 16 | u64::from(part)))
     }
 
     fn margin(&self) -> Option<f64> {
-        let margin = f64::from(self.board.area_lead()) - self.rules.komi;
         // Adding zero turns −0 into 0.
-        Some(margin * f64::from(self.sign()) + 0.0)
+        Some(self.final_lead() * f64::from(self.sign()) + 0.0)
     }
 }

@@ -230,7 +230,7 @@ impl Solver<Go> for ProofSearch {
     /// Deepens, and narrows the mover's lead in area from both ends until they meet.
     fn solve(&mut self, game: &Go, goal: Goal, job: &Job<'_>) -> Option<Solution> {
         let (side, points) = (game.side, game.graph().size() as i32);
-        let komi = game.rules.komi * f64::from(game.sign());
+        let komi = game.area_komi() * f64::from(game.sign());
         let [mut low, mut high] = match goal {
             Goal::Score => [-points, points],
             Goal::Outcome => [komi.ceil() - 1.0, komi.floor() + 1.0]

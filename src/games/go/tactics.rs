@@ -1,4 +1,4 @@
-//! Local reading that needs only chains and links: eyes, self-atari, ladders and vital points.
+//! Local reading that needs only chains and links: eyes, self-atari, sacrifices and ladders.
 
 use arrayvec::ArrayVec;
 
@@ -12,43 +12,6 @@ const LADDER_MOVES: u32 = 80;
 const LARGEST_DEAD_SHAPE: usize = 6;
 
 type Shape = ArrayVec<Point, LARGEST_DEAD_SHAPE>;
-
-/// A few points; any more are dropped.
-#[derive(Default)]
-pub struct Suggestions {
-    points: [Point; 16],
-    count: usize,
-}
-
-impl Suggestions {
-    #[inline(always)]
-    pub fn points(&self) -> &[Point] {
-        &self.points[..self.count]
-    }
-
-    #[inline]
-    pub fn add(&mut self, point: Point) {
-        self.add_if(!self.points().contains(&point), point);
-    }
-
-    /// Takes no branch, where one could not be predicted.
-    #[inline(always)]
-    pub fn add_if(&mut self, wanted: bool, point: Point) {
-        self.points[self.count % 16] = point;
-        self.count = (self.count + usize::from(wanted)).min(15);
-    }
-
-    #[inline(always)]
-    pub fn take(&mut self, index: usize) -> Point {
-        self.count -= 1;
-        self.points.swap(index, self.count);
-        self.points[self.count]
-    }
-
-    pub fn clear(&mut self) {
-        self.count = 0;
-    }
-}
 
 impl Board {
     /// Whether only `colour` surrounds this empty point, and none of those chains needs to connect
@@ -75,7 +38,7 @@ impl Board {
     /// Whether a stone here would capture nothing and have at most one liberty.
     #[inline]
     pub fn is_self_atari(&self, point: Point, colour: Stone) -> bool {
-        self.liberties_after(point, colour).count < 2 && !self.captures(point, colour)
+        self.liberty_count_after(point, colour) < 2 && !self.captures(point, colour)
     }
 
     /// Whether a self-atari may have a point: it throws in one stone, or gives atari with a shape
@@ -95,7 +58,7 @@ impl Board {
             }
         }
         let is_atari =
-            |link: Point| self.stone(link) == colour.enemy() && self.liberties(link).count == 2;
+            |link: Point| self.stone(link) == colour.enemy() && self.liberty_count(link) == 2;
         self.links(point).any(is_atari) && shape.iter().any(|&at| self.dominates(at, &shape))
     }
 
@@ -112,62 +75,23 @@ impl Board {
         }
     }
 
-    /// The point that decides between one eye and two, if `start` is a nook of a small space that only
-    /// `owner` surrounds.
-    #[inline(always)]
-    pub fn vital_point(&self, start: Point, owner: Stone) -> Option<Point> {
-        let is_enclosed = self.kinds_around(start) == owner as u8 | Stone::Empty as u8;
-        (is_enclosed & (self.empty_links(start) < 3)).then(|| self.centre_of_space(start, owner))?
-    }
-
-    fn centre_of_space(&self, start: Point, owner: Stone) -> Option<Point> {
-        let (mut space, mut next) = (Shape::from_iter([start]), 0);
-        while let Some(&point) = space.get(next) {
-            for link in self.links(point) {
-                if self.stone(link) == owner.enemy() {
-                    return None;
-                }
-                if self.stone(link) == Stone::Empty && !space.contains(&link) {
-                    space.try_push(link).ok()?;
-                }
-            }
-            next += 1;
-        }
-        let mut centres = space.iter().filter(|&&at| self.dominates(at, &space));
-        let centre = centres.next().filter(|_| space.len() > 2)?;
-        centres.next().is_none().then_some(*centre)
-    }
-
-    /// Visits the moves that capture a neighbour of this chain.
-    fn counter_captures(&self, stone: Point, mut visit: impl FnMut(Point)) {
+    /// Whether a neighbour of this chain can be captured.
+    fn can_capture_back(&self, stone: Point) -> bool {
         let enemy = self.stone(stone).enemy();
-        for point in self.chain(stone) {
-            self.graph.each_link(
-                point,
-                #[inline(always)]
-                |link| {
-                    if (self.stone(link) == enemy) & self.in_atari(link)
-                        && self.last_liberty(link) != self.ko
-                    {
-                        visit(self.last_liberty(link));
-                    }
-                },
-            );
-        }
+        self.chain(stone).flat_map(|at| self.links(at)).any(|link| {
+            self.stone(link) == enemy && self.in_atari(link) && self.last_liberty(link) != self.ko
+        })
     }
 
-    /// Suggests the moves that save a chain in atari.
-    pub fn rescue(&mut self, stone: Point, moves: &mut Suggestions) {
-        self.counter_captures(stone, |at| moves.add(at));
-        if self.can_run(stone, &mut { LADDER_MOVES }) {
-            moves.add(self.last_liberty(stone));
-        }
+    /// Whether a chain in atari can capture a neighbour, or run.
+    pub fn can_escape(&mut self, stone: Point) -> bool {
+        self.can_capture_back(stone) || self.can_run(stone, &mut { LADDER_MOVES })
     }
 
     /// Whether a chain in atari gets away by extending.
     fn can_run(&mut self, prey: Point, moves_left: &mut u32) -> bool {
         let (point, colour) = (self.last_liberty(prey), self.stone(prey));
-        let liberties = self.liberties_after(point, colour).count;
+        let liberties = self.liberty_count_after(point, colour);
         if liberties != 2 {
             return liberties > 2;
         }
@@ -184,7 +108,7 @@ impl Board {
 
     fn chase(&mut self, prey: Point, moves_left: &mut u32) -> Option<Point> {
         let hunter = self.stone(prey).enemy();
-        let [one, other] = self.liberties(prey).pair()?;
+        let [one, other] = self.two_liberties(prey)?;
         for (atari, exit) in [(one, other), (other, one)] {
             let is_roomy = self.empty_links(exit) > 2 && !self.graph.links(exit).contains(&atari);
             if is_roomy || !self.allows(atari, hunter) {
@@ -192,32 +116,14 @@ impl Board {
             }
             *moves_left = moves_left.checked_sub(1)?;
             let played = self.make(atari, hunter);
-            let mut caught = self.in_atari(prey);
-            self.counter_captures(prey, |_| caught = false);
-            caught = caught && !self.can_run(prey, moves_left);
+            let caught = self.in_atari(prey)
+                && !self.can_capture_back(prey)
+                && !self.can_run(prey, moves_left);
             self.undo(played);
             if caught {
                 return Some(atari);
             }
         }
         None
-    }
-
-    /// Suggests to `mover` the liberty on which a chain of two liberties would gain more. With two
-    /// such points there is no hurry for either side.
-    #[inline]
-    pub fn contest(&self, stone: Point, mover: Stone, moves: &mut Suggestions) {
-        let Some([one, other]) = self.liberties(stone).pair() else {
-            return;
-        };
-        let gains = [one, other].map(|at| self.liberties_after(at, self.stone(stone)).count > 2);
-        if gains[0] && gains[1] {
-            return;
-        }
-        for (point, gains) in [one, other].into_iter().zip(gains) {
-            if gains && !self.is_self_atari(point, mover) {
-                moves.add(point);
-            }
-        }
     }
 }

@@ -60,12 +60,8 @@ fn incremental_liberties_equal_counted_ones_through_moves_and_undos() {
                 liberties.retain(|&at| board.stone(at) == Stone::Empty);
                 liberties.sort_unstable();
                 liberties.dedup();
-                let found = board.liberties(head);
-                assert_eq!(found.count.min(3) as usize, liberties.len().min(3));
-                assert_eq!(
-                    (found.lowest, found.highest),
-                    (liberties[0], liberties[liberties.len() - 1])
-                );
+                assert_eq!(board.liberty_count(head) as usize, liberties.len());
+                assert_eq!(board.two_liberties(head), liberties[..].try_into().ok());
                 assert_eq!(board.in_atari(head), liberties.len() == 1);
             }
         }
@@ -116,16 +112,6 @@ fn grid_surroundings_are_found_from_the_links() {
 }
 
 #[test]
-fn shapes_match_across_a_seam() {
-    let fen = "7/7/7/6x/o5x/7/7 x";
-    for (board, matches) in [("torus", true), ("grid", false)] {
-        let game = position(&format!("go:size=7,board={board}"), fen);
-        let hane = game.point_named("a4").unwrap();
-        assert_eq!(game.board.is_shape_point(hane), matches, "{board}");
-    }
-}
-
-#[test]
 fn a_computed_layout_keeps_linked_points_near_and_others_apart() {
     let cycle: Vec<String> = (0..12).map(|n| format!("p{n}-p{}", (n + 1) % 12)).collect();
     let game = open(&format!("go:edges={}+alone", cycle.join("+")));
@@ -146,21 +132,6 @@ fn a_ladder_works_until_a_stone_stands_in_its_way() {
         let mut game = position("go:size=9", &format!("9/9/{row}/9/9/9/1xo6/2xx5/9 x"));
         let prey = game.point_named("c3").unwrap();
         assert_eq!(game.board.ladder(prey).is_some(), works, "{row}");
-    }
-}
-
-#[test]
-fn only_dead_shapes_have_a_vital_point() {
-    for (fen, vital) in [
-        ("3o2/oooo2/6/6 x", Some("b4")),
-        ("4o1/ooooo1/6/6 x", None),
-        ("3o2/2oo2/ooo3/6 x", Some("b4")),
-        ("2o3/2o3/ooo3/6 x", None),
-    ] {
-        let game = position("go:size=6x4", fen);
-        let mut nooks = (1..=3).filter(|&at| game.board.stone(at) == Stone::Empty);
-        let found = nooks.find_map(|at| game.board.vital_point(at, Stone::White));
-        assert_eq!(found.map(|at| game.graph().name(at)), vital, "{fen}");
     }
 }
 

@@ -88,10 +88,7 @@ impl View for Go {
         };
         let komi = self.rules.komi;
         lines.push(match self.passes {
-            2 => format!(
-                "game over: {}",
-                lead_text(f64::from(self.board.area_lead()) - komi)
-            ),
+            2 => format!("game over: {}", lead_text(self.final_lead())),
             passes => format!(
                 "{} to move{}, komi {komi}",
                 ["X (Black)", "O (White)"][self.side.index()],

@@ -71,6 +71,7 @@ impl Navigator {
         let proven = |value, plies, steps: &[Direction]| Variation {
             score: Score::Proven { value, plies },
             moves: names(steps),
+            tally: None,
         };
         if routes.is_empty() {
             return Ok(ways
@@ -123,6 +124,7 @@ impl Navigator {
         let guess = |&way: &Direction| Variation {
             score: Score::Estimate(explorer.estimate(next(way))),
             moves: names(&[way]),
+            tally: None,
         };
         (ways.iter().map(guess).collect(), effort.cells)
     }
@@ -169,12 +171,13 @@ impl Searcher for GameEngine<Explorer, Navigator> {
             table_permille: 0,
             plies_per_move: 1,
             variations,
+            ownership: &[],
         };
         listener(Event::Info(&info));
         Ok(Verdict {
             choice,
             variations: info.variations,
-            visits: Vec::new(),
+            findings: None,
             nodes,
         })
     }

@@ -15,6 +15,8 @@ export const openSocket = (path) => new WebSocket(`ws://${location.host}/${path}
 function readLines(texts) {
   /** @type {Line[]} */
   const lines = [];
+  /** @type {RegExpExecArray | null} */
+  let tally = null;
   for (const text of texts) {
     const found = /^info depth (\d+) .*? score (cp|mate) (-?\d+) nodes (\d+) .*? pv (.*)/.exec(text);
     const last = lines.at(-1);
@@ -23,12 +25,14 @@ function readLines(texts) {
       lines.push({
         depth: Number(depth),
         nodes: Number(nodes),
-        score: { [unit]: Number(value) },
+        score: { [unit]: Number(value), lead: tally ? Number(tally[2]) : undefined },
+        visits: tally ? Number(tally[1]) : undefined,
         moves: moves.split(" "),
       });
     } else if (last && text.startsWith("info string solved ")) {
       last.score.solved = Number(text.split(" ").at(-1));
     }
+    tally = /^info string move \S+ visits (\d+) .* lead (\S+)/.exec(text);
   }
   return lines;
 }
@@ -82,7 +86,7 @@ export class Connection {
       const error = request.replies.find((text) => text.startsWith(ERROR));
       if (error) request.reject(new Error(error.slice(ERROR.length)));
       else request.resolve(request.replies);
-    } else if (texts[0].startsWith("info depth ")) {
+    } else if (texts.some((text) => text.startsWith("info depth "))) {
       request?.onReport?.(readLines(texts));
     } else {
       if (texts[0].startsWith(ERROR)) this.#spec = "";

@@ -33,7 +33,7 @@ export function endPreview() {
  * @param {Line} line
  * @param {Scene} scene
  */
-function drawLine({ score, moves }, scene) {
+function drawLine({ score, moves, visits }, scene) {
   const step = (/** @type {string} */ move, /** @type {number} */ index) => {
     const path = moves.slice(0, index + 1);
     const element = button({}, () => table.goTo(grow(table.node, path)), move);
@@ -46,7 +46,8 @@ function drawLine({ score, moves }, scene) {
   };
   const title = score.solved === undefined ? `cp ${score.cp ?? "–"}` : `solved score ${score.solved}`;
   const steps = html("span", { class: "steps" }, ...moves.slice(0, SHOWN_MOVES).map(step));
-  return html("li", {}, html("b", { title }, inWords(score, scene)), steps);
+  const effort = visits === undefined ? "" : ` · ${visits.toLocaleString("en", { notation: "compact" })} visits`;
+  return html("li", {}, html("b", { title }, inWords(score, scene) + effort), steps);
 }
 
 /**
@@ -62,7 +63,7 @@ function drawScores(scene, lines) {
     const target = scene.targets.find((known) => known.move === move);
     if (!target) return [];
     const loss = chancesOf(lines[0].score, scene) - chancesOf(line.score, scene);
-    // A move that scores above the best one has had too few playouts to be believed.
+    // A move that scores above the best one has had too few visits to be believed.
     const grade =
       rank === 0
         ? "best"

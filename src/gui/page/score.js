@@ -36,17 +36,19 @@ export function chancesOf(score, { scale }) {
 const percent = (chances) => Math.max(1, Math.min(99, Math.round(100 * chances)));
 
 /**
- * "Red wins in 7", "Blue wins by 4", "Draw" or "Red 62%".
+ * "Red wins in 7", "Blue wins by 4", "Draw", "Red 62%" or "White 64%, W+2.5".
  * @param {Score} score
  * @param {Scene} scene
  */
 export function inWords(score, scene) {
-  const [{ sides, turn, unit }, { mate, solved }, sign] = [scene, score, certainty(score)];
+  const [{ sides, turn, unit }, { mate, solved, lead }, sign] = [scene, score, certainty(score)];
   if (sides.length === 1) return mate ? `Goal in ${mate}` : sign === undefined ? "Unknown" : "No route";
   if (sign === 0) return "Draw";
   const chances = chancesOf(score, scene);
   const leader = sides[chances >= 0.5 ? turn : 1 - turn].name;
-  if (sign === undefined) return `${leader} ${percent(Math.max(chances, 1 - chances))}%`;
+  const ahead = sides[(lead ?? 0) < 0 ? 1 - turn : turn].name[0];
+  const points = lead === undefined ? "" : `, ${ahead}+${Math.abs(lead).toFixed(1)}`;
+  if (sign === undefined) return `${leader} ${percent(Math.max(chances, 1 - chances))}%${points}`;
   if (mate) return `${leader} wins in ${Math.abs(mate)}`;
   return unit && solved ? `${leader} wins by ${Math.abs(solved)}` : `${leader} wins`;
 }

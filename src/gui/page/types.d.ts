@@ -130,6 +130,8 @@ interface Score {
   cp?: number;
   mate?: number;
   solved?: number;
+  /** The mover's expected lead in points. */
+  lead?: number;
 }
 
 interface Line {
@@ -137,6 +139,7 @@ interface Line {
   moves: string[];
   depth: number;
   nodes: number;
+  visits?: number;
 }
 
 /** How the players ended a game: by a resignation, by agreeing on the count, or as a record says. */

@@ -77,6 +77,8 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
     // `serve` answers this one, since the reply lasts until the next input.
     ("lz-analyze", |_, _| DONE),
     ("lz-genmove_analyze", Session::generate_with_analysis),
+    ("kata-analyze", |_, _| DONE),
+    ("kata-genmove_analyze", Session::generate_with_analysis),
     ("gogui-analyze_commands", analyze_commands),
     ("gogui-setup", set_up),
     ("gogui-setup_player", |session, request| {

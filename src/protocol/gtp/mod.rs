@@ -1,5 +1,6 @@
 //! The Go Text Protocol, version 2, with the extensions that Quarry, Sabaki and GoGui use.
 
+mod analysis;
 mod clock;
 mod commands;
 mod game;
@@ -76,7 +77,7 @@ pub fn serve(
         let mut request = Request::parse(&line);
         match request.name.as_str() {
             "" if line.is_empty() => {}
-            "lz-analyze" => {
+            "lz-analyze" | "kata-analyze" => {
                 if let Err(error) = session.analyse(&mut request, || lines.wait()) {
                     session.reply(request.id, Err(error));
                 }

@@ -7,7 +7,7 @@ use crate::engine::option::{GAME, VARIANT};
 use crate::engine::{Event, Info, Preferences};
 use crate::game::{Kind, Spec, Term};
 use crate::games;
-use crate::search::{Score, Step, Trace};
+use crate::search::{Score, Step, Tally, Trace};
 
 pub const HELP: &str = "\
 uci | ugi                              list the options
@@ -87,7 +87,7 @@ pub fn rate(count: u64, elapsed: Duration) -> u64 {
     (count as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
 }
 
-fn info(info: &Info, dialect: Dialect) -> String {
+fn info(info: &Info<'_>, dialect: Dialect) -> String {
     let Info {
         depth,
         selective_depth,
@@ -97,7 +97,27 @@ fn info(info: &Info, dialect: Dialect) -> String {
     } = *info;
     let nps = rate(nodes, info.elapsed);
     let mut lines = Vec::new();
+    // These strings come first, so that a report still ends with a move's line or its proof.
+    if !info.ownership.is_empty() {
+        let owners = info.ownership.iter().map(|owner| format!(" {owner:.2}"));
+        lines.push(format!(
+            "info string ownership{}",
+            String::from_iter(owners)
+        ));
+    }
     for (rank, variation) in (1..).zip(&info.variations) {
+        if let Some(Tally {
+            visits,
+            prior,
+            lead: Some(lead),
+            ..
+        }) = variation.tally
+        {
+            let name = &variation.moves[0];
+            lines.push(format!(
+                "info string move {name} visits {visits} prior {prior:.4} lead {lead:.1}"
+            ));
+        }
         lines.push(format!(
             "info depth {depth} seldepth {selective_depth} multipv {rank} score {} nodes {nodes} nps {nps} \
              hashfull {table_permille} time {} pv {}",

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::{Board, Stone};
 use crate::games::go::graph::{Graph, NOWHERE, Point};
+use crate::platform::bits::Word;
 
 #[derive(Clone)]
 pub struct Reach {
@@ -58,72 +59,46 @@ impl Reach {
         }
     }
 
-    /// The vacant points of the set with these words.
+    /// The vacant points of the set with these words, word by word.
     #[inline(always)]
-    fn liberties(&self, word_of: impl Fn(usize) -> u128) -> Liberties {
-        let mut found = Liberties {
-            count: 0,
-            lowest: NOWHERE,
-            highest: NOWHERE,
-        };
-        for (word, vacant) in self.vacant.iter().enumerate() {
-            let (set, base) = (word_of(word) & vacant, 128 * word as u32);
-            let (lowest, highest) = (base + set.trailing_zeros(), base + (set | 1).ilog2());
-            found.lowest = select_unpredictable(found.count == 0, lowest as Point, found.lowest);
-            found.highest = select_unpredictable(set == 0, found.highest, highest as Point);
-            let second = set & set.wrapping_sub(1);
-            let third = second & second.wrapping_sub(1);
-            found.count += u32::from(set != 0) + u32::from(second != 0) + u32::from(third != 0);
-        }
-        found
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Liberties {
-    /// Exact up to 3: tactics ask only whether there are none, one, two or more.
-    pub count: u32,
-    pub lowest: Point,
-    pub highest: Point,
-}
-
-impl Liberties {
-    /// Both, if there are exactly two.
-    #[inline(always)]
-    pub fn pair(self) -> Option<[Point; 2]> {
-        (self.count == 2).then_some([self.lowest, self.highest])
+    fn vacant_in(&self, word_of: impl Fn(usize) -> u128) -> impl Iterator<Item = u128> {
+        (self.vacant.iter().enumerate()).map(move |(word, vacant)| word_of(word) & vacant)
     }
 }
 
 impl Board {
     #[inline(always)]
-    pub fn liberties(&self, stone: Point) -> Liberties {
+    fn liberty_set(&self, stone: Point) -> impl Iterator<Item = u128> {
         let (reach, head) = (&self.reach, self.head(stone));
-        reach.liberties(|word| reach.touched[reach.at(head, word)])
+        reach.vacant_in(move |word| reach.touched[reach.at(head, word)])
+    }
+
+    pub fn liberty_count(&self, stone: Point) -> u32 {
+        self.liberty_set(stone).map(u128::count_ones).sum()
+    }
+
+    /// A chain's liberties, if it has exactly two.
+    pub fn two_liberties(&self, stone: Point) -> Option<[Point; 2]> {
+        let points = |(word, set): (usize, u128)| {
+            (set.indices()).map(move |index| (128 * word as u32 + index) as Point)
+        };
+        let mut liberties = self.liberty_set(stone).enumerate().flat_map(points);
+        let pair = [liberties.next()?, liberties.next()?];
+        liberties.next().is_none().then_some(pair)
     }
 
     /// The liberties of a stone on this empty point, leaving captures aside.
-    #[inline(always)]
-    pub fn liberties_after(&self, point: Point, colour: Stone) -> Liberties {
+    pub fn liberty_count_after(&self, point: Point, colour: Stone) -> u32 {
         let reach = &self.reach;
-        reach.liberties(
-            #[inline(always)]
-            |word| {
-                let mut set = self.graph.link_set(point)[word];
-                self.graph.each_link(
-                    point,
-                    #[inline(always)]
-                    |link| {
-                        let head = select_unpredictable(
-                            self.stone(link) == colour,
-                            self.head(link),
-                            NOWHERE,
-                        );
-                        set |= reach.touched[reach.at(head, word)];
-                    },
-                );
-                set & !(bit(point) * u128::from(usize::from(point / 128) == word))
-            },
-        )
+        let set = reach.vacant_in(|word| {
+            let mut set = self.graph.link_set(point)[word];
+            self.graph.each_link(point, |link| {
+                let head =
+                    select_unpredictable(self.stone(link) == colour, self.head(link), NOWHERE);
+                set |= reach.touched[reach.at(head, word)];
+            });
+            set & !(bit(point) * u128::from(usize::from(point / 128) == word))
+        });
+        set.map(u128::count_ones).sum()
     }
 }

@@ -14,6 +14,7 @@ use anyhow::{Result, ensure};
 
 use crate::game::Settings;
 use crate::io::input::quoted;
+use crate::learn::graph::Topology;
 use lattice::Lattice;
 
 pub use grid::{Seam, column_letter};
@@ -64,6 +65,7 @@ pub struct Graph {
     rings: Vec<Option<Ring>>,
     heights: Vec<u16>,
     layout: OnceLock<Vec<[f32; 2]>>,
+    topology: OnceLock<Topology>,
     /// The width and height of a grid, whose points run row by row from the top left.
     pub grid: Option<(usize, usize)>,
     pub seams: Vec<Seam>,
@@ -179,6 +181,13 @@ impl Graph {
     /// Where to draw `point`, with y upwards and links about 1 long.
     pub fn place(&self, point: Point) -> [f32; 2] {
         self.layout.get_or_init(|| layout::compute(self))[usize::from(point)]
+    }
+
+    /// The graph as the network hears it.
+    pub fn topology(&self) -> &Topology {
+        let from_zero = |links: &Vec<Point>| links.iter().map(|link| link - 1).collect();
+        (self.topology)
+            .get_or_init(|| Topology::new(&Vec::from_iter(self.links[1..].iter().map(from_zero))))
     }
 
     /// Each point's steps from the nearest of `sources`; `u16::MAX` where there is no way.
@@ -319,6 +328,7 @@ impl Draft {
             link_sets,
             rings: Vec::new(),
             heights: Vec::new(),
+            topology: OnceLock::new(),
             is_edge_list: self.places.is_empty(),
             layout: match self.places {
                 places if places.is_empty() => OnceLock::new(),

@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::board::Stone;
 use super::graph::Point;
-use super::ownership::{Ownership, Status};
-use super::rules::Go;
+use super::ownership::Ownership;
+use super::rules::{Go, outcome_of};
 use crate::game::{Move, View};
 use crate::games::Preset;
 use crate::scene::{
@@ -76,25 +76,22 @@ impl Go {
             let point = self.point_named(name)?;
             heads.extend((board.stone(point) != Stone::Empty).then(|| board.head(point)));
         }
-        let survey = (viewpoint.guess && self.is_over()).then(|| Ownership::survey(self));
-        let is_dead = |&head: &Point| {
-            heads.contains(&head)
-                || survey
-                    .iter()
-                    .any(|guess| guess.status(board, head) == Status::Dead)
-        };
-        Ok(board
-            .chains()
-            .filter(|_| self.is_over())
-            .filter(is_dead)
-            .collect())
+        if !self.is_over() {
+            return Ok(Vec::new());
+        }
+        if viewpoint.guess {
+            heads.extend(Ownership::survey(self).dead_chains(board));
+        } else if !viewpoint.is_marked {
+            heads.extend(self.dead_by_rule());
+        }
+        Ok(board.chains().filter(|head| heads.contains(head)).collect())
     }
 
     /// Exact in a finished game, and before that an estimate on request.
     fn shares(&self, dead: &[Point], viewpoint: &Viewpoint) -> Vec<f32> {
         let points = 0..self.graph().points().end;
         if self.is_over() {
-            let areas = self.board.without(|head| dead.contains(&head)).areas();
+            let areas = self.count(dead).owners;
             return points
                 .map(|point| areas[usize::from(point)] as f32)
                 .collect();
@@ -108,13 +105,22 @@ impl Go {
             true => "A move may capture its own chain.",
             false => "A move may not capture its own chain.",
         };
+        let counted = match self.counts_territory() {
+            true => {
+                "the empty points that it alone surrounds, and the stones that it has captured or that lie dead there"
+            }
+            false => "its stones and the empty points that it alone surrounds",
+        };
+        let handicap = match self.compensation() {
+            0 => String::new(),
+            points => format!(", and {points} for the handicap"),
+        };
         let mut rules = vec![
             "Take turns to put a stone on an empty point, or pass.".to_owned(),
             "Linked stones of one colour form a chain. A chain with no empty neighbour is captured.".to_owned(),
             format!("{suicide} No move may bring back an earlier position."),
             format!(
-                "Two passes in a row end the game. Each side counts its stones and the empty points \
-                 that it alone surrounds, and White adds a komi of {}.",
+                "Two passes in a row end the game. Each side counts {counted}, and White adds a komi of {}{handicap}.",
                 self.rules.komi
             ),
         ];
@@ -196,30 +202,28 @@ impl Picture<'_> {
     fn count(&self, scene: &mut Scene) {
         let (game, names) = (self.game, self.game.side_names());
         let komi = game.rules.komi;
-        let area = |sign: f32| {
-            self.shares[1..]
-                .iter()
-                .filter(|&&share| share == sign)
-                .count() as i32
-        };
+        let count = game.count(&self.dead);
         for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
             let mut counters = vec![match game.is_over() {
-                true => counted(area(sign), "point"),
+                true => counted(count.points[side], "point"),
                 false => counted(game.board.stone_counts()[side], "stone"),
             }];
             counters.extend((side == 1 && komi != 0.0).then(|| format!("komi {komi}")));
+            let (prisoners, handicap) = (game.prisoners[side], game.compensation());
+            counters.extend((side == 1 && handicap > 0).then(|| format!("handicap {handicap}")));
+            let shows_prisoners = game.counts_territory() && !game.is_over();
+            counters.extend(shows_prisoners.then(|| counted(prisoners, "prisoner")));
             let piece = Shape::disc(colour_of(sign), [0.0; 2], 0.42);
             scene
                 .sides
                 .push(Party::new(names[side], colour_of(sign), piece, counters));
         }
         if game.is_over() {
-            let lead = area(1.0) - area(-1.0);
-            let how = match (f64::from(lead) - komi).abs() {
+            let how = match count.lead.abs() {
                 0.0 => "on points".to_owned(),
                 margin => format!("by {}", counted(margin, "point")),
             };
-            scene.result = Some(Ending::new(game.rules.outcome(lead), names, &how));
+            scene.result = Some(Ending::new(outcome_of(count.lead), names, &how));
             let name = |&head: &Point| game.graph().name(head).to_owned();
             let marked = self.dead.iter().map(name).collect();
             scene.marking = Some(Marking { marked, resume: 2 });

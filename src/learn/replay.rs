@@ -1,4 +1,4 @@
-//! The games of a training run, and the samples that are drawn from them.
+//! The replay buffer: the games of a training run, and the samples that are drawn from them.
 
 use std::collections::VecDeque;
 
@@ -7,8 +7,8 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::Learner;
+use super::episode::{Episode, chances};
 use super::fitter::{Sample, Samples};
-use super::lesson::{Lesson, chances};
 use crate::game::Random;
 use crate::platform::bits::Word;
 
@@ -19,9 +19,9 @@ const HELD_OUT_GAMES: usize = 400;
 const MOST_POSITIONS: u64 = 30_000_000;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Library {
-    recent: VecDeque<Lesson>,
-    held_out: VecDeque<Lesson>,
+pub struct ReplayBuffer {
+    recent: VecDeque<Episode>,
+    held_out: VecDeque<Episode>,
     /// All that were ever added.
     pub games: u64,
     pub positions: u64,
@@ -48,19 +48,22 @@ impl Folding {
     }
 }
 
-impl Library {
-    /// Adds a game, and now and then drops the oldest, which a weaker evaluation played.
-    pub fn add(&mut self, lesson: Lesson) {
+impl ReplayBuffer {
+    pub fn add(&mut self, episode: Episode) {
         self.games += 1;
-        self.positions += lesson.moves.len() as u64;
+        self.positions += episode.moves.len() as u64;
         if self.games.is_multiple_of(HELD_OUT_EVERY) {
-            self.held_out.push_back(lesson);
+            self.held_out.push_back(episode);
             if self.held_out.len() > HELD_OUT_GAMES {
                 self.held_out.pop_front();
             }
             return;
         }
-        self.recent.push_back(lesson);
+        self.recent.push_back(episode);
+    }
+
+    /// Now and then drops the oldest game, which a weaker evaluation played.
+    pub fn forget_oldest(&mut self) {
         let most = MOST_POSITIONS * self.games / self.positions.max(1);
         if self.recent.len() as u64 > most.min(1 + self.games * 4 / 5) {
             self.recent.pop_front();
@@ -68,7 +71,7 @@ impl Library {
     }
 
     pub fn suits(&self, game: &dyn Learner) -> bool {
-        (self.recent.iter().chain(&self.held_out)).all(|lesson| game.is_legal(lesson))
+        (self.recent.iter().chain(&self.held_out)).all(|episode| game.is_legal(episode))
     }
 
     /// The positions of random games, about `count` in all, shuffled and each under a random symmetry.
@@ -83,8 +86,8 @@ impl Library {
         let Samples { samples, features } = &mut drawn;
         let games = (count as u64 * self.games).div_ceil(self.positions.max(1));
         for _ in 0..(games as usize).min(self.recent.len()) {
-            let lesson = &self.recent[random.random_range(0..self.recent.len())];
-            game.replay_features(lesson, &mut |active, target| {
+            let episode = &self.recent[random.random_range(0..self.recent.len())];
+            game.replay_features(episode, &mut |active, target| {
                 let start = features.len();
                 let delegate = |&entry: &u32| folding.delegates[entry as usize];
                 features.extend(active.entries.iter().map(delegate));
@@ -108,8 +111,8 @@ impl Library {
     /// The mean squared error of the game's evaluation, as winning chances, in the held-out games.
     pub fn loss(&self, game: &dyn Learner) -> Option<f64> {
         let (scale, mut total, mut count) = (game.layout().scale, 0.0, 0.0);
-        for lesson in &self.held_out {
-            game.replay_values(lesson, &mut |value, target| {
+        for episode in &self.held_out {
+            game.replay_values(episode, &mut |value, target| {
                 total += f64::from(chances(value as f32 / scale) - target).powi(2);
                 count += 1.0;
             });

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU64;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::data::{LabelledGame, Labels};
 use crate::game::{Heuristics, Move, Random};
 use crate::search::{AlphaBeta, Budget, Job, Line, Player, Score, Signals};
 
@@ -19,10 +20,19 @@ const LONGEST_GAME: usize = 400;
 const POINT: f32 = 100.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Lesson {
+pub struct Episode {
     pub moves: Vec<u16>,
     /// The mover's winning chances before each move, out of `u16::MAX`.
     pub targets: Vec<u16>,
+}
+
+impl Episode {
+    pub fn of(game: &LabelledGame<u16>) -> Self {
+        let target = |labels: &Labels<u16>| (labels.value * f32::from(u16::MAX)).round() as u16;
+        let (moves, targets) =
+            (game.plies.iter().map(|(mv, labels)| (*mv, target(labels)))).unzip();
+        Self { moves, targets }
+    }
 }
 
 pub fn chances(logit: f32) -> f32 {
@@ -39,7 +49,7 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub fn lesson<G: Heuristics>(&mut self, start: &G) -> Lesson {
+    pub fn episode<G: Heuristics>(&mut self, start: &G) -> Episode {
         Player::<G>::forget(&mut self.search);
         let mut game = start.clone();
         let opening = self.random.random_range(0..=RANDOM_OPENING);
@@ -62,7 +72,7 @@ impl SelfPlay {
 
     /// Each target mixes the position's own search with the next target (TD(λ)), unless the move
     /// between them was not the best.
-    fn judge(&self, plies: &[(Move, Score, bool)], by_points: bool) -> Lesson {
+    fn judge(&self, plies: &[(Move, Score, bool)], by_points: bool) -> Episode {
         let (mut targets, mut next) = (Vec::new(), None);
         for &(_, score, was_best) in plies.iter().rev() {
             let own = match score.margin() {
@@ -77,7 +87,7 @@ impl SelfPlay {
             targets.push((target * f32::from(u16::MAX)).round() as u16);
         }
         targets.reverse();
-        Lesson {
+        Episode {
             moves: plies.iter().map(|(mv, ..)| mv.0).collect(),
             targets,
         }

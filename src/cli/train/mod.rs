@@ -1,5 +1,7 @@
 //! `anyply train`: learn an evaluation by self-play, and play it against the one before.
 
+mod network;
+
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -12,8 +14,9 @@ use super::arena;
 use super::resources;
 use crate::game::Spec;
 use crate::games;
+use crate::io::journal::Journal;
 use crate::io::output::{complain, say};
-use crate::learn::{Evaluation, Plan, Status, Training};
+use crate::learn::{Evaluation, Plan, Run, Status, Training};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
 const MOST_MINUTES: f64 = 1e6;
@@ -29,10 +32,15 @@ pub struct Arguments {
     /// The evaluation to improve on: a weights file, or none for the hand-written one [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
+    /// Files of `anyply selfplay` to fit to, in place of playing
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    data: Vec<PathBuf>,
+    #[command(flatten)]
+    network: network::Arguments,
     /// Threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = resources::threads())]
     threads: Option<usize>,
-    /// A move of self-play starts no deeper search after this many nodes
+    /// A move of self-play starts no deeper search after this many nodes; in Go, its visits
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u64).range(1..=100_000))]
     nodes: u64,
     /// Decides the openings and the first weights
@@ -59,18 +67,14 @@ fn minutes(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let mut engine = games::open(game)?;
-    let learner = engine.learner().with_context(|| {
-        format!(
-            "{} has no evaluation to train; Connect Four, Quoridor and Reversi have",
-            game.name()
-        )
-    })?;
     let from = arguments.from.as_deref().unwrap_or("<empty>");
-    let previous = learner.load(&Evaluation::from(from))?;
+    let mut training = start(game, &Evaluation::from(from), arguments)?;
     let out = checked_out(&arguments.out, from)?;
     let checkpoint = PathBuf::from(format!("{}.checkpoint", arguments.out));
-    let mut training = Training::new(learner, previous, arguments.seed);
+    let _lock = Lock::beside(&arguments.out)?;
+    for path in &arguments.data {
+        training.add_file(path)?;
+    }
     if checkpoint.exists() {
         training
             .resume(&checkpoint)
@@ -95,7 +99,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         nodes: arguments.nodes,
         seed: arguments.seed,
     };
-    train(&mut training, &plan, &checkpoint, &out)?;
+    train(&mut *training, &plan, &checkpoint, &out)?;
     let status = training.status();
     say(&if arguments.json {
         serde_json::to_string(&status)?
@@ -106,6 +110,61 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         return Ok(true);
     }
     arena::run_match(game, &match_words(arguments, &out, from, plan.threads))
+}
+
+/// Keeps other runs off an `--out`. It has a file of its own, as saving replaces the other two.
+struct Lock {
+    _held: Journal,
+    path: PathBuf,
+}
+
+impl Lock {
+    fn beside(out: &str) -> Result<Self> {
+        let path = PathBuf::from(format!("{out}.lock"));
+        let _held = Journal::open(&path)?;
+        _held
+            .lock()
+            .with_context(|| format!("cannot train {out}"))?;
+        Ok(Self { _held, path })
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // One that stays behind is in nobody's way.
+        let _ = std::fs::remove_file(&self.path);
+    }
+}
+
+fn start(game: &Spec, from: &Evaluation, arguments: &Arguments) -> Result<Box<dyn Run>> {
+    let mut engine = games::open(game)?;
+    if engine.graph_game().is_some() {
+        let plays = arguments.data.is_empty();
+        return arguments.network.start(game, from, plays, arguments.seed);
+    }
+    arguments.network.refuse(game)?;
+    let start = engine.fen();
+    let learner = engine.learner().with_context(|| {
+        let name = game.name();
+        format!("{name} has no evaluation to train; Connect Four, Go, Quoridor and Reversi have")
+    })?;
+    let rules = learner.layout().rules;
+    let check_spec = move |spec: &str| {
+        let mut other = games::open(&Spec::from_record(spec)?)?;
+        let is_alike = other.fen() == start
+            && other
+                .learner()
+                .is_some_and(|other| other.layout().rules == rules);
+        ensure!(is_alike, "it is a game of {spec}; give that as --game");
+        Ok(())
+    };
+    let previous = learner.load(from)?;
+    Ok(Box::new(Training::new(
+        learner,
+        previous,
+        arguments.seed,
+        Box::new(check_spec),
+    )))
 }
 
 /// The full path of the weights, which no longer looks like `none` or `-`.
@@ -122,16 +181,17 @@ fn checked_out(out: &str, from: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn train(training: &mut Training, plan: &Plan, checkpoint: &Path, out: &Path) -> Result<()> {
+fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> Result<()> {
     let bar = ProgressBar::new(plan.time.as_secs());
     bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
-    let save = |training: &Training| {
+    let save = |training: &dyn Run| {
         training.save(checkpoint)?;
         training.write_model(out)
     };
     let mut saved = Instant::now();
     while training.elapsed() < plan.time {
-        let status = training.round(plan)?;
+        training.round(plan)?;
+        let status = training.status();
         bar.set_position(status.seconds as u64);
         bar.set_message(describe(&status));
         if saved.elapsed() >= BETWEEN_CHECKPOINTS {
@@ -153,10 +213,18 @@ fn describe(status: &Status) -> String {
         positions,
         ..
     } = status;
-    let losses = match status.loss.zip(status.previous_loss) {
-        Some((loss, previous)) => format!("{loss:.5} (previous evaluation {previous:.5})"),
-        None => "not yet known".to_owned(),
-    };
+    let mut losses = (status.loss).map_or("not yet known".to_owned(), |loss| format!("{loss:.5}"));
+    if let Some(previous) = status.previous_loss {
+        losses += &format!(" (previous evaluation {previous:.5})");
+    }
+    if let Some(accuracy) = status.accuracy {
+        losses += &format!(
+            ", same move {:.1}%, chances off by {:.1}%, lead by {:.2}",
+            100.0 * accuracy.agreement,
+            100.0 * accuracy.value_error,
+            accuracy.lead_error
+        );
+    }
     format!("{seconds:.0} s, {games} games, {positions} positions, held-out loss {losses}")
 }
 

@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Prints the spec of Go on a random graph for each seed, as `anyply train --mix` takes them.
+
+usage: scripts/random-graph.py FIRST_SEED LAST_SEED
+"""
+
+import itertools
+import math
+import random
+import sys
+
+Links = set[tuple[int, int]]
+
+
+def nearest_neighbours(points: int, degree: float, rng: random.Random) -> Links:
+    """Points scattered in the plane or in space, each linked to those nearest to it."""
+    dimensions = rng.choice([2, 2, 3])
+    places = [[rng.random() for _ in range(dimensions)] for _ in range(points)]
+    links: Links = set()
+    for one, place in enumerate(places):
+        ranked = sorted((math.dist(place, other), index) for index, other in enumerate(places))
+        links.update((min(one, other), max(one, other)) for _, other in ranked[1 : 1 + round(0.8 * degree)])
+    return links
+
+
+def erdos_renyi(points: int, degree: float, rng: random.Random) -> Links:
+    return {pair for pair in itertools.combinations(range(points), 2) if rng.random() * points < degree}
+
+
+def thinned_grid(points: int, degree: float, rng: random.Random) -> Links:
+    """A square grid that lacks some links, and has some diagonals."""
+    side = math.isqrt(points)
+    chances = {(0, 1): min(degree / 3.8, 0.97), (1, 0): min(degree / 3.8, 0.97), (1, 1): (degree - 3.5) / 2.5}
+    return {
+        (y * side + x, (y + dy) * side + x + dx)
+        for y, x in itertools.product(range(side), repeat=2)
+        for (dy, dx), chance in chances.items()
+        if max(y + dy, x + dx) < side and rng.random() < chance
+    }
+
+
+def spec(seed: int) -> str:
+    rng = random.Random(seed)
+    points = rng.choice([rng.randint(6, 30), rng.randint(30, 90)])
+    degree = rng.choice([2.5, 3, 3, 4, 4, 5, 6, 9])
+    links = rng.choice([nearest_neighbours, erdos_renyi, thinned_grid])(points, degree, rng) | {(0, 1)}
+    edges = "+".join(f"p{one}-p{other}" for one, other in sorted(links))
+    return f"go:komi={rng.choice([0.5, 2.5, 4.5, 7.5, 7.5])},edges={edges}"
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3 or not all(word.isdigit() for word in sys.argv[1:]):
+        sys.exit(__doc__)
+    for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
+        print(spec(number))

@@ -1,0 +1,180 @@
+//! `anyply selfplay`: write labelled positions to learn from.
+
+use std::collections::HashSet;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::resources;
+use crate::arena::{Shard, Supervisor};
+use crate::game::Spec;
+use crate::io::journal::Journal;
+use crate::io::output::{complain, say};
+use crate::learn::Evaluation;
+use crate::learn::data::{Encoding, Reader};
+use crate::platform::threads::in_parallel;
+use crate::selfplay::{Labeller, OwnSearch, Schedule, Teacher, boards, teacher_config};
+
+/// In a log, where there is no bar.
+const BETWEEN_LINES: Duration = Duration::from_secs(20);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file to write, or to go on with; JSON Lines if its name ends in .jsonl
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The games of the whole run, over all shards
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    games: u32,
+    /// Boards or rules to take in turn, in place of --game
+    #[arg(long, value_name = "SPEC", num_args = 1..)]
+    mix: Vec<Spec>,
+    /// An outside engine that gives the labels: for Go one that has kata-raw-nn, else a UCI one
+    #[arg(long, value_name = "COMMAND", conflicts_with = "from")]
+    teacher: Option<String>,
+    /// The weights to play with, or none for the hand-written evaluation [default: the built-in ones]
+    #[arg(long, value_name = "FILE")]
+    from: Option<String>,
+    /// The nodes of a move's search [default: 2000; in Go, 50 visits]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    nodes: Option<u64>,
+    /// Games at a time, each with a teacher of its own
+    #[arg(long, value_name = "N", default_value = "1", value_parser = resources::threads())]
+    threads: usize,
+    /// Play only the I-th of N equal parts of the games
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Decides the games
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+/// The file, and how far it has come.
+struct Output {
+    file: Journal,
+    encoding: Encoding,
+    numbers: HashSet<u64>,
+    positions: usize,
+    bar: ProgressBar,
+    last_line: Instant,
+}
+
+impl Output {
+    /// Takes in the games that the file has already, and drops one that was cut off.
+    fn open(arguments: &Arguments, schedule: &Schedule<'_>) -> Result<Self> {
+        let (path, mut numbers, mut positions) = (&arguments.out, HashSet::new(), 0);
+        let file = Journal::open(path)?;
+        file.lock()?;
+        let is_json = path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"));
+        let mut encoding = if is_json {
+            Encoding::JsonLines
+        } else {
+            Encoding::Binary
+        };
+        if path.metadata()?.len() > 0 {
+            let reader = Reader::each_game(path, &mut |game| {
+                ensure!(
+                    game.seed == schedule.seed
+                        && game.spec == schedule.board(game.number).to_string(),
+                    "it is from a run of {} with --seed {}; choose another --out",
+                    game.spec,
+                    game.seed
+                );
+                numbers.insert(game.number);
+                positions += game.plies.len();
+                Ok(())
+            })?;
+            file.truncate(reader.whole_length)?;
+            file.append(if reader.is_open { b"\n" } else { b"" })?;
+            encoding = reader.encoding;
+        }
+        if path.metadata()?.len() == 0 {
+            file.append(encoding.heading().as_bytes())?;
+        }
+        let style = ProgressStyle::with_template("{bar:20} {wide_msg} {eta} left")?;
+        Ok(Self {
+            file,
+            encoding,
+            numbers,
+            positions,
+            bar: ProgressBar::new(0).with_style(style),
+            last_line: Instant::now(),
+        })
+    }
+
+    fn describe(&self) -> String {
+        format!("{} games, {} positions", self.numbers.len(), self.positions)
+    }
+
+    fn add(&mut self, number: u64, positions: usize, bytes: &[u8]) -> Result<()> {
+        self.file.append(bytes)?;
+        self.numbers.insert(number);
+        self.positions += positions;
+        self.bar.inc(1);
+        self.bar.set_message(self.describe());
+        if self.last_line.elapsed() >= BETWEEN_LINES && !std::io::stderr().is_terminal() {
+            complain(&self.describe());
+            self.last_line = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
+    let (boards, Shard { index, count }) = (boards(game, &arguments.mix)?, arguments.shard);
+    let schedule = Schedule {
+        boards: &boards,
+        seed: arguments.seed,
+    };
+    let is_go = crate::games::open(&boards[0])?.go_board().is_some();
+    let nodes = arguments.nodes.unwrap_or(if is_go { 50 } else { 2000 });
+    let from = Evaluation::from(arguments.from.as_deref().unwrap_or_default());
+    let teacher = arguments
+        .teacher
+        .as_ref()
+        .map(|command| teacher_config(command, is_go, nodes));
+    let (teacher, supervisor) = (teacher.transpose()?, Supervisor::new(None)?);
+    let output = Output::open(arguments, &schedule)?;
+    let (encoding, done) = (output.encoding, output.numbers.clone());
+    let numbers = (index..=arguments.games.into()).step_by(count as usize);
+    let missing = numbers.clone().filter(|number| !done.contains(number));
+    let is_ours =
+        |&&number: &&u64| number % count == index % count && number <= arguments.games.into();
+    (output.bar).set_length((numbers.size_hint().0 - done.iter().filter(is_ours).count()) as u64);
+
+    // An error empties the queue, which stops the other threads.
+    let (queue, output) = (Mutex::new(Some(missing)), Mutex::new(output));
+    let next = || queue.lock().ok()?.as_mut()?.next();
+    let work = || {
+        let mut labeller: Box<dyn Labeller> = match &teacher {
+            Some(config) => Box::new(Teacher::new(config, &supervisor)),
+            None => Box::new(OwnSearch::new(nodes, from.clone())),
+        };
+        while let Some(number) = next() {
+            let (game, fens) = schedule.play(number, &mut *labeller)?;
+            let bytes = encoding.encode(&game, &fens)?;
+            (output.lock()).map_or(Ok(()), |mut output| output.add(number, fens.len(), &bytes))?;
+        }
+        anyhow::Ok(())
+    };
+    let stop = |_: &anyhow::Error| drop(queue.lock().map(|mut queue| queue.take()));
+    let results = in_parallel(arguments.threads, &|_| work().inspect_err(stop))?;
+    let output = output
+        .into_inner()
+        .unwrap_or_else(std::sync::PoisonError::into_inner);
+    output.bar.finish_and_clear();
+    results.into_iter().collect::<Result<()>>()?;
+    say(&format!(
+        "{} in {}",
+        output.describe(),
+        arguments.out.display()
+    ));
+    Ok(true)
+}

@@ -1,0 +1,79 @@
+//! The flags of `anyply train` that only Go's network has.
+
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+
+use crate::game::{Random, Spec};
+use crate::games;
+use crate::learn::graph::{Shape, Weights};
+use crate::learn::{Evaluation, Run};
+use crate::selfplay::{NetworkRun, boards};
+
+const USUAL_SHAPE: Shape = Shape {
+    blocks: 10,
+    channels: 32,
+};
+/// The optimiser's rate for a new network, and for one that has much to lose.
+const RATES: (f32, f32) = (0.008, 0.002);
+
+#[derive(clap::Args, Default, PartialEq)]
+#[group(id = "network")]
+pub struct Arguments {
+    /// Go: the boards of self-play, taken in turn, also beside --data [default: --game]
+    #[arg(long, value_name = "SPEC", num_args = 1..)]
+    mix: Vec<Spec>,
+    /// Go: the blocks of a new network, with --from none [default: 10]
+    #[arg(long, value_name = "N")]
+    blocks: Option<usize>,
+    /// Go: its channels, a multiple of 16 [default: 32]
+    #[arg(long, value_name = "N")]
+    channels: Option<usize>,
+    /// Go: the learning rate at the start [default: 0.002, or 0.008 with --from none]
+    #[arg(long, value_name = "RATE")]
+    rate: Option<f32>,
+}
+
+impl Arguments {
+    pub fn refuse(&self, game: &Spec) -> Result<()> {
+        ensure!(
+            *self == Self::default(),
+            "--mix, --blocks, --channels and --rate are for Go, not for {}",
+            game.name()
+        );
+        Ok(())
+    }
+
+    pub fn start(
+        &self,
+        game: &Spec,
+        from: &Evaluation,
+        plays: bool,
+        seed: u64,
+    ) -> Result<Box<dyn Run>> {
+        let mut engine = games::open(game)?;
+        engine.set_evaluation(from)?;
+        let network = engine.graph_game().and_then(|game| game.network());
+        let previous = network.map(|network| network.weights().clone());
+        ensure!(
+            previous.is_none() || self.blocks.or(self.channels).is_none(),
+            "--blocks and --channels shape a new network, and need --from none"
+        );
+        let shape = Shape {
+            blocks: self.blocks.unwrap_or(USUAL_SHAPE.blocks),
+            channels: self.channels.unwrap_or(USUAL_SHAPE.channels),
+        };
+        shape.check()?;
+        let rate = (self.rate).unwrap_or(if previous.is_none() { RATES.0 } else { RATES.1 });
+        ensure!(
+            rate > 0.0 && rate <= 0.1,
+            "--rate must be over 0, and at most 0.1"
+        );
+        let fresh = || Weights::random(shape, &mut Random::seed_from_u64(seed));
+        let boards = match plays || !self.mix.is_empty() {
+            true => boards(game, &self.mix)?,
+            false => Vec::new(),
+        };
+        let first = previous.clone().unwrap_or_else(fresh);
+        Ok(Box::new(NetworkRun::new(first, previous, boards, rate)))
+    }
+}

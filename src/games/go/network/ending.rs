@@ -1,0 +1,59 @@
+//! Bringing a decided game to its end. Values alone cannot: under area scoring a needless move in
+//! one's own ground costs nothing.
+
+use crate::game::Move;
+use crate::games::go::board::Stone;
+use crate::games::go::graph::Point;
+use crate::games::go::rules::{Go, PASS};
+
+/// The ownership from which a point is taken to be one side's.
+const FIRM: f32 = 0.7;
+/// How far from even the winning chances of a decided game are.
+const DECIDED: f32 = 0.47;
+/// The share of the priors that goes to the useful moves of a decided game, and to its pass.
+const URGE: (f32, f32) = (0.3, 0.7);
+
+/// Shifts the root's priors towards the moves that bring the end nearer. The search still has the
+/// last word on them. `owners` are for the side to move.
+pub fn urge(game: &Go, owners: &[f32], chances: f32, priors: &mut [(Move, f32)]) {
+    // Where dead stones need no capturing, they spoil nothing.
+    let is_dead = |head: Point| {
+        let is_enemy = game.board.stone(head) != game.colour();
+        is_enemy && owners[usize::from(head - 1)] >= FIRM
+    };
+    let areas = match game.counts_territory() {
+        true => game.board.without(is_dead).areas(),
+        false => game.board.areas(),
+    };
+    let mut wanted = Vec::from_iter(
+        (priors.iter()).map(|&(mv, _)| mv != PASS && is_useful(game, owners, &areas, mv.0)),
+    );
+    let mut urge = URGE.0;
+    if !wanted.contains(&true) {
+        (wanted, urge) = (priors.iter().map(|&(mv, _)| mv == PASS).collect(), URGE.1);
+    } else if (chances - 0.5).abs() < DECIDED {
+        return;
+    }
+    let weight = |prior: f32, is_wanted: bool| f32::from(is_wanted) * (prior + 1e-3);
+    let weights = (priors.iter().zip(&wanted)).map(|(&(_, prior), &wanted)| weight(prior, wanted));
+    let total = weights.sum::<f32>().max(1e-3);
+    for ((_, prior), is_wanted) in priors.iter_mut().zip(wanted) {
+        *prior = (1.0 - urge) * *prior + urge * weight(*prior, is_wanted) / total;
+    }
+}
+
+/// Whether a move still changes the count: on a disputed point, or next to the dead stones and gaps
+/// that spoil the mover's area. A seki's shared liberties are self-atari, and so are left alone.
+fn is_useful(game: &Go, owners: &[f32], areas: &[i32], point: Point) -> bool {
+    let (board, colour) = (&game.board, game.colour());
+    let share = |at: Point| owners[usize::from(at - 1)];
+    let spoils = |at: Point| match board.stone(at) {
+        Stone::Empty => share(at) < FIRM,
+        stone => stone != colour,
+    };
+    let is_uncounted = share(point) >= FIRM && areas[usize::from(point)] != game.sign();
+    (share(point).abs() < FIRM || (is_uncounted && board.links(point).any(spoils)))
+        && board.is_worth_trying(point, colour)
+        && (!board.is_self_atari(point, colour)
+            || (is_uncounted && board.is_sacrifice(point, colour)))
+}

@@ -1,0 +1,183 @@
+//! What the network is shown of a position. All of it comes from links and stones.
+//!
+//! The numbering of the embeddings is part of the format of stored networks.
+
+use crate::games::go::board::{Board, Stone};
+use crate::games::go::graph::{NOWHERE, Point};
+use crate::games::go::rules::{Ban, Go};
+use crate::learn::graph::Observation;
+
+// The first embedding of each kind, and what tells them apart.
+/// The liberties that the mover and the opponent would have there: none or illegal, 1, 2, 3, more.
+const EMPTY: u8 = 0;
+/// Whose it is, and its chain's liberties up to 6.
+const STONE: u8 = EMPTY + 5 * 5;
+/// Who captures there, and who starts a ladder that works.
+const THREATS: u8 = STONE + 2 * 6;
+const KO: u8 = THREATS + 16;
+/// Whose it is, and whether it is safe from ladders, is caught unless it moves first, or even then.
+const LADDER: u8 = KO + 1;
+/// Up to 8.
+const DEGREE: u8 = LADDER + 2 * 3;
+/// The steps to the rim up to 6, or no rim.
+const HEIGHT: u8 = DEGREE + 9;
+/// None of the last three moves, or which.
+const RECENT: u8 = HEIGHT + 8;
+/// A chain or an empty region, and its size.
+const SIZE: u8 = RECENT + 4;
+
+// Where those kinds stand among a point's features.
+const CONTENT_AT: usize = 0;
+const TACTICS_AT: usize = 1;
+const RECENT_AT: usize = 4;
+const SIZE_AT: usize = 5;
+
+const UNGROUPED: u16 = u16::MAX;
+
+fn index(point: Point) -> usize {
+    usize::from(point - 1)
+}
+
+impl Go {
+    /// Reads ladders on the board, and leaves it as it was.
+    pub fn observe(&mut self, seen: &mut Observation) {
+        let graph = self.graph();
+        seen.features.clear();
+        seen.features.extend(graph.points().map(|point| {
+            let height = match graph.height(point) {
+                u16::MAX => 7,
+                steps => steps.min(6) as u8,
+            };
+            let degree = graph.links(point).len().min(8) as u8;
+            [
+                EMPTY,
+                THREATS,
+                DEGREE + degree,
+                HEIGHT + height,
+                RECENT,
+                SIZE,
+            ]
+        }));
+        for (age, &point) in (1..=3).zip(self.moves.iter().rev()).rev() {
+            if point != NOWHERE {
+                seen.features[index(point)][RECENT_AT] = RECENT + age;
+            }
+        }
+        group(&self.board, seen);
+        self.observe_chains(seen);
+        self.observe_empties(seen);
+        self.observe_komi(seen);
+    }
+
+    fn observe_chains(&mut self, seen: &mut Observation) {
+        let (mover, board) = (self.colour(), &mut self.board);
+        // Groups are numbered in the order of their first points.
+        let mut next_group = 0;
+        for first in board.graph.points() {
+            if seen.groups[index(first)] != next_group {
+                continue;
+            }
+            next_group += 1;
+            if board.stone(first) == Stone::Empty {
+                continue;
+            }
+            let is_enemy = u8::from(board.stone(first) != mover);
+            let liberties = board.liberty_count(first).clamp(1, 6) as u8;
+            let (danger, threat) = match liberties {
+                1 => (
+                    2 - u8::from(board.can_escape(first)),
+                    Some((board.last_liberty(first), 1)),
+                ),
+                2 => board
+                    .ladder(first)
+                    .map_or((0, None), |atari| (1, Some((atari, 4)))),
+                _ => (0, None),
+            };
+            if let Some((point, bit)) = threat {
+                let tactics = &mut seen.features[index(point)][TACTICS_AT];
+                *tactics = THREATS + ((*tactics - THREATS) | bit << is_enemy);
+            }
+            for stone in board.chain(first) {
+                let features = &mut seen.features[index(stone)];
+                features[CONTENT_AT] = STONE + 6 * is_enemy + liberties - 1;
+                features[TACTICS_AT] = LADDER + 3 * is_enemy + danger;
+            }
+        }
+    }
+
+    fn observe_empties(&self, seen: &mut Observation) {
+        let (board, mover) = (&self.board, self.colour());
+        seen.playable.clear();
+        for point in (self.graph().points()).filter(|&point| board.stone(point) == Stone::Empty) {
+            let liberties = |colour: Stone| match board.empty_links(point) {
+                4.. => 4,
+                _ if board.can_breathe(point, colour) => {
+                    board.liberty_count_after(point, colour).clamp(1, 4) as u8
+                }
+                _ => 0,
+            };
+            let features = &mut seen.features[index(point)];
+            features[CONTENT_AT] = EMPTY + 5 * liberties(mover) + liberties(mover.enemy());
+            match self.ban(point) {
+                None => seen.playable.push(point),
+                Some(Ban::Repetition(_)) => features[TACTICS_AT] = KO,
+                Some(Ban::Suicide) => {}
+            }
+        }
+    }
+
+    fn observe_komi(&self, seen: &mut Observation) {
+        let points = self.graph().size() as f32;
+        seen.komi = -self.sign() as f32 * self.area_komi() as f32;
+        // Without a seki the lead on the board has the parity of its points, so it moves in twos.
+        let half_steps = (points + seen.komi) / 2.0;
+        let offset = if half_steps.fract() == 0.0 { 0.0 } else { 1.0 };
+        seen.effective_komi = 2.0 * half_steps.floor() + offset - points;
+        if self.counts_territory() {
+            // On average the mover puts down half a stone more, and leads move in ones.
+            seen.komi -= 0.5;
+            seen.effective_komi = seen.komi;
+        }
+        seen.globals = [
+            1.0,
+            (seen.effective_komi / 10.0).clamp(-2.0, 2.0),
+            f32::from(self.passes > 0),
+            (points.ln() - 4.5).clamp(-2.0, 1.5),
+            self.board.empties().len() as f32 / points * 2.0 - 1.0,
+            1.0 - offset,
+        ];
+    }
+}
+
+/// Makes each chain a group, and each connected region of empty points.
+fn group(board: &Board, seen: &mut Observation) {
+    seen.groups.clear();
+    seen.groups.resize(board.graph.size(), UNGROUPED);
+    seen.group_sizes.clear();
+    // The list of playable points is filled later, and until then serves as the queue.
+    let members = &mut seen.playable;
+    for first in board.graph.points() {
+        if seen.groups[index(first)] != UNGROUPED {
+            continue;
+        }
+        let (group, kind, mut next) = (seen.group_sizes.len() as u16, board.stone(first), 0);
+        seen.groups[index(first)] = group;
+        members.clear();
+        members.push(first);
+        while let Some(&point) = members.get(next) {
+            for link in board.links(point) {
+                if board.stone(link) == kind && seen.groups[index(link)] == UNGROUPED {
+                    seen.groups[index(link)] = group;
+                    members.push(link);
+                }
+            }
+            next += 1;
+        }
+        seen.group_sizes.push(members.len() as u16);
+        let bucket = [1, 2, 3, 4, 6, 9, 16].partition_point(|&most| most < members.len()) as u8;
+        for &point in members.iter() {
+            seen.features[index(point)][SIZE_AT] =
+                SIZE + 8 * u8::from(kind == Stone::Empty) + bucket;
+        }
+    }
+}

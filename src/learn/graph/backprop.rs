@@ -1,0 +1,406 @@
+//! The network in floating point, forwards and backwards, for one position.
+//!
+//! Activations lie point by point. A name that starts with `d_` is the loss's gradient by that value.
+
+use std::ops::Range;
+
+use super::matrix::{Floats, Matrix, TILE, add_scaled, dot, lanes, norm_factor, zeroed};
+use super::topology::{RELATIONS, Topology, scale};
+use super::weights::{Block, Entrance, Layer, Layout};
+use super::{Observation, Outputs};
+use crate::platform::cpu::accelerated;
+
+pub struct Pass<'a> {
+    pub layout: &'a Layout,
+    pub weights: &'a [f32],
+    pub topology: &'a Topology,
+    pub seen: &'a Observation,
+}
+
+/// What the way back needs of an entrance.
+#[derive(Default)]
+struct Entered {
+    factors: Vec<f32>,
+    normed: Vec<Floats>,
+    /// After the last point's row comes one of zeros.
+    active: Vec<Floats>,
+    /// The mean, and then the maximum.
+    pooled: Vec<Floats>,
+    /// The point that has each channel's maximum.
+    highest: Vec<[u32; TILE]>,
+    context: Vec<Floats>,
+}
+
+/// What it needs of a block.
+#[derive(Default)]
+struct Passed {
+    entered: Entered,
+    gathered: Vec<Floats>,
+    group_sums: Vec<Floats>,
+    hidden: Vec<Floats>,
+}
+
+/// The record of a pass. Its buffers serve again, as fresh memory would cost a fifth of the time.
+#[derive(Default)]
+pub struct Tape {
+    blocks: Vec<Passed>,
+    head: Entered,
+}
+
+#[inline(always)]
+fn relu(values: &mut [Floats]) {
+    for tile in values {
+        *tile = lanes!(|lane| if tile[lane] > 0.0 { tile[lane] } else { 0.0 });
+    }
+}
+
+/// Takes a gradient back through the ReLU that gave `outputs`.
+#[inline(always)]
+fn relu_back(gradient: &mut [Floats], outputs: &[Floats]) {
+    for (slopes, &outputs) in gradient.iter_mut().zip(outputs) {
+        *slopes = lanes!(|lane| if outputs[lane] > 0.0 {
+            slopes[lane]
+        } else {
+            0.0
+        });
+    }
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn tiles(&self) -> usize {
+        self.layout.embeddings.columns / TILE
+    }
+
+    #[inline(always)]
+    fn row(&self, index: impl Into<usize>) -> Range<usize> {
+        let start = index.into() * self.tiles();
+        start..start + self.tiles()
+    }
+
+    #[inline(always)]
+    fn all_points(&self) -> Range<usize> {
+        0..self.seen.features.len() * self.tiles()
+    }
+
+    fn add_dense(&self, inputs: &[Floats], layer: Layer, sums: &mut [f32]) {
+        Matrix::new(inputs.as_flattened(), layer.rows).add_product(layer.of(self.weights), sums);
+    }
+
+    /// Adds to the gradient of a layer's weights, and gives that of its `inputs`.
+    fn dense_back(
+        &self,
+        inputs: &[Floats],
+        layer: Layer,
+        d_outputs: &[f32],
+        gradient: &mut [f32],
+    ) -> Vec<Floats> {
+        let (d_outputs, mut d_inputs) = (
+            Matrix::new(d_outputs, layer.columns),
+            vec![[0.0; TILE]; inputs.len()],
+        );
+        let inputs = Matrix::new(inputs.as_flattened(), layer.rows).transposed();
+        inputs.add_product(d_outputs, &mut gradient[layer.range()]);
+        d_outputs.add_product(
+            layer.of(self.weights).transposed(),
+            d_inputs.as_flattened_mut(),
+        );
+        d_inputs
+    }
+
+    pub fn forward(&self, tape: &mut Tape) -> Outputs {
+        accelerated(
+            #[inline(always)]
+            || {
+                let embeddings = self.layout.embeddings.tiles(self.weights);
+                let mut stream = vec![[0.0; TILE]; self.all_points().end];
+                for (row, features) in stream
+                    .chunks_exact_mut(self.tiles())
+                    .zip(&self.seen.features)
+                {
+                    for &feature in features {
+                        add_scaled(row, 1.0, &embeddings[self.row(feature)]);
+                    }
+                }
+                tape.blocks
+                    .resize_with(self.layout.blocks.len(), Passed::default);
+                for (block, passed) in self.layout.blocks.iter().zip(&mut tape.blocks) {
+                    self.block(block, &mut stream, passed);
+                }
+                let head = &mut tape.head;
+                self.enter(self.layout.head, &stream, head);
+                relu(&mut head.context);
+                let mut outputs = Outputs {
+                    points: vec![[0.0; 4]; self.seen.features.len()],
+                    board: [0.0; 2],
+                };
+                let active = &head.active[self.all_points()];
+                self.add_dense(
+                    active,
+                    self.layout.points,
+                    outputs.points.as_flattened_mut(),
+                );
+                self.add_dense(&head.context, self.layout.board, &mut outputs.board);
+                outputs
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn enter(&self, entrance: Entrance, stream: &[Floats], entered: &mut Entered) {
+        let (tiles, bias) = (self.tiles(), entrance.bias.tiles(self.weights));
+        entered.factors.clear();
+        zeroed(&mut entered.normed, stream.len());
+        zeroed(&mut entered.active, stream.len() + tiles);
+        zeroed(&mut entered.pooled, 2 * tiles);
+        zeroed(&mut entered.highest, tiles);
+        zeroed(&mut entered.context, tiles);
+        for row in stream.chunks_exact(tiles) {
+            entered.factors.push(norm_factor(row));
+        }
+        for (tile, bias) in bias.iter().enumerate() {
+            let (mut sum, mut most, mut highest): (Floats, Floats, _) =
+                ([0.0; TILE], [0.0; TILE], [0; TILE]);
+            for (point, factor) in entered.factors.iter().enumerate() {
+                let (at, values) = (point * tiles + tile, stream[point * tiles + tile]);
+                let normed: Floats = lanes!(|lane| values[lane] * factor);
+                let mut active = [lanes!(|lane| normed[lane] + bias[lane])];
+                relu(&mut active);
+                let [active] = active;
+                (entered.normed[at], entered.active[at]) = (normed, active);
+                sum = lanes!(|lane| sum[lane] + active[lane]);
+                highest = lanes!(|lane| if active[lane] > most[lane] {
+                    point as u32
+                } else {
+                    highest[lane]
+                });
+                most = lanes!(|lane| if active[lane] > most[lane] {
+                    active[lane]
+                } else {
+                    most[lane]
+                });
+            }
+            entered.pooled[tile] = lanes!(|lane| sum[lane] / entered.factors.len() as f32);
+            (entered.pooled[tiles + tile], entered.highest[tile]) = (most, highest);
+        }
+        let inputs = entered
+            .pooled
+            .as_flattened()
+            .iter()
+            .chain(&self.seen.globals);
+        for (&input, row) in inputs.zip(entrance.context.tiles(self.weights).chunks_exact(tiles)) {
+            add_scaled(&mut entered.context, input, row);
+        }
+    }
+
+    #[inline(always)]
+    fn block(&self, block: &Block, stream: &mut [Floats], passed: &mut Passed) {
+        self.enter(block.entrance, stream, &mut passed.entered);
+        let (
+            tiles,
+            Entered {
+                active, context, ..
+            },
+        ) = (self.tiles(), &passed.entered);
+        passed.gathered.clear();
+        for (point, relations) in self.topology.heard.iter().enumerate() {
+            for &own in &active[self.row(point)] {
+                passed.gathered.push(own);
+            }
+            for &heard in relations {
+                for tile in 0..tiles {
+                    let mut sums: Floats = [0.0; TILE];
+                    for quad in self.topology.quads(heard) {
+                        for &from in quad {
+                            let terms = &active[usize::from(from) * tiles + tile];
+                            sums = lanes!(|lane| sums[lane] + terms[lane]);
+                        }
+                    }
+                    passed
+                        .gathered
+                        .push(lanes!(|lane| sums[lane] * heard.scale));
+                }
+            }
+        }
+        zeroed(&mut passed.group_sums, self.seen.group_sizes.len() * tiles);
+        for (row, &group) in active.chunks_exact(tiles).zip(&self.seen.groups) {
+            add_scaled(&mut passed.group_sums[self.row(group)], 1.0, row);
+        }
+        self.scale_groups(&mut passed.group_sums);
+        let mut from_groups = context.repeat(self.seen.group_sizes.len());
+        self.add_dense(
+            &passed.group_sums,
+            block.group,
+            from_groups.as_flattened_mut(),
+        );
+        passed.hidden.clear();
+        for &group in &self.seen.groups {
+            for &bias in &from_groups[self.row(group)] {
+                passed.hidden.push(bias);
+            }
+        }
+        self.add_dense(
+            &passed.gathered,
+            block.local,
+            passed.hidden.as_flattened_mut(),
+        );
+        relu(&mut passed.hidden);
+        self.add_dense(&passed.hidden, block.exit, stream.as_flattened_mut());
+    }
+
+    #[inline(always)]
+    fn scale_groups(&self, sums: &mut [Floats]) {
+        for (row, &size) in sums
+            .chunks_exact_mut(self.tiles())
+            .zip(&self.seen.group_sizes)
+        {
+            let scale = scale(size.into());
+            for sums in row {
+                *sums = lanes!(|lane| sums[lane] * scale);
+            }
+        }
+    }
+
+    /// Adds the gradient of a loss by the weights, given that by the outputs.
+    pub fn backward(&self, tape: &Tape, d_outputs: &Outputs, gradient: &mut [f32]) {
+        accelerated(
+            #[inline(always)]
+            || {
+                let (layout, head) = (self.layout, &tape.head);
+                let (active, d_points) = (
+                    &head.active[self.all_points()],
+                    d_outputs.points.as_flattened(),
+                );
+                let d_active = self.dense_back(active, layout.points, d_points, gradient);
+                let mut d_context =
+                    self.dense_back(&head.context, layout.board, &d_outputs.board, gradient);
+                relu_back(&mut d_context, &head.context);
+                let mut d_stream = vec![[0.0; TILE]; d_active.len()];
+                let d_entered = (d_active, d_context);
+                self.enter_back(layout.head, head, d_entered, &mut d_stream, gradient);
+                for (block, passed) in layout.blocks.iter().zip(&tape.blocks).rev() {
+                    let d_entered = self.block_back(block, passed, &d_stream, gradient);
+                    let (entrance, entered) = (block.entrance, &passed.entered);
+                    self.enter_back(entrance, entered, d_entered, &mut d_stream, gradient);
+                }
+                let d_embeddings = layout.embeddings.tiles_mut(gradient);
+                for (d_row, features) in
+                    d_stream.chunks_exact(self.tiles()).zip(&self.seen.features)
+                {
+                    for &feature in features {
+                        add_scaled(&mut d_embeddings[self.row(feature)], 1.0, d_row);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Gives the gradient by the entrance's activations, and by its context.
+    #[inline(always)]
+    fn block_back(
+        &self,
+        block: &Block,
+        passed: &Passed,
+        d_stream: &[Floats],
+        gradient: &mut [f32],
+    ) -> (Vec<Floats>, Vec<Floats>) {
+        let tiles = self.tiles();
+        let mut d_hidden = self.dense_back(
+            &passed.hidden,
+            block.exit,
+            d_stream.as_flattened(),
+            gradient,
+        );
+        relu_back(&mut d_hidden, &passed.hidden);
+        let mut d_groups = vec![[0.0; TILE]; passed.group_sums.len()];
+        for (row, &group) in d_hidden.chunks_exact(tiles).zip(&self.seen.groups) {
+            add_scaled(&mut d_groups[self.row(group)], 1.0, row);
+        }
+        let mut d_context = vec![[0.0; TILE]; tiles];
+        for row in d_groups.chunks_exact(tiles) {
+            add_scaled(&mut d_context, 1.0, row);
+        }
+        let mut d_sums = self.dense_back(
+            &passed.group_sums,
+            block.group,
+            d_groups.as_flattened(),
+            gradient,
+        );
+        self.scale_groups(&mut d_sums);
+        let d_gathered = self.dense_back(
+            &passed.gathered,
+            block.local,
+            d_hidden.as_flattened(),
+            gradient,
+        );
+
+        let mut d_active = vec![[0.0; TILE]; passed.entered.active.len()];
+        let points = (d_gathered.chunks_exact((1 + RELATIONS) * tiles)).zip(&self.topology.heard);
+        for (point, ((d_row, relations), &group)) in points.zip(&self.seen.groups).enumerate() {
+            add_scaled(&mut d_active[self.row(point)], 1.0, d_row);
+            add_scaled(
+                &mut d_active[self.row(point)],
+                1.0,
+                &d_sums[self.row(group)],
+            );
+            for (relation, &heard) in (1..).zip(relations) {
+                for (tile, d_sum) in d_row[self.row(relation as usize)].iter().enumerate() {
+                    let d_terms: Floats = lanes!(|lane| d_sum[lane] * heard.scale);
+                    for quad in self.topology.quads(heard) {
+                        for &from in quad {
+                            let sums = &mut d_active[usize::from(from) * tiles + tile];
+                            *sums = lanes!(|lane| sums[lane] + d_terms[lane]);
+                        }
+                    }
+                }
+            }
+        }
+        d_active.truncate(d_stream.len());
+        (d_active, d_context)
+    }
+
+    #[inline(always)]
+    fn enter_back(
+        &self,
+        entrance: Entrance,
+        entered: &Entered,
+        (mut d_active, d_context): (Vec<Floats>, Vec<Floats>),
+        d_stream: &mut [Floats],
+        gradient: &mut [f32],
+    ) {
+        let (tiles, points) = (self.tiles(), self.seen.features.len());
+        let inputs = entered
+            .pooled
+            .as_flattened()
+            .iter()
+            .chain(&self.seen.globals);
+        for (&input, d_row) in
+            inputs.zip(entrance.context.tiles_mut(gradient).chunks_exact_mut(tiles))
+        {
+            add_scaled(d_row, input, &d_context);
+        }
+        let mut d_pooled = vec![[0.0; TILE]; 2 * tiles];
+        let rows = entrance.context.tiles(self.weights).chunks_exact(tiles);
+        for (d_input, row) in d_pooled.as_flattened_mut().iter_mut().zip(rows) {
+            *d_input = dot(row, &d_context);
+        }
+        let (d_mean, d_most) = d_pooled.split_at(tiles);
+        for (channel, &point) in entered.highest.as_flattened().iter().enumerate() {
+            d_active[self.row(point as usize)].as_flattened_mut()[channel] +=
+                d_most.as_flattened()[channel];
+        }
+        let d_bias = entrance.bias.tiles_mut(gradient);
+        let rows = d_active
+            .chunks_exact_mut(tiles)
+            .zip(d_stream.chunks_exact_mut(tiles));
+        for (point, (d_normed, d_row)) in rows.enumerate() {
+            add_scaled(d_normed, 1.0 / points as f32, d_mean);
+            relu_back(d_normed, &entered.active[self.row(point)]);
+            add_scaled(d_bias, 1.0, d_normed);
+            let (normed, factor) = (&entered.normed[self.row(point)], entered.factors[point]);
+            let along = dot(d_normed, normed) / (tiles * TILE) as f32;
+            add_scaled(d_row, factor, d_normed);
+            add_scaled(d_row, -factor * along, normed);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! A training run as the command sees it, whatever the model.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::graph::Accuracy;
+
+pub struct Plan {
+    /// All of the run, with the time before a checkpoint.
+    pub time: Duration,
+    pub threads: usize,
+    /// The effort for a move of self-play.
+    pub nodes: u64,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Status {
+    pub seconds: f64,
+    pub games: u64,
+    pub positions: u64,
+    /// In the held-out games, once there are any.
+    pub loss: Option<f64>,
+    pub previous_loss: Option<f64>,
+    #[serde(flatten)]
+    pub accuracy: Option<Accuracy>,
+}
+
+pub trait Run {
+    /// Adds a file of `selfplay` to what is fitted to. Checkpoints leave its games out.
+    fn add_file(&mut self, path: &Path) -> Result<()>;
+
+    fn resume(&mut self, checkpoint: &Path) -> Result<()>;
+
+    fn save(&self, checkpoint: &Path) -> Result<()>;
+
+    fn write_model(&self, path: &Path) -> Result<()>;
+
+    fn elapsed(&self) -> Duration;
+
+    fn status(&mut self) -> Status;
+
+    /// Trains for a few seconds of the plan.
+    fn round(&mut self, plan: &Plan) -> Result<()>;
+}

@@ -1,0 +1,357 @@
+//! Monte Carlo tree search, generic over the rule that selects and the evaluator of leaves, as in
+//! OpenSpiel. Threads share one tree, which is kept from move to move.
+
+mod gumbel;
+mod playouts;
+mod selection;
+mod simulation;
+mod tree;
+
+use anyhow::Result;
+
+pub use gumbel::improve;
+pub use playouts::Playouts;
+pub use selection::{Puct, Uct};
+
+use super::{
+    Budget, Findings, Job, Line, Player, Progress, Report, Restriction, Score, Tally, run_team,
+};
+use crate::game::{Move, Rules, mix};
+use selection::{Parent, Selection};
+use simulation::Simulator;
+use tree::{Node, ROOT, Tree};
+
+/// A node's visits are kept in 32 bits.
+const MAX_VISITS: u32 = 1 << 31;
+/// The threads stop after each round of visits, so that the search can take stock.
+const SHORTEST_ROUND: u64 = 32;
+/// The visits before the first report.
+const FIRST_REPORT: u64 = 256;
+/// No game has more moves in a position.
+const MOST_MOVES: usize = 4096;
+
+/// What a position is worth to one side.
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    /// Of winning, with a draw counting half.
+    pub chances: f32,
+    /// In points, where the evaluator knows it.
+    pub lead: f32,
+}
+
+impl Value {
+    fn of_sign(sign: i32, lead: f32) -> Self {
+        Self {
+            chances: (sign + 1) as f32 / 2.0,
+            lead,
+        }
+    }
+
+    fn of_finished<G: Rules>(game: &G) -> Option<Self> {
+        let sign = game.outcome()?.sign_for(game.side_to_move());
+        Some(Self::of_sign(sign, game.margin().unwrap_or(0.0) as f32))
+    }
+
+    /// The same for the other side.
+    #[inline(always)]
+    fn reversed(self) -> Self {
+        Self {
+            chances: 1.0 - self.chances,
+            lead: -self.lead,
+        }
+    }
+}
+
+/// Judges positions for the side to move, and says which moves look good.
+pub trait Evaluator<G>: Send + Sync {
+    /// What each thread needs of its own.
+    type Scratch;
+
+    /// The visits that a leaf takes before it gets children.
+    const VISITS_AS_LEAF: u32;
+
+    /// Whether values have a lead.
+    const KNOWS_LEAD: bool = false;
+
+    fn scratch(&self, seed: u64) -> Self::Scratch;
+
+    /// What one unit of `go depth` means.
+    fn visits_for_depth(&self, job: &Job<'_>) -> u64;
+
+    /// The visits of about a fifth of a second.
+    fn longest_round(&self, game: &G) -> u64;
+
+    /// The value of an unfinished game, which is left as it was. Adds to `priors` the legal moves
+    /// that are worth a search, at least one.
+    fn evaluate(
+        &self,
+        game: &mut G,
+        scratch: &mut Self::Scratch,
+        priors: Option<&mut Vec<(Move, f32)>>,
+        budget: Budget<'_>,
+    ) -> Value;
+
+    /// Starts a search: the value of its root, and a prior for each of the job's moves.
+    fn evaluate_root(&self, game: &G, job: &Job<'_>) -> (Value, Vec<(Move, f32)>);
+
+    /// Where points have owners: each one's mean over this search, the first side being 1.
+    fn ownership(&self) -> Vec<f32> {
+        Vec::new()
+    }
+
+    /// The moves that led from an earlier root to this one, if its tree still holds.
+    fn moves_between(&self, _earlier: &G, _game: &G) -> Option<Vec<Move>> {
+        None
+    }
+
+    /// Forgets all that was learned, cheaply.
+    fn forget(&mut self) {}
+}
+
+pub struct MonteCarlo<G, S, E> {
+    tree: Tree,
+    selection: S,
+    pub evaluator: E,
+    /// The position at the root of the tree, if that is whole.
+    root: Option<G>,
+    /// Those that the tree was grown under.
+    restrictions: Vec<Restriction>,
+    findings: Option<Findings>,
+}
+
+impl<G: Rules, S: Selection, E: Evaluator<G>> MonteCarlo<G, S, E> {
+    pub fn new(selection: S, evaluator: E, bytes: usize) -> Result<Self> {
+        Ok(Self {
+            tree: Tree::new(bytes, MOST_MOVES)?,
+            selection,
+            evaluator,
+            root: None,
+            restrictions: Vec::new(),
+            findings: None,
+        })
+    }
+}
+
+/// Keeps the subtree at the end of `moves` if there is one, and else clears the tree.
+fn descend(tree: &Tree, moves: Option<Vec<Move>>, budget: Budget<'_>) {
+    let follow = |moves: Vec<Move>| (moves.iter()).try_fold(ROOT, |node, &mv| tree.child(node, mv));
+    let is_kept = moves.and_then(follow).is_some_and(|node| {
+        tree.node(node).visits() < MAX_VISITS / 2
+            && ((node == ROOT && tree.has_room(MOST_MOVES)) || tree.keep(node, budget))
+    });
+    if !is_kept {
+        tree.clear();
+    }
+}
+
+/// Gives the root exactly these children, which keep what the tree knows of them.
+fn plant(tree: &Tree, (value, priors): (Value, Vec<(Move, f32)>)) {
+    let root = tree.node(ROOT);
+    let mut known = Vec::from_iter(tree.nodes(root.children()));
+    known.sort_unstable_by_key(|child| child.mv());
+    tree.expand(root, &priors);
+    for child in tree.nodes(root.children()) {
+        if let Ok(index) = known.binary_search_by_key(&child.mv(), |known| known.mv()) {
+            child.inherit(known[index]);
+        }
+    }
+    root.visit();
+    root.reward(value.reversed());
+}
+
+impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> {
+    fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
+        let (tree, selection, evaluator) = (&self.tree, self.selection, &self.evaluator);
+        let earlier = self.root.take();
+        let moves = earlier.and_then(|earlier| evaluator.moves_between(&earlier, game));
+        let still_holds = |moves: &Vec<Move>| {
+            self.restrictions == job.restrictions
+                && (moves.is_empty() || job.restrictions.is_empty())
+        };
+        descend(tree, moves.filter(still_holds), job.budget);
+        self.restrictions = job.restrictions.to_vec();
+        plant(tree, evaluator.evaluate_root(game, job));
+        let search = Search {
+            tree,
+            job,
+            visit_limit: (job.depth).map_or(u64::MAX, |depth| {
+                u64::from(depth) * evaluator.visits_for_depth(job)
+            }),
+            longest_round: evaluator.longest_round(game),
+            knows_lead: E::KNOWS_LEAD,
+            ownership: &|| evaluator.ownership(),
+            merit: &|root, child, most| selection.merit(root, child, most),
+            work: &|round, seed, budget| {
+                let mut simulator =
+                    Simulator::new(tree, (selection, evaluator), game, &Job { seed, ..*job });
+                let mut meter = budget.meter(1);
+                while !tree.is_full()
+                    && !budget.is_past_target(round.time_share)
+                    && meter.tick().is_some()
+                {
+                    simulator.simulate(round.choices(meter.count()).iter().copied(), budget);
+                }
+                simulator.deepest
+            },
+        };
+        let ((lines, findings), is_whole) = search.run();
+        self.findings = Some(findings);
+        self.root = is_whole.then(|| game.clone());
+        lines
+    }
+
+    fn findings(&self) -> Option<Findings> {
+        self.findings.clone()
+    }
+
+    fn forget(&mut self) {
+        self.root = None;
+        self.evaluator.forget();
+    }
+}
+
+/// What a round of visits goes by.
+struct Round<'a> {
+    /// The children of the root, best first.
+    ranking: Vec<Node<'a>>,
+    lines: usize,
+    /// The share of a move's usual time that this one deserves.
+    time_share: f64,
+}
+
+impl<'a> Round<'a> {
+    /// The children that a thread's simulation of this number chooses among. Each line that was
+    /// asked for needs visits of its own to have a score, so every fourth passes over the best.
+    fn choices(&self, number: u64) -> &[Node<'a>] {
+        match number % 4 {
+            2 if self.lines > 1 => &self.ranking[1 + (number / 4) as usize % (self.lines - 1)..],
+            _ => &self.ranking,
+        }
+    }
+}
+
+/// The part of a search that is the same for every game, and is compiled once.
+struct Search<'a> {
+    tree: &'a Tree,
+    job: &'a Job<'a>,
+    visit_limit: u64,
+    longest_round: u64,
+    knows_lead: bool,
+    ownership: &'a dyn Fn() -> Vec<f32>,
+    merit: &'a dyn Fn(Parent, Node<'_>, u32) -> f32,
+    /// Runs one thread's part of a round from a seed, and tells how deep it went.
+    work: &'a (dyn Fn(&Round<'a>, u64, Budget<'_>) -> usize + Sync),
+}
+
+impl<'a> Search<'a> {
+    /// Gives the last report, and whether the tree is still whole.
+    fn run(&self) -> ((Vec<Line>, Findings), bool) {
+        let (job, budget, work) = (self.job, self.job.budget, self.work);
+        let (start, mut round) = (budget.nodes(), self.take_stock());
+        let (mut deepest, mut next_report) = (1, FIRST_REPORT);
+        loop {
+            let done = budget.nodes() - start;
+            let visits = (done / 2)
+                .min(self.longest_round)
+                .max(SHORTEST_ROUND * job.threads as u64);
+            let (part, seed) = (visits.min(self.visit_limit - done), mix(job.seed ^ done));
+            let depths = run_team(job.threads, budget.with_nodes(part), |number, budget| {
+                work(&round, seed.wrapping_add(number as u64), budget)
+            });
+            deepest = depths.into_iter().fold(deepest, usize::max);
+            round = self.take_stock();
+            let done = budget.nodes() - start;
+            if done >= self.visit_limit
+                || budget.is_spent()
+                || budget.is_past_target(round.time_share)
+                || self.tree.node(ROOT).visits() >= MAX_VISITS
+            {
+                return (self.report(&round, deepest), true);
+            }
+            if done >= next_report || self.tree.is_full() {
+                next_report = done + done.min(2 * self.longest_round);
+                let reported = self.report(&round, deepest);
+                if self.tree.is_full() && !self.tree.keep(ROOT, budget) {
+                    return (reported, false);
+                }
+                round = self.take_stock();
+            }
+        }
+    }
+
+    fn take_stock(&self) -> Round<'a> {
+        let root = self.tree.node(ROOT);
+        let value = root.value().reversed();
+        let parent = Parent {
+            visits: root.visits(),
+            value,
+            par: value.lead,
+        };
+        let mut ranking = Vec::from_iter(self.tree.nodes(root.children()));
+        let most = ranking
+            .iter()
+            .map(|child| child.visits())
+            .max()
+            .unwrap_or(0);
+        let merit = |child: Node<'_>| match child.visits() {
+            0 => child.prior() - 4.0,
+            _ => (self.merit)(parent, child, most),
+        };
+        ranking.sort_by(|&one, &other| merit(other).total_cmp(&merit(one)));
+        let time_share = match ranking[..] {
+            [best, second, ..] if best.visits() / 8 > second.visits().max(50) => 0.6,
+            [best, second, ..] if second.visits() > best.visits() / 3 * 2 => 1.6,
+            [_, _, ..] => 1.0,
+            _ => 0.1,
+        };
+        Round {
+            ranking,
+            lines: self.job.lines,
+            time_share,
+        }
+    }
+
+    /// A move that has had no visit is taken to be worth what the root is.
+    fn value(&self, child: Node<'_>) -> Value {
+        match child.visits() {
+            0 => self.tree.node(ROOT).value().reversed(),
+            _ => child.value(),
+        }
+    }
+
+    fn line(&self, first: Node<'_>) -> Line {
+        let path = std::iter::successors(Some(first), |node| {
+            let children = self.tree.nodes(node.children());
+            (children.max_by_key(|child| child.visits())).filter(|child| child.visits() > 0)
+        });
+        Line {
+            score: Score::Chances(self.value(first).chances.into()),
+            moves: path.map(Node::mv).collect(),
+        }
+    }
+
+    fn report(&self, round: &Round<'_>, deepest: usize) -> (Vec<Line>, Findings) {
+        let ranking = round.ranking.iter().enumerate().take(self.job.lines);
+        let visited = ranking.filter(|(rank, child)| *rank == 0 || child.visits() > 0);
+        let lines = Vec::from_iter(visited.map(|(_, &child)| self.line(child)));
+        let tally = |child: &Node<'_>| Tally {
+            mv: child.mv(),
+            visits: child.visits(),
+            prior: child.prior(),
+            lead: self.knows_lead.then(|| self.value(*child).lead),
+        };
+        let findings = Findings {
+            visits: self.tree.node(ROOT).visits(),
+            tallies: round.ranking.iter().map(tally).collect(),
+            ownership: (self.ownership)(),
+        };
+        let report = Report {
+            depth: lines[0].moves.len() as u32,
+            selective_depth: deepest.max(lines[0].moves.len()) as u32,
+            table_permille: self.tree.permille_used(),
+            lines: &lines,
+        };
+        (self.job.listener)(Progress::Lines(report, Some(&findings)));
+        (lines, findings)
+    }
+}

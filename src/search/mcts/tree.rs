@@ -1,0 +1,233 @@
+//! The search tree that all threads share, in one block of memory. A node's children lie together.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use anyhow::Result;
+
+use super::Value;
+use crate::game::Move;
+use crate::platform::memory::SharedWords;
+use crate::search::Budget;
+
+pub const ROOT: usize = 0;
+pub const NODE_BYTES: usize = 32;
+
+/// Sums of values are whole numbers, so that they can be added atomically. This is their 1.
+const ONE: f32 = 65_536.0;
+
+/// Stands for the children while one thread is making them; as a range it is empty.
+const CLAIMED: u64 = 1 << 32;
+
+/// Values are for the side that played the node's move.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    /// From the low bits up: 32 of visits, 16 of the move, and 16 of its prior.
+    origin: &'a AtomicU64,
+    chances: &'a AtomicU64,
+    lead: &'a AtomicU64,
+    children: &'a AtomicU64,
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    fn new([origin, chances, lead, children]: &'a [AtomicU64; 4]) -> Self {
+        Self {
+            origin,
+            chances,
+            lead,
+            children,
+        }
+    }
+
+    #[inline(always)]
+    pub fn visits(self) -> u32 {
+        self.origin.load(Relaxed) as u32
+    }
+
+    #[inline(always)]
+    pub fn mv(self) -> Move {
+        Move((self.origin.load(Relaxed) >> 32) as u16)
+    }
+
+    #[inline(always)]
+    pub fn prior(self) -> f32 {
+        f32::from((self.origin.load(Relaxed) >> 48) as u16) / f32::from(u16::MAX)
+    }
+
+    /// The mean of the visits.
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        let share = 1.0 / (ONE * self.visits().max(1) as f32);
+        let mean = |sum: &AtomicU64| sum.load(Relaxed) as i64 as f32 * share;
+        Value {
+            chances: mean(self.chances).min(1.0),
+            lead: mean(self.lead),
+        }
+    }
+
+    #[inline(always)]
+    pub fn children(self) -> Range<usize> {
+        let word = self.children.load(Acquire);
+        let first = (word >> 32) as usize;
+        first..first + word as u32 as usize
+    }
+
+    /// Until its value comes a visit is a virtual loss, which steers other threads elsewhere.
+    pub fn visit(self) {
+        self.origin.fetch_add(1, Relaxed);
+    }
+
+    pub fn reward(self, value: Value) {
+        for (sum, term) in [(self.chances, value.chances), (self.lead, value.lead)] {
+            sum.fetch_add((term * ONE) as i64 as u64, Relaxed);
+        }
+    }
+
+    /// Whether this thread is the one that gets to make the children.
+    pub fn claim(self) -> bool {
+        self.children
+            .compare_exchange(0, CLAIMED, Relaxed, Relaxed)
+            .is_ok()
+    }
+
+    /// Takes over the visits and the subtree of `other`, and keeps its own prior.
+    pub fn inherit(self, other: Node<'_>) {
+        let [_, chances, lead, children] = other.words();
+        let origin = self.origin.load(Relaxed) | u64::from(other.visits());
+        self.write([origin, chances, lead, children]);
+    }
+
+    fn words(self) -> [u64; 4] {
+        [self.origin, self.chances, self.lead, self.children].map(|word| word.load(Relaxed))
+    }
+
+    fn write(self, [origin, chances, lead, children]: [u64; 4]) {
+        self.origin.store(origin, Relaxed);
+        self.chances.store(chances, Relaxed);
+        self.lead.store(lead, Relaxed);
+        self.children.store(children, Relaxed);
+    }
+}
+
+fn span(first: usize, count: usize) -> u64 {
+    (first as u64) << 32 | count as u64
+}
+
+pub struct Tree {
+    words: SharedWords,
+    used: AtomicUsize,
+}
+
+impl Tree {
+    /// Whatever `bytes` says, the tree holds several families of so many `moves`.
+    pub fn new(bytes: usize, moves: usize) -> Result<Self> {
+        let nodes = (bytes / NODE_BYTES).max(8 * moves).min(1 << 31);
+        Ok(Self {
+            words: SharedWords::new(nodes.saturating_mul(NODE_BYTES))?,
+            used: AtomicUsize::new(1),
+        })
+    }
+
+    fn capacity(&self) -> usize {
+        self.words.len() / 4
+    }
+
+    pub fn is_full(&self) -> bool {
+        !self.has_room(0)
+    }
+
+    pub fn has_room(&self, nodes: usize) -> bool {
+        self.used.load(Relaxed) + nodes <= self.capacity()
+    }
+
+    pub fn permille_used(&self) -> u32 {
+        (self.used.load(Relaxed) as f64 / self.capacity() as f64 * 1000.0).min(1000.0) as u32
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self, range: Range<usize>) -> impl Iterator<Item = Node<'_>> + Clone {
+        self.words.as_chunks().0[range].iter().map(Node::new)
+    }
+
+    #[inline(always)]
+    pub fn node(&self, index: usize) -> Node<'_> {
+        Node::new(&self.words.as_chunks().0[index])
+    }
+
+    pub fn child(&self, parent: usize, mv: Move) -> Option<usize> {
+        let mut children = self.node(parent).children();
+        children.find(|&child| self.node(child).mv() == mv)
+    }
+
+    pub fn clear(&self) {
+        self.node(ROOT).write([0; 4]);
+        self.used.store(1, Relaxed);
+    }
+
+    /// Gives `parent` children with these moves and priors, if there is room.
+    pub fn expand(&self, parent: Node<'_>, moves: &[(Move, f32)]) {
+        let first = self.used.fetch_add(moves.len(), Relaxed);
+        if first + moves.len() > self.capacity() {
+            return parent.children.store(0, Relaxed);
+        }
+        for (node, (mv, prior)) in self.nodes(first..first + moves.len()).zip(moves) {
+            let prior = (prior * f32::from(u16::MAX)).ceil() as u16;
+            node.write([u64::from(mv.0) << 32 | u64::from(prior) << 48, 0, 0, 0]);
+        }
+        parent.children.store(span(first, moves.len()), Release);
+    }
+
+    /// Makes `root` the root, and keeps as much of its most visited subtree as half the memory
+    /// holds. If the budget runs out first the tree is left broken, and the answer is false.
+    pub fn keep(&self, root: usize, budget: Budget<'_>) -> bool {
+        let mut families = Vec::new();
+        let mut waiting = std::collections::BinaryHeap::from([(0, root)]);
+        let mut room = self.capacity() / 2;
+        while let Some((_, parent)) = waiting.pop()
+            && let family = self.node(parent).children()
+            && let Some(left) = room.checked_sub(family.len())
+        {
+            if budget.is_spent() {
+                return false;
+            }
+            room = left;
+            let parents = family
+                .clone()
+                .filter(|&at| !self.node(at).children().is_empty());
+            waiting.extend(parents.map(|at| (self.node(at).visits(), at)));
+            families.push(family);
+        }
+        families.sort_unstable_by_key(|family| family.start);
+        families.insert(0, root..root + 1);
+        self.slide_down(&families, budget)
+    }
+
+    /// Closes the gaps between `families`, which are in rising order, and drops all other nodes.
+    fn slide_down(&self, families: &[Range<usize>], budget: Budget<'_>) -> bool {
+        let mut starts = vec![0];
+        for family in families {
+            starts.push(starts[starts.len() - 1] + family.len());
+        }
+        for (family, &start) in families.iter().zip(&starts) {
+            if budget.is_spent() {
+                return false;
+            }
+            for (to, node) in (start..).zip(self.nodes(family.clone())) {
+                let ([origin, chances, lead, _], old) = (node.words(), node.children());
+                let kept = (!old.is_empty())
+                    .then(|| {
+                        families
+                            .binary_search_by_key(&old.start, |family| family.start)
+                            .ok()
+                    })
+                    .flatten();
+                let children = kept.map_or(0, |index| span(starts[index], old.len()));
+                self.node(to).write([origin, chances, lead, children]);
+            }
+        }
+        self.used.store(starts[families.len()], Relaxed);
+        true
+    }
+}
