@@ -18,7 +18,7 @@ use crate::learn::{Evaluation, Training};
 use crate::protocol::{self, gtp};
 use crate::record::{Format, RecordedGame};
 use crate::scene::Viewpoint;
-use crate::search::{BookPlan, Limits, Signals};
+use crate::search::{BookPlan, Limits};
 use crate::{games, terminal};
 
 /// Larger boards only slow the fuzzer down.
@@ -99,13 +99,10 @@ fn quick_options() -> Options {
 }
 
 fn look_at(engine: &mut dyn Engine, options: &Options) -> Result<()> {
-    let limits = Limits {
-        nodes: Some(3),
-        ..Limits::default()
-    };
+    let limits = Limits::nodes(3);
     engine.diagram();
     engine.scene(&Viewpoint::default())?;
-    let verdict = engine.search(&limits, options, &Signals::default(), &|_| {})?;
+    let verdict = engine.think(&limits, options)?;
     assert!(
         verdict
             .choice

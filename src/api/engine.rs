@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Error, Game, added};
 use crate::engine::Preferences;
 use crate::game::{Outcome, Side};
-use crate::search::{self, Goal, Limits, Signals};
+use crate::search::{self, Goal, Limits};
 use crate::{engine, games};
 
 /// A game, a position in it, and the search. It shows as the board in text.
@@ -116,20 +116,17 @@ impl Engine {
 
     /// Searches the position, and blocks until `limit`. It fails only for want of memory.
     pub fn search(&mut self, limit: Limit) -> Result<Analysis, Error> {
-        let mut limits = Limits::default();
-        match limit {
-            Limit::Depth(plies) => limits.depth = Some(plies.min(search::MAX_DEPTH)),
-            Limit::Nodes(nodes) => limits.nodes = Some(nodes),
-            Limit::Time(time) => limits.move_time = Some(time.min(search::MAX_TIME)),
-            Limit::Solved => limits.solve = Some(Goal::Score),
-        }
+        let limits = match limit {
+            Limit::Depth(plies) => Limits::depth(plies.min(search::MAX_DEPTH)),
+            Limit::Nodes(nodes) => Limits::nodes(nodes),
+            Limit::Time(time) => Limits {
+                move_time: Some(time.min(search::MAX_TIME)),
+                ..Limits::default()
+            },
+            Limit::Solved => Limits::solve(Goal::Score),
+        };
         let verdict = (self.engine)
-            .search(
-                &limits,
-                &self.preferences.engine,
-                &Signals::default(),
-                &|_| {},
-            )
+            .think(&limits, &self.preferences.engine)
             .map_err(Error)?;
         let score = verdict.variations.first().map(|best| match best.score {
             search::Score::Proven { value, .. } => Score::Solved(value),

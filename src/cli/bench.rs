@@ -9,7 +9,7 @@ use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
-use crate::search::{Limits, Signals};
+use crate::search::Limits;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,18 +32,13 @@ pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let (mut total_nodes, mut total_time, mut rows) = (0, Duration::ZERO, Vec::new());
     for spec in specs {
         let mut engine = games::open(&spec)?;
-        let limits = Limits {
-            depth: Some(games::find(&spec)?.bench_depth),
-            ..Limits::default()
-        };
+        let limits = Limits::depth(games::find(&spec)?.bench_depth);
         let options = Options {
             own_book: false,
             ..Options::default()
         };
         let started = Instant::now();
-        let nodes = engine
-            .search(&limits, &options, &Signals::default(), &|_| {})?
-            .nodes;
+        let nodes = engine.think(&limits, &options)?.nodes;
         let time = started.elapsed();
         (total_nodes, total_time) = (total_nodes + nodes, total_time + time);
         rows.push(json!({ "game": spec.to_string(), "nodes": nodes, "nps": rate(nodes, time) }));

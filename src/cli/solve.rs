@@ -14,7 +14,7 @@ use crate::games;
 use crate::io::input::{Lines, is_separator, quoted, with_title_hint, without_comment};
 use crate::io::output::{complain, json_number, say};
 use crate::protocol::uci::score_text;
-use crate::search::{Goal, Limits, Score, Signals};
+use crate::search::{Goal, Limits, Score};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -196,16 +196,13 @@ fn solve(engine: &mut dyn Engine, arguments: &Arguments, options: &Options) -> R
             ..Solved::default()
         });
     }
-    let limits = Limits {
-        solve: Some(if arguments.weak {
-            Goal::Outcome
-        } else {
-            Goal::Score
-        }),
-        ..Limits::default()
-    };
+    let limits = Limits::solve(if arguments.weak {
+        Goal::Outcome
+    } else {
+        Goal::Score
+    });
     let started = Instant::now();
-    let verdict = engine.search(&limits, options, &Signals::default(), &|_| {})?;
+    let verdict = engine.think(&limits, options)?;
     let time = started.elapsed();
     let unproven = "no proof was found within the limits of depth and memory";
     let mut moves = Vec::new();

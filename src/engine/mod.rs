@@ -145,6 +145,11 @@ impl dyn Engine + '_ {
         self.abilities().books()
     }
 
+    /// A search that nobody stops or listens to.
+    pub fn think(&mut self, limits: &Limits, options: &Options) -> Result<Verdict> {
+        self.search(limits, options, &Signals::default(), &|_| {})
+    }
+
     /// Sets up a position as people list them: `startpos`, a move list or a fen, or what follows
     /// `position` in the protocol.
     pub fn read_position(&mut self, text: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What a game tells the shared search, beyond its rules. Only the evaluation is required.
 
-use super::{Move, Outcome, Playout, Random, Rules};
+use super::{Move, Outcome, Playout, Random, Rules, Stop};
 
 /// One named part of the static evaluation, for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,13 +121,13 @@ pub trait Heuristics: Rules {
     }
 
     /// The result of one quick random game from an unfinished position. One that can take long
-    /// ends once `is_stopped`.
+    /// heeds `stop`.
     fn playout(
         &mut self,
         random: &mut Random,
-        scratch: &mut Playout<Self>,
-        is_stopped: &dyn Fn() -> bool,
+        room: &mut Playout<Self>,
+        stop: Stop<'_>,
     ) -> Outcome {
-        scratch.play_uniformly(self, random, is_stopped)
+        room.play_uniformly(self, random, stop)
     }
 }

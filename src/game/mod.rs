@@ -12,7 +12,7 @@ mod spec;
 pub use heuristics::{Heuristics, Known, LateMove, ProbCut, Term, Visit};
 pub use notation::{Ink, Notation, PASS, View, file_letter, lead_text, without_move_number};
 pub use parameter::{Kind, Parameter, Settings, read_size};
-pub use playout::Playout;
+pub use playout::{Playout, Stop};
 pub use repetition::Repetition;
 pub use rules::{MAX_GAME_PLIES, Move, Outcome, Rules, Side, mix};
 pub use spec::Spec;

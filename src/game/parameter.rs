@@ -120,7 +120,7 @@ impl<'a> Settings<'a> {
 
     pub fn text(&self, name: &str) -> &'a str {
         let parameter = self.declared.iter().find(|known| known.name == name);
-        debug_assert!(parameter.is_some(), "{name} is not declared");
+        assert!(parameter.is_some(), "{name} is not declared");
         self.spec
             .get(name)
             .or(parameter.map(|known| known.default))

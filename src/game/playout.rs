@@ -9,6 +9,9 @@ const MAX_PLIES: usize = 300;
 /// Reading the clock costs about as much as a move in a small game.
 const PLIES_BETWEEN_LOOKS: usize = 16;
 
+/// Says whether the search that wants a playout has ended.
+pub type Stop<'a> = &'a dyn Fn() -> bool;
+
 /// Buffers that one thread reuses from playout to playout.
 pub struct Playout<G: Rules> {
     moves: Vec<Move>,
@@ -25,20 +28,13 @@ impl<G: Rules> Default for Playout<G> {
 }
 
 impl<G: Heuristics> Playout<G> {
-    pub fn play_uniformly(
-        &mut self,
-        game: &mut G,
-        random: &mut Random,
-        is_stopped: &dyn Fn() -> bool,
-    ) -> Outcome {
+    pub fn play_uniformly(&mut self, game: &mut G, random: &mut Random, stop: Stop<'_>) -> Outcome {
         let outcome = loop {
             if let Some(outcome) = game.outcome() {
                 break outcome;
             }
             let plies = self.played.len();
-            if plies == MAX_PLIES
-                || ((plies + 1).is_multiple_of(PLIES_BETWEEN_LOOKS) && is_stopped())
-            {
+            if plies == MAX_PLIES || ((plies + 1).is_multiple_of(PLIES_BETWEEN_LOOKS) && stop()) {
                 break Outcome::from_lead(game.side_to_move(), game.evaluate().cmp(&0));
             }
             self.moves.clear();

@@ -34,6 +34,10 @@ impl Journal {
     /// Locks the file. Gives its length up to the last line end, and the bytes after that, which a
     /// run that broke off has left.
     pub fn resume(&self) -> Result<(u64, Vec<u8>)> {
+        // Devices and pipes hold nothing to resume.
+        if !self.path.is_file() {
+            return Ok((0, Vec::new()));
+        }
         self.lock()?;
         let mut bytes = read_bytes(Some(&self.path))?;
         ensure!(

@@ -105,6 +105,17 @@ impl<'a> Job<'a> {
         lines
     }
 
+    pub(super) fn trace(&self, path: &[Move], step: Step, value: i32, window: [i32; 2]) {
+        (self.listener)(Progress::Trace(
+            path,
+            Trace {
+                step,
+                value,
+                window,
+            },
+        ));
+    }
+
     pub(super) fn traces(&self, depth: u32) -> bool {
         self.trace && depth <= 4
     }
@@ -130,8 +141,8 @@ pub struct Report<'a> {
 pub struct Trace {
     pub step: Step,
     pub value: i32,
-    pub alpha: i32,
-    pub beta: i32,
+    /// Alpha and beta.
+    pub window: [i32; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

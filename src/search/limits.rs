@@ -40,6 +40,21 @@ pub struct Allowance {
 }
 
 impl Limits {
+    pub fn depth(plies: u32) -> Self {
+        let (depth, open) = (Some(plies), Self::default());
+        Self { depth, ..open }
+    }
+
+    pub fn nodes(count: u64) -> Self {
+        let (nodes, open) = (Some(count), Self::default());
+        Self { nodes, ..open }
+    }
+
+    pub fn solve(goal: Goal) -> Self {
+        let (solve, open) = (Some(goal), Self::default());
+        Self { solve, ..open }
+    }
+
     pub fn has_clock(&self) -> bool {
         self.clocks.iter().any(|clock| clock.remaining.is_some())
     }

@@ -5,6 +5,7 @@ mod alphabeta;
 mod auto;
 mod book;
 mod budget;
+mod entry;
 mod job;
 mod limits;
 mod mcts;

@@ -27,12 +27,19 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn line(self, goal: Goal) -> Line {
-        let Self {
+    pub(super) fn of(Line { score, moves }: Line) -> Option<Self> {
+        let Score::Proven { value, plies } = score else {
+            return None;
+        };
+        Some(Self {
             value,
             plies,
             moves,
-        } = self;
+        })
+    }
+
+    pub(super) fn line(self, goal: Goal) -> Line {
+        let (value, plies, moves) = (self.value, self.plies, self.moves);
         let score = match goal {
             _ if value == 0.0 => Score::Proven {
                 value: 0.0,

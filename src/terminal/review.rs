@@ -8,7 +8,7 @@ use crate::engine::{Engine, Options, Variation};
 use crate::game::Side;
 use crate::games;
 use crate::record::{RecordedGame, pgn};
-use crate::search::{Limits, Score, Signals};
+use crate::search::{Limits, Score};
 
 /// What a move is called from each loss of winning chances on, with its plural.
 const FAULTS: [(f64, &str, &str); 3] = [
@@ -57,7 +57,7 @@ impl Reviewer<'_> {
             search_moves: only.into_iter().cloned().collect(),
             ..self.limits.clone()
         };
-        let found = (self.engine).search(&limits, self.options, &Signals::default(), &|_| {})?;
+        let found = (self.engine).think(&limits, self.options)?;
         let line = (found.variations.into_iter().next())
             .context("the search was too short to score a move; allow it more")?;
         Ok(Judged {

@@ -13,7 +13,7 @@ use crate::game::{Side, Spec};
 use crate::games;
 use crate::protocol::uci::evaluation;
 use crate::record::RecordedGame;
-use crate::search::{Limits, Signals};
+use crate::search::Limits;
 
 /// The game being played.
 struct Game {
@@ -131,7 +131,7 @@ impl Session {
     }
 
     fn search(&mut self, options: &Options) -> Result<Verdict> {
-        (self.game.engine).search(&self.limits, options, &Signals::default(), &|_| {})
+        (self.game.engine).think(&self.limits, options)
     }
 
     fn let_engines_move(&mut self) -> Result<()> {

@@ -189,3 +189,16 @@ fn the_built_in_book_opens_in_the_centre_and_knows_eight_stones() {
         run(&["solve", "--no-book"], positions).stdout
     );
 }
+
+#[test]
+fn a_book_that_would_be_too_large_is_refused_before_anything_is_written() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let out = folder.path().join("large.book").display().to_string();
+    let run = run(&["book", "--stones", "30", "--out", &out], "");
+    assert!(
+        run.status == 1 && run.stderr.contains("fewer stones"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

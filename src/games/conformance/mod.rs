@@ -5,9 +5,9 @@ mod scenes;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
-use crate::engine::{Engine, Options, Strategy, Verdict};
+use crate::engine::{Engine, Options, Strategy};
 use crate::game::Random;
-use crate::search::{Limits, Score, Signals};
+use crate::search::{Limits, Score};
 
 /// Random play need not end in games where pieces can wander.
 const MAX_PLIES: usize = 150;
@@ -55,18 +55,13 @@ fn state(engine: &mut Box<dyn Engine>) -> impl PartialEq + std::fmt::Debug + use
     )
 }
 
-fn search(engine: &mut Box<dyn Engine>, limits: &Limits, options: &Options) -> Verdict {
-    engine
-        .search(
-            limits,
-            &Options {
-                hash_mib: 1,
-                ..options.clone()
-            },
-            &Signals::default(),
-            &|_| {},
-        )
-        .unwrap()
+fn playing(strategy: Strategy, skill: u32) -> Options {
+    Options {
+        strategy,
+        skill,
+        hash_mib: 1,
+        ..Options::default()
+    }
 }
 
 #[test]
@@ -167,14 +162,8 @@ fn damaged_fens_and_moves_are_refused_or_read_but_never_panic() {
                     }
                     refused += usize::from(fresh.read_position(&damaged.concat()).is_err());
                     state(&mut fresh);
-                    search(
-                        &mut fresh,
-                        &Limits {
-                            nodes: Some(20),
-                            ..Limits::default()
-                        },
-                        &Options::default(),
-                    );
+                    let options = playing(Strategy::Auto, 20);
+                    fresh.think(&Limits::nodes(20), &options).unwrap();
                 }
             }
         });
@@ -190,24 +179,14 @@ fn every_strategy_plays_legal_games_to_the_end() {
             .into_iter()
             .chain([(Strategy::Auto, 3)])
         {
-            let (mut engine, options) = (
-                open(spec),
-                Options {
-                    strategy,
-                    skill,
-                    ..Options::default()
-                },
-            );
+            let (mut engine, options) = (open(spec), playing(strategy, skill));
             let nodes = if matches!(strategy, Strategy::MonteCarlo | Strategy::Hybrid) {
                 10
             } else {
                 200
             };
-            let limits = Limits {
-                nodes: Some(nodes),
-                ..Limits::default()
-            };
-            while let Some(name) = search(&mut engine, &limits, &options).choice.first() {
+            let limits = Limits::nodes(nodes);
+            while let Some(name) = engine.think(&limits, &options).unwrap().choice.first() {
                 engine.play(name).unwrap();
                 assert!(
                     engine.history().len() < 20_000,
@@ -223,23 +202,10 @@ fn every_strategy_plays_legal_games_to_the_end() {
 fn a_new_game_repeats_a_search_exactly() {
     for spec in examples(1) {
         for strategy in Strategy::ALL {
-            let (mut engine, options) = (
-                open(spec),
-                Options {
-                    strategy,
-                    ..Options::default()
-                },
-            );
+            let (mut engine, options) = (open(spec), playing(strategy, 20));
             let mut run = || {
                 engine.new_game();
-                let verdict = search(
-                    &mut engine,
-                    &Limits {
-                        nodes: Some(500),
-                        ..Limits::default()
-                    },
-                    &options,
-                );
+                let verdict = engine.think(&Limits::nodes(500), &options).unwrap();
                 (verdict.choice, verdict.variations, verdict.nodes)
             };
             assert_eq!(run(), run(), "{spec} {strategy:?}");
@@ -270,22 +236,14 @@ fn negamax(engine: &mut Box<dyn Engine>, depth: u32) -> (i32, i32) {
 #[test]
 fn alpha_beta_without_selectivity_equals_plain_negamax() {
     let options = Options {
-        strategy: Strategy::AlphaBeta,
         selective: false,
-        ..Options::default()
+        ..playing(Strategy::AlphaBeta, 20)
     };
     for spec in examples(2) {
         in_random_play(spec, 2, 11, |engine| {
             let width = engine.legal_moves().len().max(5) as f64;
             let depth = (8000_f64.ln() / width.ln()).max(1.0) as u32;
-            let verdict = search(
-                engine,
-                &Limits {
-                    depth: Some(depth),
-                    ..Limits::default()
-                },
-                &options,
-            );
+            let verdict = engine.think(&Limits::depth(depth), &options).unwrap();
             let Some(best) = verdict.variations.first() else {
                 return;
             };

@@ -107,7 +107,7 @@ impl<W: Word> Abilities for Connect4<W> {
 impl<W: Word> Players for Connect4<W> {
     fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
         let player = PlainAlphaBeta::new(6, Self::glance);
-        Ok(Box::new(player.with_memo(bytes)?))
+        Ok(Box::new(player.with_table(bytes)?))
     }
 
     fn learner(&mut self) -> Option<&mut dyn Learner> {

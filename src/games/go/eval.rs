@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use super::board::Stone;
 use super::priors::Priors;
 use super::rules::{Go, PASS};
-use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Term, Visit};
+use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Stop, Term, Visit};
 use crate::search::{Job, Line, Player, Score};
 
 const POINT: i32 = 10;
@@ -104,12 +104,7 @@ impl Heuristics for Go {
         10 + self.board.empties().len() as u32 / 4
     }
 
-    fn playout(
-        &mut self,
-        random: &mut Random,
-        _: &mut Playout<Self>,
-        _: &dyn Fn() -> bool,
-    ) -> Outcome {
+    fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
         let mut board = self.board.clone();
         board.play_lightly(self.colour(), random);
         self.rules.outcome(board.final_lead())

@@ -59,14 +59,9 @@ struct Entry {
 
 impl Entry {
     fn pack(self) -> u64 {
-        let Answer {
-            mover_wins,
-            reach,
-            fewest,
-            best,
-        } = self.answer;
-        let flags = u16::from(mover_wins) | u16::from(reach > 0) << 1;
-        bytemuck::cast([flags, fewest, best.0, self.depth])
+        let answer = self.answer;
+        let flags = u16::from(answer.mover_wins) | u16::from(answer.reach > 0) << 1;
+        bytemuck::cast([flags, answer.fewest, answer.best.0, self.depth])
     }
 
     fn unpack(word: u64) -> Self {

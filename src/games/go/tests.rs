@@ -185,12 +185,9 @@ fn plain_value(game: &mut Go, mut alpha: f64, beta: f64) -> f64 {
 #[test]
 fn the_solver_agrees_with_plain_minimax_whatever_the_history() {
     use crate::engine::{GameEngine, Options};
-    use crate::search::{Goal, Limits, Score, Signals};
+    use crate::search::{Goal, Limits, Score};
 
-    let limits = Limits {
-        solve: Some(Goal::Score),
-        ..Limits::default()
-    };
+    let limits = Limits::solve(Goal::Score);
     for rules in [
         "size=2",
         "size=4x1,suicide=true",
@@ -203,8 +200,7 @@ fn the_solver_agrees_with_plain_minimax_whatever_the_history() {
             let mut game = start.clone();
             engine.set_position(None, "").unwrap();
             while game.outcome().is_none() {
-                let verdict =
-                    engine.search(&limits, &Options::default(), &Signals::default(), &|_| {});
+                let verdict = engine.think(&limits, &Options::default());
                 let value = plain_value(&mut game, -4.0, 4.0);
                 let score = verdict.unwrap().variations[0].score;
                 assert_eq!(

@@ -8,7 +8,8 @@ use super::notation::side_name;
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{
-    Heuristics, Known, LateMove, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Term, Visit,
+    Heuristics, Known, LateMove, Move, Outcome, Playout, ProbCut, Random, Rules, Side, Stop, Term,
+    Visit,
 };
 use crate::learn::{Features, with_learned_term};
 
@@ -216,12 +217,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     }
 
     /// Walks along shortest paths and now and then blocks the opponent's, until a race is left.
-    fn playout(
-        &mut self,
-        random: &mut Random,
-        _: &mut Playout<Self>,
-        _: &dyn Fn() -> bool,
-    ) -> Outcome {
+    fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
         const MAX_PLIES: u32 = 200;
         let (board, start) = (self.board, self.position);
         for _ in 0..MAX_PLIES {

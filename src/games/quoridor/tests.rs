@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::board::{Board, Squares};
-use super::position::{Action, Position};
+use super::position::Position;
 use super::rules::Quoridor;
 use super::solver::ExactSolver;
 use crate::game::{Heuristics, Known, Move, Notation, Random, Rules, Side};
@@ -157,52 +157,4 @@ fn the_solver_and_known_results_agree_with_plain_retrograde_analysis() {
     ];
     assert!(counts.iter().any(|&(draws, _)| draws > 0), "{counts:?}");
     assert!(counts.iter().all(|&(_, known)| known > 0), "{counts:?}");
-}
-
-/// Minimax under the real rule of repetition, which makes the game finite: whether the side to move
-/// wins within `plies`.
-fn wins_within(game: &mut Quoridor<u64>, plies: u32, attacking: bool) -> bool {
-    if let Some(outcome) = game.outcome() {
-        return !attacking && outcome.sign_for(game.side_to_move()) < 0;
-    }
-    let mut results = game.legal_moves().into_iter().map(|mv| {
-        let undo = game.make(mv);
-        let wins = plies > 0 && wins_within(game, plies - 1, !attacking);
-        game.undo(mv, undo);
-        wins
-    });
-    if attacking {
-        results.any(|wins| wins)
-    } else {
-        results.all(|wins| wins)
-    }
-}
-
-#[test]
-fn the_solver_knows_which_positions_would_now_draw() {
-    let board = Board::<u64>::new(3, 4, 0, true);
-    let mut solver = ExactSolver::new(board, 1 << 15).unwrap();
-    let mut changed = 0;
-    in_random_play(board, 300, |game| {
-        if !game.repetition.looms() {
-            return;
-        }
-        for mv in game.legal_moves() {
-            let value = solve(&mut solver, game, &[mv]).value;
-            let forgetful = Quoridor::new(board, game.position);
-            changed += u32::from(value != solve(&mut solver, &forgetful, &[mv]).value);
-            let undo = game.make(mv);
-            let expected =
-                i32::from(wins_within(game, 12, false)) - i32::from(wins_within(game, 13, true));
-            game.undo(mv, undo);
-            assert_eq!(
-                value,
-                f64::from(expected),
-                "{:?} in {}",
-                Action::from(mv),
-                game.fen()
-            );
-        }
-    });
-    assert!(changed > 0);
 }

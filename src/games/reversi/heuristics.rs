@@ -6,7 +6,7 @@ use super::board::accelerated;
 use super::eval::DISC;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Term};
+use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Stop, Term};
 use crate::learn::{Features, with_learned_term};
 use crate::platform::bits::Word;
 
@@ -107,12 +107,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
     }
 
     /// Passes only to win or for want of a move: random passes would end most games early.
-    fn playout(
-        &mut self,
-        random: &mut Random,
-        _: &mut Playout<Self>,
-        _: &dyn Fn() -> bool,
-    ) -> Outcome {
+    fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
         let start = self.state;
         loop {
             if let Some(outcome) = self.outcome() {

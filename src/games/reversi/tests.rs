@@ -12,7 +12,7 @@ use super::start::Start;
 use crate::engine::Options;
 use crate::game::{Notation, Random, Rules};
 use crate::platform::bits::Word;
-use crate::search::{Goal, Limits, Score, Signals};
+use crate::search::{Goal, Limits, Score};
 
 const HEXAGON: Shape = Shape::Hexagon { side: 5 };
 const SQUARE: Shape = Shape::Square { size: 8 };
@@ -225,19 +225,14 @@ fn solve<K: Kernel>(game: &Reversi<K>, goal: Goal, threads: usize) -> Vec<(Vec<S
     let (shape, passing) = (game.board.geometry.shape, game.board.passing);
     let mut engine = super::open(shape, start_of(shape), passing);
     engine.set_position(Some(&game.fen()), "").unwrap();
-    let limits = Limits {
-        solve: Some(goal),
-        ..Limits::default()
-    };
+    let limits = Limits::solve(goal);
     let options = Options {
         hash_mib: 1,
         multi_pv: usize::MAX,
         threads,
         ..Options::default()
     };
-    let verdict = engine
-        .search(&limits, &options, &Signals::default(), &|_| {})
-        .unwrap();
+    let verdict = engine.think(&limits, &options).unwrap();
     assert_eq!(verdict.variations.len(), game.legal_moves().len());
     let value = |score: Score| match score {
         Score::Proven { value, .. } => value as i32,

@@ -40,10 +40,7 @@ impl Session {
         let (started, limits) = (Instant::now(), self.limits(side));
         self.game.give_turn(side)?;
         let options = &self.preferences.options;
-        let verdict = self
-            .game
-            .engine
-            .search(&limits, options, &Signals::default(), &|_| {});
+        let verdict = self.game.engine.think(&limits, options);
         self.clocks.charge(side, started.elapsed());
         verdict
     }

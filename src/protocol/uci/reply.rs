@@ -115,16 +115,8 @@ fn info(info: &Info, dialect: Dialect) -> String {
     lines.join("\n")
 }
 
-fn trace(
-    path: &[String],
-    Trace {
-        step,
-        value,
-        alpha,
-        beta,
-    }: Trace,
-) -> String {
-    let step = match step {
+fn trace(path: &[String], trace: Trace) -> String {
+    let step = match trace.step {
         Step::Leaf => "leaf",
         Step::Cutoff => "cutoff",
         Step::Table => "table",
@@ -134,12 +126,8 @@ fn trace(
         ..=-32_001 => "-inf".to_owned(),
         _ => value.to_string(),
     };
-    format!(
-        "info string trace {step} {value} window {} {} after {}",
-        bound(alpha),
-        bound(beta),
-        path.join(" ")
-    )
+    let ([alpha, beta], value, path) = (trace.window.map(bound), trace.value, path.join(" "));
+    format!("info string trace {step} {value} window {alpha} {beta} after {path}")
 }
 
 pub fn event(event: Event<'_>, dialect: Dialect) -> String {

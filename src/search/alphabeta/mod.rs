@@ -4,11 +4,10 @@
 mod node;
 mod ordering;
 mod root;
-mod table;
 
 use anyhow::Result;
 
-use super::{BusyNodes, Job, Line, Player, Report, Score, Solution, run_team};
+use super::{BusyNodes, Job, Line, Player, Report, Solution, run_team};
 use crate::game::Heuristics;
 use crate::platform::table::SharedTable;
 use node::Searcher;
@@ -59,15 +58,7 @@ impl AlphaBeta {
             listener: &|_| {},
             ..*job
         };
-        let Line { score, moves } = self.search(game, &silent).pop()?;
-        let Score::Proven { value, plies } = score else {
-            return None;
-        };
-        Some(Solution {
-            value,
-            plies,
-            moves,
-        })
+        Solution::of(self.search(game, &silent).pop()?)
     }
 
     /// Searches as `Player::search` does, but takes up the iterations after depth `done`.

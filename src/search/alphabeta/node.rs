@@ -11,11 +11,11 @@ use rand::SeedableRng;
 
 use super::MAX_DEPTH;
 use super::ordering::{Candidate, Ordering, candidate_at};
-use super::table::Entry;
 use crate::game::{Heuristics, Known, LateMove, Move, Playout, Random, Visit, mix};
 use crate::platform::table::SharedTable;
+use crate::search::entry::Entry;
 use crate::search::score::{self, DECISIVE, INFINITE, WIN};
-use crate::search::{BusyNodes, Claim, Job, Meter, Progress, Step, Trace};
+use crate::search::{BusyNodes, Claim, Job, Meter, Step};
 
 const PLAYOUTS_PER_LEAF: i32 = 8;
 const NO_CYCLE: usize = usize::MAX;
@@ -420,15 +420,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     #[inline]
     fn traced(&self, step: Step, value: i32, Window { alpha, beta }: Window) -> i32 {
         if self.tracing {
-            (self.job.listener)(Progress::Trace(
-                &self.path,
-                Trace {
-                    step,
-                    value,
-                    alpha,
-                    beta,
-                },
-            ));
+            self.job.trace(&self.path, step, value, [alpha, beta]);
         }
         value
     }

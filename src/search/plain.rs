@@ -1,22 +1,21 @@
 //! Alpha-beta as a textbook has it: fixed depth, and at small depths no table and no ordering.
 
-mod memo;
-
 use anyhow::Result;
 
+use super::entry::Entry;
 use super::score::{self, INFINITE};
-use super::{Job, Line, MAX_DEPTH, Meter, Player, Progress, Score, Step, Trace, sort_moves};
-use crate::game::{Heuristics, Move};
-use memo::{Memo, Note};
+use super::{Job, Line, MAX_DEPTH, Meter, Player, Score, Step, sort_moves};
+use crate::game::{Heuristics, Move, mix};
+use crate::platform::table::SharedTable;
 
-/// Deeper iterations than this take the memo's help.
+/// Deeper iterations than this use the table, if there is one.
 const UNAIDED_DEPTH: u32 = 6;
 
 pub struct PlainAlphaBeta<G> {
     /// The depth when the job names none.
     depth: u32,
     evaluate: fn(&G) -> i32,
-    memo: Option<Memo>,
+    table: Option<SharedTable>,
 }
 
 impl<G> PlainAlphaBeta<G> {
@@ -24,14 +23,15 @@ impl<G> PlainAlphaBeta<G> {
         Self {
             depth,
             evaluate,
-            memo: None,
+            table: None,
         }
     }
 
-    /// The same moves and values, found much sooner where the search is deep.
-    pub fn with_memo(self, bytes: usize) -> Result<Self> {
+    /// The same moves and values, found much sooner where the search is deep. The way to a position
+    /// must not matter in the game.
+    pub fn with_table(self, bytes: usize) -> Result<Self> {
         Ok(Self {
-            memo: Some(Memo::new(bytes)?),
+            table: Some(SharedTable::new(bytes)?),
             ..self
         })
     }
@@ -39,9 +39,12 @@ impl<G> PlainAlphaBeta<G> {
 
 impl<G: Heuristics> Player<G> for PlainAlphaBeta<G> {
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
-        self.memo.iter_mut().for_each(Memo::begin_search);
+        if let Some(table) = &mut self.table {
+            table.forget();
+            table.advance();
+        }
         let mut walk = Walk {
-            memo: None,
+            table: None,
             game: game.clone(),
             evaluate: self.evaluate,
             job,
@@ -53,7 +56,7 @@ impl<G: Heuristics> Player<G> for PlainAlphaBeta<G> {
         let mut lines = Vec::new();
         // The shallower searches are there only to have a move when time runs out.
         for depth in 1..=job.depth.unwrap_or(self.depth).min(MAX_DEPTH) {
-            walk.memo = self.memo.as_ref().filter(|_| depth > UNAIDED_DEPTH);
+            walk.table = self.table.as_ref().filter(|_| depth > UNAIDED_DEPTH);
             let Some(deeper) = walk.root(depth) else {
                 break;
             };
@@ -71,7 +74,7 @@ struct Walk<'a, G> {
     game: G,
     evaluate: fn(&G) -> i32,
     job: &'a Job<'a>,
-    memo: Option<&'a Memo>,
+    table: Option<&'a SharedTable>,
     meter: Meter<'a>,
     /// The moves of every node on the path, end to end, each with its priority.
     moves: Vec<(Move, i32)>,
@@ -113,46 +116,45 @@ impl<G: Heuristics> Walk<'_, G> {
             None => (depth == 0).then(|| score::of_estimate((self.evaluate)(&self.game))),
         };
         if let Some(value) = leaf {
-            self.trace(Trace {
-                step: Step::Leaf,
-                value,
-                alpha,
-                beta,
-            });
+            self.trace(Step::Leaf, value, alpha, beta);
             return leaf;
         }
         let first = self.moves.len();
-        let Some(memo) = self.memo else {
+        let Some(table) = self.table else {
             self.game.for_each_move(|mv| self.moves.push((mv, 0)));
             return Some(self.best_move(first, depth, alpha, beta)?.1);
         };
 
-        let (key, ply) = (self.game.key(), self.path.len());
-        let note = (depth > 1).then(|| memo.get(key, ply)).flatten();
-        match note.filter(|note| note.depth == depth) {
-            Some(note) if note.lower >= beta || note.lower == note.upper => {
-                return Some(note.lower);
-            }
-            Some(note) if note.upper <= alpha => return Some(note.upper),
-            _ => {}
+        // Only bounds from the same ply and depth leave every value as it was.
+        let key = self.game.key() ^ mix(self.path.len() as u64);
+        let stored = (depth > 1).then(|| Entry::probe(table, key)).flatten();
+        if let Some(entry) = stored.filter(|entry| entry.depth == depth as i32)
+            && (entry.is_lower || entry.value <= alpha)
+            && (entry.is_upper || entry.value >= beta)
+        {
+            return Some(entry.value);
         }
+        let table_move = stored.map(|entry| entry.mv);
         self.game.hinted_moves(depth as i32, |mv, hint| {
-            let was_best = note.is_some_and(|note| note.best == mv);
-            self.moves
-                .push((mv, if was_best { i32::MAX } else { hint }));
+            let priority = if table_move == Some(mv) {
+                i32::MAX
+            } else {
+                hint
+            };
+            self.moves.push((mv, priority));
         });
         sort_moves(&mut self.moves[first..]);
         let (best, value) = self.best_move(first, depth, alpha, beta)?;
         if depth > 1 {
-            let note = Note {
-                depth,
-                best: note
-                    .filter(|_| value <= alpha)
-                    .map_or(best, |note| note.best),
-                lower: if value > alpha { value } else { -INFINITE },
-                upper: if value < beta { value } else { INFINITE },
+            let entry = Entry {
+                mv: table_move.filter(|_| value <= alpha).unwrap_or(best),
+                value,
+                depth: depth as i32,
+                is_lower: value > alpha,
+                is_upper: value < beta,
+                ..Entry::default()
             };
-            memo.put(key, ply, note);
+            entry.store(table, key);
         }
         Some(value)
     }
@@ -173,12 +175,7 @@ impl<G: Heuristics> Walk<'_, G> {
                 (best, value) = (mv, result);
             }
             if value >= beta {
-                self.trace(Trace {
-                    step: Step::Cutoff,
-                    value,
-                    alpha,
-                    beta,
-                });
+                self.trace(Step::Cutoff, value, alpha, beta);
                 break;
             }
         }
@@ -186,9 +183,9 @@ impl<G: Heuristics> Walk<'_, G> {
         Some((best, value))
     }
 
-    fn trace(&self, trace: Trace) {
+    fn trace(&self, step: Step, value: i32, alpha: i32, beta: i32) {
         if self.tracing {
-            (self.job.listener)(Progress::Trace(&self.path, trace));
+            self.job.trace(&self.path, step, value, [alpha, beta]);
         }
     }
 }
