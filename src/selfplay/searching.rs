@@ -8,7 +8,7 @@ use crate::game::Spec;
 use crate::learn::Evaluation;
 use crate::learn::data::Labels;
 use crate::learn::graph::Judge;
-use crate::search::{Limits, MAX_DEPTH, Score, Signals};
+use crate::search::{Limits, MAX_DEPTH, Score};
 
 /// Where points decide, the `cp` of one.
 const POINT: f64 = 100.0;
@@ -64,7 +64,7 @@ impl Labeller for OwnSearch {
                 nodes,
                 ..Limits::default()
             };
-            let verdict = engine.search(&limits, &self.options, &Signals::default(), &|_| {})?;
+            let verdict = engine.think(&limits, &self.options)?;
             anyhow::Ok(verdict.variations.into_iter().next())
         };
         let best = match search(engine, MAX_DEPTH, Some(self.nodes))? {

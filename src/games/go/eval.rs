@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use super::board::Stone;
 use super::rules::{Go, outcome_of};
-use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Term, Visit};
+use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Stop, Term, Visit};
 use crate::search::{Job, Line, Player, Score};
 
 const POINT: i32 = 10;
@@ -91,12 +91,7 @@ impl Heuristics for Go {
         10 + self.board.empties().len() as u32 / 4
     }
 
-    fn playout(
-        &mut self,
-        random: &mut Random,
-        _: &mut Playout<Self>,
-        _: &dyn Fn() -> bool,
-    ) -> Outcome {
+    fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
         let mut board = self.board.clone();
         board.play_lightly(self.colour(), random);
         outcome_of(f64::from(board.final_lead()) - self.area_komi())
