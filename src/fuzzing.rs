@@ -17,7 +17,7 @@ use crate::io::input::{self, Lines};
 use crate::learn::data::Reader;
 use crate::learn::{Evaluation, Run, Training};
 use crate::protocol::{self, gtp};
-use crate::record::{Format, RecordedGame};
+use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
 use crate::search::{BookPlan, Limits};
 use crate::{games, terminal};
@@ -209,15 +209,17 @@ fn notation(bytes: &[u8]) -> Result<()> {
 
 fn record(bytes: &[u8]) -> Result<()> {
     let usual = games::usual();
-    let (game, _) = RecordedGame::read(bytes, 1, &usual)?;
-    let format = Format::usual_for(&game.spec);
-    let text = game.text(format)?;
-    let (again, _) = RecordedGame::read(text.as_bytes(), 1, &usual).expect("a record reads back");
-    assert_eq!(again.moves, game.moves, "{text}");
+    let open = |bytes: Vec<u8>| Collection::read(bytes, None)?.open(1, &usual);
+    let opened = open(bytes.to_vec())?;
+    let fresh = Record::of_game(&opened.game, Format::usual_for(&opened.game.spec))?;
+    for text in [fresh.text(), opened.text_with(&opened.record)] {
+        let again = open(text.clone().into_bytes()).expect("a record reads back");
+        assert_eq!(again.game.moves, opened.game.moves, "{text}");
+    }
     #[cfg(feature = "gui")]
-    crate::record::Tree::read(bytes, 1, &game)?
-        .0
-        .text(&game, format)?;
+    opened
+        .record
+        .with_outline(&opened.record.outline()?.nodes)?;
     Ok(())
 }
 

@@ -1,9 +1,12 @@
 # shellcheck shell=bash
-# Go against outside references: GNU Go's captures, other programs' records, Sabaki's GTP client.
+# Go against outside references: GNU Go's captures and scores, other programs' records, Sabaki's GTP client.
 apt_install gnugo python3
 python3 scripts/check-go.py captures "$ANYPLY" "gnugo --mode gtp"
+pip_install sgfmill==1.1.1
+python3 scripts/check-records.py scores "$ANYPLY" gnugo 8
 if has_data "go: other programs' SGF records"; then
   python3 scripts/check-go.py sgf "$ANYPLY" "$DATA/sgf"
+  python3 scripts/check-records.py gtp "$ANYPLY" "$DATA/sgf"
 fi
 
 npm_install @sabaki/gtp

@@ -3,7 +3,15 @@
 apt_install chromium fonts-dejavu-core libxml2-utils
 npm_install playwright-core@1.64.1 typescript@7.1.2
 "$NODE_PATH/.bin/tsc" --project src/gui/page
+if has_data "gui: other programs' SGF records"; then
+  export RECORDS=$DATA/sgf RECORD_COPIES=$SCRATCH/record-copies
+  mkdir -p "$RECORD_COPIES"
+fi
 node --test-reporter=spec tests/browser/main.cjs
+if [[ -v RECORDS ]]; then
+  pip_install sgfmill==1.1.1
+  python3 scripts/check-records.py kept "$RECORDS" "$RECORD_COPIES"
+fi
 
 "$ANYPLY" games --json | node -p 'JSON.parse(fs.readFileSync(0)).flatMap((game) => game.examples).join("\n")' |
   while read -r game; do

@@ -1,14 +1,12 @@
 //! A file of JSON lines that a run appends to, and that a later run takes up again.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::io::input::{Lines, is_utf16};
+use crate::io::input::Lines;
 use crate::io::journal::Journal;
 
 /// Checks that a header line is of this format and version.
@@ -25,11 +23,11 @@ pub fn header(line: &str, format: &str, version: u64, what: &str) -> Result<Valu
 
 /// Hands the first line to `start` and each later one to `add`. Says whether the last breaks off.
 pub fn read<T>(
-    path: &Path,
+    lines: Lines,
     start: impl FnOnce(&str) -> Result<T>,
     add: impl Fn(&mut T, &str) -> Result<()>,
 ) -> Result<(T, bool)> {
-    let mut lines = Lines::open(Some(path))?.peekable();
+    let mut lines = lines.peekable();
     let (number, first) = lines.next().context("the file is empty")?;
     let mut contents =
         (first.and_then(|line| start(&line))).with_context(|| format!("line {number}"))?;
@@ -65,8 +63,7 @@ impl JsonLines {
             if !path.is_file() {
                 return journal.append(header).map(|()| None);
             }
-            journal.0.lock()?;
-            let (whole_lines, tail) = split_tail(path)?;
+            let (whole_lines, tail) = journal.0.resume()?;
             if whole_lines == 0 && serde_json::to_vec(header)?.starts_with(&tail) {
                 journal.0.truncate(0)?;
                 return journal.append(header).map(|()| None);
@@ -89,24 +86,4 @@ impl JsonLines {
         let line = serde_json::to_string(entry)? + "\n";
         self.0.append(line.as_bytes())
     }
-}
-
-/// The length of the file up to its last line end, and the bytes after that. A long match's file
-/// may be too large to read whole.
-fn split_tail(path: &Path) -> Result<(u64, Vec<u8>)> {
-    let mut source = BufReader::new(File::open(path)?);
-    ensure!(
-        !is_utf16(source.fill_buf()?),
-        "it has been saved as UTF-16, and games are added in UTF-8"
-    );
-    let (mut length, mut line) = (0, Vec::new());
-    while source.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
-        length += line.len() as u64;
-        line.clear();
-    }
-    let whole = line
-        .iter()
-        .rposition(|&byte| byte == b'\r')
-        .map_or(0, |end| end + 1);
-    Ok((length + whole as u64, line.split_off(whole)))
 }

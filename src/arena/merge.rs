@@ -224,7 +224,7 @@ impl Compilation {
             .try_for_each(|(_, game)| journal.append(game))?;
         }
         if let Some(path) = &outputs.pgnout {
-            PgnFile::open(path, games.iter().copied())?;
+            PgnFile::open(path, &standings.game, games.iter().copied())?;
         }
         if let Some(path) = &outputs.html {
             page::save(path, &standings, &games)?;

@@ -16,6 +16,7 @@ mod page;
 mod pgn_file;
 mod process;
 mod ratings;
+mod records;
 mod referee;
 mod report;
 mod results;
@@ -44,6 +45,9 @@ pub use key_values::file_word;
 pub use merge::Compilation;
 pub use openings::OpeningSource;
 pub use ratings::Anchor;
+pub use records::load_collection;
+#[cfg(feature = "gui")]
+pub use records::read_collection;
 pub use runner::{Outputs, Session, play};
 pub use schedule::{Format, Shard};
 pub use selection::Selection;

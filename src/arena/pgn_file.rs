@@ -1,4 +1,4 @@
-//! A match's games as PGN-style records.
+//! A match's games as records: PGN-style text, or for Go also SGF.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
@@ -13,11 +13,11 @@ use super::runner::Outputs;
 use super::scoring::Count;
 use super::setup::Setup;
 use crate::engine::Engine;
-use crate::game::{Side, Spec};
+use crate::game::Spec;
 use crate::games;
 use crate::io::input;
 use crate::io::journal::Journal;
-use crate::record::pgn::{self, Record, RecordedMove};
+use crate::record::{Collection, Format, Record, RecordedGame};
 
 /// The comment on a move of the opening.
 const BOOK: &str = "book";
@@ -63,7 +63,58 @@ impl Heading {
         }
     }
 
-    fn text(&self, game: &FinishedGame) -> Result<String> {
+    pub fn text(&self, game: &FinishedGame, format: Format) -> Result<String> {
+        let mut line = RecordedGame {
+            players: [game.first.clone(), game.second.clone()],
+            result: Some(game.result),
+            ..RecordedGame::new(
+                Spec::from_record(&self.game)?,
+                game.fen.clone(),
+                game.moves.clone(),
+            )
+        };
+        if format == Format::Sgf {
+            line.margin = margin(game, &line).with_context(|| format!("game {}", game.number))?;
+        }
+        let mut record = Record::of_game(&line, format)?;
+        match format {
+            Format::Pgn => record.set_tags(&self.tags(game, &record)),
+            Format::Sgf => {
+                for (name, text) in self
+                    .properties(game)
+                    .iter()
+                    .filter(|(_, text)| !text.is_empty())
+                {
+                    record.tree.set_info(name, text);
+                }
+            }
+        }
+        let book = std::iter::repeat_n(BOOK.to_owned(), game.opening);
+        let comments = book.chain(game.notes.iter().map(ToString::to_string));
+        for (node, comment) in (1..=game.moves.len()).zip(comments) {
+            record.set_comment(node, &comment);
+        }
+        Ok(record.text())
+    }
+
+    fn properties(&self, game: &FinishedGame) -> [(&'static str, String); 6] {
+        let ending = format!("{}: {}", game.termination, game.reason.replace('\n', " "));
+        [
+            ("EV", self.event.clone().unwrap_or(USUAL_EVENT.to_owned())),
+            ("PC", self.site.clone().unwrap_or_default()),
+            (
+                "DT",
+                game.date.clone().unwrap_or_default().replace('.', "-"),
+            ),
+            ("RO", game.round.to_string()),
+            ("GN", format!("match {}, game {}", self.id, game.number)),
+            ("GC", ending.trim_end_matches(": ").to_owned()),
+        ]
+    }
+
+    fn tags(&self, game: &FinishedGame, record: &Record) -> Vec<(&'static str, String)> {
+        let colours = record.colours();
+        let [white, black] = colours.white_first([&game.first, &game.second]);
         let mut tags = vec![
             (
                 "Event",
@@ -72,9 +123,9 @@ impl Heading {
             ("Site", self.site.clone().unwrap_or_default()),
             ("Date", game.date.clone().unwrap_or_default()),
             ("Round", game.round.to_string()),
-            ("White", game.first.clone()),
-            ("Black", game.second.clone()),
-            ("Result", pgn::result_text(Some(game.result)).to_owned()),
+            ("White", white.clone()),
+            ("Black", black.clone()),
+            ("Result", colours.result_text(Some(game.result)).to_owned()),
             ("Game", self.game.clone()),
             ("Match", self.id.clone()),
             ("GameNumber", game.number.to_string()),
@@ -86,52 +137,59 @@ impl Heading {
         // A game from before results had dates keeps the record that a file may hold of it.
         if game.date.is_some() {
             let control = |name| self.time_controls.get(name).cloned().unwrap_or_default();
-            tags.extend(match [&game.first, &game.second].map(control) {
-                [first, second] if first == second => vec![("TimeControl", first)],
-                [first, second] => vec![("WhiteTimeControl", first), ("BlackTimeControl", second)],
+            tags.extend(match [white, black].map(control) {
+                [white, black] if white == black => vec![("TimeControl", white)],
+                [white, black] => vec![("WhiteTimeControl", white), ("BlackTimeControl", black)],
             });
         }
-        tags.retain(|(_, value)| !value.is_empty());
-        let book = std::iter::repeat_n(BOOK.to_owned(), game.opening);
-        let comments = book.chain(game.notes.iter().map(ToString::to_string));
-        let comments = comments.chain(std::iter::repeat(String::new()));
-        let record = Record {
-            tags: (tags
-                .into_iter()
-                .map(|(name, value)| (name.to_owned(), value)))
-            .collect(),
-            moves: (game.moves.iter().cloned().zip(comments))
-                .map(|(name, comment)| RecordedMove::new(name, comment))
-                .collect(),
-            result: Some(game.result),
-            line: 0,
-        };
-        Ok(record.text(self.starter(game)?))
+        tags
     }
+}
 
-    fn starter(&self, game: &FinishedGame) -> Result<Side> {
-        let Some(fen) = &game.fen else {
-            return Ok(Side::First);
-        };
-        let mut engine = games::open(&self.game.parse()?)?;
-        engine.set_position(Some(fen), "")?;
-        Ok(engine.side_to_move())
-    }
+/// What SGF writes after the winner of a game of Go.
+fn margin(game: &FinishedGame, line: &RecordedGame) -> Result<String> {
+    Ok(match game.termination {
+        Termination::Resignation => "R".to_owned(),
+        Termination::TimeForfeit => "T".to_owned(),
+        other if other.is_fault() => "F".to_owned(),
+        Termination::Adjudication | Termination::PlyCap => String::new(),
+        _ => {
+            let engine = line.engine_after(line.moves.len())?;
+            match engine.margin() {
+                Some(lead) if game.dead.is_empty() && engine.outcome() == line.result => {
+                    lead.abs().to_string()
+                }
+                _ => Count::without(engine.as_ref(), game.dead.clone())?
+                    .margin()
+                    .to_owned(),
+            }
+        }
+    })
 }
 
 /// A game, and the match that it is from.
 pub type Entry<'a> = (&'a Heading, &'a FinishedGame);
 
-pub struct PgnFile(Journal);
+pub struct PgnFile(Journal, Format);
 
 impl PgnFile {
     /// Opens the file for more games, and adds those of `played` that it lacks or breaks off in.
-    pub fn open<'a>(path: &Path, played: impl Iterator<Item = Entry<'a>>) -> Result<Self> {
+    pub fn open<'a>(
+        path: &Path,
+        game: &str,
+        played: impl Iterator<Item = Entry<'a>>,
+    ) -> Result<Self> {
+        let format = Format::of_path(path)?.unwrap_or(Format::Pgn);
+        ensure!(
+            format == Format::Pgn || games::is_go(&game.parse()?),
+            "only Go is written as SGF, so {} cannot be",
+            path.display()
+        );
         let file = Journal::open(path)?;
         let mut missing: Vec<String> =
-            (played.map(|(heading, game)| heading.text(game))).collect::<Result<_>>()?;
+            (played.map(|(heading, game)| heading.text(game, format))).collect::<Result<_>>()?;
         let last = match path.is_file() {
-            true => strike_off(path, &mut missing)?,
+            true => strike_off(path, format, &mut missing)?,
             false => Vec::new(),
         };
         if let Some(torn) = (missing.iter()).position(|text| text.as_bytes().starts_with(&last)) {
@@ -140,49 +198,70 @@ impl PgnFile {
             file.append(b"\n\n")?;
         }
         file.append(missing.concat().as_bytes())?;
-        Ok(Self(file))
+        Ok(Self(file, format))
     }
 
     pub fn append(&self, heading: &Heading, game: &FinishedGame) -> Result<()> {
-        self.0.append(heading.text(game)?.as_bytes())
+        self.0.append(heading.text(game, self.1)?.as_bytes())
     }
 }
 
-/// A record from its `Round` tag on. The tags before it may change from run to run.
-fn identity(record: &[u8]) -> &[u8] {
-    let start = record.windows(8).position(|bytes| bytes == b"\n[Round ");
-    &record[start.unwrap_or(0)..]
+/// What tells a record from the others. Its title may change from run to run, and its colours from
+/// version to version.
+fn identity(record: &[u8]) -> Vec<u8> {
+    if record.starts_with(b"(") {
+        let start = record.windows(4).position(|bytes| bytes == b"]RO[");
+        return record[start.unwrap_or(0)..].to_vec();
+    }
+    let is_telling = |line: &&[u8]| {
+        !line.starts_with(b"[")
+            || [&b"[Round "[..], b"[Match ", b"[GameNumber "]
+                .iter()
+                .any(|tag| line.starts_with(tag))
+    };
+    let (record, result) = match record.strip_suffix(b"0-1\n\n") {
+        Some(front) => (front, &b"1-0\n\n"[..]),
+        None => (record, &b""[..]),
+    };
+    let lines = record
+        .split_inclusive(|&byte| byte == b'\n')
+        .filter(is_telling);
+    lines.flatten().chain(result).copied().collect()
 }
 
 /// Takes the records that a file holds out of `missing`, and gives its last one. The file may be
 /// of any size: it is read a record at a time, and only its end if nothing is missing.
-fn strike_off(path: &Path, missing: &mut Vec<String>) -> Result<Vec<u8>> {
+fn strike_off(path: &Path, format: Format, missing: &mut Vec<String>) -> Result<Vec<u8>> {
     let mut source = BufReader::new(File::open(path)?);
     let start = source.fill_buf()?;
+    let (name, opening, strangers) = match format {
+        Format::Pgn => ("PGN", b'[', b"{("),
+        Format::Sgf => ("SGF", b'(', b"{["),
+    };
     ensure!(
-        !start.starts_with(b"{") && !input::is_utf16(start),
-        "{} is no PGN file in UTF-8, so no games are added to it",
+        !start.first().is_some_and(|first| strangers.contains(first)) && !input::is_utf16(start),
+        "{} is no {name} file in UTF-8, so no games are added to it",
         path.display()
     );
     if missing.is_empty() {
         source.seek(SeekFrom::Start(path.metadata()?.len().saturating_sub(2)))?;
     }
-    let mut wanted: HashSet<&[u8]> = missing
+    let mut wanted: HashSet<Vec<u8>> = missing
         .iter()
         .map(|text| identity(text.as_bytes()))
         .collect();
     let mut record = Vec::new();
     while let Some(&next) = source.fill_buf()?.first() {
-        if next == b'[' && record.ends_with(b"\n\n") {
-            wanted.remove(identity(&record));
+        if next == opening && record.ends_with(b"\n\n") {
+            wanted.remove(&identity(&record));
             record.clear();
         } else if record.len() as u64 > MAX_RECORD_BYTES {
             record.drain(..record.len() - 1);
         }
         (source.by_ref().take(MAX_RECORD_BYTES)).read_until(b'\n', &mut record)?;
     }
-    wanted.remove(identity(&record));
-    let is_wanted = |text: &String| wanted.contains(identity(text.as_bytes()));
+    wanted.remove(&identity(&record));
+    let is_wanted = |text: &String| wanted.contains(&identity(text.as_bytes()));
     let mut keeps = Vec::from_iter(missing.iter().map(is_wanted)).into_iter();
     missing.retain(|_| keeps.next() == Some(true));
     Ok(record)
@@ -190,38 +269,32 @@ fn strike_off(path: &Path, missing: &mut Vec<String>) -> Result<Vec<u8>> {
 
 /// The games of a file, checked against the rules, each with what it says about its match.
 pub fn read(path: &Path) -> Result<Vec<(Heading, FinishedGame)>> {
-    let records = pgn::read(&input::read_text(Some(path))?)?;
-    ensure!(!records.is_empty(), "there is no game in the file");
-    let mut rules = None;
-    let load = |(place, record): (usize, &Record)| {
-        load(record, &mut rules).with_context(|| format!("game {place}"))
-    };
-    (1..).zip(&records).map(load).collect()
+    let collection = Collection::new(Format::Pgn, input::read_text(Some(path))?);
+    ensure!(collection.count() > 0, "there is no game in the file");
+    let load = |number| load(&collection, number).with_context(|| format!("game {number}"));
+    (1..=collection.count()).map(load).collect()
 }
 
-/// `rules` keeps the game of one record open for the next.
-fn load(
-    record: &Record,
-    rules: &mut Option<(Spec, Box<dyn Engine>)>,
-) -> Result<(Heading, FinishedGame)> {
-    let line = || format!("line {}", record.line);
-    let spec = (record.game()?.context("the tag Game is missing")).with_context(line)?;
-    let (_, engine) = match rules.take().filter(|(known, _)| *known == spec) {
-        Some(kept) => rules.insert(kept),
-        None => rules.insert((spec.clone(), games::open(&spec).with_context(line)?)),
-    };
-    record.replay(engine.as_mut())?;
-    let (id, game) = played(record, engine.as_ref()).with_context(line)?;
-    let text = |name| record.tag(name).map(str::to_owned);
+fn load(collection: &Collection, number: usize) -> Result<(Heading, FinishedGame)> {
+    let tree = collection.tree(number)?;
+    let line = format!("line {}", tree.root().line);
+    ensure!(tree.root().has("Game"), "{line}: the tag Game is missing");
+    let record = Record::of_tree(tree, Format::Pgn, &games::usual())?;
+    let moves = record.main_line(usize::MAX)?;
+    ensure!(
+        moves.moves_before_start == 0,
+        "{line}: the game goes on after its end"
+    );
+    let engine = moves.engine_after(moves.moves.len())?;
+    let (id, game) = played(&record, engine.as_ref()).context(line)?;
+    let text = |name| record.tree.root().value(name);
+    let [white, black] = record.colours().white_first([&game.first, &game.second]);
     let control =
         |(name, tag): (&String, _)| Some((name.clone(), text(tag).or(text("TimeControl"))?));
-    let players = [
-        (&game.first, "WhiteTimeControl"),
-        (&game.second, "BlackTimeControl"),
-    ];
+    let players = [(white, "WhiteTimeControl"), (black, "BlackTimeControl")];
     let heading = Heading {
         id,
-        game: spec.to_string(),
+        game: record.spec.to_string(),
         event: text("Event").filter(|event| event != USUAL_EVENT),
         site: text("Site"),
         time_controls: players.into_iter().filter_map(control).collect(),
@@ -231,16 +304,12 @@ fn load(
 
 /// The id of the match, and the game that `engine` has replayed.
 fn played(record: &Record, engine: &dyn Engine) -> Result<(String, FinishedGame)> {
-    let tag = |name| {
-        record
-            .tag(name)
-            .with_context(|| format!("the tag {name} is missing"))
-    };
+    let text = |name| record.tree.root().values(name).next();
+    let tag = |name| text(name).with_context(|| format!("the tag {name} is missing"));
     let number =
         |name| (tag(name)?.parse()).with_context(|| format!("the tag {name} is no number"));
-    let result = record.result.context("the game has no result")?;
-    let dead =
-        Vec::from_iter(input::items(record.tag("Dead").unwrap_or_default()).map(str::to_owned));
+    let result = record.result().context("the game has no result")?;
+    let dead = Vec::from_iter(input::items(&text("Dead").unwrap_or_default()).map(str::to_owned));
     let outcome = match dead.is_empty() {
         true => engine.outcome(),
         false => Some(
@@ -257,29 +326,36 @@ fn played(record: &Record, engine: &dyn Engine) -> Result<(String, FinishedGame)
         tag("White")? != tag("Black")?,
         "both players have the same name"
     );
-    let opening = record
-        .moves
+    let comments = Vec::from_iter(
+        record
+            .tree
+            .line_from(0)
+            .skip(1)
+            .map(|node| record.comment(node)),
+    );
+    let opening = comments
         .iter()
-        .take_while(|mv| mv.comment.eq_ignore_ascii_case(BOOK))
+        .take_while(|text| text.eq_ignore_ascii_case(BOOK))
         .count();
+    let [first, second] = record.colours().tags();
     let game = FinishedGame {
         number: number("GameNumber")?,
         round: number("Round")?,
-        first: tag("White")?.to_owned(),
-        second: tag("Black")?.to_owned(),
+        first: tag(first)?,
+        second: tag(second)?,
         result,
-        termination: serde_json::from_value(json!(record.tag("Termination")))
+        termination: serde_json::from_value(json!(text("Termination")))
             .unwrap_or(Termination::Normal),
-        reason: record.tag("Reason").unwrap_or_default().to_owned(),
+        reason: text("Reason").unwrap_or_default(),
         stderr: String::new(),
         dead,
-        date: record.tag("Date").map(str::to_owned),
-        fen: record.tag("FEN").map(str::to_owned),
+        date: text("Date"),
+        fen: text("FEN"),
         opening,
         moves: engine.history(),
-        notes: (record.moves[opening..].iter())
-            .map(|mv| MoveInfo::from_comment(&mv.comment))
+        notes: (comments[opening..].iter())
+            .map(|text| MoveInfo::from_comment(text))
             .collect(),
     };
-    Ok((tag("Match")?.to_owned(), game))
+    Ok((tag("Match")?, game))
 }

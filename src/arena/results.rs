@@ -12,6 +12,7 @@ use super::finished_game::FinishedGame;
 use super::json_lines::{self, JsonLines};
 use super::schedule::Shard;
 use super::setup::{Setup, check_same};
+use crate::io::input::{self, Lines};
 
 const FORMAT: &str = "anyply-match";
 const VERSION: u64 = 1;
@@ -99,7 +100,19 @@ pub fn larger<'a>(known: &'a Setup, other: &'a Setup) -> Result<&'a Setup> {
 
 /// Also says whether the last line breaks off.
 pub fn read(path: &Path) -> Result<(Contents, bool)> {
-    json_lines::read(path, Contents::start, Contents::add)
+    read_lines(Lines::open(Some(path))?)
+}
+
+pub fn read_lines(lines: Lines) -> Result<(Contents, bool)> {
+    json_lines::read(lines, Contents::start, Contents::add)
+}
+
+/// Whether a file of these bytes begins as results do.
+pub fn is_in(bytes: &[u8]) -> bool {
+    let head = input::lossy_text_of(&bytes[..bytes.len().min(64 << 10)]);
+    let mut lines = head.split(['\n', '\r']).map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
+    first.is_some_and(|line| line.starts_with('{') && line.contains(&format!("\"{FORMAT}\"")))
 }
 
 /// Starts the file or takes it up again. `sequel` makes the settings to go on with from those in

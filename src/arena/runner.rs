@@ -183,7 +183,8 @@ impl<'a> Recorder<'a> {
         let outputs = &session.outputs;
         let heading = Heading::new(setup).titled(outputs);
         let earlier = games.values().map(|game| (&heading, game));
-        let records = (outputs.pgnout.as_ref()).map(|path| PgnFile::open(path, earlier));
+        let records =
+            (outputs.pgnout.as_ref()).map(|path| PgnFile::open(path, &heading.game, earlier));
         let mut standings = Standings::new(setup, session.shard);
         games.values().for_each(|game| standings.add(game));
         if !games.is_empty() {

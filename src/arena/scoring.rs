@@ -54,6 +54,12 @@ impl Count {
         Self::new(board, &viewpoint)
     }
 
+    /// The points by which the winner leads.
+    pub fn margin(&self) -> &str {
+        let (_, rest) = self.text.split_once(" by ").unwrap_or_default();
+        rest.split(' ').next().unwrap_or_default()
+    }
+
     /// What both sides' `counts` agree on, if they have the same winner. `standing` is the result
     /// with every stone alive.
     pub fn agreement(counts: &[(String, Self); 2], standing: Outcome) -> Option<Ending> {

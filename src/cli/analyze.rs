@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::effort::Effort;
+use crate::arena::load_collection;
 use crate::game::Spec;
 use crate::io::output::{complain, say};
-use crate::record::RecordedGame;
 use crate::terminal::Review;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ use crate::terminal::Review;
     after_help = "A search takes up to 300 ms unless a limit is given. A move gets one to three."
 )]
 pub struct Arguments {
-    /// The record, PGN-style or SGF; - for stdin. A bare move list is a game of --game.
+    /// PGN-style text, SGF, GGF, WTHOR or results; - for stdin. A bare move list is a game of --game.
     record: PathBuf,
     /// Which game of the file, from 1
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -29,8 +29,11 @@ pub struct Arguments {
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let (record, count) = RecordedGame::load(&arguments.record, arguments.number, game)?;
-    (record.remarks(arguments.number, count).iter()).for_each(|remark| complain(remark));
+    let (path, number) = (&arguments.record, arguments.number);
+    let opened =
+        (load_collection(path)?.open(number, game)).with_context(|| path.display().to_string())?;
+    opened.remarks().iter().for_each(|remark| complain(remark));
+    let record = opened.game;
     let (limits, options) = (
         arguments.effort.limits(300),
         arguments.effort.options(&record.spec)?,

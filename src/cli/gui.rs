@@ -1,15 +1,23 @@
 //! `anyply gui`: the browser's board.
 
 use std::io::{IsTerminal, stderr};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use crate::arena::load_collection;
 use crate::game::Spec;
-use crate::gui::Server;
+use crate::games;
+use crate::gui::{GivenFile, Server};
 use crate::io::output::{complain, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A record to open: PGN-style text, SGF, GGF, WTHOR or results. Several games are listed
+    record: Option<PathBuf>,
+    /// Which game of the record's file, from 1
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "record")]
+    number: usize,
     /// The port; 0 for any that is free [default: 7878, or any if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -23,7 +31,21 @@ pub struct Arguments {
 }
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
-    let server = Server::bind(arguments.host.as_deref(), arguments.port, game)?;
+    let mut server = Server::bind(arguments.host.as_deref(), arguments.port, game)?;
+    if let Some(path) = &arguments.record {
+        let file = GivenFile {
+            name: path.file_name().unwrap_or_default().display().to_string(),
+            collection: load_collection(path)?,
+            number: arguments.number,
+            usual: game.map_or_else(|| Ok(games::usual()), Spec::self_contained)?,
+        };
+        // The list of a collection says which of its games are at fault.
+        if file.collection.count() < 2 || file.number != 1 {
+            (file.collection.open(file.number, &file.usual))
+                .with_context(|| path.display().to_string())?;
+        }
+        server.file = Some(file);
+    }
     let links = server.links()?;
     say(&links.join("\n"));
     if stderr().is_terminal() {

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::effort::{Effort, fresh_seed};
+use crate::arena::load_collection;
 use crate::engine::{Options, split_position};
 use crate::game::Spec;
 use crate::games;
@@ -19,7 +20,7 @@ use crate::terminal::{Player, Session};
     takes up to 1000 ms unless a limit is given."
 )]
 pub struct Arguments {
-    /// A record to go on from, PGN-style or SGF
+    /// A record to go on from: PGN-style text, SGF, GGF, WTHOR or results
     record: Option<PathBuf>,
     /// Who moves first
     #[arg(long, value_name = "PLAYER", default_value = "human")]
@@ -41,22 +42,34 @@ pub struct Arguments {
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let record = if let Some(path) = &arguments.record {
-        let (record, count) = RecordedGame::load(path, arguments.number, game)?;
-        (record.remarks(arguments.number, count).iter()).for_each(|remark| say(remark));
-        record
+    let (record, opened) = if let Some(path) = &arguments.record {
+        let opened = (load_collection(path)?.open(arguments.number, game))
+            .with_context(|| path.display().to_string())?;
+        opened.remarks().iter().for_each(|remark| say(remark));
+        (opened.game.clone(), Some(opened))
     } else {
         let mut engine = games::open(game)?;
         let position = arguments.position.as_deref().unwrap_or("startpos");
         let (fen, moves) = split_position(position, |text| engine.looks_like_fen(text));
         engine.set_position(fen.as_deref(), &moves)?;
-        RecordedGame::of(game, fen.as_deref(), engine.as_ref())
+        (
+            RecordedGame::of(game, fen.as_deref(), engine.as_ref()),
+            None,
+        )
     };
     let options = Options {
         seed: arguments.seed.unwrap_or_else(fresh_seed),
         ..arguments.effort.options(&record.spec)?
     };
     let seats = [arguments.first, arguments.second];
-    Session::new(record, seats, arguments.effort.limits(1000), options)?.run()?;
+    Session::new(
+        game,
+        record,
+        opened,
+        seats,
+        arguments.effort.limits(1000),
+        options,
+    )?
+    .run()?;
     Ok(true)
 }

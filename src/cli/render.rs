@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use crate::arena::load_collection;
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
 use crate::io::output;
-use crate::record::RecordedGame;
 use crate::scene::Viewpoint;
 use crate::scene::svg;
 
@@ -22,9 +22,12 @@ pub struct Arguments {
     /// A move list or a fen [default: the start]
     #[arg(value_name = "POSITION", conflicts_with = "record")]
     position: Vec<String>,
-    /// Take the position from the first game in a PGN-style or SGF record
+    /// Take the position from a record: PGN-style text, SGF, GGF, WTHOR or results
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Which game of the record's file, from 1
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "record")]
+    number: usize,
     /// The number of the record's moves to play [default: all]
     #[arg(long, value_name = "N", requires = "record")]
     ply: Option<usize>,
@@ -49,17 +52,20 @@ impl Arguments {
             engine.read_position(&self.position.join(" "))?;
             return Ok(engine);
         };
-        let (record, _) = RecordedGame::load(path, 1, game)?;
-        let (first, last) = (
-            record.moves_before_start,
-            record.moves_before_start + record.moves.len(),
-        );
+        let opened = (load_collection(path)?.open(self.number, game))
+            .with_context(|| path.display().to_string())?;
+        opened
+            .game
+            .notes
+            .iter()
+            .for_each(|note| output::complain(note));
+        let last = opened.game.moves_before_start + opened.game.moves.len();
         let ply = self.ply.unwrap_or(last);
         ensure!(
-            (first..=last).contains(&ply),
-            "--ply cannot be {ply}; this record has {first} to {last}"
+            ply <= last,
+            "--ply cannot be {ply}; this record has 0 to {last}"
         );
-        record.engine_after(ply - first)
+        opened.record.main_line(ply)?.engine_after(ply)
     }
 }
 

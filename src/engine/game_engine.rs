@@ -115,7 +115,6 @@ impl<G: Notation, S> Syntax for GameEngine<G, S> {
         self.start.split_expected(line)
     }
 
-    #[cfg(feature = "gui")]
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
         self.start.split_moves(word)
     }

@@ -88,7 +88,6 @@ pub trait Syntax {
 
     fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)>;
 
-    #[cfg(feature = "gui")]
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
 
     fn name_moves_by_point(&mut self);

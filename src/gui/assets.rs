@@ -34,6 +34,7 @@ const FILES: &[(&str, &str)] = page_files![
     "picker.js",
     "players.js",
     "pointer.js",
+    "records.css",
     "records.js",
     "score.js",
     "settings.js",

@@ -29,6 +29,7 @@ pub fn json(first_game: Option<&Spec>) -> Result<Value> {
     let describe = |entry: &Entry| {
         let mut game = entry.json();
         game["poster"] = poster(entry)?;
+        game["countsSingleMoves"] = games::is_go(&Spec::named(entry.name)).into();
         Ok(game)
     };
     Ok(json!({

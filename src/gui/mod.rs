@@ -24,6 +24,7 @@ use crate::io::input::quoted;
 use crate::{games, protocol};
 use access::AccessCheck;
 use http::Reply;
+pub use records::GivenFile;
 use socket::Socket;
 
 const USUAL_PORT: u16 = 7878;
@@ -49,6 +50,7 @@ pub struct Server {
     access: AccessCheck,
     /// The game that `--game` names.
     first_game: Option<Spec>,
+    pub file: Option<GivenFile>,
     sockets: Quota,
 }
 
@@ -71,6 +73,7 @@ impl Server {
                 .with_context(|| format!("cannot listen on {}{port}", quoted(address)))?,
             access: AccessCheck::new(host),
             first_game,
+            file: None,
             sockets: Quota::default(),
         })
     }
@@ -133,10 +136,18 @@ impl Server {
         }
         let reply = match path {
             "/engine" => return self.upgrade(stream, &request, converse),
-            "/records" => return self.upgrade(stream, &request, records::serve),
+            "/records" => {
+                return self.upgrade(stream, &request, |socket| {
+                    records::serve(socket, self.file.as_ref())
+                });
+            }
             "/tournament" => return self.upgrade(stream, &request, tournament::serve),
             "/catalogue.json" => {
-                Reply::file(path, catalogue::json(self.first_game.as_ref())?.to_string())
+                let mut catalogue = catalogue::json(self.first_game.as_ref())?;
+                if let Some(GivenFile { name, number, .. }) = &self.file {
+                    catalogue["file"] = serde_json::json!({ "name": name, "number": number });
+                }
+                Reply::file(path, catalogue.to_string())
             }
             _ => asset
                 .unwrap_or_else(|| Reply::refusal(StatusCode::NOT_FOUND, &"there is no such page")),
@@ -148,7 +159,7 @@ impl Server {
         &self,
         mut stream: TcpStream,
         request: &Request,
-        serve: fn(Socket) -> Result<()>,
+        serve: impl FnOnce(Socket) -> Result<()>,
     ) -> Result<()> {
         let Some(_share) = self.sockets.take(MAX_SOCKETS) else {
             return Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, &"too many tabs are open")

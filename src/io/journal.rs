@@ -1,12 +1,12 @@
 //! Files that grow while a run goes on, and that a later run takes up again.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::input::{is_utf16, read_bytes};
+use super::input::is_utf16;
 
 /// A file that grows by entries, each written whole or not at all.
 pub struct Journal {
@@ -32,22 +32,31 @@ impl Journal {
     }
 
     /// Locks the file. Gives its length up to the last line end, and the bytes after that, which a
-    /// run that broke off has left.
+    /// run that broke off has left. The file may be too large to read whole.
     pub fn resume(&self) -> Result<(u64, Vec<u8>)> {
         // Devices and pipes hold nothing to resume.
         if !self.path.is_file() {
             return Ok((0, Vec::new()));
         }
         self.lock()?;
-        let mut bytes = read_bytes(Some(&self.path))?;
+        // A device holds nothing to resume, and may never end.
+        if !self.path.is_file() {
+            return Ok((0, Vec::new()));
+        }
+        let mut source = BufReader::new(File::open(&self.path)?);
         ensure!(
-            !is_utf16(&bytes),
+            !is_utf16(source.fill_buf()?),
             "{} is not UTF-8 but UTF-16, so no lines are added to it",
             self.path.display()
         );
-        let last_end = bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r'));
+        let (mut length, mut line) = (0, Vec::new());
+        while source.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+            length += line.len() as u64;
+            line.clear();
+        }
+        let last_end = line.iter().rposition(|&byte| byte == b'\r');
         let whole = last_end.map_or(0, |end| end + 1);
-        Ok((whole as u64, bytes.split_off(whole)))
+        Ok((length + whole as u64, line.split_off(whole)))
     }
 
     pub fn append(&self, bytes: &[u8]) -> Result<()> {

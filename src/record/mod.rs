@@ -1,43 +1,50 @@
 //! Game records.
+//!
+//! A file is a [`Collection`], which is parsed a game at a time. A game is a [`GameTree`], which
+//! keeps all that the file says. A [`Record`] adds the rules that it is played by, and is replayed
+//! as a main line ([`RecordedGame`]) or with its variations (`Outline`).
 
+mod collection;
 mod game;
-mod go;
-mod node;
+mod ggf;
+mod meaning;
+mod opened;
+#[cfg(feature = "gui")]
+mod outline;
 pub mod pgn;
+mod replay;
 pub mod sgf;
-#[cfg(feature = "gui")]
 mod tree;
+mod wthor;
 
-use anyhow::{Context, Result, ensure};
+#[cfg(test)]
+mod tests;
 
-#[cfg(any(test, feature = "gui", feature = "fuzzing"))]
-pub use game::Format;
+use anyhow::{Result, ensure};
+
+pub use collection::{Collection, Format};
 pub use game::RecordedGame;
-use node::{MoveNode, MoveNode as Twig};
+pub use meaning::{Record, Step};
+pub use opened::Opened;
 #[cfg(feature = "gui")]
-pub use tree::Tree;
+pub use outline::OutlineNode;
+pub use replay::force;
+pub use tree::{GameTree, Node};
 
-/// The most moves or nodes in one file, which bounds the memory that reading it takes.
+/// The most moves or nodes in one game, which bounds the memory that reading it takes.
 const MAX_NODES: usize = 10_000_000;
 /// The most variations within one another.
 const MAX_NESTING: usize = 1_000_000;
 
-/// Refuses a file that has grown past the limits, with `depth` variations open.
+/// Refuses a game that has grown past the limits, with `depth` variations open.
 fn check_size(nodes: usize, depth: usize) -> Result<()> {
     ensure!(
         nodes <= MAX_NODES,
-        "the file is over the limit of {MAX_NODES} moves"
+        "the game is over the limit of {MAX_NODES} moves"
     );
     ensure!(
         depth <= MAX_NESTING,
         "the variations are nested over the limit of {MAX_NESTING} deep"
     );
     Ok(())
-}
-
-/// Game `number`, from 1.
-pub fn numbered<T>(games: &[T], number: usize) -> Result<&T> {
-    ensure!(!games.is_empty(), "there is no game in the file");
-    (games.get(number.wrapping_sub(1)))
-        .with_context(|| format!("there is no game {number}; the file has {}", games.len()))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use nom::bytes::complete::take_till;
 use nom::{IResult, Parser};
 
@@ -24,7 +24,11 @@ const COMMANDS: [(&str, &str, &str); 15] = [
         "FILE",
         "write the game's record; save! replaces a file",
     ),
-    ("load", "FILE", "go on from a record, PGN-style or SGF"),
+    (
+        "load",
+        "FILE",
+        "go on from a record; --number N after it picks a game",
+    ),
     ("new", "", "begin again"),
     (
         "first",
@@ -46,8 +50,12 @@ pub enum Command<'a> {
     Legal,
     History,
     Board,
-    Save { path: PathBuf, replace: bool },
-    Load(PathBuf),
+    Save {
+        path: PathBuf,
+        replace: bool,
+    },
+    /// A file, and the number of a game in it.
+    Load(PathBuf, usize),
     New,
     Seat(Side, Player),
     Help,
@@ -110,7 +118,17 @@ impl<'a> Command<'a> {
                 path: path(rest)?,
                 replace: word.ends_with('!'),
             },
-            "load" => Self::Load(path(rest)?),
+            "load" => match rest.rsplit_once(" --number ") {
+                Some((file, number)) => {
+                    let number = number
+                        .trim()
+                        .parse()
+                        .ok()
+                        .context("expected 'load FILE --number N'")?;
+                    Self::Load(path(file.trim_end())?, number)
+                }
+                None => Self::Load(path(rest)?, 1),
+            },
             "new" => Self::New,
             "first" => Self::Seat(Side::First, rest.parse()?),
             "second" => Self::Seat(Side::Second, rest.parse()?),

@@ -8,11 +8,13 @@ use super::Player;
 use super::command::{self, Command};
 use super::prompt::Prompt;
 use super::show::{self, tell};
+use crate::arena::load_collection;
 use crate::engine::{Engine, Options, Variation, Verdict};
 use crate::game::{Side, Spec};
 use crate::games;
+use crate::io::output;
 use crate::protocol::uci::evaluation;
-use crate::record::RecordedGame;
+use crate::record::{Format, Opened, RecordedGame};
 use crate::search::Limits;
 
 /// The game being played.
@@ -23,10 +25,12 @@ struct Game {
     players: u8,
     /// The moves that were taken back, the next one last.
     undone: Vec<String>,
+    /// The file that it came from, which is saved with it.
+    opened: Option<Opened>,
 }
 
 impl Game {
-    fn of(record: RecordedGame) -> Result<Self> {
+    fn of(record: RecordedGame, opened: Option<Opened>) -> Result<Self> {
         let engine = record.engine_after(record.moves.len())?;
         Ok(Self {
             players: games::find(&record.spec)?.players,
@@ -35,11 +39,14 @@ impl Game {
             start: record.start,
             engine,
             undone: Vec::new(),
+            opened,
         })
     }
 }
 
 pub struct Session {
+    /// What fills in all that a record leaves open.
+    usual: Spec,
     game: Game,
     seats: [Player; 2],
     /// For the engine's moves and for hints.
@@ -51,13 +58,16 @@ pub struct Session {
 
 impl Session {
     pub fn new(
+        usual: &Spec,
         record: RecordedGame,
+        opened: Option<Opened>,
         seats: [Player; 2],
         limits: Limits,
         options: Options,
     ) -> Result<Self> {
         Ok(Self {
-            game: Game::of(record)?,
+            usual: usual.clone(),
+            game: Game::of(record, opened)?,
             seats,
             limits,
             options,
@@ -165,7 +175,7 @@ impl Session {
             Command::Undo => self.undo()?,
             Command::Save { path, replace } => self.save(path, replace)?,
             Command::Redo => self.redo()?,
-            Command::Load(path) => self.load(&path)?,
+            Command::Load(path, number) => self.load(&path, number)?,
             Command::New => self.begin_again()?,
             Command::Move(name) => self.play(name)?,
             Command::Seat(side, player) => {
@@ -248,6 +258,7 @@ impl Session {
             .engine
             .set_position(self.game.start.as_deref(), "")?;
         self.game.undone.clear();
+        self.game.opened = None;
         self.saved.clear();
         self.show();
         Ok(())
@@ -263,22 +274,39 @@ impl Session {
             spec,
             start,
             engine,
+            opened,
             ..
         } = &self.game;
         let mut record = RecordedGame::of(spec, start.as_deref(), engine.as_ref());
         for side in show::sides(self.game.players) {
             record.players[side.index()] = self.seats[side.index()].to_string();
         }
-        record.save(&path)?;
+        let format = Format::of_path(&path)?;
+        match opened {
+            Some(opened) if format.is_none_or(|format| format == opened.record.format) => {
+                output::save(
+                    &path,
+                    opened.text_with(&opened.with_line(&record)?).as_bytes(),
+                )?;
+            }
+            Some(opened) => {
+                record.players.clone_from(&opened.game.players);
+                record.save(&path)?;
+                tell("In another format, only the players and the moves that led here are kept.");
+            }
+            None => record.save(&path)?,
+        }
         tell(&format!("Saved {}.", path.display()));
         self.saved.push(path);
         Ok(())
     }
 
-    fn load(&mut self, path: &Path) -> Result<()> {
-        let (record, count) = RecordedGame::load(path, 1, &self.game.spec)?;
-        let remarks = record.remarks(1, count);
-        self.game = Game::of(record)?;
+    fn load(&mut self, path: &Path, number: usize) -> Result<()> {
+        let collection = load_collection(path)?;
+        let opened = collection.open_or_else_as(number, &self.usual, &self.game.spec);
+        let opened = opened.with_context(|| path.display().to_string())?;
+        let remarks = opened.remarks();
+        self.game = Game::of(opened.game.clone(), Some(opened))?;
         self.saved.clear();
         remarks.iter().for_each(|remark| tell(remark));
         self.introduce();

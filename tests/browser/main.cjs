@@ -4,3 +4,4 @@ require("./games.cjs");
 require("./table.cjs");
 require("./study.cjs");
 require("./phone.cjs");
+require("./records.cjs");

@@ -269,19 +269,20 @@ fn records_come_back_and_cannot_name_a_file() {
     let mut socket = server.socket("/records").unwrap();
     let open = |text: &str, usual: &str| json!({ "open": { "data": URL_SAFE_NO_PAD.encode(text), "number": 1, "usual": usual } });
     let tree = json!([
-        { "parent": 0, "move": "" },
-        { "parent": 0, "move": "e2", "comment": "<b>]" },
-        { "parent": 1, "move": "e8" },
-        { "parent": 1, "move": "d9" },
+        { "parent": 0, "move": "", "turn": 0 },
+        { "parent": 0, "move": "e2", "turn": 1, "comment": "<b>]" },
+        { "parent": 1, "move": "e8", "turn": 0 },
+        { "parent": 1, "move": "d9", "turn": 0 },
     ]);
     for (spec, name) in [
         ("quoridor", "quoridor.pgn"),
         ("go:size=9x9,komi=7.5", "go.sgf"),
     ] {
-        let game = json!({ "spec": spec, "start": null, "moves": ["e2", "e8"], "tree": tree, "players": ["<i>]", "\""], "result": "0-1" });
+        let mut game = json!({ "spec": spec, "start": null, "tree": tree, "players": ["<i>]", "\""], "result": "0-1" });
         let saved = socket.ask_json(&json!({ "save": game }));
         assert_eq!(saved["name"], name);
         let opened = socket.ask_json(&open(saved["text"].as_str().unwrap(), "connect4"));
+        (0..4).for_each(|id| game["tree"][id]["id"] = id.into());
         assert_eq!(opened["game"], game);
     }
     let save = json!({ "spec": "maze:file=x", "start": null, "moves": [], "tree": tree, "players": ["", ""], "result": "*" });

@@ -15,6 +15,7 @@ mod library;
 mod maze;
 mod protocol;
 mod quoridor;
+mod records;
 mod release;
 mod repetition;
 mod reversi;

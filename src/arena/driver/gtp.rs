@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::{Answer, Claim, Driver, Ply, Turn, gtp_clock, patience};
 use crate::arena::engine_config::{EngineConfig, TimeControl};
@@ -13,7 +12,7 @@ use crate::arena::scoring::handicap_stones;
 use crate::game::{PASS, Settings, Spec};
 use crate::games;
 use crate::io::input::quoted;
-use crate::protocol::gtp::colour_name;
+use crate::protocol::gtp::{colour_name, kata_rules};
 
 const CLEANUP: &str = "kgs-genmove_cleanup";
 
@@ -78,41 +77,46 @@ impl<'a> Gtp<'a> {
             self.ask(&format!("komi {}", settings.number("komi")))?;
         }
         if has("superko") {
-            self.tell_rules(&settings);
+            self.tell_rules(game, &settings)?;
         }
         self.handicap = handicap_stones(games::open(game)?.as_ref());
         Ok(())
     }
 
     /// Tells the rules of Go, for which GTP itself has no command, by the best extension there is.
-    fn tell_rules(&mut self, settings: &Settings<'_>) {
-        let (superko, suicide) = (settings.choice("superko"), settings.flag("suicide"));
-        let exact = json!({
-            "ko": superko.to_uppercase(),
-            "scoring": "AREA",
-            "tax": "NONE",
-            "suicide": suicide,
-            "hasButton": false,
-            "whiteHandicapBonus": "0",
-            "friendlyPassOk": false,
-        });
+    fn tell_rules(&mut self, game: &Spec, settings: &Settings<'_>) -> Result<()> {
+        let (exact, scoring) = (kata_rules(game)?, settings.choice("rules"));
+        let (nearest, counting) = match scoring.as_str() {
+            "chinese" => (
+                "chinese",
+                "area scoring with a point for each handicap stone",
+            ),
+            "aga" => (
+                "aga",
+                "area scoring with a point for each handicap stone but the first",
+            ),
+            "japanese" => ("japanese", "territory scoring"),
+            _ => ("chinese", "area scoring with no points for a handicap"),
+        };
+        // KGS's Chinese rules are our default, but give White a point for each handicap stone.
+        let is_near = exact == kata_rules(&game.without("superko").without("suicide"))?
+            && (scoring != "area" || settings.integer("handicap") < 2);
         let mut accepts = |name: &str, rules: &str| {
             self.knows(name) && self.ask(&format!("{name} {rules}")).is_ok()
         };
-        // KGS's Chinese rules are our default, but give White a point for each handicap stone.
         let is_told = accepts("kata-set-rules", &exact.to_string())
-            || accepts("kgs-rules", "chinese")
-                && (superko.as_str(), suicide) == ("positional", false)
-                && settings.integer("handicap") < 2;
-        self.parameters_told.extend(["superko", "suicide"]);
+            || accepts("kgs-rules", nearest) && is_near;
+        self.parameters_told.extend(["rules", "superko", "suicide"]);
         self.rules_untold = (!is_told).then(|| {
-            let suicide = if suicide {
+            let superko = exact["ko"].as_str().unwrap_or_default().to_lowercase();
+            let suicide = if settings.flag("suicide") {
                 "suicide allowed"
             } else {
                 "no suicide"
             };
-            format!("area scoring with no points for a handicap, {superko} superko, {suicide}")
+            format!("{counting}, {superko} superko, {suicide}")
         });
+        Ok(())
     }
 
     /// Sets up the start of the game.

@@ -10,11 +10,13 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::key_values::KeyValues;
+use super::records::{holds_games, read_collection};
 use crate::engine::Engine;
 use crate::game::{Random, Spec, mix};
 use crate::games;
 use crate::io::input::{self, with_title_hint, without_comment};
-use crate::record::pgn;
+use crate::io::output::complain;
+use crate::record::{Collection, Format};
 
 pub use sequence::Openings;
 
@@ -48,7 +50,7 @@ impl OpeningSource {
         let order = words.choice("order", &["sequential", "random"])?;
         let start = words.integer("start", 1..=u32::MAX.into())?;
         // A file shows its format by itself.
-        words.choice("format", &["epd", "pgn"])?;
+        words.choice("format", &["epd", "pgn", "sgf", "ggf", "wthor"])?;
         let mut listed = match words.text("file") {
             Some(path) => read(Path::new(path), game, plies).context(path.to_owned())?,
             None => Vec::new(),
@@ -79,16 +81,14 @@ impl OpeningSource {
 fn read(path: &Path, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> {
     let mut engine = games::open(game)?;
     let mut listed = Vec::new();
-    let text = input::read_text(Some(path))?;
-    let lines = (1..).zip(text.lines().map(|line| without_comment(line).trim_start()));
-    let lines = lines.filter(|(_, line): &(usize, &str)| input::items(line).next().is_some());
-    if pgn::is_in(lines.clone().map(|(_, line)| line)) {
-        for (number, record) in (1..).zip(pgn::read(&text)?) {
-            let opening = (record.replay(engine.as_mut()))
-                .and_then(|()| opening_in(engine.as_mut(), record.tag("FEN").is_some(), plies));
-            listed.push(opening.with_context(|| format!("game {number}"))?);
-        }
+    let bytes = input::read_bytes(Some(path))?;
+    if holds_games(&bytes) {
+        listed = of_games(&read_collection(bytes, Some(path))?, game, plies)?;
     } else {
+        input::refuse_foreign_record(&bytes)?;
+        let text = input::text_of(bytes)?;
+        let lines = (1..).zip(text.lines().map(|line| without_comment(line).trim_start()));
+        let lines = lines.filter(|(_, line): &(usize, &str)| input::items(line).next().is_some());
         let start = engine.fen();
         for (number, line) in lines {
             let position = engine.split_expected(line).map_or(line, |split| split.0);
@@ -102,6 +102,38 @@ fn read(path: &Path, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> 
         }
     }
     ensure!(!listed.is_empty(), "there is no opening in the file");
+    Ok(listed)
+}
+
+/// The games that can serve. Any other is left out with a note, unless there is no more.
+fn of_games(collection: &Collection, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> {
+    let (mut engine, mut listed, mut faults) = (games::open(game)?, Vec::new(), Vec::new());
+    let start = engine.fen();
+    for number in 1..=collection.count() {
+        let mut opening = || {
+            let record = collection.record_as(number, game)?;
+            let line = record.main_line(plies.unwrap_or(usize::MAX))?;
+            let fen = match collection.format {
+                Format::Pgn => line.start.clone(),
+                Format::Sgf => Some(line.engine_after(0)?.fen()).filter(|fen| *fen != start),
+            };
+            engine.set_position(fen.as_deref(), &line.moves.join(" "))?;
+            opening_in(engine.as_mut(), fen.is_some(), plies)
+        };
+        match opening() {
+            Ok(opening) => listed.push(opening),
+            Err(fault) => faults.push(fault.context(format!("game {number}"))),
+        }
+    }
+    let count = faults.len();
+    match faults.into_iter().next() {
+        Some(first) if listed.is_empty() => return Err(first),
+        Some(first) => complain(&format!(
+            "note: {count} of the {} openings are left out; the first is {first:#}",
+            collection.count()
+        )),
+        None => {}
+    }
     Ok(listed)
 }
 

@@ -24,6 +24,7 @@ use super::setup::{Setup, check_same};
 use super::supervisor::Supervisor;
 use super::workers::{play_fairly, share_out};
 use crate::game::{Side, Spec};
+use crate::io::input::Lines;
 use crate::io::input::quoted;
 use crate::io::output::{complain, printable, say};
 use spsa::{Parameter, Spsa};
@@ -192,7 +193,9 @@ impl Tuning {
         };
         let add =
             |progress: &mut Progress, line: &str| progress.add(spsa, &serde_json::from_str(line)?);
-        JsonLines::open(path, &header, || json_lines::read(path, start, add))
+        JsonLines::open(path, &header, || {
+            json_lines::read(Lines::open(Some(path))?, start, add)
+        })
     }
 
     /// Tunes, and prints the values. Says whether the run came to its end.

@@ -37,7 +37,7 @@ struct Output {
     /// Append each game as a line of JSON; games that the file holds are not repeated
     #[arg(long, value_name = "FILE", value_parser = file_word)]
     out: Option<PathBuf>,
-    /// Append each game as a PGN-style record
+    /// Append each game as a PGN-style record, or for Go as SGF if the name ends in .sgf
     #[arg(long, value_name = "FILE", value_parser = file_word)]
     pgnout: Option<PathBuf>,
     /// Write one page with the standings and a replay of every game

@@ -11,7 +11,7 @@ use nom::{IResult, Parser};
 use super::rules::Connect4;
 use crate::game::rows::{self, side_letter};
 use crate::game::{Move, Notation, Rules, Side, file_letter, without_move_number};
-use crate::io::input::{is_separator, quoted};
+use crate::io::input::{CELL_LIST, is_cell_list, is_separator, quoted};
 use crate::platform::bits::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +150,7 @@ impl<W: Word> Notation for Connect4<W> {
     }
 
     fn with_fen(&self, fen: &str) -> Result<Self> {
+        ensure!(!is_cell_list(fen), "this is {CELL_LIST}");
         let (rows, mover) = fen
             .trim()
             .split_once(char::is_whitespace)
@@ -186,7 +187,7 @@ impl<W: Word> Notation for Connect4<W> {
         // A board of one row has no slash, but ends in the side to move.
         let ends_in_side =
             matches!(text.split_once(' '), Some((row, "x" | "o")) if rows::runs(row).is_some());
-        text.contains('/') || (self.board.height == 1 && ends_in_side)
+        text.contains('/') || (self.board.height == 1 && ends_in_side) || is_cell_list(text)
     }
 
     fn split_expected<'a>(&self, line: &'a str) -> Option<(&'a str, f64)> {

@@ -1,6 +1,7 @@
 //! Moves and positions as text, and the reasons why some cannot be.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use nom::branch::alt;
 use nom::character::complete::{char, one_of, satisfy, space0, u16 as count, u32 as number};
 use nom::combinator::{all_consuming, opt};
 use nom::multi::many0;
@@ -201,9 +202,15 @@ impl<W: Squares> Notation for Quoridor<W> {
             let pass = self.implied_pass();
             return pass.context("passing is legal only with no other move");
         }
-        let (_, (place, direction)) = all_consuming((coordinates, opt(one_of("hv"))))
-            .parse(&text)
-            .map_err(|_| anyhow!("expected a square such as b2, or a wall such as b2h or b2v"))?;
+        // Some sites write a wall's direction first, as in `he3`.
+        let prefixed =
+            (one_of("hv"), coordinates).map(|(direction, place)| (place, Some(direction)));
+        let (_, (place, direction)) =
+            all_consuming(alt((prefixed, (coordinates, opt(one_of("hv"))))))
+                .parse(&text)
+                .map_err(|_| {
+                    anyhow!("expected a square such as b2, or a wall such as b2h or b2v")
+                })?;
         let action = match direction {
             Some(direction) => self.legal_wall(place, direction == 'v'),
             None => self.legal_step(place),

@@ -2,7 +2,7 @@
 
 import { catalogue } from "./catalogue.js";
 import { MODES, newSeat, table } from "./table.js";
-import { flatten, movesOf } from "./tree.js";
+import { flatten, nodesOf } from "./tree.js";
 
 /** Browsers limit how often the URL may change. */
 const INTERVAL_MS = 350;
@@ -46,17 +46,20 @@ export function readLink() {
 export function currentLink() {
   const line = table.line;
   const last = line[line.length - 1];
+  // A link holds one start and the moves since, so it ends before a record sets up the next one.
+  const end = line.find((node) => node.ply > table.node.ply && node.fen)?.parent ?? last;
+  const { start, moves } = table.positionOf(end);
   const fields = {
     game: table.spec,
-    fen: table.start,
-    moves: movesOf(line).join(",") || null,
-    ply: table.node === last ? null : table.node.ply,
+    fen: start,
+    moves: moves.join(",") || null,
+    ply: table.node === end ? null : table.positionOf().moves.length,
     players: table.seats.map((seat) => (seat.human ? "human" : `${seat.strategy}:${seat.level}`)),
     mode: table.mode === "play" ? null : table.mode,
     flip: table.flip ? 1 : null,
     show: table.layers.join(",") || null,
-    marked: last.marked,
-    end: last.verdict && [last.verdict.how, last.verdict.winner ?? "draw"],
+    marked: end.marked,
+    end: end.verdict && [end.verdict.how, end.verdict.winner ?? "draw"],
   };
   const readable = (/** @type {unknown} */ value) =>
     encodeURIComponent(String(value)).replace(/%(3A|2C|3D|2F|40|2B)/g, decodeURIComponent);
@@ -69,11 +72,16 @@ export function currentLink() {
 function write() {
   const isNew = written && written !== table.root && written.children.length > 0;
   [isDue, written] = [false, table.root];
-  history[isNew ? "pushState" : "replaceState"](
-    { tree: flatten(table.root), names: table.names },
-    "",
-    currentLink(),
-  );
+  const { root, node, names, record, start } = table;
+  const place = record && {
+    record,
+    start,
+    moves: [],
+    at: nodesOf(root).indexOf(node),
+    ply: undefined,
+    marked: undefined,
+  };
+  history[isNew ? "pushState" : "replaceState"]({ tree: flatten(root), names, ...place }, "", currentLink());
 }
 
 function writeSoon() {

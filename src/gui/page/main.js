@@ -13,7 +13,7 @@ import { cueOpponent } from "./opponent.js";
 import { openPicker, watchPicker } from "./picker.js";
 import { describeSeat, drawPlayers, watchSeats } from "./players.js";
 import { previewUnderMouse, watchPointer } from "./pointer.js";
-import { drawRecordPager, watchRecords } from "./records.js";
+import { drawRecord, openGivenFile, watchRecords } from "./records.js";
 import { show } from "./stage.js";
 import { buildToolbar, drawStatus, endingOf, showStatus } from "./status.js";
 import { table } from "./table.js";
@@ -40,7 +40,7 @@ function draw(scene) {
       [],
     );
   drawExtras(scene);
-  drawRecordPager();
+  drawRecord();
   layTargets(scene);
   previewUnderMouse();
   restoreCursor();
@@ -68,4 +68,5 @@ const linked = readLink();
 const failure = linked && (await table.load(linked));
 if (!table.scene) await table.load({ spec: catalogue.given ?? catalogue.usual, start: null, moves: [] });
 if (failure) complain(`This link cannot be opened: ${failure}`);
-if (!linked && !catalogue.given) openPicker();
+if (!linked && catalogue.file) await openGivenFile();
+else if (!linked && !catalogue.given) openPicker();

@@ -1,8 +1,10 @@
 // The list of moves, with variations, and a field to type one.
 
+import { entryOf } from "./catalogue.js";
 import { button, byId, capitalised, html, refill, typed } from "./dom.js";
 import { faultOf } from "./score.js";
 import { table } from "./table.js";
+import { reason, tell } from "./toast.js";
 import { pathTo, promote } from "./tree.js";
 
 const list = byId("move-list");
@@ -15,11 +17,11 @@ function shownFault(node) {
 
 /**
  * @param {GameNode} node
+ * @param {number} index The moves before it, counted as if the first player had begun.
+ * @param {number} sides How many moves share a number.
  * @param {boolean} isFirst Whether it follows a break, and so needs its number in any case.
  */
-function drawMove(node, isFirst) {
-  const sides = table.scene?.sides.length ?? 2;
-  const index = table.turnAt(table.root) + node.ply - 1;
+function drawMove(node, index, sides, isFirst) {
   const [number, opens] = [Math.floor(index / sides) + 1, index % sides === 0];
   const [fault, isCurrent] = [shownFault(node), node === table.node];
   const attributes = {
@@ -29,7 +31,8 @@ function drawMove(node, isFirst) {
     "data-key": isCurrent && "current",
     tabindex: isCurrent ? 0 : -1,
   };
-  const move = button(attributes, () => table.goTo(node), node.move + (fault?.sign ?? ""));
+  const move = button(attributes, () => table.goTo(node), (node.move || "•") + (fault?.sign ?? ""));
+  if (!node.move) return html("span", { class: "turn" }, html("small"), move);
   if (!opens && !isFirst) return move;
   return html(
     "span",
@@ -43,26 +46,32 @@ function drawMove(node, isFirst) {
 /**
  * `first` and the main line after it, with the variations that branch off.
  * @param {GameNode | undefined} first
+ * @param {number} before The index of its move.
+ * @param {number} sides
  * @returns {HTMLElement[]}
  */
-function drawBranch(first) {
+function drawBranch(first, before, sides) {
   const parts = [];
-  let isFirst = true;
+  let [isFirst, index] = [true, before];
   for (let node = first; node; node = node.children[0]) {
-    const move = drawMove(node, isFirst);
+    const move = drawMove(node, index, sides, isFirst);
     if (move instanceof HTMLButtonElement) parts.at(-1)?.append(move);
     else parts.push(move);
     const [main, ...others] = node.parent?.children ?? [];
     const variations = main === node ? others : [];
-    parts.push(...variations.map((other) => html("div", { class: "variation" }, ...drawBranch(other))));
-    isFirst = variations.length > 0;
+    parts.push(
+      ...variations.map((other) => html("div", { class: "variation" }, ...drawBranch(other, index, sides))),
+    );
+    isFirst = variations.length > 0 || !node.move;
+    if (node.move) index += 1;
   }
   return parts;
 }
 
 export function drawMoves() {
   const { root, node } = table;
-  refill(list, drawBranch(root.children[0]));
+  const sides = entryOf(table.spec).countsSingleMoves ? 1 : (table.scene?.sides.length ?? 2);
+  refill(list, drawBranch(root.children[0], table.turnAt(root) % sides, sides));
   const fault = shownFault(node);
   byId("advice").textContent = fault
     ? `${capitalised(fault.name)}: ${node.parent?.judgement?.best} was better than ${node.move}.`
@@ -77,12 +86,35 @@ export function drawMoves() {
       Math.max(0, current.bottom + 8 - frame.bottom) + Math.min(0, current.top - 8 - frame.top);
 }
 
+/**
+ * Plays typed moves up to the first that cannot be played, and gives that one and the rest.
+ * @param {string[]} words
+ */
+async function playTyped(words) {
+  if (words.length < 2) return words.length > 0 ? table.play(words[0]).then(() => []) : [];
+  const before = table.positionOf().moves.length;
+  let [count, played, fault] = [0, 0, ""];
+  while (count < words.length && !fault) {
+    try {
+      played = (await table.look(words.slice(0, count + 1))).moves.length - before;
+      count += 1;
+    } catch (error) {
+      fault = reason(error).replace(/^move \d+: /, "");
+    }
+  }
+  if (count > 0) await table.play(words.slice(0, count).join(" "));
+  if (fault) tell(`Stopped at move ${played + 1}: ${fault}`, "trouble");
+  return words.slice(count);
+}
+
 export function watchMoves() {
   const field = typed("typed-move", HTMLInputElement);
-  byId("move-form").addEventListener("submit", (event) => {
+  byId("move-form").addEventListener("submit", async (event) => {
     event.preventDefault();
-    for (const move of field.value.split(/[\s,]+/).filter(Boolean)) table.play(move);
+    const words = field.value.split(/[\s,]+/).filter(Boolean);
     field.value = "";
+    const rest = await playTyped(words);
+    field.value ||= rest.join(" ");
   });
   byId("prune").addEventListener("click", () => table.takeBack(1));
   byId("promote").addEventListener("click", () => {

@@ -3,18 +3,7 @@
 import { Connection } from "./connection.js";
 import { settings } from "./settings.js";
 import { complain, hush, reason, tell } from "./toast.js";
-import {
-  childOf,
-  favour,
-  grow,
-  lineThrough,
-  movesOf,
-  newRoot,
-  pathTo,
-  promote,
-  prune,
-  unflatten,
-} from "./tree.js";
+import { favour, grow, lineThrough, movesOf, newRoot, pathTo, promote, prune, unflatten } from "./tree.js";
 
 /** It never searches, so it always answers at once. */
 export const rules = new Connection("rules");
@@ -39,6 +28,8 @@ class Table {
   seats = [newSeat(true), newSeat(false)];
   /** The players' names, from a record. @type {string[]} */
   names = [];
+  /** The file that the game came from. @type {OpenRecord | undefined} */
+  record;
   /** @type {Mode} */
   mode = "play";
   /** Whether an engine moves when it is its turn. */
@@ -80,7 +71,13 @@ class Table {
 
   /** @returns {Position} */
   positionOf(node = this.node, /** @type {string[]} */ further = []) {
-    return { spec: this.spec, start: this.start, moves: [...movesOf(pathTo(node)), ...further] };
+    const path = pathTo(node);
+    const from = Math.max(
+      0,
+      path.findLastIndex((step) => step.fen),
+    );
+    const moves = [...movesOf(path.slice(from)), ...further];
+    return { spec: this.spec, start: path[from].fen ?? this.start, moves };
   }
 
   /**
@@ -127,8 +124,11 @@ class Table {
       hush();
       [this.spec, this.start, this.names] = [setup.spec, setup.start, setup.names ?? []];
       this.#firstTurn = (turn + moves.length) % sides.length;
-      this.root = unflatten(setup.tree ?? []);
-      const last = Object.assign(grow(this.root, moves), { verdict: setup.verdict, marked: setup.marked });
+      const nodes = unflatten(setup.tree ?? []);
+      [this.root, this.record] = [nodes[0], setup.record];
+      const last = setup.record
+        ? nodes[setup.at ?? 0]
+        : Object.assign(grow(this.root, moves), { verdict: setup.verdict, marked: setup.marked });
       favour(last);
       this.node = pathTo(last)[setup.ply ?? last.ply] ?? last;
       this.seats = [0, 1].map((side) => setup.seats?.[side] ?? this.seats[side]);
@@ -148,7 +148,9 @@ class Table {
 
   /** @param {GameNode} node */
   turnAt(node) {
-    return (this.#firstTurn + node.ply) % (this.scene?.sides.length ?? 2);
+    let known = this.record ? node : this.root;
+    while (known.turn === undefined && known.parent) known = known.parent;
+    return ((known.turn ?? this.#firstTurn) + node.ply - known.ply) % (this.scene?.sides.length ?? 2);
   }
 
   /** @param {GameNode} node */
@@ -195,9 +197,10 @@ class Table {
       );
       if (!scene || this.node !== from) return;
       if (!thoughtAbout) hush();
-      this.node = scene.moves.slice(from.ply).reduce((parent, name) => childOf(parent, name), from);
+      this.node = grow(from, scene.moves.slice(this.positionOf(from).moves.length));
       favour(this.node);
-      if (this.mode === "play") promote(this.node);
+      // A move that is tried in a record is a variation.
+      if (this.mode === "play" && !this.record) promote(this.node);
       [this.scene, this.isLive] = [scene, true];
       this.announce();
     });

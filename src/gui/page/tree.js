@@ -9,7 +9,7 @@ export const newRoot = () => ({ move: "", ply: 0, parent: null, children: [] });
  * @param {string} move
  */
 export function childOf(parent, move) {
-  const known = parent.children.find((child) => child.move === move);
+  const known = parent.children.find((child) => child.move === move && !child.fen);
   /** @type {GameNode} */
   const child = known ?? { move, ply: parent.ply + 1, parent, children: [] };
   if (!known) parent.children.push(child);
@@ -32,8 +32,8 @@ export function pathTo(node) {
   return path.toReversed();
 }
 
-/** @param {GameNode[]} path From the root. */
-export const movesOf = (path) => path.slice(1).map((node) => node.move);
+/** @param {GameNode[]} path The moves after its first node count. */
+export const movesOf = (path) => path.slice(1).flatMap((node) => node.move || []);
 
 /**
  * The path to `node`, and on as redo would go.
@@ -83,24 +83,39 @@ export function prune(node) {
   node.parent.next = undefined;
 }
 
-/** @param {GameNode} root */
-export function flatten(root) {
+/**
+ * Every node, each after its parent.
+ * @param {GameNode} root
+ */
+export function nodesOf(root) {
   const nodes = [root];
-  /** @type {Twig[]} */
-  const twigs = [{ parent: 0, move: "", comment: root.comment }];
-  for (const [parent, node] of nodes.entries()) {
-    nodes.push(...node.children);
-    for (const { move, comment } of node.children) twigs.push({ parent, move, comment });
-  }
-  return twigs;
+  for (const node of nodes) nodes.push(...node.children);
+  return nodes;
 }
 
-/** @param {Twig[]} twigs */
-export function unflatten(twigs) {
+/**
+ * @param {GameNode} root
+ * @returns {FlatNode[]}
+ */
+export function flatten(root) {
+  const nodes = nodesOf(root);
+  const places = new Map(nodes.map((node, place) => [node, place]));
+  return nodes.map(({ parent, move, id, fen, turn, comment, marks, verdict, marked }) => {
+    const place = places.get(parent ?? root) ?? 0;
+    return { parent: place, move, id, fen, turn, comment, marks, verdict, marked };
+  });
+}
+
+/**
+ * The nodes in the same order.
+ * @param {FlatNode[]} flat
+ */
+export function unflatten(flat) {
   const nodes = [newRoot()];
-  for (const [number, { parent, move, comment }] of twigs.entries()) {
-    nodes[number] = number === 0 ? nodes[0] : childOf(nodes[parent], move);
-    nodes[number].comment ??= comment;
+  for (const [place, fields] of flat.entries()) {
+    const parent = place === 0 ? null : nodes[fields.parent];
+    nodes[place] = { ...fields, ply: parent ? parent.ply + 1 : 0, parent, children: [] };
+    parent?.children.push(nodes[place]);
   }
-  return nodes[0];
+  return nodes;
 }

@@ -82,6 +82,7 @@ interface GameEntry {
   parameters: Parameter[];
   presets: { title: string; spec: string }[];
   poster: Picture;
+  countsSingleMoves: boolean;
 }
 
 interface Catalogue {
@@ -89,6 +90,8 @@ interface Catalogue {
   strategies: string[];
   usual: string;
   given: string | null;
+  /** The record that the server was started with. */
+  file?: { name: string; number: number };
 }
 
 interface Standings {
@@ -105,17 +108,56 @@ interface Standings {
   }[];
 }
 
-/** A node of a tree, which is a list of them with the root first. */
-interface Twig {
-  parent: number;
+/** What a node holds beside its place in the tree. */
+interface NodeFields {
+  /** Empty in a record's node that only sets up stones or says something. */
   move: string;
+  /** Its node in the record that it was read from. */
+  id?: number;
+  /** The position, if no move by the rules leads to it. */
+  fen?: string;
+  /** The side to move, as a record has it. */
+  turn?: number;
   comment?: string;
+  /** A point, and the label or sign on it. */
+  marks?: [string, string][];
+  verdict?: Verdict;
+  marked?: string[];
 }
 
-interface RecordedGame extends Position {
-  tree: Twig[];
+/** A node of a tree, which is a list of them with the root first. */
+interface FlatNode extends NodeFields {
+  parent: number;
+}
+
+interface RecordedGame {
+  spec: string;
+  start: string | null;
+  tree: FlatNode[];
   players: string[];
   result: string;
+}
+
+/** A game of a file. Without `data` it is the file that the server was started with. */
+interface RecordSource {
+  data?: string;
+  number: number;
+  usual: string;
+}
+
+interface OpenRecord {
+  name: string;
+  source: RecordSource;
+  count: number;
+  notes: string[];
+  information: string[][];
+}
+
+interface ListedGame {
+  number: number;
+  players?: string[];
+  result?: string;
+  fault?: string;
 }
 
 /** A position as the protocol names it. */
@@ -149,16 +191,12 @@ interface Verdict {
 }
 
 /** A position in the tree of variations. The first child is the main line. */
-interface GameNode {
-  move: string;
+interface GameNode extends NodeFields {
   ply: number;
   parent: GameNode | null;
   children: GameNode[];
   /** The child that redo goes to. */
   next?: GameNode;
-  comment?: string;
-  verdict?: Verdict;
-  marked?: string[];
   /** The first player's winning chances, and the best move. */
   judgement?: { chances: number; best?: string };
 }
@@ -181,5 +219,8 @@ interface Setup extends Position {
   layers?: string[];
   verdict?: Verdict;
   marked?: string[];
-  tree?: Twig[];
+  tree?: FlatNode[];
+  record?: OpenRecord;
+  /** With a record, the place in `tree` of the node to show. */
+  at?: number;
 }

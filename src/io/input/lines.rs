@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 
-use super::{HOLDS_NUL, MAX_FILE_BYTES, Source, is_utf16, open, quoted, tidied};
+use super::{HOLDS_NUL, MAX_FILE_BYTES, Source, is_utf16, open, quoted, refuse_binary, tidied};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 
@@ -23,7 +23,12 @@ pub struct Lines {
 
 impl Lines {
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        open(path).map(Self::new)
+        let mut source = open(path)?;
+        if let Some(path) = path.filter(|path| path.is_file()) {
+            refuse_binary(source.fill_buf()?)
+                .with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        Ok(Self::new(source))
     }
 
     pub fn new(source: Source) -> Self {

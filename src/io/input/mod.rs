@@ -1,5 +1,6 @@
 //! The one way that users' text comes in: files and pipes, as editors save them.
 
+mod kinds;
 mod lines;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+pub use kinds::{CELL_LIST, is_cell_list, refuse_binary, refuse_foreign_record};
 pub use lines::{Lines, Unreadable};
 
 const MAX_FILE_BYTES: usize = 256 << 20;
@@ -61,6 +63,7 @@ pub fn is_utf16(start: &[u8]) -> bool {
 
 /// UTF-8, or UTF-16 with its mark, as `tidied` text.
 pub fn text_of(bytes: Vec<u8>) -> Result<String> {
+    refuse_binary(&bytes)?;
     let decoded = match Encoding::for_bom(&bytes) {
         Some((encoding, _)) if encoding != UTF_8 => Ok(encoding.decode(&bytes).0.into_owned()),
         _ => String::from_utf8(bytes),
@@ -85,14 +88,22 @@ pub fn lossy_text_of(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Text in the legacy encoding that `label` names, or else in the one that chardetng guesses.
-pub fn legacy_text_of(bytes: &[u8], label: Option<&[u8]>) -> String {
+pub fn legacy_text_of(bytes: Vec<u8>, label: Option<&[u8]>) -> String {
+    // UTF-8 needs no copy, which matters in a large file. ISO-2022-JP passes for it but for its escapes.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\x1b') => return tidied(text),
+        Ok(text) => text.into_bytes(),
+        Err(error) => error.into_bytes(),
+    };
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    detector.feed(bytes, true);
+    detector.feed(&bytes, true);
     let guess = detector.guess(None, Utf8Detection::Allow);
     // Programs convert a file to UTF-8 and leave its label, or write the label UTF-8 on anything.
     let named = (label.and_then(Encoding::for_label_no_replacement))
         .filter(|named| ![named.output_encoding(), guess].contains(&UTF_8));
-    tidied(named.unwrap_or(guess).decode(bytes).0.into_owned())
+    let text = named.unwrap_or(guess).decode(&bytes).0.into_owned();
+    drop(bytes);
+    tidied(text)
 }
 
 /// With `\n` line ends and no byte-order mark.
@@ -101,13 +112,15 @@ fn tidied(mut text: String) -> String {
         text = text.replace(BYTE_ORDER_MARK, "");
     }
     if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
+        // In two steps, so that no more than two copies are held at a time.
+        text = text.replace("\r\n", "\n");
+        text = text.replace('\r', "\n");
     }
     text
 }
 
 /// The number of the line on which whatever follows `before` stands.
-pub fn line_after(before: &str) -> usize {
+fn line_after(before: &str) -> usize {
     before.split('\n').count()
 }
 

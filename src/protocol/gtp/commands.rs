@@ -10,12 +10,13 @@ use super::clock::{Clocks, Overtime};
 use super::colour_name;
 use super::game::Game;
 use super::request::Request;
+use super::rules::{kata_rules, with_rules};
 use crate::engine::{GoBoard, Grid};
 use crate::game::{Side, Spec, lead_text};
 use crate::games;
 use crate::io::input::{self, quoted};
 use crate::io::output;
-use crate::record::sgf::{self, Collection, Step};
+use crate::record::{Collection, Step};
 
 type Command = fn(&mut Session, &mut Request<'_>) -> Result<String>;
 
@@ -36,6 +37,12 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
         start(session, session.spec.clone())
     }),
     ("komi", komi),
+    ("kgs-rules", set_rules),
+    ("kata-set-rules", set_rules),
+    ("kata-get-rules", |session, _| {
+        session.game.go_board()?;
+        Ok(kata_rules(&session.game.record.spec)?.to_string())
+    }),
     ("fixed_handicap", |session, request| {
         choose_handicap(session, request, |board, stones| {
             board.fixed_handicap(stones)
@@ -146,11 +153,20 @@ fn boardsize(session: &mut Session, request: &mut Request<'_>) -> Result<String>
 }
 
 fn komi(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let komi: f64 = request.number()?;
-    session.game.set_komi(komi)?;
+    let komi = request.number::<f64>()?.to_string();
     if session.game.is_go() {
-        session.spec = session.spec.with("komi", &komi.to_string());
+        let spec = session.game.record.spec.with("komi", &komi);
+        session.game.set_game(spec)?;
+        session.spec = session.spec.with("komi", &komi);
     }
+    DONE
+}
+
+fn set_rules(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
+    session.game.go_board()?;
+    let spec = with_rules(&session.game.record.spec, request.rest)?;
+    session.game.set_game(spec)?;
+    session.spec = with_rules(&session.spec, request.rest)?;
     DONE
 }
 
@@ -360,17 +376,26 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
         *numbers.first().unwrap_or(&usize::MAX),
         *numbers.get(1).unwrap_or(&1),
     );
-    let (usual, path) = (sgf::usual_game(&session.given), path(name)?);
+    let path = path(name)?;
     session.game = input::read_bytes(Some(path))
-        .and_then(|bytes| Game::load(Collection::read(&bytes)?, game, before, &usual))
+        .and_then(|bytes| {
+            Game::load(
+                Collection::read(bytes, Some(path))?,
+                game,
+                before,
+                &session.given,
+            )
+        })
         .context("cannot load file")?;
-    session.spec = session.game.spec.clone();
+    session.spec = session.game.record.spec.clone();
+    // The reply is the colour alone.
+    (session.game.record.notes.iter()).for_each(|note| output::complain(note));
     side_to_move(session, request)
 }
 
 fn printsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     ensure!(session.game.is_go(), "only Go is written as SGF");
-    let text = session.game.record.to_string();
+    let text = session.game.text();
     if matches!(request.rest, "" | "-") {
         return Ok(text);
     }
@@ -406,7 +431,7 @@ fn rules_board(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
 
 fn game_id(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
     // Under the name Go, GoGui keeps to its own board and rules.
-    let is_variant = |key: &str| !["size", "komi", "handicap"].contains(&key);
+    let is_variant = |key: &str| !["size", "komi", "handicap", "rules"].contains(&key);
     let is_square = session
         .game
         .grid()

@@ -7,15 +7,14 @@ use crate::engine::{Edit, Engine, GoBoard, Grid};
 use crate::game::{PASS, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
-use crate::record::numbered;
-use crate::record::sgf::{self, Collection, Node, Points, Step};
+use crate::record::{Collection, Format, Node, Record, Step, force, sgf};
 
 pub struct Game {
-    /// It names no file.
-    pub spec: Spec,
     pub engine: Box<dyn Engine>,
-    pub record: Collection,
-    points: Points,
+    /// Its spec names no file.
+    pub record: Record,
+    /// The file that the record is from, and its number there.
+    source: Option<(Collection, usize)>,
     /// The node whose position the engine has.
     current: usize,
     /// The nodes from this number on were played here, and go when they are undone.
@@ -38,15 +37,11 @@ impl Game {
             engine = games::open(&spec)?;
         }
         engine.name_moves_by_point();
-        let points = Points::on_board(engine.as_ref());
-        let mut record = Collection::default();
-        let current = record.add(None, Node::root(&spec, points));
         let mut game = Self {
-            spec,
+            record: Record::blank(&spec, engine.as_ref()),
             engine,
-            record,
-            points,
-            current,
+            source: None,
+            current: 0,
             first_new: 1,
         };
         if !handicap.is_empty() {
@@ -55,44 +50,46 @@ impl Game {
         Ok(game)
     }
 
-    /// The position in a game of `record` before move number `before`, or at the end of its main
+    /// The position in a game of `collection` before move number `before`, or at the end of its main
     /// line. What the record leaves open is as in `usual`.
     pub fn load(
-        mut record: Collection,
+        collection: Collection,
         number: usize,
         before: usize,
         usual: &Spec,
     ) -> Result<Self> {
-        let root = *numbered(&record.games, number)?;
-        record.separate_moves();
-        let (spec, points) = (
-            record.nodes[root].game(usual)?,
-            Points::of(&record.nodes[root])?,
+        ensure!(
+            collection.format == Format::Sgf,
+            "the file holds no SGF game"
         );
-        record.nodes[root].name_game(&spec, points);
+        let record = collection.record(number, usual)?;
         let mut game = Self {
-            engine: games::open(&spec)?,
-            first_new: record.nodes.len(),
-            current: root,
-            spec,
+            engine: games::open(&record.spec)?,
+            first_new: record.tree.nodes.len(),
+            current: 0,
+            source: Some((collection, number)),
             record,
-            points,
         };
-        if let Some(stones) = game.record.unplaced_handicap(root, game.engine.as_ref()) {
-            game.record.nodes[root].record(&stones, points);
-        }
-
-        let (nodes, line) = (&game.record.nodes, || game.record.main_line(root));
+        let (nodes, line) = (&game.record.tree.nodes, || game.record.tree.line_from(0));
         let next = line()
             .filter(|&at| nodes[at].mover().is_some())
             .nth(before.max(1) - 1);
         let last = line().take_while(|&at| Some(at) != next).last();
         let mover = next.and_then(|next| nodes[next].mover());
-        game.go_to(last.unwrap_or(root))?;
+        game.go_to(last.unwrap_or(0))?;
         if let Some(side) = mover {
             game.engine.edit(Edit::Turn(side))?;
         }
         Ok(game)
+    }
+
+    /// The record, among the other games of its file.
+    pub fn text(&self) -> String {
+        let text = self.record.text();
+        match &self.source {
+            Some((collection, number)) => collection.text_with(*number, Some(&text)),
+            None => text.trim_end().to_owned() + "\n",
+        }
     }
 
     pub fn is_go(&self) -> bool {
@@ -100,7 +97,8 @@ impl Game {
     }
 
     pub fn go_board(&self) -> Result<&dyn GoBoard> {
-        (self.engine.go_board()).with_context(|| format!("not possible in {}", self.spec.name()))
+        (self.engine.go_board())
+            .with_context(|| format!("not possible in {}", self.record.spec.name()))
     }
 
     pub fn grid(&self) -> Result<Grid> {
@@ -127,6 +125,7 @@ impl Game {
         match step {
             Step::Stones(stones) => self.engine.edit(Edit::Pieces(stones)),
             Step::Turn(side) => self.give_turn(*side),
+            Step::Next(name) => self.engine.play(name).map(drop),
             Step::Move(side, name) if self.is_go() => self.engine.edit(Edit::Play(*side, name)),
             // Controllers end every game with passes, as if it were Go.
             Step::Move(_, name) if name == PASS && self.engine.outcome().is_some() => Ok(()),
@@ -137,13 +136,33 @@ impl Game {
         }
     }
 
+    /// A record may also retake a ko at once.
+    fn apply_recorded(&mut self, step: &Step) -> Result<()> {
+        if !self.is_go() {
+            return self.apply(step);
+        }
+        let notes = &mut self.record.notes;
+        if force(self.engine.as_mut(), step)? && !notes.iter().any(|note| note == Record::KO_NOTE) {
+            notes.push(Record::KO_NOTE.to_owned());
+        }
+        Ok(())
+    }
+
+    fn count_handicap(&mut self) -> Result<()> {
+        match self.record.handicap {
+            0 => Ok(()),
+            stones => self.engine.edit(Edit::Handicap(stones)),
+        }
+    }
+
     fn replay(&mut self, node: usize) -> Result<()> {
         self.engine.set_position(None, "")?;
+        self.count_handicap()?;
         let mut number = 1;
-        for at in self.record.path_to(node) {
-            let steps = self.record.nodes[at].steps(self.points);
+        for at in self.record.tree.path_to(node) {
+            let steps = self.record.steps(at);
             for step in steps.with_context(|| format!("at move {number}"))? {
-                self.apply(&step).with_context(|| match &step {
+                self.apply_recorded(&step).with_context(|| match &step {
                     Step::Move(side, name) => {
                         format!(
                             "move {number} ({} {}) is illegal",
@@ -178,65 +197,58 @@ impl Game {
         if let Err(error) = steps.iter().try_for_each(|step| self.apply(step)) {
             return self.restore().and(Err(error));
         }
-        let nodes = &self.record.nodes;
-        let here = &nodes[self.current];
-        let is_same = |&&child: &&usize| {
-            nodes[child]
-                .steps(self.points)
-                .is_ok_and(|old| old == steps)
-        };
+        let here = &self.record.tree.nodes[self.current];
+        let is_same = |&&child: &&usize| self.record.steps(child).is_ok_and(|old| old == steps);
         if let Some(&known) = here.children.iter().find(is_same) {
             self.current = known;
             return Ok(());
         }
         let is_bare_root = here.parent.is_none() && here.children.is_empty() && !here.has_stones();
         if !is_bare_root || matches!(steps, [Step::Move(..)]) {
-            self.current = self.record.add(Some(self.current), Node::default());
+            self.current = self.record.tree.add(self.current, Node::default());
         }
         for step in steps {
-            self.record.nodes[self.current].record(step, self.points);
+            self.record.write_step(self.current, step);
         }
         Ok(())
     }
 
     pub fn place_handicap(&mut self, names: Vec<String>) -> Result<()> {
-        let count = names.len().to_string();
+        let count = u16::try_from(names.len())?;
         let stones = Step::Stones(sgf::stones_of(Side::First, names));
         self.take(&[stones, Step::Turn(Side::Second)])?;
-        self.root().set("HA", [count]);
-        Ok(())
-    }
-
-    fn root(&mut self) -> &mut Node {
-        let root = self.record.path_to(self.current)[0];
-        &mut self.record.nodes[root]
+        self.record.tree.set_info("HA", &count.to_string());
+        self.record.handicap = count;
+        self.count_handicap()
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let (nodes, path) = (&self.record.nodes, self.record.path_to(self.current));
+        let (nodes, path) = (
+            &self.record.tree.nodes,
+            self.record.tree.path_to(self.current),
+        );
         let last_move = path.into_iter().rfind(|&at| nodes[at].mover().is_some());
         let last_move = last_move.context("cannot undo")?;
         let (parent, mover) = (nodes[last_move].parent, nodes[last_move].mover());
         let (parent, mover) = parent.zip(mover).context("cannot undo")?;
         self.go_to(parent)?;
-        while self.record.nodes.len() > last_move.max(self.first_new) {
-            self.record.remove_last();
+        while self.record.tree.nodes.len() > last_move.max(self.first_new) {
+            self.record.tree.remove_last();
         }
         self.give_turn(mover)
     }
 
     /// Steps into a branch of the record, counted from 1.
     pub fn follow(&mut self, branch: usize) -> Result<()> {
-        let children = &self.record.nodes[self.current].children;
+        let children = &self.record.tree.nodes[self.current].children;
         let child = children.get(branch.wrapping_sub(1));
         self.go_to(*child.with_context(|| format!("there are {} branches here", children.len()))?)
     }
 
     /// The moves that led here.
     pub fn moves(&self) -> Vec<(Side, String)> {
-        let path = self.record.path_to(self.current).into_iter();
-        let steps =
-            path.flat_map(|at| self.record.nodes[at].steps(self.points).unwrap_or_default());
+        let path = self.record.tree.path_to(self.current).into_iter();
+        let steps = path.flat_map(|at| self.record.steps(at).unwrap_or_default());
         steps
             .filter_map(|step| match step {
                 Step::Move(side, name) => Some((side, name)),
@@ -245,14 +257,11 @@ impl Game {
             .collect()
     }
 
-    /// Changes the komi and keeps the position.
-    pub fn set_komi(&mut self, komi: f64) -> Result<()> {
-        let spec = self.spec.with("komi", &komi.to_string());
-        if self.is_go() && spec != self.spec {
+    /// Changes the komi or the rules, and keeps the position.
+    pub fn set_game(&mut self, spec: Spec) -> Result<()> {
+        if spec != self.record.spec {
             self.engine = games::open(&spec)?;
-            let points = self.points;
-            self.root().name_game(&spec, points);
-            self.spec = spec;
+            self.record.set_game(spec);
             self.restore()?;
         }
         Ok(())

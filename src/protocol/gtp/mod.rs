@@ -5,6 +5,7 @@ mod clock;
 mod commands;
 mod game;
 mod request;
+mod rules;
 mod thinking;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use clock::Clocks;
 use commands::COMMANDS;
 use game::Game;
 use request::Request;
+pub use rules::kata_rules;
 
 pub fn colour_name(side: Side) -> &'static str {
     ["black", "white"][side.index()]

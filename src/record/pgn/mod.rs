@@ -1,19 +1,43 @@
 //! PGN-style records of any game: PGN's tags and move text, with the game spec in a `Game` tag.
 
+mod colours;
 mod read;
+mod write;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::tree::unescaped;
+use super::{Format, GameTree, Node, Record, RecordedGame};
 use crate::engine::Engine;
 use crate::game::{Outcome, Side, Spec};
+use crate::games;
+use crate::io::input::quoted;
 
-pub use read::read;
+pub use colours::Colours;
 #[cfg(feature = "gui")]
-pub(super) use read::read_trees;
+pub(super) use colours::disc_counts;
+pub(super) use read::{read, split};
+pub(super) use write::text;
 
-const VERSION_TAG: &str = "RecordVersion";
-const VERSION: &str = "1";
-const LINE_WIDTH: usize = 80;
+pub const VERSION_TAG: &str = "RecordVersion";
+pub const VERSION: &str = "2";
+/// Stands in for the moves of a game that could not be converted, and gives the reason.
+pub(super) const FAULT_TAG: &str = "Unreadable";
+
+// The properties for what is no tag. No tag's name begins with a colon.
+pub(super) const MOVE: &str = ":move";
+pub(super) const COMMENT: &str = ":comment";
+/// A comment between a variation's bracket and its first move.
+pub(super) const PREFACE: &str = ":preface";
+/// What is written right after a move, such as `!?`.
+const SUFFIX: &str = ":suffix";
+/// A word such as `$2`, or a variation's result.
+const GLYPH: &str = ":glyph";
+/// A comment that ends with its line, with the sign that begins it.
+const LINE_COMMENT: &str = ":line";
+/// The result after the last move.
+pub(super) const END: &str = ":end";
+
 const RESULTS: [(&str, Option<Outcome>); 4] = [
     ("1-0", Some(Outcome::Win(Side::First))),
     ("0-1", Some(Outcome::Win(Side::Second))),
@@ -21,9 +45,14 @@ const RESULTS: [(&str, Option<Outcome>); 4] = [
     ("*", None),
 ];
 
+/// `1-0` is a win for the first player.
 pub fn result_text(result: Option<Outcome>) -> &'static str {
     let found = RESULTS.iter().find(|(_, known)| *known == result);
     found.map_or("*", |(text, _)| text)
+}
+
+pub fn result_named(text: &str) -> Option<Outcome> {
+    RESULTS.iter().find(|(known, _)| *known == text)?.1
 }
 
 /// Whether the file that begins with these lines, none of them blank, holds records. A few may be
@@ -34,115 +63,140 @@ pub fn is_in(lines: impl Iterator<Item = impl AsRef<str>>) -> bool {
         .any(|line| line.as_ref().starts_with(['[', ';', '%']))
 }
 
-pub fn result_named(text: &str) -> Option<Outcome> {
-    RESULTS.iter().find(|(known, _)| *known == text)?.1
+pub(super) fn tags(root: &Node) -> impl Iterator<Item = (&str, String)> {
+    let tags = root
+        .properties
+        .iter()
+        .filter(|tag| !tag.name.starts_with(':'));
+    tags.map(|tag| (tag.name.as_str(), unescaped(&tag.values.concat())))
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Record {
-    pub tags: Vec<(String, String)>,
-    pub moves: Vec<RecordedMove>,
-    pub result: Option<Outcome>,
-    /// Where it begins in its file, if it was read from one.
-    pub line: usize,
+/// The text of a game from another format. Empty tags are left out, and a move has a comment.
+pub(super) fn converted<'a>(
+    tags: impl IntoIterator<Item = (&'a str, String)>,
+    moves: &[(String, String)],
+    starter: Side,
+) -> String {
+    let mut tree = GameTree::new(Node::default());
+    for (name, value) in tags.into_iter().filter(|(_, value)| !value.is_empty()) {
+        tree.nodes[0].push(name, &value);
+    }
+    let result = tree
+        .root()
+        .value("Result")
+        .unwrap_or_else(|| "*".to_owned());
+    tree.nodes[0].push(VERSION_TAG, VERSION);
+    tree.nodes[0].push(END, &result);
+    for (parent, (name, comment)) in moves.iter().enumerate() {
+        let node = tree.add(parent, Node::default());
+        tree.nodes[node].push(MOVE, name);
+        tree.nodes[node].set(COMMENT, Some(comment).filter(|text| !text.is_empty()));
+    }
+    text(&tree, starter)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RecordedMove {
-    pub name: String,
-    pub comment: String,
-    line: usize,
-}
-
-impl RecordedMove {
-    pub fn new(name: String, comment: String) -> Self {
-        Self {
-            name,
-            comment,
-            line: 0,
+/// Gives each move a node of its own, where a word such as `f5d6c3` holds several.
+fn split_words(tree: &mut GameTree, engine: &dyn Engine) {
+    for number in 1..tree.nodes.len() {
+        let word = String::from_iter(tree.nodes[number].values(MOVE));
+        let mut names = engine.split_moves(&word);
+        if names == [word.as_str()] {
+            continue;
+        }
+        // The last move keeps the node, and with it the comments.
+        let (mut parent, line) = (
+            tree.nodes[number].parent.unwrap_or(0),
+            tree.nodes[number].line,
+        );
+        tree.nodes[number].set(MOVE, names.pop());
+        for name in names {
+            let mut node = Node {
+                parent: Some(parent),
+                children: vec![number],
+                line,
+                ..Node::default()
+            };
+            node.push(MOVE, name);
+            let added = tree.nodes.len();
+            let children = tree.nodes[parent].children.iter_mut();
+            children
+                .filter(|child| **child == number)
+                .for_each(|child| *child = added);
+            tree.nodes.push(node);
+            (parent, tree.nodes[number].parent) = (added, Some(added));
         }
     }
 }
 
-fn string(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("\"{}\"", escaped.replace(char::is_control, " "))
+/// The meaning of `tree` as a game of `spec`.
+pub(super) fn record(mut tree: GameTree, spec: Spec) -> Result<Record> {
+    let root = tree.root();
+    if let Some(fault) = root.value(FAULT_TAG) {
+        bail!(fault);
+    }
+    let line = root.line;
+    let on_its_line = |error: anyhow::Error| match line {
+        0 => error,
+        _ => error.context(format!("line {line}")),
+    };
+    let mut engine = games::open(&spec).map_err(on_its_line)?;
+    (engine
+        .set_position(root.value("FEN").as_deref(), "")
+        .map_err(on_its_line))
+    .with_context(|| format!("as a game of {}", spec.name()))?;
+    let colours = Colours::of_record(root, engine.as_ref());
+    split_words(&mut tree, engine.as_ref());
+    Ok(Record {
+        colours,
+        starter: engine.side_to_move(),
+        ..Record::new(tree, Format::Pgn, spec)
+    })
 }
 
-/// Users name the points of their own boards, so a name that could pass for syntax is quoted.
-fn move_text(name: &str) -> String {
-    let is_plain = name
-        .chars()
-        .all(|letter| letter.is_alphanumeric() || "@_".contains(letter));
-    if is_plain {
-        name.to_owned()
-    } else {
-        string(name)
+fn check_version(version: &str) -> Result<()> {
+    ensure!(
+        ["1", VERSION].contains(&version),
+        "the record has version {}, and this program reads versions 1 and {VERSION}",
+        quoted(version)
+    );
+    Ok(())
+}
+
+/// A record of `game` without its moves. `start` is its start, and `spec` names no file.
+pub(super) fn set_up(game: &RecordedGame, spec: Spec, start: &dyn Engine) -> Record {
+    let (colours, mut root) = (Colours::of_game(start), Node::default());
+    let [white, black] = colours.white_first(game.players.clone());
+    let tags = [
+        ("White", white),
+        ("Black", black),
+        ("Result", "*".to_owned()),
+        ("Game", spec.to_string()),
+        ("FEN", game.start.clone().unwrap_or_default()),
+        (VERSION_TAG, colours.version().to_owned()),
+    ];
+    for (name, value) in tags.iter().filter(|(_, value)| !value.is_empty()) {
+        root.push(name, value);
+    }
+    Record {
+        colours,
+        starter: start.side_to_move(),
+        ..Record::new(GameTree::new(root), Format::Pgn, spec)
     }
 }
 
 impl Record {
-    pub fn tag(&self, name: &str) -> Option<&str> {
-        let (_, value) = (self.tags.iter()).find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(value)
-    }
-
-    /// The game that the record names, if it does.
-    pub fn game(&self) -> Result<Option<Spec>> {
-        let spec = self.tag("Game").map(Spec::from_record).transpose();
-        spec.with_context(|| format!("the record at line {}", self.line))
-    }
-
-    /// Sets up the record's start in `engine`, and plays its moves.
-    pub fn replay(&self, engine: &mut dyn Engine) -> Result<()> {
-        let names: Vec<&str> = self.moves.iter().map(|mv| &*mv.name).collect();
-        let mut play =
-            |count: usize| engine.set_position(self.tag("FEN"), &names[..count].join(" "));
-        play(names.len()).with_context(|| {
-            let sound =
-                Vec::from_iter(0..=names.len()).partition_point(|&count| play(count).is_ok());
-            let culprit = sound.checked_sub(1).and_then(|index| self.moves.get(index));
-            format!("line {}", culprit.map_or(self.line, |mv| mv.line))
-        })
-    }
-
-    /// The record and a blank line after it. `starter` makes the first of its moves.
-    pub fn text(&self, starter: Side) -> String {
-        let items = self.moves.iter().enumerate();
-        self.text_around(
-            items.map(|(index, mv)| {
-                item(starter.index() + index, index == 0, &mv.name, &mv.comment)
-            }),
-        )
-    }
-
-    /// The same with `items` for the moves.
-    pub(super) fn text_around(&self, items: impl Iterator<Item = String>) -> String {
-        let tags = self.tags.iter().map(|(name, value)| (&**name, &**value));
-        let mut text: String = (tags.chain([(VERSION_TAG, VERSION)]))
-            .map(|(name, value)| format!("[{name} {}]\n", string(value)))
-            .collect();
-        let mut width = LINE_WIDTH;
-        for item in items.chain([result_text(self.result).to_owned()]) {
-            let fits = width + 1 + item.len() <= LINE_WIDTH;
-            width = item.len() + if fits { width + 1 } else { 0 };
-            text.extend([if fits { " " } else { "\n" }, &item]);
+    /// Replaces the tags of PGN-style text, but for the version. Empty ones are left out.
+    pub fn set_tags(&mut self, tags: &[(&str, String)]) {
+        let root = &mut self.tree.nodes[0];
+        let mut kept = std::mem::take(&mut root.properties);
+        kept.retain(|known| [VERSION_TAG, END].contains(&known.name.as_str()));
+        for (name, value) in tags.iter().filter(|(_, value)| !value.is_empty()) {
+            root.push(name, value);
         }
-        text + "\n\n"
+        root.properties.extend(kept);
     }
-}
 
-pub(super) fn comment_text(comment: &str) -> Option<String> {
-    let ends_comment = |letter: char| letter == '}' || letter.is_control();
-    (!comment.is_empty()).then(|| format!("{{{}}}", comment.replace(ends_comment, " ")))
-}
-
-/// A move with its number and comment. `ply` is even for the first player, from 0.
-pub(super) fn item(ply: usize, opens_line: bool, name: &str, comment: &str) -> String {
-    let number = match ply % 2 {
-        0 => Some(format!("{}.", ply / 2 + 1)),
-        _ => opens_line.then(|| format!("{}...", ply / 2 + 1)),
-    };
-    let words = [number, Some(move_text(name)), comment_text(comment)];
-    Vec::from_iter(words.into_iter().flatten()).join(" ")
+    pub fn colours(&self) -> Colours {
+        self.colours
+    }
 }

@@ -2,14 +2,41 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Collection, Node};
+use super::rules;
 use crate::engine::{Engine, GoBoard};
-use crate::game::{PASS, Side, Spec};
+use crate::game::{Outcome, PASS, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
+use crate::record::{Format, GameTree, Node, Record, Step};
 
-/// Our own root property: the game spec, where `SZ` and `KM` do not say it all.
-const GAME: &str = "XG";
+/// Our own root property: the game spec, where `SZ`, `KM` and `RU` do not say it all.
+pub(super) const GAME: &str = "XG";
+pub const PLAYERS: [&str; 2] = ["PB", "PW"];
+/// The properties that describe a game, each with a heading.
+#[cfg(feature = "gui")]
+pub const INFORMATION: [(&str, &str); 21] = [
+    ("GN", "Game"),
+    ("EV", "Event"),
+    ("RO", "Round"),
+    ("DT", "Date"),
+    ("PC", "Place"),
+    ("PB", "Black"),
+    ("BR", "Black's rank"),
+    ("BT", "Black's team"),
+    ("PW", "White"),
+    ("WR", "White's rank"),
+    ("WT", "White's team"),
+    ("RE", "Result"),
+    ("RU", "Rules"),
+    ("HA", "Handicap"),
+    ("TM", "Time"),
+    ("OT", "Overtime"),
+    ("ON", "Opening"),
+    ("GC", "About"),
+    ("AN", "Comments by"),
+    ("SO", "Source"),
+    ("CP", "Copyright"),
+];
 
 /// Rectangles could make a short text stand for any number.
 const MAX_SET_UP: usize = 10_000;
@@ -21,14 +48,6 @@ const STONES: [(&str, Option<Side>); 3] = [
     ("AW", Some(Side::Second)),
 ];
 
-/// One change of the position, with points and passes named as the game names them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    Stones(Vec<(String, Option<Side>)>),
-    Turn(Side),
-    Move(Side, String),
-}
-
 /// How a record writes its points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Points {
@@ -39,7 +58,7 @@ pub enum Points {
 
 /// The game that fills in what a record leaves open. A GUI that knows no seams saves a game on a
 /// torus as a plain one, so that is `given` if it is Go on a grid.
-pub fn usual_game(given: &Spec) -> Spec {
+fn usual_game(given: &Spec) -> Spec {
     let is_grid = |engine: Box<dyn Engine>| matches!(Points::on_board(&*engine), Points::Grid(..));
     if games::is_go(given) && games::open(given).is_ok_and(is_grid) {
         given.without("handicap")
@@ -64,9 +83,9 @@ impl Points {
         grid.map_or(Self::Named, |(width, height)| Self::Grid(width, height))
     }
 
-    pub fn of(root: &Node) -> Result<Self> {
-        let Some(size) = root.value("SZ") else {
-            return Ok(if root.has(GAME) {
+    fn of(tree: &GameTree) -> Result<Self> {
+        let Some(size) = tree.info("SZ") else {
+            return Ok(if tree.root().has(GAME) {
                 Self::Named
             } else {
                 Self::Grid(19, 19)
@@ -125,55 +144,153 @@ impl Points {
     }
 }
 
+/// The root of a new record of the game that the self-contained `spec` names.
+pub fn root(spec: &Spec, points: Points) -> Node {
+    let mut root = Node::default();
+    root.set("FF", ["4"]);
+    root.set("GM", ["1"]);
+    root.set("CA", ["UTF-8"]);
+    root.set("AP", [concat!("anyply:", env!("CARGO_PKG_VERSION"))]);
+    root.set(rules::VERSION, ["2"]);
+    root.set("RU", [rules::rule_set_name(spec)]);
+    match points {
+        Points::Grid(width, height) if width == height => root.set("SZ", [width.to_string()]),
+        Points::Grid(width, height) => root.set("SZ", [format!("{width}:{height}")]),
+        Points::Named => {}
+    }
+    root.set("KM", spec.get("komi"));
+    root.set(GAME, rules::special_game(spec, points));
+    root
+}
+
+/// A new record of the position in `start`, whose self-contained spec is `spec`.
+pub fn set_up(spec: &Spec, start: &dyn Engine) -> Result<Record> {
+    let board = start.go_board().context("only Go is written as SGF")?;
+    let mut record = Record::blank(&recorded_game(spec, board), start);
+    let [black, white] = Side::BOTH.map(|side| stones_of(side, board.stones(side)));
+    let handicap = spec.get("handicap").and_then(|stones| stones.parse().ok());
+    if let Some(stones @ 2..) = handicap {
+        record.handicap = stones;
+        record.tree.set_info("HA", &stones.to_string());
+    }
+    record.write_step(0, &Step::Stones([black, white].concat()));
+    if start.side_to_move() == Side::Second || record.tree.root().has_stones() {
+        record.write_step(0, &Step::Turn(start.side_to_move()));
+    }
+    Ok(record)
+}
+
+/// The meaning of `tree`. What it does not say is as in `usual`.
+pub fn record(tree: GameTree, usual: &Spec) -> Result<Record> {
+    let kind = tree.root().value("GM").unwrap_or_else(|| "1".to_owned());
+    ensure!(
+        kind == "1",
+        "the record is of game type {}, not of Go",
+        quoted(&kind)
+    );
+    let spec = match tree.root().value(GAME) {
+        Some(text) => Spec::from_record(&text)?,
+        None => usual_game(usual),
+    };
+    ensure!(games::is_go(&spec), "{GAME} must name Go");
+    let (points, mut notes) = (Points::of(&tree)?, Vec::new());
+    let mut spec = rules::with_recorded_rules(spec, &tree, &mut notes);
+    if let Points::Grid(width, height) = points {
+        spec = spec.with("size", &format!("{width}x{height}"));
+    }
+    if let Some(komi) = rules::komi(&tree) {
+        spec = spec.with("komi", &komi);
+    }
+    let (handicap, unplaced) = handicap(&tree, &spec)?;
+    Ok(Record {
+        handicap,
+        unplaced,
+        notes,
+        points,
+        ..Record::new(tree, Format::Sgf, spec)
+    })
+}
+
+/// The handicap that Black has really got, and the steps that place it if the record does not.
+fn handicap(tree: &GameTree, spec: &Spec) -> Result<(u16, Vec<Step>)> {
+    let Some(count @ 2..) = tree
+        .info("HA")
+        .and_then(|stones| stones.parse::<u16>().ok())
+    else {
+        return Ok((0, Vec::new()));
+    };
+    let engine = games::open(spec)?;
+    let board = engine.go_board().context("the game is not Go")?;
+    let mut actions = tree
+        .main_line()
+        .filter(|node| node.has_stones() || node.mover().is_some());
+    let first = actions.next();
+    let movers = [first, actions.next()].map(|node| node.and_then(Node::mover));
+    let is_placed = first.is_some_and(Node::has_stones) || movers == [Some(Side::First); 2];
+    Ok(match board.fixed_handicap(count.into()) {
+        _ if is_placed && board.free_handicap(count.into()).is_ok() => (count, Vec::new()),
+        Ok(stars) if movers[0] == Some(Side::Second) => (
+            count,
+            vec![
+                Step::Stones(stones_of(Side::First, stars)),
+                Step::Turn(Side::Second),
+            ],
+        ),
+        _ => (0, Vec::new()),
+    })
+}
+
+pub fn result(tree: &GameTree) -> Option<Outcome> {
+    match tree
+        .info("RE")?
+        .to_ascii_uppercase()
+        .replace(' ', "")
+        .as_bytes()
+    {
+        [b'B', b'+', ..] => Some(Outcome::Win(Side::First)),
+        [b'W', b'+', ..] => Some(Outcome::Win(Side::Second)),
+        b"0" | b"DRAW" | b"JIGO" => Some(Outcome::Draw),
+        _ => None,
+    }
+}
+
+pub fn result_text(result: Outcome, margin: &str) -> String {
+    match result {
+        Outcome::Win(side) => format!("{}+{margin}", MOVES[side.index()].0),
+        Outcome::Draw => "0".to_owned(),
+    }
+}
+
 impl Node {
-    /// The root of a new record of the game that the self-contained `spec` names.
-    pub fn root(spec: &Spec, points: Points) -> Self {
-        let mut root = Self::default();
-        root.set("FF", ["4"]);
-        root.set("GM", ["1"]);
-        root.set("CA", ["UTF-8"]);
-        root.set("AP", [concat!("anyply:", env!("CARGO_PKG_VERSION"))]);
-        root.set("RU", ["Chinese"]);
-        match points {
-            Points::Grid(width, height) if width == height => root.set("SZ", [width.to_string()]),
-            Points::Grid(width, height) => root.set("SZ", [format!("{width}:{height}")]),
-            Points::Named => {}
-        }
-        root.name_game(spec, points);
-        root
-    }
-
-    /// Records on a root what sets `spec` apart from plain Go on its grid.
-    pub fn name_game(&mut self, spec: &Spec, points: Points) {
-        if let Some(komi) = spec.get("komi") {
-            self.set("KM", [komi]);
-        }
-        let spec = spec.without("komi");
-        let is_plain = points != Points::Named && spec.keys().all(|key| key == "size");
-        self.set(GAME, (!is_plain).then(|| spec.to_string()));
-    }
-
-    /// The game of this root. What the record does not say is as in `usual`.
-    pub fn game(&self, usual: &Spec) -> Result<Spec> {
-        let kind = self.value("GM").unwrap_or_else(|| "1".to_owned());
-        ensure!(
-            kind == "1",
-            "the record is of game type {}, not of Go",
-            quoted(&kind)
-        );
-        let mut spec = match self.value(GAME) {
-            Some(text) => Spec::from_record(&text)?,
-            None => usual.clone(),
+    /// Each point that has a label or a sign, with its text. What is off the board is left out.
+    #[cfg(feature = "gui")]
+    pub(in crate::record) fn marks(&self, points: Points) -> Vec<(String, String)> {
+        const SIGNS: [(&str, &str); 5] = [
+            ("TR", "△"),
+            ("SQ", "□"),
+            ("CR", "○"),
+            ("MA", "×"),
+            ("M", "×"),
+        ];
+        let signs = SIGNS
+            .iter()
+            .flat_map(|&(name, sign)| self.values(name).map(move |at| (at, sign.to_owned())));
+        let labels = self.values("LB").filter_map(|value| {
+            value
+                .split_once(':')
+                .map(|(at, text)| (at.to_owned(), text.to_owned()))
+        });
+        let letters = self.values("L").zip(('a'..='z').map(String::from));
+        let on_board = |(at, text): (String, String)| {
+            let names = points.read(at.trim()).unwrap_or_default();
+            names.into_iter().map(move |name| (name, text.clone()))
         };
-        ensure!(games::is_go(&spec), "{GAME} must name Go");
-        if let Points::Grid(width, height) = Points::of(self)? {
-            spec = spec.with("size", &format!("{width}x{height}"));
-        }
-        let komi = self.value("KM").map(|komi| komi.replace(',', "."));
-        Ok(match komi.as_deref().or(usual.get("komi")) {
-            Some(komi) => spec.with("komi", komi),
-            None => spec,
-        })
+        signs
+            .chain(labels)
+            .chain(letters)
+            .flat_map(on_board)
+            .take(MAX_SET_UP)
+            .collect()
     }
 
     pub fn mover(&self) -> Option<Side> {
@@ -186,7 +303,7 @@ impl Node {
         STONES.iter().any(|(name, _)| self.has(name))
     }
 
-    pub fn steps(&self, points: Points) -> Result<Vec<Step>> {
+    pub(in crate::record) fn steps(&self, points: Points) -> Result<Vec<Step>> {
         let (mut steps, mut stones) = (Vec::new(), Vec::new());
         for (name, side) in STONES {
             for value in self.values(name).filter(|value| !value.trim().is_empty()) {
@@ -221,50 +338,17 @@ impl Node {
         Ok(steps)
     }
 
-    pub fn record(&mut self, step: &Step, points: Points) {
+    pub(in crate::record) fn record(&mut self, step: &Step, points: Points) {
         match step {
             Step::Move(side, name) => self.set(MOVES[side.index()].0, [points.write(name)]),
+            // SGF's moves have a colour, so only PGN makes these.
+            Step::Next(_) => {}
             Step::Turn(side) => self.set("PL", [MOVES[side.index()].0]),
             Step::Stones(stones) => {
                 for (name, side) in STONES {
                     let own = stones.iter().filter(|stone| stone.1 == side);
                     self.set(name, own.map(|(point, _)| points.write(point)));
                 }
-            }
-        }
-    }
-}
-
-impl Collection {
-    /// The handicap stones, where a server gives their number and not where they stand.
-    pub fn unplaced_handicap(&self, root: usize, engine: &dyn Engine) -> Option<Step> {
-        let mut line = self.main_line(root).map(|at| &self.nodes[at]);
-        let first = line.find(|node| node.has_stones() || node.mover().is_some())?;
-        let white_begins = first.mover() == Some(Side::Second);
-        let count = self.nodes[root].value("HA").filter(|_| white_begins)?;
-        let stars = engine.go_board()?.fixed_handicap(count.parse().ok()?);
-        Some(Step::Stones(stones_of(Side::First, stars.ok()?)))
-    }
-
-    /// Gives a move a node of its own where it shares one with a root or with set-up stones, so
-    /// that the position before every move is that of a node.
-    pub fn separate_moves(&mut self) {
-        for number in 0..self.nodes.len() {
-            let node = &mut self.nodes[number];
-            if node.mover().is_none() || (node.parent.is_some() && !node.has_stones()) {
-                continue;
-            }
-            let moves = node
-                .properties
-                .extract_if(.., |known| matches!(&*known.name, "B" | "W"));
-            let child = Node {
-                properties: moves.collect(),
-                parent: None,
-                children: std::mem::take(&mut node.children),
-            };
-            let child = self.add(Some(number), child);
-            for grandchild in self.nodes[child].children.clone() {
-                self.nodes[grandchild].parent = Some(child);
             }
         }
     }

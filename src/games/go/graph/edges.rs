@@ -1,24 +1,39 @@
 //! Any graph, from a list of its edges.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use nom::bytes::complete::is_not;
 use nom::character::complete::char;
 use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::{Draft, Point};
+use super::{Draft, Point, foreign};
 use crate::io::input::{is_word, quoted};
 
+const REMEDY: &str = "convert it to an edge list, CSV or GraphML";
+/// What tables call the columns of a link's two ends.
+const HEADINGS: [[&str; 2]; 10] = [
+    ["source", "target"],
+    ["from", "to"],
+    ["src", "dst"],
+    ["src", "dest"],
+    ["source", "destination"],
+    ["origin", "destination"],
+    ["node1", "node2"],
+    ["nodea", "nodeb"],
+    ["vertex1", "vertex2"],
+    ["id1", "id2"],
+];
+
 /// The lines that say something, numbered from 1, without their comments. As in NetworkX, any
-/// `#` starts one.
+/// `#` starts one; as in KONECT, so does a `%` at the start of a line.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())
         .map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim()))
-        .filter(|(_, line)| !line.is_empty())
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
 }
 
 /// Adds the points, each linked to the one before.
@@ -30,20 +45,157 @@ fn add_path<'a>(draft: &mut Draft, names: impl Iterator<Item = &'a str>) -> Resu
     Ok(())
 }
 
-/// The columns of a line: between commas or semicolons, as spreadsheets save them, or else spaces.
-fn columns(line: &str) -> Vec<&str> {
-    for separator in [',', ';'] {
-        let cells = line
-            .split(separator)
-            .map(|cell| cell.trim().trim_matches('"'));
-        let is_name = |cell: &str| !cell.contains(char::is_whitespace);
-        if line.contains(separator) && cells.clone().take(2).all(is_name) {
-            let mut cells = Vec::from_iter(cells);
-            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-            return cells;
+/// The points of a file by the names that it gives them, in which `_` replaces what no move can hold.
+#[derive(Default)]
+pub(super) struct Names(HashMap<Point, String>);
+
+impl Names {
+    pub(super) fn point(&mut self, draft: &mut Draft, given: &str) -> Result<Point> {
+        let words = given.split(|letter: char| letter.is_whitespace() || ",#".contains(letter));
+        let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
+        ensure!(
+            !name.is_empty(),
+            "a point cannot be called {}",
+            quoted(given)
+        );
+        let point = draft.point(&name)?;
+        let known = self.0.entry(point).or_insert_with(|| given.to_owned());
+        ensure!(
+            known == given,
+            "{} and {} would both be called {}",
+            quoted(known),
+            quoted(given),
+            quoted(&name)
+        );
+        Ok(point)
+    }
+}
+
+pub(super) struct Row<'a> {
+    number: usize,
+    pub text: &'a str,
+    pub cells: Vec<String>,
+    /// Whether its cells are between spaces, so that a name with a space would be two.
+    is_spaced: bool,
+}
+
+impl<'a> Row<'a> {
+    fn new<'b>(
+        (number, text): (usize, &'a str),
+        cells: impl Iterator<Item = &'b str>,
+        is_spaced: bool,
+    ) -> Self {
+        let mut cells = Vec::from_iter(cells.map(str::to_owned));
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        Self {
+            number,
+            text,
+            cells,
+            is_spaced,
         }
     }
-    line.split_whitespace().collect()
+
+    fn cells(&self) -> Vec<&str> {
+        self.cells.iter().map(String::as_str).collect()
+    }
+
+    /// A line of a file that keeps to no one delimiter.
+    fn loose(line: (usize, &'a str)) -> Self {
+        for separator in [',', ';'] {
+            let cells = line.1.split(separator).map(unquoted);
+            let is_name = |cell: &str| !cell.contains(char::is_whitespace);
+            if line.1.contains(separator)
+                && cells.clone().take(2).all(is_name)
+                && !line.1.starts_with('(')
+            {
+                return Self::new(line, cells, false);
+            }
+        }
+        Self::new(line, line.1.split_whitespace(), true)
+    }
+}
+
+/// A quote after a space is not CSV's, but is meant as one.
+fn unquoted(cell: &str) -> &str {
+    let cell = cell.trim();
+    let inside = cell
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    inside.unwrap_or(cell)
+}
+
+/// The rows, if the lines are CSV or TSV with this delimiter.
+fn table<'a>(lines: &[(usize, &'a str)], delimiter: u8) -> Option<Vec<Row<'a>>> {
+    let fits = |line: &str| match line.split_once(char::from(delimiter)) {
+        // NetworkX's attributes and tuples hold commas.
+        Some((first, _)) => !first.contains('{') && (delimiter == b'\t' || !first.starts_with('(')),
+        None => {
+            line.starts_with('"') && line.matches('"').count() == 2
+                || !line.contains([' ', '\t', ',', ';'])
+        }
+    };
+    let has_delimiter = lines
+        .iter()
+        .any(|line| line.1.contains(char::from(delimiter)));
+    if !has_delimiter || !lines.iter().all(|line| fits(line.1)) {
+        return None;
+    }
+    let text = Vec::from_iter(lines.iter().map(|line| line.1)).join("\n");
+    let mut reader = (csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter))
+    .from_reader(text.as_bytes());
+    let row = |(record, &line): (csv::Result<csv::StringRecord>, _)| {
+        Some(Row::new(line, record.ok()?.iter().map(unquoted), false))
+    };
+    let rows: Vec<Row<'_>> = reader
+        .records()
+        .zip(lines)
+        .map(row)
+        .collect::<Option<_>>()?;
+    // Two names with a space between them, and then a weight, are no name and a number.
+    let is_weighted = |row: &Row<'_>| matches!(&row.cells[..], [pair, weight] if pair.matches(' ').count() == 1 && weight.parse::<f64>().is_ok());
+    // A quote that is left open joins lines.
+    (rows.len() == lines.len() && !rows.iter().all(is_weighted)).then_some(rows)
+}
+
+/// Takes a table's header off, and puts first the two columns that it names.
+fn take_header(rows: &mut Vec<Row<'_>>) {
+    let Some(header) = rows.first() else { return };
+    let column = |name| {
+        (header.cells.iter())
+            .position(|cell| cell.replace([' ', '_'], "").eq_ignore_ascii_case(name))
+    };
+    let Some(ends) =
+        (HEADINGS.iter()).find_map(|&[one, other]| Some([column(one)?, column(other)?]))
+    else {
+        return;
+    };
+    rows.remove(0);
+    for row in rows {
+        row.cells = ends
+            .iter()
+            .filter_map(|&end| row.cells.get(end).cloned())
+            .collect();
+    }
+}
+
+fn rows(text: &str) -> Vec<Row<'_>> {
+    let lines = Vec::from_iter(statements(text));
+    let mut rows = match b"\t,;"
+        .iter()
+        .find_map(|&delimiter| table(&lines, delimiter))
+    {
+        Some(mut rows) => {
+            rows.retain(|row| !row.cells.is_empty());
+            take_header(&mut rows);
+            rows
+        }
+        None => lines.into_iter().map(Row::loose).collect(),
+    };
+    rows.retain(|row| !row.cells.is_empty());
+    rows
 }
 
 /// Whether the `first` line reads like a title or a table's header, which would pass for a link.
@@ -79,22 +231,28 @@ fn may_be_counts<'a>(first: &[&str], others: impl Iterator<Item = Vec<&'a str>>)
 
 /// Two names a line, or one for a point that may have no link. Further columns are ignored.
 pub(super) fn from_file(text: &str) -> Result<Draft> {
-    let rows = || statements(text).map(|(number, line)| (number, line, columns(line)));
-    let filled = || rows().filter(|(.., row)| !row.is_empty());
-    let others = || filled().skip(1).map(|(.., row)| row);
-    let check_first = |is_doubtful: &dyn Fn(&[&str]) -> bool, what: &str| match filled().next() {
-        Some((number, line, first)) if is_doubtful(&first) => Err(anyhow!(
-            "line {number} of the edge list: {} may be {what}; if it is, put # before it, and if not, move it down",
-            quoted(line)
-        )),
-        _ => Ok(()),
+    let (rows, mut draft, mut names) = (rows(text), Draft::new(), Names::default());
+    let Some(first) = rows.first() else {
+        return Ok(draft);
     };
-    check_first(&|first| may_be_title(first, others()), "a title")?;
-    let mut draft = Draft::new();
-    let has_links = filled().any(|(.., row)| row.len() > 1);
-    for (number, line, row) in filled() {
+    if let Some(format) = foreign::format_of(text, &rows) {
+        bail!("the board is no edge list: it looks like {format}, which is not read; {REMEDY}");
+    }
+    let others = || rows[1..].iter().map(Row::cells);
+    let doubt = |what: &str| {
+        anyhow!(
+            "line {} of the edge list: {} may be {what}; if it is, put # before it, and if not, move it down",
+            first.number,
+            quoted(first.text)
+        )
+    };
+    ensure!(!may_be_title(&first.cells(), others()), doubt("a title"));
+    let has_links = rows.iter().any(|row| row.cells.len() > 1);
+    for row in &rows {
+        let (cells, shown) = (row.cells(), || quoted(row.text));
+        let line = || format!("line {} of the edge list", row.number);
         // Each of these would pass for the names of points.
-        let is_something_else = match row[..] {
+        let is_something_else = match cells[..] {
             ["", ..] | [_, "", ..] => true,
             [name] => name.starts_with("```") || !has_links && name.contains(['-', '>', '|']),
             [_, arrow, _, ..] => arrow.chars().all(|letter| "-<>=:|".contains(letter)),
@@ -102,14 +260,36 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         };
         ensure!(
             !is_something_else,
-            "line {number} of the edge list: expected two names with a space or a comma between them, not {}",
-            quoted(line)
+            "{}: expected two names with a space or a comma between them, not {}",
+            line(),
+            shown()
         );
-        add_path(&mut draft, row.into_iter().take(2))
-            .with_context(|| format!("line {number} of the edge list"))?;
+        let is_weight = |cell: &&str| cell.starts_with('{') || cell.parse::<f64>().is_ok();
+        let is_split = cells
+            .iter()
+            .take(2)
+            .any(|name| name.ends_with(',') || name.matches('"').count() == 1);
+        ensure!(
+            !row.is_spaced || !is_split && cells.get(2).is_none_or(is_weight),
+            "{}: {} is not plainly two names and a weight; if names hold spaces or commas, convert it to CSV with quotes, TSV or GraphML",
+            line(),
+            shown()
+        );
+        let ends: Result<Vec<Point>> = cells
+            .iter()
+            .take(2)
+            .map(|name| names.point(&mut draft, name))
+            .collect();
+        if let [one, other] = ends.with_context(line)?[..] {
+            draft.link(one, other);
+        }
     }
+    ensure!(
+        has_links,
+        "the board is no edge list, as no line has two names; {REMEDY}"
+    );
     // Only now are the names known to be few.
-    check_first(&|first| may_be_counts(first, others()), "a count")?;
+    ensure!(!may_be_counts(&first.cells(), others()), doubt("a count"));
     Ok(draft)
 }
 

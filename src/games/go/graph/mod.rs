@@ -1,6 +1,8 @@
 //! Boards as data: named points and the links between them. Nothing here knows the rules.
 
 mod edges;
+mod foreign;
+mod graphml;
 mod grid;
 mod lattice;
 mod layout;
@@ -94,7 +96,10 @@ impl Graph {
         let board = settings.choice("board");
         let draft = if let Some(text) = settings.file_text()? {
             refuse(&["board", "join", "twist", "edges"], "a board file")?;
-            if Lattice::is_in(&text) {
+            if graphml::is_xml(&text) {
+                refuse(&["size"], "GraphML")?;
+                graphml::read(&text)?
+            } else if Lattice::is_in(&text) {
                 Lattice::read(&text)?.build(given_size)?
             } else {
                 refuse(&["size"], "an edge list")?;

@@ -1,0 +1,162 @@
+#!/usr/bin/env python3
+"""Checks of anyply's records against outside references.
+
+kept DIRECTORY COPIES     each SGF file must have the same trees as its copy, as sgfmill reads them
+gtp ANYPLY DIRECTORY      the same for copies that `loadsgf` and `printsgf` make
+scores ANYPLY GNUGO N     N finished games must score as in GNU Go, given its dead stones
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from sgfmill import sgf_grammar
+
+Tree = tuple[list[dict[str, list[str]]], list["Tree"]]
+
+# sgfmill reads bytes, and these files do not name their encoding.
+ENCODINGS = {
+    "sabakihq_utf16le.sgf": "utf-16",
+    "sabakihq_no-ca.sgf": "gb18030",
+    "sabakihq_nihon-kiin.sgf": "shift_jis",
+}
+# GNU Go's flag, and SGF's name.
+RULES = [("--japanese-rules", "Japanese"), ("--chinese-rules", "Chinese")]
+
+
+def plain(tree: sgf_grammar.Coarse_game_tree) -> Tree:
+    """Without `CA`, as copies are in UTF-8, and with an only child as part of its parent's line."""
+    nodes = [
+        {
+            name: [value.decode() for value in values]
+            for name, values in node.items()
+            if name != "CA"
+        }
+        for node in tree.sequence
+    ]
+    children = [plain(child) for child in tree.children]
+    return (nodes + children[0][0], children[0][1]) if len(children) == 1 else (nodes, children)
+
+
+def trees(path: Path, encoding: str | None = None) -> list[Tree]:
+    data = path.read_bytes()
+    named = re.search(rb"CA\[([^\]]+)", data)
+    text = data.decode(encoding or (named[1].decode() if named else "utf-8"))
+    # sgfmill needs the semicolon that one server leaves out.
+    text = re.sub(r"^\s*\(\s*(?=[A-Z]+\[)", "(;", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return [plain(tree) for tree in sgf_grammar.parse_sgf_collection(text.encode())]
+
+
+def check_kept(directory: Path, copies: Path) -> None:
+    originals = sorted(directory.glob("*.sgf"))
+    for path in originals:
+        if trees(path, ENCODINGS.get(path.name)) != trees(copies / path.name):
+            sys.exit(f"{path.name} has changed")
+    if not originals:
+        sys.exit(f"{directory} holds no SGF file")
+    print(f"{len(originals)} records have the same trees and properties as their copies")
+
+
+def talk(command: list[str], *lines: str) -> str:
+    script = "\n".join(lines) + "\n"
+    return subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout
+
+
+def gtp(command: list[str], *lines: str) -> list[str]:
+    replies = talk(command, *lines).strip().split("\n\n")
+    if len(replies) != len(lines) or not all(reply.startswith("=") for reply in replies):
+        sys.exit(f"{command[0]}: {replies}")
+    return [reply[1:].strip() for reply in replies]
+
+
+def check_gtp(anyply: str, directory: Path, scratch: Path) -> None:
+    for path in directory.glob("*.sgf"):
+        gtp([anyply, "gtp"], f"loadsgf {path}", f"printsgf {scratch / path.name}")
+    check_kept(directory, scratch)
+
+
+def lead(score: str) -> float:
+    """Black's lead in `B+3.5`, `White wins by 2` or a draw."""
+    points = re.search(r"(?:\+| by )([\d.]+)", score)
+    return float(points[1]) * (1 if score.startswith("B") else -1) if points else 0
+
+
+def play_out(gnugo: list[str], size: int, handicap: int, record: Path) -> None:
+    """Writes the record of a game of GNU Go against itself."""
+    with subprocess.Popen(gnugo, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+
+        def ask(line: str) -> str:
+            assert peer.stdin and peer.stdout
+            print(line, file=peer.stdin, flush=True)
+            reply = peer.stdout.readline()
+            peer.stdout.readline()
+            return reply[1:].strip()
+
+        def point(vertex: str) -> str:
+            column, row = "ABCDEFGHJKLMNOPQRST".index(vertex[0]), size - int(vertex[1:])
+            return chr(97 + column) + chr(97 + row)
+
+        ask(f"boardsize {size}")
+        stones = ask(f"fixed_handicap {handicap}").split() if handicap else []
+        rules = next(name for flag, name in RULES if flag in gnugo)
+        text = f"(;GM[1]FF[4]SZ[{size}]RU[{rules}]HA[{handicap}]KM[{0.5 if stones else 6.5}]"
+        text += "AB" * bool(stones) + "".join(f"[{point(stone)}]" for stone in stones)
+        colour, passes = "BW"[bool(stones)], 0
+        while passes < 2:
+            move = ask(f"genmove {colour}")
+            passes = passes + 1 if move == "PASS" else 0
+            text += f";{colour}[{'' if passes else point(move)}]"
+            colour = "W" if colour == "B" else "B"
+    record.write_text(text + ")")
+
+
+def our_lead(anyply: str, record: Path, dead: list[str]) -> float:
+    """Black's lead in the record as anyply opens it, with these stones dead."""
+    copy = record.with_suffix(".pgn")
+    talk([anyply, "play", str(record), "--second", "human"], f"save! {copy}")
+    heading, moves = copy.read_text().split("\n\n", 1)
+    tags = dict(re.findall(r'\[(\w+) "(.*)"', heading))
+    start = f"fen {tags['FEN']}" if "FEN" in tags else "startpos"
+    position = f"position {start} moves {' '.join(moves.split()[:-1])}"
+    scene = talk([anyply, "--game", tags["Game"]], position, f"scene marked={','.join(dead)}")
+    return lead(json.loads(scene)["result"]["text"])
+
+
+def check_scores(anyply: str, program: str, games: int, scratch: Path) -> None:
+    differences = dead_stones = 0
+    for game in range(games):
+        flag, name = RULES[game % 2]
+        size, handicap = 13 if game % 10 > 7 else 9, [0, 2, 0, 3, 0, 4][game // 2 % 6]
+        gnugo = [program, "--mode", "gtp", "--level", "1", "--never-resign", flag]
+        gnugo += ["--seed", str(game + 1)]
+        record = scratch / f"{game}.sgf"
+        play_out(gnugo, size, handicap, record)
+        _, dead, score = gtp(gnugo, f"loadsgf {record}", "final_status_list dead", "final_score")
+        ours = our_lead(anyply, record, dead.split())
+        dead_stones += len(dead.split())
+        if ours != lead(score):
+            differences += 1
+            print(f"game {game}, {name}: {ours:+}, not {score}; dead {dead.split()}")
+            print(record.read_text())
+    print(f"{games - differences} of {games} games score the same, with {dead_stones} dead stones")
+    sys.exit(differences > 0)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        match sys.argv[1:]:
+            case ["kept", directory, copies]:
+                check_kept(Path(directory), Path(copies))
+            case ["gtp", anyply, directory]:
+                check_gtp(anyply, Path(directory), Path(scratch))
+            case ["scores", anyply, gnugo, games]:
+                check_scores(anyply, gnugo, int(games), Path(scratch))
+            case _:
+                sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,162 @@
+//! A file of games. It is kept as text, and only the game that is asked for becomes a tree.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{GameTree, ggf, pgn, sgf, wthor};
+use crate::game::Spec;
+use crate::games;
+use crate::io::input;
+
+/// A format shows within so many bytes.
+const HEAD_BYTES: usize = 64 << 10;
+
+/// The formats that are written. Files of any other become one of these as they are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Pgn,
+    Sgf,
+}
+
+impl Format {
+    /// SGF for Go, and PGN-style text for every other game.
+    pub fn usual_for(spec: &Spec) -> Self {
+        if games::is_go(spec) {
+            Self::Sgf
+        } else {
+            Self::Pgn
+        }
+    }
+
+    /// The format that a file of this name is to be written in, if the name says so.
+    pub fn of_path(path: &Path) -> Result<Option<Self>> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        Ok(match extension.to_str() {
+            Some("pgn") => Some(Self::Pgn),
+            Some("sgf") => Some(Self::Sgf),
+            Some(other @ ("ggf" | "wtb")) => bail!("a .{other} file is only read; write a .pgn"),
+            _ => None,
+        })
+    }
+}
+
+/// The start of a file, without its comments and spaces.
+fn head(bytes: &[u8]) -> String {
+    input::lossy_text_of(&bytes[..bytes.len().min(HEAD_BYTES)])
+        .split(['\n', '\r'])
+        .map(input::without_comment)
+        .flat_map(str::split_whitespace)
+        .collect()
+}
+
+/// SGF may have a mail's headers or the like before it, but never a PGN tag.
+fn is_sgf(head: &str) -> bool {
+    head.starts_with('(') || !pgn::is_in([head].into_iter()) && head.contains("(;")
+}
+
+/// A copy shares the text.
+#[derive(Clone)]
+pub struct Collection {
+    pub format: Format,
+    text: Arc<String>,
+    /// Where each game stands in the text, and its first line. That is 0 in a converted file.
+    games: Arc<[(Range<usize>, usize)]>,
+}
+
+impl Collection {
+    /// Whether these bytes are games in a format of their own, and no bare lists of moves.
+    pub fn is_in(bytes: &[u8]) -> bool {
+        let start = input::lossy_text_of(&bytes[..bytes.len().min(HEAD_BYTES)]);
+        let lines = start.split(['\n', '\r']).map(input::without_comment);
+        let lines = lines.map(str::trim_start).filter(|line| !line.is_empty());
+        wthor::is_in(bytes) || is_sgf(&head(bytes)) || pgn::is_in(lines)
+    }
+
+    /// `path` is where the bytes came from, for a format that keeps its names in other files.
+    pub fn read(bytes: Vec<u8>, path: Option<&Path>) -> Result<Self> {
+        if wthor::is_in(&bytes) {
+            return Ok(Self::converted(Format::Pgn, wthor::to_pgn(&bytes, path)?));
+        }
+        input::refuse_binary(&bytes)?;
+        let head = head(&bytes);
+        if ggf::is_in(&head) {
+            let text = input::legacy_text_of(bytes, None);
+            return Ok(Self::converted(Format::Pgn, ggf::to_pgn(&text)));
+        }
+        if is_sgf(&head) && !head.starts_with(['<', '\\']) {
+            // Decoding comes first: in some encodings a letter's second byte may be `]` or `\`.
+            let charset = sgf::charset(&bytes).map(Vec::from);
+            let collection = Self::new(
+                Format::Sgf,
+                input::legacy_text_of(bytes, charset.as_deref()),
+            );
+            ensure!(collection.count() > 0, "the file holds no SGF game");
+            return Ok(collection);
+        }
+        input::refuse_foreign_record(&bytes)?;
+        Ok(Self::new(Format::Pgn, input::text_of(bytes)?))
+    }
+
+    pub fn new(format: Format, text: String) -> Self {
+        let spans = match format {
+            Format::Pgn => pgn::split(&text),
+            Format::Sgf => sgf::split(&text),
+        };
+        let (mut counted, mut line) = (0, 1);
+        let with_line = |span: Range<usize>| {
+            line += text[counted..span.start].matches('\n').count();
+            counted = span.start;
+            (span, line)
+        };
+        let games = spans.into_iter().map(with_line).collect();
+        Self {
+            format,
+            text: Arc::new(text),
+            games,
+        }
+    }
+
+    /// Games that were written out from another format, so that their lines mean nothing.
+    pub fn converted(format: Format, text: String) -> Self {
+        let mut collection = Self::new(format, text);
+        collection.games = (collection.games.iter().map(|(span, _)| (span.clone(), 0))).collect();
+        collection
+    }
+
+    pub fn count(&self) -> usize {
+        self.games.len()
+    }
+
+    /// Game `number`, from 1. A fault in one game leaves the others readable.
+    pub fn tree(&self, number: usize) -> Result<GameTree> {
+        ensure!(self.count() > 0, "there is no game in the file");
+        let (span, line) = (self.games.get(number.wrapping_sub(1)).cloned())
+            .with_context(|| format!("there is no game {number}; the file has {}", self.count()))?;
+        match self.format {
+            Format::Pgn => pgn::read(&self.text[span], line),
+            Format::Sgf => sgf::read(&self.text[span], line),
+        }
+    }
+
+    /// The whole file, with `game` in place of game `number` if it is given.
+    pub fn text_with(&self, number: usize, game: Option<&str>) -> String {
+        let (mut text, mut copied) = (String::new(), 0);
+        for (other, (span, _)) in (1..).zip(self.games.iter()) {
+            let replacement = match game {
+                Some(game) if other == number => game.to_owned(),
+                // Its `CA` must name the encoding that it is now written in.
+                _ if self.format == Format::Sgf && !self.text[span.clone()].is_ascii() => {
+                    let Ok(tree) = self.tree(other) else { continue };
+                    sgf::text(&tree)
+                }
+                _ => continue,
+            };
+            text.extend([&self.text[copied..span.start], replacement.trim_end()]);
+            copied = span.end;
+        }
+        text + &self.text[copied..]
+    }
+}
