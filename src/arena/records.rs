@@ -9,6 +9,7 @@ use super::pgn_file::Heading;
 use super::results::{self, Games};
 use crate::game::Spec;
 use crate::io::input::{self, Lines};
+use crate::io::output::complain;
 use crate::record::{Collection, Format};
 
 /// Whether these bytes are games, and no bare lists of moves.
@@ -21,7 +22,10 @@ pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>) -> Result<Collection
     if !results::is_in(&bytes) {
         return Collection::read(bytes, path);
     }
-    let (contents, _) = results::read_lines(Lines::new(Box::new(Cursor::new(bytes))))?;
+    let (contents, is_torn) = results::read_lines(Lines::new(Box::new(Cursor::new(bytes))))?;
+    if is_torn {
+        complain("note: the results break off in their last line, which is left out");
+    }
     let heading = Heading::new(&contents.setup);
     let format = Format::usual_for(&Spec::from_record(&heading.game)?);
     // Of a game that is there twice, the first counts.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{GameTree, ggf, pgn, sgf, wthor};
+use super::{GameTree, MAX_GAMES, ggf, pgn, sgf, wthor};
 use crate::game::Spec;
 use crate::games;
 use crate::io::input;
@@ -133,6 +133,10 @@ impl Collection {
     /// Game `number`, from 1. A fault in one game leaves the others readable.
     pub fn tree(&self, number: usize) -> Result<GameTree> {
         ensure!(self.count() > 0, "there is no game in the file");
+        ensure!(
+            self.count() <= MAX_GAMES,
+            "the file is over the limit of {MAX_GAMES} games"
+        );
         let (span, line) = (self.games.get(number.wrapping_sub(1)).cloned())
             .with_context(|| format!("there is no game {number}; the file has {}", self.count()))?;
         match self.format {
@@ -148,7 +152,7 @@ impl Collection {
             let replacement = match game {
                 Some(game) if other == number => game.to_owned(),
                 // Its `CA` must name the encoding that it is now written in.
-                _ if self.format == Format::Sgf && !self.text[span.clone()].is_ascii() => {
+                _ if self.format == Format::Sgf && sgf::needs_charset(&self.text[span.clone()]) => {
                     let Ok(tree) = self.tree(other) else { continue };
                     sgf::text(&tree)
                 }

@@ -7,6 +7,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use super::MAX_GAMES;
 use super::pgn::{self, FAULT_TAG};
 use crate::game::Side;
 use crate::io::input::quoted;
@@ -150,7 +151,7 @@ pub fn to_pgn(text: &str) -> String {
         ];
         pgn::converted(tags, &[], Side::First)
     };
-    let games = text.split("(;").skip(1);
+    let games = text.split("(;").skip(1).take(MAX_GAMES + 1);
     games
         .map(|text| game(text).unwrap_or_else(|error| unreadable(error, text)))
         .collect()

@@ -93,7 +93,8 @@ export function drawMoves() {
 async function playTyped(words) {
   if (words.length < 2) return words.length > 0 ? table.play(words[0]).then(() => []) : [];
   const before = table.positionOf().moves.length;
-  let [count, played, fault] = [0, 0, ""];
+  const areLegal = await table.look(words).catch(() => false);
+  let [count, played, fault] = [areLegal ? words.length : 0, 0, ""];
   while (count < words.length && !fault) {
     try {
       played = (await table.look(words.slice(0, count + 1))).moves.length - before;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_while1};
 use nom::character::complete::{anychar, char, digit1, multispace0, none_of, one_of};
-use nom::combinator::{not, recognize, verify};
+use nom::combinator::{not, recognize};
 use nom::multi::{fold_many0, many0_count};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::game::without_move_number;
 use crate::io::input::{self, quoted};
-use crate::record::{GameTree, Node, check_size};
+use crate::record::{GameTree, MAX_GAMES, Node, check_size};
 
 enum Token<'a> {
     Tag(&'a str, String),
@@ -51,20 +51,23 @@ fn tag(input: &str) -> IResult<&str, Token<'_>> {
         .parse(input)
 }
 
-/// Where a tag follows a blank line, as at the start of a game.
-fn next_heading(text: &str) -> Option<usize> {
-    let mut starts = text.match_indices("\n\n[").map(|(at, _)| at + 2);
-    starts.find(|&at| tag(&text[at..]).is_ok())
+/// A comment's text. One that is left open ends before the next game, at a tag after a blank line.
+fn comment(input: &str) -> IResult<&str, &str> {
+    let is_end = |&at: &usize| {
+        input[at..].starts_with('}') || input[..at].ends_with("\n\n") && tag(&input[at..]).is_ok()
+    };
+    let end = input
+        .match_indices(['}', '['])
+        .map(|(at, _)| at)
+        .find(is_end);
+    let (text, rest) = input.split_at(end.unwrap_or(input.len()));
+    Ok((rest, text))
 }
 
 fn token(input: &str) -> IResult<&str, Token<'_>> {
     let in_word = |letter: char| !input::is_separator(letter) && !"[]{}()\";".contains(letter);
     let is_result =
         |word: &str| RESULTS.iter().any(|(known, _)| *known == word) || disc_counts(word).is_some();
-    // A comment that is left open must not swallow the games after it.
-    let comment = verify(take_till(|letter| letter == '}'), |text: &str| {
-        next_heading(text).is_none()
-    });
     alt((
         tag,
         delimited(char('{'), comment, char('}')).map(|text| Token::Remark(COMMENT, text)),
@@ -99,7 +102,7 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     let (mut games, mut game, mut rest) = (Vec::new(), Extent::default(), text);
     loop {
         rest = rest.trim_start_matches(input::is_separator);
-        if rest.is_empty() {
+        if rest.is_empty() || games.len() > MAX_GAMES {
             games.extend(
                 game.span
                     .filter(|_| game.has_moves || game.first_tag.is_some()),
@@ -109,6 +112,7 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
         let start = text.len() - rest.len();
         let (after, token) = match token(rest) {
             Ok((after, token)) => (after, Some(token)),
+            Err(_) if rest.starts_with('{') => (comment(rest).unwrap_or_default().0, None),
             Err(_) => (&rest[rest.find('\n').unwrap_or(rest.len())..], None),
         };
         let tag_name = match token {

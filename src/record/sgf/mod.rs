@@ -13,11 +13,18 @@ pub use go::{recorded_game, stones_of};
 pub(super) use read::{charset, read, split};
 pub use rules::with_rule_set;
 
+/// Whether a game's `CA`, or the lack of one, would mislead a reader once it is saved in UTF-8.
+pub(super) fn needs_charset(text: &str) -> bool {
+    match charset(text.as_bytes()) {
+        Some(name) => !name.eq_ignore_ascii_case(b"UTF-8"),
+        None => !text.is_ascii(),
+    }
+}
+
 /// One game. It gets `CA[UTF-8]` if it needs that.
 pub(super) fn text(tree: &GameTree) -> String {
     let text = text_as_it_is(tree);
-    let charset = tree.root().value("CA");
-    if text.is_ascii() || charset.is_some_and(|name| name.eq_ignore_ascii_case("UTF-8")) {
+    if !needs_charset(&text) {
         return text;
     }
     let mut tree = tree.clone();

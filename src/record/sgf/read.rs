@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::io::input::quoted;
 use crate::record::tree::Property;
-use crate::record::{GameTree, Node, check_size};
+use crate::record::{GameTree, MAX_GAMES, Node, check_size};
 
 /// How far ahead a doubtful bracket is settled, which keeps reading linear.
 const LOOKAHEAD: usize = 400;
@@ -141,7 +141,7 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     let (mut games, mut next, mut is_damaged) = (Vec::new(), next_game(text, 0), false);
     // Once a game has been left open, none is followed past a root, which keeps this linear.
     let mut root = 0;
-    while let Some(start) = next {
+    while let Some(start) = next.filter(|_| games.len() <= MAX_GAMES) {
         if is_damaged && root <= start {
             root = next_root(text, start + 1);
         }
