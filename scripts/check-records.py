@@ -11,6 +11,9 @@ import re
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from sgfmill import sgf_grammar
@@ -84,16 +87,14 @@ def lead(score: str) -> float:
     return float(points[1]) * (1 if score.startswith("B") else -1) if points else 0
 
 
-def play_out(gnugo: list[str], size: int, handicap: int, record: Path) -> None:
-    """Writes the record of a game of GNU Go against itself."""
+def play_out(gnugo: list[str], size: int, handicap: int, record: Path) -> tuple[list[str], str]:
+    """Writes the record of a game of GNU Go against itself, and gives its dead stones and score."""
     with subprocess.Popen(gnugo, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
 
         def ask(line: str) -> str:
             assert peer.stdin and peer.stdout
             print(line, file=peer.stdin, flush=True)
-            reply = peer.stdout.readline()
-            peer.stdout.readline()
-            return reply[1:].strip()
+            return "".join(takewhile(str.strip, peer.stdout))[1:].strip()
 
         def point(vertex: str) -> str:
             column, row = "ABCDEFGHJKLMNOPQRST".index(vertex[0]), size - int(vertex[1:])
@@ -102,7 +103,9 @@ def play_out(gnugo: list[str], size: int, handicap: int, record: Path) -> None:
         ask(f"boardsize {size}")
         stones = ask(f"fixed_handicap {handicap}").split() if handicap else []
         rules = next(name for flag, name in RULES if flag in gnugo)
-        text = f"(;GM[1]FF[4]SZ[{size}]RU[{rules}]HA[{handicap}]KM[{0.5 if stones else 6.5}]"
+        komi = 0.5 if stones else 6.5
+        ask(f"komi {komi}")
+        text = f"(;GM[1]FF[4]SZ[{size}]RU[{rules}]HA[{handicap}]KM[{komi}]"
         text += "AB" * bool(stones) + "".join(f"[{point(stone)}]" for stone in stones)
         colour, passes = "BW"[bool(stones)], 0
         while passes < 2:
@@ -110,7 +113,9 @@ def play_out(gnugo: list[str], size: int, handicap: int, record: Path) -> None:
             passes = passes + 1 if move == "PASS" else 0
             text += f";{colour}[{'' if passes else point(move)}]"
             colour = "W" if colour == "B" else "B"
-    record.write_text(text + ")")
+        record.write_text(text + ")")
+        # Asked of the one that played, since `loadsgf` makes GNU Go forget the handicap.
+        return ask("final_status_list dead").split(), ask("final_score")
 
 
 def our_lead(anyply: str, record: Path, dead: list[str]) -> float:
@@ -125,24 +130,26 @@ def our_lead(anyply: str, record: Path, dead: list[str]) -> float:
     return lead(json.loads(scene)["result"]["text"])
 
 
+def compare(anyply: str, program: str, scratch: Path, game: int) -> tuple[bool, int]:
+    """Whether a game scores the same, and the number of its dead stones."""
+    flag, name = RULES[game % 2]
+    size, handicap = 13 if game % 20 > 17 else 9, [0, 2, 0, 3, 0, 4][game // 2 % 6]
+    gnugo = [program, "--mode", "gtp", "--level", "1", "--never-resign", flag]
+    record = scratch / f"{game}.sgf"
+    dead, score = play_out([*gnugo, "--seed", str(game + 1)], size, handicap, record)
+    ours = our_lead(anyply, record, dead)
+    if ours != lead(score):
+        print(f"game {game}, {name}: {ours:+}, not {score}; dead {dead}")
+        print(record.read_text(), flush=True)
+    return ours == lead(score), len(dead)
+
+
 def check_scores(anyply: str, program: str, games: int, scratch: Path) -> None:
-    differences = dead_stones = 0
-    for game in range(games):
-        flag, name = RULES[game % 2]
-        size, handicap = 13 if game % 10 > 7 else 9, [0, 2, 0, 3, 0, 4][game // 2 % 6]
-        gnugo = [program, "--mode", "gtp", "--level", "1", "--never-resign", flag]
-        gnugo += ["--seed", str(game + 1)]
-        record = scratch / f"{game}.sgf"
-        play_out(gnugo, size, handicap, record)
-        _, dead, score = gtp(gnugo, f"loadsgf {record}", "final_status_list dead", "final_score")
-        ours = our_lead(anyply, record, dead.split())
-        dead_stones += len(dead.split())
-        if ours != lead(score):
-            differences += 1
-            print(f"game {game}, {name}: {ours:+}, not {score}; dead {dead.split()}")
-            print(record.read_text())
-    print(f"{games - differences} of {games} games score the same, with {dead_stones} dead stones")
-    sys.exit(differences > 0)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(partial(compare, anyply, program, scratch), range(games)))
+    same, dead = (sum(column) for column in zip(*found, strict=True))
+    print(f"{same} of {games} games score the same, with {dead} dead stones")
+    sys.exit(same < games)
 
 
 def main() -> None:

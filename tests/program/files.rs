@@ -161,6 +161,7 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         (GRAPH, &titled("Petersen graph"), 2, "may be a title"),
         (GRAPH, &titled("source,target"), 2, "may be a title"),
         (GRAPH, &titled("a small graph"), 2, "may be a title"),
+        (GRAPH, "v2\nSource,Target\na,b", 2, "is a header"),
         (GRAPH, "3 2\n1 2\n2 3", 1, "may be a count"),
         (GRAPH, "3\n0 1\n1 2", 1, "may be a count"),
         (GRAPH, "a b\nb -> c", 2, "expected two names"),

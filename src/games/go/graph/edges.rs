@@ -99,6 +99,15 @@ impl<'a> Row<'a> {
         self.cells.iter().map(String::as_str).collect()
     }
 
+    /// The columns of a link's two ends, if this is a header.
+    fn headed_columns(&self) -> Option<[usize; 2]> {
+        let column = |name| {
+            (self.cells.iter())
+                .position(|cell| cell.replace([' ', '_'], "").eq_ignore_ascii_case(name))
+        };
+        (HEADINGS.iter()).find_map(|&[one, other]| Some([column(one)?, column(other)?]))
+    }
+
     /// A line of a file that keeps to no one delimiter.
     fn loose(line: (usize, &'a str)) -> Self {
         for separator in [',', ';'] {
@@ -162,14 +171,7 @@ fn table<'a>(lines: &[(usize, &'a str)], delimiter: u8) -> Option<Vec<Row<'a>>> 
 
 /// Takes a table's header off, and puts first the two columns that it names.
 fn take_header(rows: &mut Vec<Row<'_>>) {
-    let Some(header) = rows.first() else { return };
-    let column = |name| {
-        (header.cells.iter())
-            .position(|cell| cell.replace([' ', '_'], "").eq_ignore_ascii_case(name))
-    };
-    let Some(ends) =
-        (HEADINGS.iter()).find_map(|&[one, other]| Some([column(one)?, column(other)?]))
-    else {
+    let Some(ends) = rows.first().and_then(Row::headed_columns) else {
         return;
     };
     rows.remove(0);
@@ -247,6 +249,13 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         )
     };
     ensure!(!may_be_title(&first.cells(), others()), doubt("a title"));
+    let mut tabled = rows.iter().take(10).filter(|row| !row.is_spaced);
+    if let Some(Row { number, text, .. }) = tabled.find(|row| row.headed_columns().is_some()) {
+        bail!(
+            "line {number} of the edge list: {} is a header, which must be the first line of a table; put # before any title",
+            quoted(text)
+        );
+    }
     let has_links = rows.iter().any(|row| row.cells.len() > 1);
     for row in &rows {
         let (cells, shown) = (row.cells(), || quoted(row.text));
@@ -268,7 +277,7 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         let is_split = cells
             .iter()
             .take(2)
-            .any(|name| name.ends_with(',') || name.matches('"').count() == 1);
+            .any(|name| name.contains(',') || name.matches('"').count() == 1);
         ensure!(
             !row.is_spaced || !is_split && cells.get(2).is_none_or(is_weight),
             "{}: {} is not plainly two names and a weight; if names hold spaces or commas, convert it to CSV with quotes, TSV or GraphML",
