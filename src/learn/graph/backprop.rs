@@ -4,11 +4,12 @@
 
 use std::ops::Range;
 
-use super::matrix::{Floats, Matrix, TILE, add_scaled, dot, lanes, norm_factor, zeroed};
+use super::matrix::Matrix;
+use super::simd::{Floats, Simd, TILE, zeroed};
 use super::topology::{RELATIONS, Topology, scale};
 use super::weights::{Block, Entrance, Layer, Layout};
 use super::{Observation, Outputs};
-use crate::platform::cpu::accelerated;
+use crate::platform::cpu::{Avx2, Portable};
 
 pub struct Pass<'a> {
     pub layout: &'a Layout,
@@ -27,7 +28,7 @@ struct Entered {
     /// The mean, and then the maximum.
     pooled: Vec<Floats>,
     /// The point that has each channel's maximum.
-    highest: Vec<[u32; TILE]>,
+    highest: Vec<Floats>,
     context: Vec<Floats>,
 }
 
@@ -48,21 +49,17 @@ pub struct Tape {
 }
 
 #[inline(always)]
-fn relu(values: &mut [Floats]) {
+fn relu(simd: impl Simd, values: &mut [Floats]) {
     for tile in values {
-        *tile = lanes!(|lane| if tile[lane] > 0.0 { tile[lane] } else { 0.0 });
+        *tile = simd.relu(*tile);
     }
 }
 
 /// Takes a gradient back through the ReLU that gave `outputs`.
 #[inline(always)]
-fn relu_back(gradient: &mut [Floats], outputs: &[Floats]) {
+fn relu_back(simd: impl Simd, gradient: &mut [Floats], outputs: &[Floats]) {
     for (slopes, &outputs) in gradient.iter_mut().zip(outputs) {
-        *slopes = lanes!(|lane| if outputs[lane] > 0.0 {
-            slopes[lane]
-        } else {
-            0.0
-        });
+        *slopes = simd.if_greater(outputs, simd.splat(0.0), *slopes, simd.splat(0.0));
     }
 }
 
@@ -109,7 +106,14 @@ impl Pass<'_> {
     }
 
     pub fn forward(&self, tape: &mut Tape) -> Outputs {
-        accelerated(
+        match Avx2::detect() {
+            Some(simd) => self.forward_with(simd, tape),
+            None => self.forward_with(Portable, tape),
+        }
+    }
+
+    fn forward_with(&self, simd: impl Simd, tape: &mut Tape) -> Outputs {
+        simd.call(
             #[inline(always)]
             || {
                 let embeddings = self.layout.embeddings.tiles(self.weights);
@@ -119,17 +123,17 @@ impl Pass<'_> {
                     .zip(&self.seen.features)
                 {
                     for &feature in features {
-                        add_scaled(row, 1.0, &embeddings[self.row(feature)]);
+                        simd.add_scaled(row, 1.0, &embeddings[self.row(feature)]);
                     }
                 }
                 tape.blocks
                     .resize_with(self.layout.blocks.len(), Passed::default);
                 for (block, passed) in self.layout.blocks.iter().zip(&mut tape.blocks) {
-                    self.block(block, &mut stream, passed);
+                    self.block(simd, block, &mut stream, passed);
                 }
                 let head = &mut tape.head;
-                self.enter(self.layout.head, &stream, head);
-                relu(&mut head.context);
+                self.enter(simd, self.layout.head, &stream, head);
+                relu(simd, &mut head.context);
                 let mut outputs = Outputs {
                     points: vec![[0.0; 4]; self.seen.features.len()],
                     board: [0.0; 2],
@@ -147,7 +151,7 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn enter(&self, entrance: Entrance, stream: &[Floats], entered: &mut Entered) {
+    fn enter(&self, simd: impl Simd, entrance: Entrance, stream: &[Floats], entered: &mut Entered) {
         let (tiles, bias) = (self.tiles(), entrance.bias.tiles(self.weights));
         entered.factors.clear();
         zeroed(&mut entered.normed, stream.len());
@@ -156,31 +160,19 @@ impl Pass<'_> {
         zeroed(&mut entered.highest, tiles);
         zeroed(&mut entered.context, tiles);
         for row in stream.chunks_exact(tiles) {
-            entered.factors.push(norm_factor(row));
+            entered.factors.push(simd.norm_factor(row));
         }
-        for (tile, bias) in bias.iter().enumerate() {
-            let (mut sum, mut most, mut highest): (Floats, Floats, _) =
-                ([0.0; TILE], [0.0; TILE], [0; TILE]);
-            for (point, factor) in entered.factors.iter().enumerate() {
-                let (at, values) = (point * tiles + tile, stream[point * tiles + tile]);
-                let normed: Floats = lanes!(|lane| values[lane] * factor);
-                let mut active = [lanes!(|lane| normed[lane] + bias[lane])];
-                relu(&mut active);
-                let [active] = active;
+        for (tile, &bias) in bias.iter().enumerate() {
+            let [mut sum, mut most, mut highest] = [simd.splat(0.0); 3];
+            for (point, &factor) in entered.factors.iter().enumerate() {
+                let at = point * tiles + tile;
+                let normed = simd.scale(stream[at], factor);
+                let active = simd.relu(simd.add(normed, bias));
                 (entered.normed[at], entered.active[at]) = (normed, active);
-                sum = lanes!(|lane| sum[lane] + active[lane]);
-                highest = lanes!(|lane| if active[lane] > most[lane] {
-                    point as u32
-                } else {
-                    highest[lane]
-                });
-                most = lanes!(|lane| if active[lane] > most[lane] {
-                    active[lane]
-                } else {
-                    most[lane]
-                });
+                highest = simd.if_greater(active, most, simd.splat(point as f32), highest);
+                (sum, most) = (simd.add(sum, active), simd.max(most, active));
             }
-            entered.pooled[tile] = lanes!(|lane| sum[lane] / entered.factors.len() as f32);
+            entered.pooled[tile] = simd.scale(sum, 1.0 / entered.factors.len() as f32);
             (entered.pooled[tiles + tile], entered.highest[tile]) = (most, highest);
         }
         let inputs = entered
@@ -189,13 +181,13 @@ impl Pass<'_> {
             .iter()
             .chain(&self.seen.globals);
         for (&input, row) in inputs.zip(entrance.context.tiles(self.weights).chunks_exact(tiles)) {
-            add_scaled(&mut entered.context, input, row);
+            simd.add_scaled(&mut entered.context, input, row);
         }
     }
 
     #[inline(always)]
-    fn block(&self, block: &Block, stream: &mut [Floats], passed: &mut Passed) {
-        self.enter(block.entrance, stream, &mut passed.entered);
+    fn block(&self, simd: impl Simd, block: &Block, stream: &mut [Floats], passed: &mut Passed) {
+        self.enter(simd, block.entrance, stream, &mut passed.entered);
         let (
             tiles,
             Entered {
@@ -213,20 +205,18 @@ impl Pass<'_> {
                     for quad in self.topology.quads(heard) {
                         for &from in quad {
                             let terms = &active[usize::from(from) * tiles + tile];
-                            sums = lanes!(|lane| sums[lane] + terms[lane]);
+                            sums = simd.add(sums, *terms);
                         }
                     }
-                    passed
-                        .gathered
-                        .push(lanes!(|lane| sums[lane] * heard.scale));
+                    passed.gathered.push(simd.scale(sums, heard.scale));
                 }
             }
         }
         zeroed(&mut passed.group_sums, self.seen.group_sizes.len() * tiles);
         for (row, &group) in active.chunks_exact(tiles).zip(&self.seen.groups) {
-            add_scaled(&mut passed.group_sums[self.row(group)], 1.0, row);
+            simd.add_scaled(&mut passed.group_sums[self.row(group)], 1.0, row);
         }
-        self.scale_groups(&mut passed.group_sums);
+        self.scale_groups(simd, &mut passed.group_sums);
         let mut from_groups = context.repeat(self.seen.group_sizes.len());
         self.add_dense(
             &passed.group_sums,
@@ -244,26 +234,39 @@ impl Pass<'_> {
             block.local,
             passed.hidden.as_flattened_mut(),
         );
-        relu(&mut passed.hidden);
+        relu(simd, &mut passed.hidden);
         self.add_dense(&passed.hidden, block.exit, stream.as_flattened_mut());
     }
 
     #[inline(always)]
-    fn scale_groups(&self, sums: &mut [Floats]) {
+    fn scale_groups(&self, simd: impl Simd, sums: &mut [Floats]) {
         for (row, &size) in sums
             .chunks_exact_mut(self.tiles())
             .zip(&self.seen.group_sizes)
         {
             let scale = scale(size.into());
             for sums in row {
-                *sums = lanes!(|lane| sums[lane] * scale);
+                *sums = simd.scale(*sums, scale);
             }
         }
     }
 
     /// Adds the gradient of a loss by the weights, given that by the outputs.
     pub fn backward(&self, tape: &Tape, d_outputs: &Outputs, gradient: &mut [f32]) {
-        accelerated(
+        match Avx2::detect() {
+            Some(simd) => self.backward_with(simd, tape, d_outputs, gradient),
+            None => self.backward_with(Portable, tape, d_outputs, gradient),
+        }
+    }
+
+    fn backward_with(
+        &self,
+        simd: impl Simd,
+        tape: &Tape,
+        d_outputs: &Outputs,
+        gradient: &mut [f32],
+    ) {
+        simd.call(
             #[inline(always)]
             || {
                 let (layout, head) = (self.layout, &tape.head);
@@ -274,21 +277,21 @@ impl Pass<'_> {
                 let d_active = self.dense_back(active, layout.points, d_points, gradient);
                 let mut d_context =
                     self.dense_back(&head.context, layout.board, &d_outputs.board, gradient);
-                relu_back(&mut d_context, &head.context);
+                relu_back(simd, &mut d_context, &head.context);
                 let mut d_stream = vec![[0.0; TILE]; d_active.len()];
                 let d_entered = (d_active, d_context);
-                self.enter_back(layout.head, head, d_entered, &mut d_stream, gradient);
+                self.enter_back(simd, layout.head, head, d_entered, &mut d_stream, gradient);
                 for (block, passed) in layout.blocks.iter().zip(&tape.blocks).rev() {
-                    let d_entered = self.block_back(block, passed, &d_stream, gradient);
+                    let d_entered = self.block_back(simd, block, passed, &d_stream, gradient);
                     let (entrance, entered) = (block.entrance, &passed.entered);
-                    self.enter_back(entrance, entered, d_entered, &mut d_stream, gradient);
+                    self.enter_back(simd, entrance, entered, d_entered, &mut d_stream, gradient);
                 }
                 let d_embeddings = layout.embeddings.tiles_mut(gradient);
                 for (d_row, features) in
                     d_stream.chunks_exact(self.tiles()).zip(&self.seen.features)
                 {
                     for &feature in features {
-                        add_scaled(&mut d_embeddings[self.row(feature)], 1.0, d_row);
+                        simd.add_scaled(&mut d_embeddings[self.row(feature)], 1.0, d_row);
                     }
                 }
             },
@@ -299,6 +302,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn block_back(
         &self,
+        simd: impl Simd,
         block: &Block,
         passed: &Passed,
         d_stream: &[Floats],
@@ -311,14 +315,14 @@ impl Pass<'_> {
             d_stream.as_flattened(),
             gradient,
         );
-        relu_back(&mut d_hidden, &passed.hidden);
+        relu_back(simd, &mut d_hidden, &passed.hidden);
         let mut d_groups = vec![[0.0; TILE]; passed.group_sums.len()];
         for (row, &group) in d_hidden.chunks_exact(tiles).zip(&self.seen.groups) {
-            add_scaled(&mut d_groups[self.row(group)], 1.0, row);
+            simd.add_scaled(&mut d_groups[self.row(group)], 1.0, row);
         }
         let mut d_context = vec![[0.0; TILE]; tiles];
         for row in d_groups.chunks_exact(tiles) {
-            add_scaled(&mut d_context, 1.0, row);
+            simd.add_scaled(&mut d_context, 1.0, row);
         }
         let mut d_sums = self.dense_back(
             &passed.group_sums,
@@ -326,7 +330,7 @@ impl Pass<'_> {
             d_groups.as_flattened(),
             gradient,
         );
-        self.scale_groups(&mut d_sums);
+        self.scale_groups(simd, &mut d_sums);
         let d_gathered = self.dense_back(
             &passed.gathered,
             block.local,
@@ -337,19 +341,19 @@ impl Pass<'_> {
         let mut d_active = vec![[0.0; TILE]; passed.entered.active.len()];
         let points = (d_gathered.chunks_exact((1 + RELATIONS) * tiles)).zip(&self.topology.heard);
         for (point, ((d_row, relations), &group)) in points.zip(&self.seen.groups).enumerate() {
-            add_scaled(&mut d_active[self.row(point)], 1.0, d_row);
-            add_scaled(
+            simd.add_scaled(&mut d_active[self.row(point)], 1.0, d_row);
+            simd.add_scaled(
                 &mut d_active[self.row(point)],
                 1.0,
                 &d_sums[self.row(group)],
             );
             for (relation, &heard) in (1..).zip(relations) {
                 for (tile, d_sum) in d_row[self.row(relation as usize)].iter().enumerate() {
-                    let d_terms: Floats = lanes!(|lane| d_sum[lane] * heard.scale);
+                    let d_terms = simd.scale(*d_sum, heard.scale);
                     for quad in self.topology.quads(heard) {
                         for &from in quad {
                             let sums = &mut d_active[usize::from(from) * tiles + tile];
-                            *sums = lanes!(|lane| sums[lane] + d_terms[lane]);
+                            *sums = simd.add(*sums, d_terms);
                         }
                     }
                 }
@@ -362,6 +366,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn enter_back(
         &self,
+        simd: impl Simd,
         entrance: Entrance,
         entered: &Entered,
         (mut d_active, d_context): (Vec<Floats>, Vec<Floats>),
@@ -377,12 +382,12 @@ impl Pass<'_> {
         for (&input, d_row) in
             inputs.zip(entrance.context.tiles_mut(gradient).chunks_exact_mut(tiles))
         {
-            add_scaled(d_row, input, &d_context);
+            simd.add_scaled(d_row, input, &d_context);
         }
         let mut d_pooled = vec![[0.0; TILE]; 2 * tiles];
         let rows = entrance.context.tiles(self.weights).chunks_exact(tiles);
         for (d_input, row) in d_pooled.as_flattened_mut().iter_mut().zip(rows) {
-            *d_input = dot(row, &d_context);
+            *d_input = simd.dot(row, &d_context);
         }
         let (d_mean, d_most) = d_pooled.split_at(tiles);
         for (channel, &point) in entered.highest.as_flattened().iter().enumerate() {
@@ -394,13 +399,13 @@ impl Pass<'_> {
             .chunks_exact_mut(tiles)
             .zip(d_stream.chunks_exact_mut(tiles));
         for (point, (d_normed, d_row)) in rows.enumerate() {
-            add_scaled(d_normed, 1.0 / points as f32, d_mean);
-            relu_back(d_normed, &entered.active[self.row(point)]);
-            add_scaled(d_bias, 1.0, d_normed);
+            simd.add_scaled(d_normed, 1.0 / points as f32, d_mean);
+            relu_back(simd, d_normed, &entered.active[self.row(point)]);
+            simd.add_scaled(d_bias, 1.0, d_normed);
             let (normed, factor) = (&entered.normed[self.row(point)], entered.factors[point]);
-            let along = dot(d_normed, normed) / (tiles * TILE) as f32;
-            add_scaled(d_row, factor, d_normed);
-            add_scaled(d_row, -factor * along, normed);
+            let along = simd.dot(d_normed, normed) / (tiles * TILE) as f32;
+            simd.add_scaled(d_row, factor, d_normed);
+            simd.add_scaled(d_row, -factor * along, normed);
         }
     }
 }

@@ -2,7 +2,7 @@
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
 use super::kernel::{Kernel, Pairs, ROWS, Sums};
-use super::matrix::{Floats, TILE, add_scaled, lanes, norm_factor, zeroed};
+use super::simd::{Floats, Shorts, Simd, TILE, zeroed};
 use super::topology::{RELATIONS, Topology, scale};
 use super::weights::{Entrance, Layer, Layout};
 use super::{Observation, Outputs, Weights};
@@ -14,8 +14,6 @@ const ONE: f32 = 256.0;
 const MOST_ACTIVE: f32 = 4095.0;
 /// A layer's largest weight is stored as this.
 const LARGEST_WEIGHT: f32 = 2047.0;
-
-type Shorts = [i16; TILE];
 
 /// A layer in 16 bits.
 struct Packed {
@@ -41,9 +39,9 @@ impl Packed {
         let length = layer.rows / 2;
         let pairs = |index: usize| {
             let (row, column) = (index % length * 2, index / length * TILE);
-            Pairs(lanes!(
-                |lane| [row, row + 1].map(|row| weight(row, column + lane))
-            ))
+            Pairs(std::array::from_fn(|lane| {
+                [row, row + 1].map(|row| weight(row, column + lane))
+            }))
         };
         Self {
             pairs: (0..layer.columns.div_ceil(TILE) * length)
@@ -74,6 +72,7 @@ pub struct Network {
 pub struct Scratch {
     pub outputs: Outputs,
     stream: Vec<Floats>,
+    factors: Vec<f32>,
     /// After the last point's row come rows of zeros.
     active: Vec<Shorts>,
     group_sums: Vec<Floats>,
@@ -85,18 +84,15 @@ pub struct Scratch {
     hidden: Vec<Shorts>,
 }
 
-/// Rounds a value from 0 to `most` after clamping it, without the checks of `as`.
+/// A ReLU that also stops at `most`.
 #[inline(always)]
-fn quantised(value: f32, most: f32) -> i16 {
-    // Adding 2²³ pushes the fraction out of the mantissa.
-    (clamped(value, most) + 8_388_608.0).to_bits() as i16
+fn clamped(simd: impl Simd, values: Floats, most: f32) -> Floats {
+    simd.min(simd.relu(values), simd.splat(most))
 }
 
-/// Written so that each bound is one instruction.
 #[inline(always)]
-fn clamped(value: f32, most: f32) -> f32 {
-    let value = if value > 0.0 { value } else { 0.0 };
-    if value < most { value } else { most }
+fn quantised(simd: impl Simd, values: Floats) -> Shorts {
+    simd.shorts(clamped(simd, values, i16::MAX.into()))
 }
 
 impl Network {
@@ -141,12 +137,12 @@ impl Network {
     ) {
         kernel.call(
             #[inline(always)]
-            || self.embed(seen, scratch),
+            || self.embed(kernel, seen, scratch),
         );
         for (block, layers) in self.layout.blocks.iter().zip(&self.blocks) {
             kernel.call(
                 #[inline(always)]
-                || self.enter(block.entrance, seen, scratch),
+                || self.enter(kernel, block.entrance, seen, scratch),
             );
             kernel.call(
                 #[inline(always)]
@@ -160,7 +156,7 @@ impl Network {
         kernel.call(
             #[inline(always)]
             || {
-                self.enter(self.layout.head, seen, scratch);
+                self.enter(kernel, self.layout.head, seen, scratch);
                 self.read_out(kernel, seen.features.len(), scratch);
             },
         );
@@ -172,7 +168,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn embed(&self, seen: &Observation, scratch: &mut Scratch) {
+    fn embed(&self, simd: impl Simd, seen: &Observation, scratch: &mut Scratch) {
         let (tiles, embeddings) = (
             self.tiles(),
             self.layout.embeddings.tiles(&self.weights.values),
@@ -184,10 +180,9 @@ impl Network {
         zeroed(&mut scratch.hidden, ROWS * tiles);
         for (row, features) in scratch.stream.chunks_exact_mut(tiles).zip(&seen.features) {
             for (tile, total) in row.iter_mut().enumerate() {
-                let mut sums = *total;
+                let mut sums = simd.splat(0.0);
                 for &feature in features {
-                    let embedding = &embeddings[usize::from(feature) * tiles + tile];
-                    sums = lanes!(|lane| sums[lane] + embedding[lane]);
+                    sums = simd.add(sums, embeddings[usize::from(feature) * tiles + tile]);
                 }
                 *total = sums;
             }
@@ -196,53 +191,52 @@ impl Network {
 
     /// Fills `active`, `group_sums` and `context`, all in units of `ONE`.
     #[inline(always)]
-    fn enter(&self, entrance: Entrance, seen: &Observation, scratch: &mut Scratch) {
-        let (tiles, bias) = (self.tiles(), entrance.bias.tiles(&self.weights.values));
-        let groups = seen.group_sizes.len();
+    fn enter(
+        &self,
+        simd: impl Simd,
+        entrance: Entrance,
+        seen: &Observation,
+        scratch: &mut Scratch,
+    ) {
+        let (tiles, points) = (self.tiles(), seen.groups.len());
         zeroed(
             &mut scratch.group_sums,
-            groups.next_multiple_of(ROWS) * tiles,
+            seen.group_sizes.len().next_multiple_of(ROWS) * tiles,
         );
-        let rows = (scratch.stream.chunks_exact(tiles)).zip(scratch.active.chunks_exact_mut(tiles));
-        for ((row, active), &group) in rows.zip(&seen.groups) {
-            let factor = norm_factor(row);
-            let sums = &mut scratch.group_sums[usize::from(group) * tiles..][..tiles];
-            for (((row, bias), active), sums) in row.iter().zip(bias).zip(active).zip(sums) {
-                let values: Floats =
-                    lanes!(|lane| clamped((row[lane] * factor + bias[lane]) * ONE, MOST_ACTIVE));
-                *sums = lanes!(|lane| sums[lane] + values[lane]);
-                *active = lanes!(|lane| (values[lane] + 8_388_608.0).to_bits() as i16);
+        zeroed(&mut scratch.pooled, 2 * tiles);
+        scratch.factors.clear();
+        for row in scratch.stream.chunks_exact(tiles).take(points) {
+            scratch.factors.push(simd.norm_factor(row) * ONE);
+        }
+        let (stream, active) = (&scratch.stream[..], &mut scratch.active[..]);
+        let group_sums = &mut scratch.group_sums[..];
+        for (tile, &bias) in entrance.bias.tiles(&self.weights.values).iter().enumerate() {
+            let (bias, mut sum, mut most) =
+                (simd.scale(bias, ONE), simd.splat(0.0), simd.splat(0.0));
+            for (point, (&factor, &group)) in scratch.factors.iter().zip(&seen.groups).enumerate() {
+                let normed = simd.scale(stream[point * tiles + tile], factor);
+                let values = clamped(simd, simd.add(normed, bias), MOST_ACTIVE);
+                active[point * tiles + tile] = simd.shorts(values);
+                let sums = &mut group_sums[usize::from(group) * tiles + tile];
+                *sums = simd.add(*sums, values);
+                (sum, most) = (simd.add(sum, values), simd.max(most, values));
             }
+            scratch.pooled[tile] = simd.scale(sum, 1.0 / points as f32);
+            scratch.pooled[tiles + tile] = most;
         }
 
-        zeroed(&mut scratch.pooled, 2 * tiles);
-        let (mean, most) = scratch.pooled.split_at_mut(tiles);
-        for sums in scratch.group_sums.chunks_exact(tiles) {
-            add_scaled(mean, 1.0 / seen.groups.len() as f32, sums);
-        }
-        for (tile, most) in most.iter_mut().enumerate() {
-            let mut highest: Shorts = [0; TILE];
-            for row in scratch.active.chunks_exact(tiles) {
-                let row = &row[tile];
-                highest = lanes!(|lane| highest[lane].max(row[lane]));
-            }
-            *most = lanes!(|lane| highest[lane].into());
-        }
         zeroed(&mut scratch.context, tiles);
         let weights = entrance.context.tiles(&self.weights.values);
         let (pooled, globals) = weights.split_at(2 * tiles * TILE * tiles);
         for (tile, context) in scratch.context.iter_mut().enumerate() {
-            let mut sums = *context;
-            for (input, row) in
-                (scratch.pooled.as_flattened().iter()).zip(pooled.chunks_exact(tiles))
-            {
-                let row = &row[tile];
-                sums = lanes!(|lane| sums[lane] + input * row[lane]);
+            let mut sums = simd.splat(0.0);
+            for (index, &input) in scratch.pooled.as_flattened().iter().enumerate() {
+                sums = simd.add(sums, simd.scale(pooled[index * tiles + tile], input));
             }
             *context = sums;
         }
         for (input, row) in seen.globals.iter().zip(globals.chunks_exact(tiles)) {
-            add_scaled(&mut scratch.context, input * ONE, row);
+            simd.add_scaled(&mut scratch.context, input * ONE, row);
         }
     }
 
@@ -250,31 +244,32 @@ impl Network {
     #[inline(always)]
     fn hear_groups(
         &self,
-        kernel: impl Kernel,
+        simd: impl Kernel,
         layer: &Packed,
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
         let tiles = self.tiles();
-        zeroed(&mut scratch.from_groups, scratch.group_sums.len());
+        scratch
+            .from_groups
+            .resize(scratch.group_sums.len(), [0.0; TILE]);
         let batches = (scratch.group_sums.chunks_exact(ROWS * tiles))
             .zip(scratch.from_groups.chunks_exact_mut(ROWS * tiles));
         for ((sums, outputs), sizes) in batches.zip(seen.group_sizes.chunks(ROWS)) {
-            let rows = (sums.chunks_exact(tiles)).zip(scratch.hidden.chunks_exact_mut(tiles));
-            for ((sums, inputs), &size) in rows.zip(sizes) {
+            for (row, &size) in sizes.iter().enumerate() {
                 let scale = scale(size.into());
-                for (sums, inputs) in sums.iter().zip(inputs) {
-                    *inputs = lanes!(|lane| quantised(sums[lane] * scale, i16::MAX.into()));
+                for at in row * tiles..(row + 1) * tiles {
+                    scratch.hidden[at] = quantised(simd, simd.scale(sums[at], scale));
                 }
             }
-            for (tile, context) in scratch.context.iter().enumerate() {
-                for (row, sums) in layer
-                    .multiply(kernel, &scratch.hidden, tile)
+            for (tile, &context) in scratch.context.iter().enumerate() {
+                for (row, &sums) in layer
+                    .multiply(simd, &scratch.hidden, tile)
                     .iter()
                     .enumerate()
                 {
                     outputs[row * tiles + tile] =
-                        lanes!(|lane| sums[lane] as f32 * layer.scale + context[lane]);
+                        simd.add(simd.scale(simd.floats(sums), layer.scale), context);
                 }
             }
         }
@@ -283,56 +278,48 @@ impl Network {
     #[inline(always)]
     fn update_points(
         &self,
-        kernel: impl Kernel,
+        simd: impl Kernel,
         [local, _, exit]: &[Packed; 3],
         topology: &Topology,
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let tiles = self.tiles();
+        let (tiles, exit_scale) = (self.tiles(), exit.scale / ONE);
+        let (gathered, hidden) = (&mut scratch.gathered[..], &mut scratch.hidden[..]);
+        let (active, from_groups) = (&scratch.active[..], &scratch.from_groups[..]);
         let batches = (scratch.stream.chunks_exact_mut(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
         for (batch, (stream, groups)) in batches.enumerate() {
-            gather(
-                topology,
-                batch * ROWS,
-                tiles,
-                &scratch.active,
-                &mut scratch.gathered,
-            );
+            for row in 0..groups.len() {
+                let gathered =
+                    &mut gathered[row * (1 + RELATIONS) * tiles..][..(1 + RELATIONS) * tiles];
+                gather(simd, topology, batch * ROWS + row, active, gathered);
+            }
             for tile in 0..tiles {
-                let sums = local.multiply(kernel, &scratch.gathered, tile);
-                for (row, (sums, &group)) in sums.iter().zip(groups).enumerate() {
-                    let bias = &scratch.from_groups[usize::from(group) * tiles + tile];
-                    scratch.hidden[row * tiles + tile] = lanes!(|lane| {
-                        quantised(
-                            sums[lane] as f32 * local.scale + bias[lane],
-                            i16::MAX.into(),
-                        )
-                    });
+                let sums = local.multiply(simd, gathered, tile);
+                for (row, (&sums, &group)) in sums.iter().zip(groups).enumerate() {
+                    let bias = from_groups[usize::from(group) * tiles + tile];
+                    let values = simd.add(simd.scale(simd.floats(sums), local.scale), bias);
+                    hidden[row * tiles + tile] = quantised(simd, values);
                 }
             }
-            let scale = exit.scale / ONE;
             for tile in 0..tiles {
-                for (row, sums) in exit
-                    .multiply(kernel, &scratch.hidden, tile)
-                    .iter()
-                    .enumerate()
-                {
+                for (row, &sums) in exit.multiply(simd, hidden, tile).iter().enumerate() {
                     let values = &mut stream[row * tiles + tile];
-                    *values = lanes!(|lane| values[lane] + sums[lane] as f32 * scale);
+                    *values = simd.add(*values, simd.scale(simd.floats(sums), exit_scale));
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn read_out(&self, kernel: impl Kernel, points: usize, scratch: &mut Scratch) {
+    fn read_out(&self, simd: impl Kernel, points: usize, scratch: &mut Scratch) {
         let (outputs, scale) = (&mut scratch.outputs, self.points.scale / ONE);
         outputs.points.clear();
         for batch in scratch.active.chunks_exact(ROWS * self.tiles()) {
-            let sums = self.points.multiply(kernel, batch, 0);
-            (outputs.points)
-                .extend(sums.map(|sums| [0, 1, 2, 3].map(|at| sums[at] as f32 * scale)));
+            for &sums in &self.points.multiply(simd, batch, 0) {
+                let [policy, owner, correction, doubt, ..] = simd.scale(simd.floats(sums), scale);
+                outputs.points.push([policy, owner, correction, doubt]);
+            }
         }
         outputs.points.truncate(points);
         let rows = self.weights.values[self.layout.board.range()]
@@ -345,32 +332,31 @@ impl Network {
     }
 }
 
-/// Fills a row of `gathered` for each point from `first` on: its own activations, and the sums of
-/// those that it hears.
+/// Fills a point's `row`: its own activations, and the sums of those that it hears.
 #[inline(always)]
 fn gather(
+    simd: impl Simd,
     topology: &Topology,
-    first: usize,
-    tiles: usize,
+    point: usize,
     active: &[Shorts],
-    gathered: &mut [Shorts],
+    row: &mut [Shorts],
 ) {
-    let rows = gathered.chunks_exact_mut((1 + RELATIONS) * tiles);
-    for ((point, row), relations) in (first..).zip(rows).zip(&topology.heard[first..]) {
+    let tiles = row.len() / (1 + RELATIONS);
+    for tile in 0..tiles {
+        row[tile] = active[point * tiles + tile];
+    }
+    for (relation, &heard) in topology.heard[point].iter().enumerate() {
+        let quads = topology.quads(heard);
         for tile in 0..tiles {
-            row[tile] = active[point * tiles + tile];
-            for (relation, &heard) in (1..).zip(relations) {
-                let mut sums = [0_u16; TILE];
-                for quad in topology.quads(heard) {
-                    for &from in quad {
-                        let terms = &active[usize::from(from) * tiles + tile];
-                        sums = lanes!(|lane| sums[lane].wrapping_add(terms[lane] as u16));
-                    }
-                }
-                let scale = u32::from(heard.fixed_scale);
-                row[relation * tiles + tile] =
-                    lanes!(|lane| ((u32::from(sums[lane]) * scale) >> 16) as i16);
+            let (mut sums, of) = ([0; TILE], |from: u16| {
+                active[usize::from(from) * tiles + tile]
+            });
+            for &[a, b, c, d] in quads {
+                let four =
+                    simd.add_shorts(simd.add_shorts(of(a), of(b)), simd.add_shorts(of(c), of(d)));
+                sums = simd.add_shorts(sums, four);
             }
+            row[(relation + 1) * tiles + tile] = simd.scale_shorts(sums, heard.fixed_scale);
         }
     }
 }

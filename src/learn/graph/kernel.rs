@@ -1,7 +1,7 @@
 //! The product of 16-bit matrices, where an evaluation spends most of its time.
 
-use super::matrix::TILE;
-use crate::platform::cpu::{Avx2, Isa, Portable};
+use super::simd::{Simd, TILE};
+use crate::platform::cpu::{Avx2, Portable};
 
 /// The rows that are computed together. Their sums fill twelve of AVX2's sixteen registers.
 pub const ROWS: usize = 6;
@@ -13,7 +13,7 @@ pub struct Pairs(pub [[i16; 2]; TILE]);
 
 pub type Sums = [[i32; TILE]; ROWS];
 
-pub trait Kernel: Isa {
+pub trait Kernel: Simd {
     /// `ROWS` rows of `inputs`, end to end, times one tile of `weights`. Sums wrap.
     fn multiply(self, inputs: &[[i16; 2]], weights: &[Pairs]) -> Sums;
 }
@@ -46,6 +46,17 @@ impl Kernel for Avx2 {
     }
 }
 
+/// Twelve registers of sums.
+#[cfg(target_arch = "x86_64")]
+type Registers = [[std::arch::x86_64::__m256i; 2]; ROWS];
+
+/// Runs `$body` for each row, unrolled at any level of optimisation, so that the sums stay in registers.
+#[cfg(target_arch = "x86_64")]
+macro_rules! each_row {
+    (|$row:ident| $body:block) => { each_row!($row $body 0 1 2 3 4 5) };
+    ($row:ident $body:block $($number:literal)+) => { $({ let $row: usize = $number; $body })+ };
+}
+
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[inline]
@@ -54,20 +65,18 @@ fn multiply_with_avx2(inputs: &[[i16; 2]], weights: &[Pairs]) -> Sums {
         __m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
     };
     let length = weights.len();
-    let mut rows = [&inputs[..length]; ROWS];
-    for (number, row) in rows.iter_mut().enumerate() {
-        *row = &inputs[number * length..][..length];
+    let mut rows = [inputs; ROWS];
+    each_row!(|row| { rows[row] = &inputs[row * length..][..length] });
+    let mut all: Registers = [[_mm256_setzero_si256(); 2]; ROWS];
+    for (index, Pairs(weights)) in (0..length).zip(weights) {
+        let [low, high]: [__m256i; 2] = bytemuck::must_cast(*weights);
+        each_row!(|row| {
+            let pair = _mm256_set1_epi32(bytemuck::must_cast(rows[row][index]));
+            all[row][0] = _mm256_add_epi32(all[row][0], _mm256_madd_epi16(pair, low));
+            all[row][1] = _mm256_add_epi32(all[row][1], _mm256_madd_epi16(pair, high));
+        });
     }
-    let mut all = [[_mm256_setzero_si256(); 2]; ROWS];
-    for (index, Pairs(weights)) in weights.iter().enumerate() {
-        let [low, high]: [__m256i; 2] = bytemuck::cast(*weights);
-        for (sums, row) in all.iter_mut().zip(rows) {
-            let pair = _mm256_set1_epi32(bytemuck::cast(row[index]));
-            sums[0] = _mm256_add_epi32(sums[0], _mm256_madd_epi16(pair, low));
-            sums[1] = _mm256_add_epi32(sums[1], _mm256_madd_epi16(pair, high));
-        }
-    }
-    bytemuck::cast(all)
+    bytemuck::must_cast(all)
 }
 
 /// Runs the kernel's two instructions on registers alone, and tells how many multiply-adds they did.
@@ -78,14 +87,17 @@ pub fn peak_multiply_adds() -> Option<usize> {
         use std::arch::x86_64::{_mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32};
         use std::hint::black_box;
         const ROUNDS: usize = 100_000;
-        let (weights, mut all) =
-            black_box((_mm256_set1_epi32(3), [_mm256_set1_epi32(1); 2 * ROWS]));
+        let weights = black_box(_mm256_set1_epi32(3));
+        let mut all: Registers = black_box([[weights; 2]; ROWS]);
         for _ in 0..ROUNDS {
-            for sums in &mut all {
-                *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(*sums, weights));
-            }
+            each_row!(|row| {
+                let [low, high] = all[row];
+                all[row][0] = _mm256_add_epi32(low, _mm256_madd_epi16(low, weights));
+                all[row][1] = _mm256_add_epi32(high, _mm256_madd_epi16(high, weights));
+            });
         }
-        ROUNDS * black_box(all).len() * TILE
+        black_box(all);
+        ROUNDS * ROWS * 2 * TILE
     }
     #[cfg(target_arch = "x86_64")]
     // SAFETY: an `Avx2` exists only where the CPU has it.

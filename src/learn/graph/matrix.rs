@@ -1,4 +1,4 @@
-//! Arithmetic in floating point: on rows of channels, and on matrices by the crate `matrixmultiply`.
+//! Products of matrices in floating point, by the crate `matrixmultiply`.
 
 /// A view of numbers that lie row by row, or of their transpose.
 #[derive(Clone, Copy)]
@@ -59,57 +59,4 @@ impl<'a> Matrix<'a> {
         self.add_product(right, &mut product);
         product
     }
-}
-
-/// The channels that are computed together.
-pub const TILE: usize = 16;
-
-pub type Floats = [f32; TILE];
-
-/// An array with `$value` for each `$lane`. Unlike `std::array::from_fn` it is sure to be inlined,
-/// and so to be vectorised for the CPU features of the function that it stands in.
-macro_rules! lanes {
-    (|$lane:ident| $value:expr) => {{
-        let mut lanes = [Default::default(); $crate::learn::graph::matrix::TILE];
-        let mut $lane = 0;
-        while $lane < lanes.len() {
-            lanes[$lane] = $value;
-            $lane += 1;
-        }
-        lanes
-    }};
-}
-pub(super) use lanes;
-
-/// Makes `buffer` so many tiles of zeros.
-pub fn zeroed<T: Copy + Default>(buffer: &mut Vec<[T; TILE]>, tiles: usize) {
-    buffer.clear();
-    buffer.resize(tiles, [T::default(); TILE]);
-}
-
-/// Adds `factor` × `terms` to `sums`.
-#[inline(always)]
-pub fn add_scaled(sums: &mut [Floats], factor: f32, terms: &[Floats]) {
-    for (sums, &terms) in sums.iter_mut().zip(terms) {
-        *sums = lanes!(|lane| sums[lane] + factor * terms[lane]);
-    }
-}
-
-#[inline(always)]
-pub fn dot(one: &[Floats], other: &[Floats]) -> f32 {
-    let mut sums: Floats = [0.0; TILE];
-    for (one, other) in one.iter().zip(other) {
-        sums = lanes!(|lane| sums[lane] + one[lane] * other[lane]);
-    }
-    // Halving keeps the additions side by side.
-    for half in [8, 4, 2, 1] {
-        sums = lanes!(|lane| sums[lane] + sums[lane ^ half]);
-    }
-    sums[0]
-}
-
-/// The factor that gives `row` a root mean square of 1: RMSNorm (Zhang and Sennrich, 2019).
-#[inline(always)]
-pub fn norm_factor(row: &[Floats]) -> f32 {
-    ((row.len() * TILE) as f32 / (dot(row, row) + 1e-4)).sqrt()
 }

@@ -11,6 +11,7 @@ mod kernel;
 mod loss;
 mod matrix;
 mod optimiser;
+mod simd;
 mod topology;
 mod training;
 mod weights;

@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{Floats, Matrix, TILE};
+use super::matrix::Matrix;
+use super::simd::{Floats, TILE};
 use super::topology::RELATIONS;
 use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;

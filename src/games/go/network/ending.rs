@@ -30,6 +30,11 @@ pub fn urge(game: &Go, owners: &[f32], chances: f32, priors: &mut [(Move, f32)])
     );
     let mut urge = URGE.0;
     if !wanted.contains(&true) {
+        // On an open board even a lost game goes on, as the opponent may yet go wrong.
+        let is_open = 2 * game.board.empties().len() > game.graph().size();
+        if is_open && chances < 0.5 && game.passes == 0 {
+            return;
+        }
         (wanted, urge) = (priors.iter().map(|&(mv, _)| mv == PASS).collect(), URGE.1);
     } else if (chances - 0.5).abs() < DECIDED {
         return;

@@ -89,9 +89,15 @@ impl Go {
             .iter_mut()
             .for_each(|(_, prior)| *prior = (*prior - top).exp());
         normalise(priors);
+        // No network has seen a komi that is more than the board.
+        let is_foregone = !self.counts_territory() && seen.komi.abs() > self.graph().size() as f32;
         let forecast = scratch.outputs.forecast(seen);
         let value = Value {
-            chances: forecast.chances(),
+            chances: if is_foregone {
+                f32::from(seen.komi > 0.0)
+            } else {
+                forecast.chances()
+            },
             lead: forecast.lead,
         };
         self.with_final_pass(value, priors)

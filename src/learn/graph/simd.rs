@@ -1,0 +1,188 @@
+//! Arithmetic on 16 channels at once. The AVX2 forms give the same bits as the portable ones.
+//!
+//! They are written out because the compiler vectorises such short loops only at its highest level.
+
+use std::array::from_fn;
+
+use crate::platform::cpu::{Avx2, Isa, Portable};
+
+/// The channels that are computed together.
+pub const TILE: usize = 16;
+
+pub type Floats = [f32; TILE];
+pub type Shorts = [i16; TILE];
+
+pub trait Simd: Isa {
+    #[inline(always)]
+    fn add(self, one: Floats, other: Floats) -> Floats {
+        from_fn(|lane| one[lane] + other[lane])
+    }
+
+    #[inline(always)]
+    fn mul(self, one: Floats, other: Floats) -> Floats {
+        from_fn(|lane| one[lane] * other[lane])
+    }
+
+    /// `then` where `one` is greater than `other`, and elsewhere `otherwise`.
+    #[inline(always)]
+    fn if_greater(self, one: Floats, other: Floats, then: Floats, otherwise: Floats) -> Floats {
+        from_fn(|lane| {
+            if one[lane] > other[lane] {
+                then[lane]
+            } else {
+                otherwise[lane]
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn max(self, one: Floats, other: Floats) -> Floats {
+        self.if_greater(one, other, one, other)
+    }
+
+    #[inline(always)]
+    fn min(self, one: Floats, other: Floats) -> Floats {
+        self.if_greater(other, one, one, other)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Floats {
+        [value; TILE]
+    }
+
+    /// Adds the lanes up by halving.
+    #[inline(always)]
+    fn total(self, values: Floats) -> f32 {
+        let [a, b, c, d] =
+            from_fn(|at| (values[at] + values[at + 8]) + (values[at + 4] + values[at + 12]));
+        (a + c) + (b + d)
+    }
+
+    #[inline(always)]
+    fn floats(self, values: [i32; TILE]) -> Floats {
+        from_fn(|lane| values[lane] as f32)
+    }
+
+    /// Rounds values that fit 16 bits.
+    #[inline(always)]
+    fn shorts(self, values: Floats) -> Shorts {
+        from_fn(|lane| values[lane].round_ties_even() as i16)
+    }
+
+    #[inline(always)]
+    fn add_shorts(self, one: Shorts, other: Shorts) -> Shorts {
+        from_fn(|lane| one[lane].wrapping_add(other[lane]))
+    }
+
+    /// Takes the values as unsigned, and the `factor` in 65,536ths.
+    #[inline(always)]
+    fn scale_shorts(self, values: Shorts, factor: u16) -> Shorts {
+        from_fn(|lane| ((u32::from(values[lane] as u16) * u32::from(factor)) >> 16) as i16)
+    }
+
+    #[inline(always)]
+    fn scale(self, values: Floats, factor: f32) -> Floats {
+        self.mul(values, self.splat(factor))
+    }
+
+    #[inline(always)]
+    fn relu(self, values: Floats) -> Floats {
+        self.max(values, self.splat(0.0))
+    }
+
+    /// Adds `factor` × `terms` to `sums`.
+    #[inline(always)]
+    fn add_scaled(self, sums: &mut [Floats], factor: f32, terms: &[Floats]) {
+        for (sums, &terms) in sums.iter_mut().zip(terms) {
+            *sums = self.add(*sums, self.scale(terms, factor));
+        }
+    }
+
+    #[inline(always)]
+    fn dot(self, one: &[Floats], other: &[Floats]) -> f32 {
+        let mut sums = self.splat(0.0);
+        for (&one, &other) in one.iter().zip(other) {
+            sums = self.add(sums, self.mul(one, other));
+        }
+        self.total(sums)
+    }
+
+    /// The factor that gives `row` a root mean square of 1: RMSNorm (Zhang and Sennrich, 2019).
+    #[inline(always)]
+    fn norm_factor(self, row: &[Floats]) -> f32 {
+        ((row.len() * TILE) as f32 / (self.dot(row, row) + 1e-4)).sqrt()
+    }
+}
+
+impl Simd for Portable {}
+
+#[cfg(not(target_arch = "x86_64"))]
+impl Simd for Avx2 {}
+
+/// Defines methods whose bodies see the arguments in brackets as registers, and give registers.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_avx2 {
+    ($($name:ident[$($vector:ident: $array:ty as $registers:ty),*]($($scalar:ident: $kind:ty)?) -> $output:ty $body:block)+) => {$(
+        #[inline(always)]
+        fn $name(self, $($vector: $array,)* $($scalar: $kind)?) -> $output {
+            use std::arch::x86_64::*;
+            // SAFETY: an `Avx2` exists only where the CPU has it, and any bits are valid numbers.
+            unsafe {
+                $(let $vector = std::mem::transmute::<$array, $registers>($vector);)*
+                #[allow(clippy::missing_transmute_annotations, clippy::useless_transmute)]
+                std::mem::transmute($body)
+            }
+        }
+    )+};
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Simd for Avx2 {
+    with_avx2! {
+        add[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
+            [_mm256_add_ps(a[0], b[0]), _mm256_add_ps(a[1], b[1])]
+        }
+        mul[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
+            [_mm256_mul_ps(a[0], b[0]), _mm256_mul_ps(a[1], b[1])]
+        }
+        max[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
+            [_mm256_max_ps(a[0], b[0]), _mm256_max_ps(a[1], b[1])]
+        }
+        min[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
+            [_mm256_min_ps(a[0], b[0]), _mm256_min_ps(a[1], b[1])]
+        }
+        if_greater[
+            a: Floats as [__m256; 2], b: Floats as [__m256; 2],
+            then: Floats as [__m256; 2], otherwise: Floats as [__m256; 2]
+        ]() -> Floats {
+            [
+                _mm256_blendv_ps(otherwise[0], then[0], _mm256_cmp_ps::<_CMP_GT_OQ>(a[0], b[0])),
+                _mm256_blendv_ps(otherwise[1], then[1], _mm256_cmp_ps::<_CMP_GT_OQ>(a[1], b[1])),
+            ]
+        }
+        splat[](value: f32) -> Floats { [_mm256_set1_ps(value), _mm256_set1_ps(value)] }
+        total[a: Floats as [__m256; 2]]() -> f32 {
+            let eight = _mm256_add_ps(a[0], a[1]);
+            let four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps::<1>(eight));
+            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+        }
+        floats[a: [i32; TILE] as [__m256i; 2]]() -> Floats {
+            [_mm256_cvtepi32_ps(a[0]), _mm256_cvtepi32_ps(a[1])]
+        }
+        shorts[a: Floats as [__m256; 2]]() -> Shorts {
+            let packed = _mm256_packs_epi32(_mm256_cvtps_epi32(a[0]), _mm256_cvtps_epi32(a[1]));
+            _mm256_permute4x64_epi64::<0b11_01_10_00>(packed)
+        }
+        add_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_add_epi16(a, b) }
+        scale_shorts[a: Shorts as __m256i](factor: u16) -> Shorts {
+            _mm256_mulhi_epu16(a, _mm256_set1_epi16(factor as i16))
+        }
+    }
+}
+
+/// Makes `buffer` so many tiles of zeros.
+pub fn zeroed<T: Copy + Default>(buffer: &mut Vec<[T; TILE]>, tiles: usize) {
+    buffer.clear();
+    buffer.resize(tiles, [T::default(); TILE]);
+}
