@@ -80,7 +80,7 @@ impl<W: Squares> Position<W> {
         ]
     }
 
-    /// `standings` for callers that need no CPU features, compiled once for them all.
+    /// `standings` for cold callers, compiled once for them all.
     #[inline(never)]
     pub fn plain_standings(&mut self, board: &Board<W>) -> [Standing; 2] {
         self.standings(board)

@@ -111,7 +111,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         if let Some(value) = self.learned_value() {
             return value;
         }
-        let standings = self.position.plain_standings(&self.board);
+        let standings = self.position.standings(&self.board);
         (0..FEATURES)
             .map(|feature| worth(&standings, feature))
             .sum()
