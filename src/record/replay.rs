@@ -224,8 +224,10 @@ impl Record {
     pub fn main_line(&self, most_plies: usize) -> Result<RecordedGame> {
         let game = self.replay_main_line(most_plies);
         match self.format {
-            Format::Pgn => game.with_context(|| format!("as a game of {}", self.spec.name())),
-            Format::Sgf => game,
+            Format::Pgn if !self.tree.root().has("Game") => {
+                game.with_context(|| format!("as a game of {}", self.spec.name()))
+            }
+            _ => game,
         }
     }
 
