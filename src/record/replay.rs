@@ -28,6 +28,7 @@ pub fn force(engine: &mut dyn Engine, step: &Step) -> Result<bool> {
 /// What a step has done to the game.
 pub(super) enum Change {
     /// A move by the rules, as the game names it.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     Played(String),
     /// The position has become a start, as no move by the rules leads to it.
     Restarted,
