@@ -19,18 +19,26 @@ def nearest_neighbours(points: int, degree: float, rng: random.Random) -> Links:
     links: Links = set()
     for one, place in enumerate(places):
         ranked = sorted((math.dist(place, other), index) for index, other in enumerate(places))
-        links.update((min(one, other), max(one, other)) for _, other in ranked[1 : 1 + round(0.8 * degree)])
+        links.update(
+            (min(one, other), max(one, other)) for _, other in ranked[1 : 1 + round(0.8 * degree)]
+        )
     return links
 
 
 def erdos_renyi(points: int, degree: float, rng: random.Random) -> Links:
-    return {pair for pair in itertools.combinations(range(points), 2) if rng.random() * points < degree}
+    return {
+        pair for pair in itertools.combinations(range(points), 2) if rng.random() * points < degree
+    }
 
 
 def thinned_grid(points: int, degree: float, rng: random.Random) -> Links:
     """A square grid that lacks some links, and has some diagonals."""
     side = math.isqrt(points)
-    chances = {(0, 1): min(degree / 3.8, 0.97), (1, 0): min(degree / 3.8, 0.97), (1, 1): (degree - 3.5) / 2.5}
+    chances = {
+        (0, 1): min(degree / 3.8, 0.97),
+        (1, 0): min(degree / 3.8, 0.97),
+        (1, 1): (degree - 3.5) / 2.5,
+    }
     return {
         (y * side + x, (y + dy) * side + x + dx)
         for y, x in itertools.product(range(side), repeat=2)
@@ -43,7 +51,9 @@ def spec(seed: int) -> str:
     rng = random.Random(seed)
     points = rng.choice([rng.randint(6, 30), rng.randint(30, 90)])
     degree = rng.choice([2.5, 3, 3, 4, 4, 5, 6, 9])
-    links = rng.choice([nearest_neighbours, erdos_renyi, thinned_grid])(points, degree, rng) | {(0, 1)}
+    links = rng.choice([nearest_neighbours, erdos_renyi, thinned_grid])(points, degree, rng) | {
+        (0, 1)
+    }
     edges = "+".join(f"p{one}-p{other}" for one, other in sorted(links))
     return f"go:komi={rng.choice([0.5, 2.5, 4.5, 7.5, 7.5])},edges={edges}"
 

@@ -15,5 +15,6 @@ for line in sys.stdin:
     elif name == "kata-raw-nn":
         policy = " ".join(["0.5"] + ["NAN"] * (width * height - 1 - (sys.argv[1:] == ["short"])))
         owners = " ".join(["0.9"] * width + ["-0.2"] * (width * height - width))
-        reply = f"whiteWin 0.75\nwhiteLoss 0.25\nwhiteLead 3\npolicy\n{policy}\npolicyPass 0.5\nwhiteOwnership\n{owners}"
+        reply = "whiteWin 0.75\nwhiteLoss 0.25\nwhiteLead 3\n"
+        reply += f"policy\n{policy}\npolicyPass 0.5\nwhiteOwnership\n{owners}"
     print(f"= {reply}\n", flush=True)

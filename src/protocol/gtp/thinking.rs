@@ -8,7 +8,7 @@ use super::Session;
 use crate::engine::Verdict;
 use crate::game::{PASS, Side};
 use crate::record::sgf::Step;
-use crate::search::{Limits, Restriction, Signals};
+use crate::search::{Limits, Restriction};
 
 const USUAL_MOVE_TIME: Duration = Duration::from_secs(2);
 /// Fewer visits are no ground for giving up.
