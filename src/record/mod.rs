@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 #[cfg(any(test, feature = "gui", feature = "fuzzing"))]
 pub use game::Format;
 pub use game::RecordedGame;
-use node::{MoveNode, MoveNode as Twig};
+use node::MoveNode as Twig;
 #[cfg(feature = "gui")]
 pub use tree::Tree;
 

@@ -3,9 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::node::MoveNode;
 use super::pgn::{self, Record};
 use super::sgf::{Collection, Node, Points, Step};
-use super::{Format, MoveNode, RecordedGame};
+use super::{Format, RecordedGame};
 use crate::engine::Engine;
 use crate::game::{PASS, Side};
 use crate::io::input;

@@ -9,6 +9,7 @@ mod transcript;
 #[cfg(feature = "gui")]
 mod untrusted;
 
+#[cfg(feature = "gui")]
 pub use crate::engine::Preferences;
 pub use reply::{evaluation, score_text};
 pub use session::serve;
