@@ -258,7 +258,8 @@ impl Network {
         for ((sums, outputs), sizes) in batches.zip(seen.group_sizes.chunks(ROWS)) {
             for (row, &size) in sizes.iter().enumerate() {
                 let scale = scale(size.into());
-                for at in row * tiles..(row + 1) * tiles {
+                for tile in 0..tiles {
+                    let at = row * tiles + tile;
                     scratch.hidden[at] = quantised(simd, simd.scale(sums[at], scale));
                 }
             }

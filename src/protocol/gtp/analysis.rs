@@ -96,18 +96,18 @@ impl Session {
     fn move_info(&self, wishes: &Wishes, order: usize, line: &Variation) -> Option<String> {
         let tally = line.tally.filter(|tally| tally.visits > 0)?;
         let chances = line.score.chances(self.game.engine.score_scale());
-        // The visits are not independent, so this is only a rough bound. GUIs sort by it.
-        let lcb = (chances - (chances * (1.0 - chances) / f64::from(tally.visits)).sqrt()).max(0.0);
         let (prior, lead) = (f64::from(tally.prior), tally.lead.unwrap_or(0.0));
         let figures = if wishes.is_katago {
             let utility = 2.0 * chances - 1.0;
+            // The visits are not independent, so this is only a rough bound. GUIs sort by it.
+            let lcb =
+                (chances - (chances * (1.0 - chances) / f64::from(tally.visits)).sqrt()).max(0.0);
             format!(
                 "utility {utility:.4} winrate {chances:.4} scoreMean {lead:.2} scoreStdev 0 \
                  scoreLead {lead:.2} scoreSelfplay {lead:.2} prior {prior:.4} lcb {lcb:.4}"
             )
         } else {
-            let [chances, prior, lcb] = [chances, prior, lcb].map(|share| (share * 1e4).round());
-            format!("winrate {chances} prior {prior} lcb {lcb}")
+            format!("winrate {}", (chances * 1e4).round())
         };
         Some(format!(
             "info move {} visits {} {figures} order {order} pv {}",
