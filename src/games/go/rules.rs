@@ -203,7 +203,7 @@ impl Go {
 
     /// What forbids a move on this empty point.
     pub fn ban(&self, point: Point) -> Option<Ban> {
-        if !self.rules.suicide && !self.board.can_breathe(point, self.colour()) {
+        if !self.rules.suicide && self.board.is_suicide(point, self.colour()) {
             return Some(Ban::Suicide);
         }
         self.history

@@ -173,7 +173,7 @@ impl Proof<'_> {
                 None if board.is_eye(point, colour) => self.moves.push((-2, Move(point))),
                 None if board.is_self_atari(point, colour) => self.moves.push((-1, Move(point))),
                 None => {
-                    let room = board.empty_links(point) + board.graph.links(point).len();
+                    let room = board.empty_links(point) as usize + board.graph.links(point).len();
                     let rank = room as i32 + 8 * i32::from(board.captures(point, colour));
                     self.moves.push((rank, Move(point)));
                 }

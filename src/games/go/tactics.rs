@@ -22,15 +22,6 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn empty_links(&self, point: Point) -> usize {
-        let mut count = 0;
-        self.graph.each_link(point, |link| {
-            count += usize::from(self.stone(link) == Stone::Empty)
-        });
-        count
-    }
-
-    #[inline(always)]
     pub fn captures(&self, point: Point, colour: Stone) -> bool {
         self.chains_around(point).1 & colour.enemy() as u8 != 0
     }
@@ -38,7 +29,9 @@ impl Board {
     /// Whether a stone here would capture nothing and have at most one liberty.
     #[inline]
     pub fn is_self_atari(&self, point: Point, colour: Stone) -> bool {
-        self.liberty_count_after(point, colour) < 2 && !self.captures(point, colour)
+        self.empty_links(point) < 2
+            && self.liberty_count_after(point, colour) < 2
+            && !self.captures(point, colour)
     }
 
     /// Whether a self-atari may have a point: it throws in one stone, or gives atari with a shape

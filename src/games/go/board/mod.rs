@@ -225,6 +225,12 @@ impl Board {
         (kinds, kinds >> 4)
     }
 
+    /// The opposite of `can_breathe`, outside playouts.
+    #[inline]
+    pub fn is_suicide(&self, point: Point, colour: Stone) -> bool {
+        self.empty_links(point) == 0 && !self.can_breathe(point, colour)
+    }
+
     /// Whether a move on this empty point is neither suicide nor the retaking of a ko.
     #[inline(always)]
     pub fn allows(&self, point: Point, colour: Stone) -> bool {
@@ -245,14 +251,14 @@ impl Board {
 
     /// How a move on this empty point would change `key`.
     pub fn key_change(&self, point: Point, colour: Stone) -> u64 {
-        let (mut change, taken) = if self.can_breathe(point, colour) {
-            (colour.key_at(point), colour.enemy())
-        } else {
+        let (mut change, taken) = if self.is_suicide(point, colour) {
             (0, colour)
+        } else {
+            (colour.key_at(point), colour.enemy())
         };
-        for (index, link) in self.links(point).enumerate() {
+        for (index, link) in self.stones_around(point).enumerate() {
             let is_new = || {
-                let mut earlier = self.links(point).take(index);
+                let mut earlier = self.stones_around(point).take(index);
                 earlier.all(|other| self.head(other) != self.head(link))
             };
             if self.stone(link) == taken && self.in_atari(link) && is_new() {

@@ -19,6 +19,14 @@ fn bit(point: Point) -> u128 {
     1 << (point % 128)
 }
 
+#[inline(always)]
+fn members(words: impl Iterator<Item = u128>) -> impl Iterator<Item = Point> {
+    (0..).zip(words).flat_map(|(word, set): (u32, u128)| {
+        set.indices()
+            .map(move |index| (128 * word + index) as Point)
+    })
+}
+
 impl Reach {
     pub fn new(graph: &Graph) -> Self {
         let words = graph.set_words();
@@ -73,16 +81,29 @@ impl Board {
         reach.vacant_in(move |word| reach.touched[reach.at(head, word)])
     }
 
+    /// Sets make this and `stones_around` quick even for a point with thousands of links.
+    #[inline]
+    pub fn empty_links(&self, point: Point) -> u32 {
+        let links = self.graph.link_set(point);
+        self.reach
+            .vacant_in(|word| links[word])
+            .map(u128::count_ones)
+            .sum()
+    }
+
+    #[inline]
+    pub fn stones_around(&self, point: Point) -> impl Iterator<Item = Point> {
+        let links = self.graph.link_set(point).iter().zip(&self.reach.vacant);
+        members(links.map(|(links, vacant)| links & !vacant))
+    }
+
     pub fn liberty_count(&self, stone: Point) -> u32 {
         self.liberty_set(stone).map(u128::count_ones).sum()
     }
 
     /// A chain's liberties, if it has exactly two.
     pub fn two_liberties(&self, stone: Point) -> Option<[Point; 2]> {
-        let points = |(word, set): (usize, u128)| {
-            (set.indices()).map(move |index| (128 * word as u32 + index) as Point)
-        };
-        let mut liberties = self.liberty_set(stone).enumerate().flat_map(points);
+        let mut liberties = members(self.liberty_set(stone));
         let pair = [liberties.next()?, liberties.next()?];
         liberties.next().is_none().then_some(pair)
     }

@@ -58,7 +58,7 @@ fn is_useful(game: &Go, owners: &[f32], areas: &[i32], point: Point) -> bool {
     };
     let is_uncounted = share(point) >= FIRM && areas[usize::from(point)] != game.sign();
     (share(point).abs() < FIRM || (is_uncounted && board.links(point).any(spoils)))
-        && board.is_worth_trying(point, colour)
+        && (board.empty_links(point) > 0 || board.is_worth_trying(point, colour))
         && (!board.is_self_atari(point, colour)
             || (is_uncounted && board.is_sacrifice(point, colour)))
 }

@@ -164,7 +164,12 @@ fn group(board: &Board, seen: &mut Observation) {
         seen.groups[index(first)] = group;
         members.clear();
         members.push(first);
-        while let Some(&point) = members.get(next) {
+        // On a dense graph the first few points lead to all of their kind.
+        let all = match kind {
+            Stone::Empty => board.empties().len(),
+            _ => board.chain_size(first),
+        };
+        while let Some(&point) = members.get(next).filter(|_| members.len() < all) {
             for link in board.links(point) {
                 if board.stone(link) == kind && seen.groups[index(link)] == UNGROUPED {
                     seen.groups[index(link)] = group;
