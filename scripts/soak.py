@@ -33,7 +33,7 @@ PLAIN = (
     "scene tour=remembering,scene angles=30,generate 9 1,stones black,stars 2,handicap 3,grid,"
     "neighbours a1,playouts 2,features,go perft 1,go perft 0"
 ).split(",")
-# Each of these plays hundreds of games of Go.
+# In Go each of these is a search, or as much work.
 COSTLY = ["ownership", "score", "status dead", "scene show=territory guess", "go perft 2"]
 JUNK = ["", " ", "\t", "-", "#", "/", ",", "=", ":", "x", "é", "\u202e", "\x1b", " moves ", " -1"]
 # Memory is compared in this state, in which no table is held.
