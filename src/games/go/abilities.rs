@@ -106,7 +106,7 @@ impl GoBoard for Go {
         let mut played = Playouts::default();
         while played.count < most && (played.count == 0 || !is_stopped()) {
             board.copy_from(&self.board);
-            played.moves += board.play_lightly(self.colour(), &mut random);
+            played.moves += board.play_lightly(self.colour(), &mut random, is_stopped);
             played.black_wins += usize::from(f64::from(board.final_lead()) > self.area_komi());
             played.count += 1;
         }

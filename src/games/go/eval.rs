@@ -91,9 +91,9 @@ impl Heuristics for Go {
         10 + self.board.empties().len() as u32 / 4
     }
 
-    fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
+    fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, stop: Stop<'_>) -> Outcome {
         let mut board = self.board.clone();
-        board.play_lightly(self.colour(), random);
+        board.play_lightly(self.colour(), random, stop);
         outcome_of(f64::from(board.final_lead()) - self.area_komi())
     }
 }

@@ -4,7 +4,10 @@ use rand::Rng;
 
 use super::board::{Board, Stone};
 use super::graph::{NOWHERE, Point};
-use crate::game::Random;
+use crate::game::{Random, Stop};
+
+/// So many moves take a few milliseconds on the densest graph.
+const MOVES_BETWEEN_LOOKS: usize = 256;
 
 /// A number below `bound`, with a bias too small to matter.
 #[inline(always)]
@@ -64,8 +67,13 @@ impl Board {
         self.stone_lead() + eyes.sum::<i32>()
     }
 
-    /// Plays random moves that fill no eyes until both sides pass, and gives their number.
-    pub fn play_lightly(&mut self, mut colour: Stone, random: &mut Random) -> usize {
+    /// Plays random moves that fill no eyes until both sides pass or `stop` says so, and gives their number.
+    pub fn play_lightly(
+        &mut self,
+        mut colour: Stone,
+        random: &mut Random,
+        stop: Stop<'_>,
+    ) -> usize {
         let (cap, mut moves, mut passes) = (self.move_cap(), 0, 0);
         while passes < 2 && moves < cap {
             let point = self.scan(random, |at| self.is_worth_trying(at, colour).then_some(at));
@@ -76,6 +84,9 @@ impl Board {
                 self.play_and_count::<false>(point, colour);
             }
             (colour, moves) = (colour.enemy(), moves + 1);
+            if moves % MOVES_BETWEEN_LOOKS == 0 && stop() {
+                break;
+            }
         }
         moves
     }

@@ -135,6 +135,16 @@ fn a_ladder_works_until_a_stone_stands_in_its_way() {
     }
 }
 
+#[test]
+fn a_long_playout_ends_when_it_is_stopped() {
+    let moves = |is_stopped: bool| {
+        let (mut board, mut random) = (open("go:size=25").board, Random::seed_from_u64(0));
+        board.play_lightly(Stone::Black, &mut random, &|| is_stopped)
+    };
+    assert!(moves(false) > 600);
+    assert_eq!(moves(true), 256);
+}
+
 /// Minimax with nothing remembered, so that no history can be mixed up.
 fn plain_value(game: &mut Go, mut alpha: f64, beta: f64) -> f64 {
     if game.outcome().is_some() {
