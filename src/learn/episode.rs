@@ -17,7 +17,7 @@ const EXPLORATION: f64 = 0.08;
 const LAMBDA: f32 = 0.7;
 const LONGEST_GAME: usize = 400;
 /// Where points decide, the score of one.
-const POINT: f32 = 100.0;
+pub const POINT: f32 = 100.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Episode {

@@ -12,6 +12,7 @@ mod replay;
 mod run;
 mod training;
 
+pub use episode::POINT;
 pub use features::{Active, Features, Layout, STAGES, Symmetries, pack_planes, unary};
 pub use learner::Learner;
 pub use model::{Embedded, Evaluation, Evaluator, Model, with_learned_term};

@@ -5,13 +5,10 @@ use anyhow::{Context, Result};
 use super::Labeller;
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
-use crate::learn::Evaluation;
 use crate::learn::data::Labels;
 use crate::learn::graph::Judge;
+use crate::learn::{Evaluation, POINT};
 use crate::search::{Limits, MAX_DEPTH, Score};
-
-/// Where points decide, the `cp` of one.
-const POINT: f64 = 100.0;
 
 pub struct OwnSearch {
     nodes: u64,
@@ -86,7 +83,7 @@ impl Labeller for OwnSearch {
 /// The labels of a search that only names its best move.
 pub fn of_score(best: String, score: Score, scale: f64) -> Labels {
     let cp = match score {
-        Score::Proven { value, plies: None } => POINT * value,
+        Score::Proven { value, plies: None } => f64::from(POINT) * value,
         _ => score.rank().into(),
     };
     Labels {

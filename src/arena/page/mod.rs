@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::finished_game::Termination;
@@ -15,6 +15,7 @@ use super::standings::Standings;
 use crate::game::{Side, Spec};
 use crate::games;
 use crate::io::output;
+use crate::platform::threads::in_parallel;
 use crate::scene::{Viewpoint, svg};
 
 const GAMES_IN_BATCH: usize = 100;
@@ -57,25 +58,12 @@ fn course(standings: &Standings, entries: &[Entry<'_>]) -> Vec<(u64, f64)> {
 fn batches(entries: &[Entry<'_>]) -> Result<Vec<String>> {
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let share = GAMES_IN_BATCH * entries.len().div_ceil(GAMES_IN_BATCH * cores).max(1);
-    thread::scope(|scope| {
-        let spawn = |share| {
-            let work = move || {
-                <[_]>::chunks(share, GAMES_IN_BATCH)
-                    .map(replay::pack)
-                    .collect::<Result<Vec<_>>>()
-            };
-            thread::Builder::new().spawn_scoped(scope, work)
-        };
-        let mut batches = Vec::new();
-        for worker in Vec::from_iter(entries.chunks(share).map(spawn)) {
-            batches.extend(
-                worker?
-                    .join()
-                    .map_err(|_| anyhow!("cannot draw the games"))??,
-            );
-        }
-        Ok(batches)
-    })
+    let shares = Vec::from_iter(entries.chunks(share));
+    let packed = in_parallel(shares.len(), &|number| {
+        let own = shares.get(number).copied().unwrap_or_default();
+        Vec::from_iter(own.chunks(GAMES_IN_BATCH).map(replay::pack))
+    })?;
+    packed.into_iter().flatten().collect()
 }
 
 fn data(standings: &Standings, entries: &[Entry<'_>]) -> Result<Value> {
