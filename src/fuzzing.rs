@@ -15,10 +15,11 @@ use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
 use crate::io::input::{self, Lines};
 use crate::learn::data::Reader;
-use crate::learn::{Evaluation, Run, Training};
+use crate::learn::{Evaluation, Run};
 use crate::protocol::{self, gtp};
 use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
+use crate::selfplay::ModelRun;
 use crate::search::{BookPlan, Limits};
 use crate::{games, terminal};
 
@@ -304,7 +305,8 @@ fn stored(bytes: &[u8]) -> Result<()> {
     {
         return stored_for_go(bytes);
     }
-    let mut engine = games::open(&"connect4:size=3x3,connect=3".parse()?)?;
+    let spec = "connect4:size=3x3,connect=3".parse()?;
+    let mut engine = games::open(&spec)?;
     if !bytes.starts_with(b"anyply ") {
         let file = Scratch::new("journal", bytes);
         return resume_book(engine.as_ref(), &file.0);
@@ -315,8 +317,8 @@ fn stored(bytes: &[u8]) -> Result<()> {
         &[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat(),
     );
     let mut options = quick_options();
-    if let Some(learner) = engine.learner().filter(|_| bytes.starts_with(b"anyply c")) {
-        let mut training = Training::new(learner, None, 0, Box::new(|_| Ok(())));
+    if bytes.starts_with(b"anyply c") {
+        let mut training = ModelRun::new(&spec, &Evaluation::BuiltIn, 64, 0)?;
         training.resume(&file.0)?;
         training.status();
     } else if options.load_book(engine.books(), &file.0).is_err() {

@@ -35,7 +35,7 @@ fn time_network(spec: Spec, as_json: bool) -> Result<bool> {
         boards: &[spec],
         seed: 0,
     };
-    let (game, _) = schedule.play(1, &mut OwnSearch::new(2, Evaluation::BuiltIn))?;
+    let game = schedule.play(1, &mut OwnSearch::new(2, Evaluation::BuiltIn), None)?;
     let plies = start.numbered(game)?.plies;
     let positions = Vec::from_iter((0..plies.len()).map(|ply| start.observe_after(&plies[..ply])));
     let network = start.network().context("there is no network")?;

@@ -158,9 +158,11 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             None => Box::new(OwnSearch::new(nodes, from.clone())),
         };
         while let Some(number) = next() {
-            let (game, fens) = schedule.play(number, &mut *labeller)?;
+            let mut fens = Vec::new();
+            let wanted = (encoding == Encoding::JsonLines).then_some(&mut fens);
+            let game = schedule.play(number, &mut *labeller, wanted)?;
             let bytes = encoding.encode(&game, &fens)?;
-            (output.lock()).map_or(Ok(()), |mut output| output.add(number, fens.len(), &bytes))?;
+            (output.lock()).map_or(Ok(()), |mut output| output.add(number, game.plies.len(), &bytes))?;
         }
         anyhow::Ok(())
     };

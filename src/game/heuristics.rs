@@ -82,6 +82,12 @@ pub trait Heuristics: Rules {
         false
     }
 
+    /// Whether `mv` is known to be legal, in a game where that costs much less than to list all moves.
+    /// The table's move is then tried before they are listed.
+    fn admits(&mut self, _mv: Move) -> bool {
+        false
+    }
+
     /// The part of a hinted move's legality that is too costly to check before it is needed.
     fn is_playable(&mut self, _mv: Move) -> bool {
         true

@@ -77,9 +77,19 @@ impl Format {
         postcard::from_bytes(contents).context("the file's contents are malformed")
     }
 
+    /// This format in an earlier `version`, if the file says that it has that.
+    pub fn earlier(self, version: u32, bytes: &[u8]) -> Option<Self> {
+        let has_it = heading(bytes).is_ok_and(|(_, (_, named, _))| named == version);
+        has_it.then_some(Self { version, ..self })
+    }
+
     pub fn read<T: DeserializeOwned>(self, game: &str, path: &Path) -> Result<T> {
+        self.read_with(path, |bytes| self.decode(game, bytes))
+    }
+
+    pub fn read_with<T>(self, path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         ensure!(path != "-", "a {} file cannot come from stdin", self.kind);
-        self.decode(game, &input::read_bytes(Some(path))?)
+        decode(&input::read_bytes(Some(path))?)
             .with_context(|| format!("cannot use {}", path.display()))
     }
 

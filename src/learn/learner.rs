@@ -5,13 +5,30 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::data::LabelledGame;
-use super::episode::{Episode, SelfPlay};
-use super::{Active, Evaluation, Evaluator, Features, Layout, Model, Symmetries};
+use super::margins::{self, Measurement};
+use super::{
+    Active, Episode, Evaluation, Evaluator, Features, FirstLayout, Layout, Model, MoveRows,
+    Symmetries,
+};
 use crate::game::{Move, Notation};
+use crate::platform::cpu::accelerated;
+use crate::search::AlphaBeta;
+
+/// What a position should have been judged as.
+#[derive(Clone, Copy)]
+pub struct Lesson<'a> {
+    pub chances: f32,
+    /// Empty where there is no policy or no choice.
+    pub moves: &'a [MoveRows],
+    /// The best one's place among them.
+    pub best: usize,
+}
 
 /// Episodes start from the position that the learner is in.
 pub trait Learner: Send + Sync {
     fn layout(&self) -> Layout;
+
+    fn first_layout(&self) -> FirstLayout;
 
     fn symmetries(&self) -> Symmetries;
 
@@ -22,26 +39,28 @@ pub trait Learner: Send + Sync {
 
     fn with_model(&self, model: Option<Arc<Model>>) -> Box<dyn Learner>;
 
-    fn play(&self, player: &mut SelfPlay) -> Episode;
-
     fn is_legal(&self, episode: &Episode) -> bool;
 
     /// The same game with numbers for its moves, if they are all legal.
     fn numbered(&self, game: LabelledGame) -> Result<LabelledGame<u16>>;
 
-    /// Shows the features and the target of each position.
-    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, f32));
+    /// Shows the features and the lesson of each position.
+    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, Lesson<'_>));
 
     /// Shows the evaluation and the target of each position.
     fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32));
+
+    /// The values at each depth of the position before the move at `ply`.
+    fn measure(&self, episode: &Episode, ply: usize, search: &mut AlphaBeta) -> Measurement;
 }
 
-/// Visits the positions of an episode that a search would evaluate.
-fn replay<G: Features>(start: &G, episode: &Episode, mut visit: impl FnMut(&mut G, f32)) {
+/// Visits the positions of an episode that a search would evaluate, with their targets and best moves.
+#[inline(always)]
+fn replay<G: Features>(start: &G, episode: &Episode, mut visit: impl FnMut(&mut G, f32, Move)) {
     let mut game = start.clone();
-    for (&mv, &target) in episode.moves.iter().zip(&episode.targets) {
+    for ((&mv, &target), &best) in episode.moves.iter().zip(&episode.targets).zip(&episode.best) {
         if game.repetition().distance().is_none() && game.known_result().is_none() {
-            visit(&mut game, f32::from(target) / f32::from(u16::MAX));
+            visit(&mut game, f32::from(target) / f32::from(u16::MAX), Move(best));
         }
         game.make(Move(mv));
     }
@@ -50,6 +69,10 @@ fn replay<G: Features>(start: &G, episode: &Episode, mut visit: impl FnMut(&mut 
 impl<G: Features + Notation> Learner for G {
     fn layout(&self) -> Layout {
         Features::layout(self)
+    }
+
+    fn first_layout(&self) -> FirstLayout {
+        Features::first_layout(self)
     }
 
     fn symmetries(&self) -> Symmetries {
@@ -63,7 +86,7 @@ impl<G: Features + Notation> Learner for G {
                 .find_map(|weights| weights.model(&layout).transpose())
                 .transpose(),
             Evaluation::HandWritten => Ok(None),
-            Evaluation::File(path) => Ok(Some(Arc::new(Model::read(path, &layout)?))),
+            Evaluation::File(path) => Ok(Some(Arc::new(Model::read(path, self)?))),
         }
     }
 
@@ -75,10 +98,6 @@ impl<G: Features + Notation> Learner for G {
         let mut game = self.clone();
         game.set_model(model);
         Box::new(game)
-    }
-
-    fn play(&self, player: &mut SelfPlay) -> Episode {
-        player.episode(self)
     }
 
     fn is_legal(&self, episode: &Episode) -> bool {
@@ -96,13 +115,36 @@ impl<G: Features + Notation> Learner for G {
         game.numbered(self)
     }
 
-    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, f32)) {
-        replay(self, episode, |game, target| {
-            game.features(|active| visit(active, target));
-        });
+    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, Lesson<'_>)) {
+        let mut rows = Vec::new();
+        accelerated(
+            #[inline(always)]
+            || replay(self, episode, #[inline(always)] |game, chances, best_move| {
+                let mut best = None;
+                rows.clear();
+                game.move_rows(|mv, of_move| {
+                    best = best.or((mv == best_move).then_some(rows.len()));
+                    rows.push(of_move);
+                });
+                let lesson = Lesson {
+                    chances,
+                    moves: if best.is_some() && rows.len() > 1 { &rows } else { &[] },
+                    best: best.unwrap_or(0),
+                };
+                game.features(|active| visit(active, lesson));
+            }),
+        );
     }
 
     fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32)) {
-        replay(self, episode, |game, target| visit(game.evaluate(), target));
+        replay(self, episode, |game, target, _| visit(game.evaluate(), target));
+    }
+
+    fn measure(&self, episode: &Episode, ply: usize, search: &mut AlphaBeta) -> Measurement {
+        let mut game = self.clone();
+        for &mv in &episode.moves[..ply] {
+            game.make(Move(mv));
+        }
+        margins::measure(&mut game, search)
     }
 }

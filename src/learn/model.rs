@@ -6,18 +6,28 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::network::{self, Accumulator, Network, RESULT_ONE, WIDTH};
-use super::{Active, Layout, STAGES};
-use crate::game::{Side, Term};
+use super::network::{Accumulator, Network, Rating};
+use super::simd::Simd;
+use super::tables::Tables;
+use super::{Active, Layout, Learner, Margins, version_one};
+use crate::game::{Move, Side, Term};
 use crate::io::stored::{self, Format};
 
 const FORMAT: Format = Format {
     kind: "weights",
-    version: 1,
+    version: 2,
 };
+
+/// A hidden sum of 1 is stored as this, and the activation saturates there.
+pub const HIDDEN_ONE: f32 = 255.0;
+/// An output weight of 1 is stored as this.
+pub const OUTPUT_ONE: f32 = 1024.0;
+/// What an activation of 1 gives with such a weight.
+pub const RESULT_ONE: f32 = HIDDEN_ONE * HIDDEN_ONE / 16.0 * OUTPUT_ONE;
 
 /// Keeps any weights well clear of the scores that mean a result.
 const MOST: i32 = 10_000;
+const CACHED_VALUES: usize = 1 << 12;
 
 /// Which evaluation to use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,9 +51,9 @@ impl From<&str> for Evaluation {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Model {
-    /// The weight of every entry in units of the score, stage after stage.
-    pub(super) tables: Vec<i16>,
+    pub(super) tables: Tables,
     pub(super) network: Network,
+    pub margins: Margins,
     /// As in the layout.
     pub(super) scale: f32,
 }
@@ -51,33 +61,38 @@ pub struct Model {
 impl Model {
     fn fitting(self, layout: &Layout) -> Result<Self> {
         ensure!(
-            self.tables.len() == STAGES * layout.entries
-                && self.network.0.len() == WIDTH * network::row_count(layout.input_words)
-                && self.scale == layout.scale,
+            self.tables.fit(layout) && self.network.fits(layout) && self.scale == layout.scale,
             "the weights do not fit the features of {}",
             layout.rules
         );
         Ok(self)
     }
 
-    pub fn read(path: &Path, layout: &Layout) -> Result<Self> {
-        FORMAT.read::<Self>(&layout.rules, path)?.fitting(layout)
+    pub fn read(path: &Path, game: &dyn Learner) -> Result<Self> {
+        let layout = game.layout();
+        FORMAT.read_with(path, |bytes| {
+            let model: Self = match FORMAT.earlier(1, bytes) {
+                Some(format) => version_one::model(format.decode(&layout.rules, bytes)?, game)?,
+                None => FORMAT.decode(&layout.rules, bytes)?,
+            };
+            model.fitting(&layout)
+        })
     }
 
     pub fn write(&self, path: &Path, layout: &Layout) -> Result<()> {
         FORMAT.write(&layout.rules, self, path)
     }
 
-    /// The whole value, for a game that has no network.
+    pub fn has_policy(&self) -> bool {
+        self.network.has_policy()
+    }
+
+    /// The value by the tables, and by the `network`'s output if the game has one.
     #[inline(always)]
-    pub fn table_value(&self, active: Active<'_>) -> i32 {
-        let entries = self.tables.len() / STAGES;
-        let table = &self.tables[active.stage * entries..][..entries];
-        let mut value = 0;
-        for &entry in active.entries {
-            value += i32::from(table[entry as usize]);
-        }
-        value.clamp(-MOST, MOST)
+    pub fn value(&self, simd: impl Simd, active: Active<'_>, network: i32) -> i32 {
+        let (linear, activated) = self.tables.outputs(simd, active);
+        let activated = activated.wrapping_add(network) as f32 * (self.scale / RESULT_ONE);
+        (linear.saturating_add(activated as i32)).clamp(-MOST, MOST)
     }
 }
 
@@ -85,27 +100,51 @@ impl Model {
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     pub model: Arc<Model>,
-    accumulators: [Option<Accumulator>; 2],
+    accumulators: [Accumulator; 2],
+    /// The positions that those are of.
+    pub(super) keys: [u64; 2],
+    pub(super) ratings: Vec<(Move, i32)>,
+    /// Values under the high bits of their keys, once `cached` is used.
+    cache: Vec<u64>,
 }
 
 impl Evaluator {
     pub fn new(model: Arc<Model>) -> Self {
         Self {
             accumulators: [model.network.accumulator(), model.network.accumulator()],
+            keys: [0; 2],
+            ratings: Vec::new(),
+            cache: Vec::new(),
             model,
         }
     }
 
-    /// The value for `mover`. It is vectorised only where it is inlined into an `Isa::call`.
+    /// The `value` of the position with this key. A search asks for most of them several times.
     #[inline(always)]
-    pub fn evaluate(&mut self, mover: Side, active: Active<'_>) -> i32 {
-        let Model { network, scale, .. } = &*self.model;
-        let output = match &mut self.accumulators[mover.index()] {
-            Some(accumulator) => network.output(accumulator, active.inputs, active.stage),
-            None => 0,
-        };
-        let value = self.model.table_value(active) + (output as f32 * (scale / RESULT_ONE)) as i32;
-        value.clamp(-MOST, MOST)
+    pub fn cached(&mut self, key: u64, value: impl FnOnce(&Model) -> i32) -> i32 {
+        if self.cache.len() < CACHED_VALUES {
+            self.cache = vec![0; CACHED_VALUES];
+        }
+        let slot = &mut self.cache[key as usize % CACHED_VALUES];
+        if (*slot ^ key) >> 16 != 0 {
+            *slot = key >> 16 << 16 | u64::from(value(&self.model) as u16);
+        }
+        (*slot as i16).into()
+    }
+
+    /// The value for `mover`.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, simd: impl Simd, mover: Side, active: Active<'_>) -> i32 {
+        let accumulator = &mut self.accumulators[mover.index()];
+        let output = self.model.network.output(simd, accumulator, active);
+        self.model.value(simd, active, output)
+    }
+
+    /// Starts to rate the moves of the position that was last evaluated for `mover`.
+    #[inline(always)]
+    pub(super) fn rating(&mut self, mover: Side) -> Rating<'_> {
+        let accumulator = &self.accumulators[mover.index()];
+        Rating::new(&self.model.network, accumulator, &mut self.ratings)
     }
 }
 

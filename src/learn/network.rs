@@ -1,77 +1,167 @@
 //! The quantised network: one hidden layer, whose sums are kept up to date as input bits change.
+//! Its activations give a value, and rate the moves.
 
 use serde::{Deserialize, Serialize};
 
-use super::STAGES;
+use super::model::RESULT_ONE;
+use super::simd::{ShortTile, Simd, TILE};
+use super::{Active, Layout, MoveRows};
+use crate::game::Move;
 use crate::platform::bits::Word;
 
-pub const WIDTH: usize = 64;
-/// A hidden sum of 1 is stored as this, and the activation saturates there.
-pub const HIDDEN_ONE: f32 = 255.0;
-/// An output weight of 1 is stored as this.
-pub const OUTPUT_ONE: f32 = 1024.0;
-const SQUARE_SHIFT: u32 = 4;
-/// What `output` gives for an output of 1.
-pub const RESULT_ONE: f32 = HIDDEN_ONE * HIDDEN_ONE / (1 << SQUARE_SHIFT) as f32 * OUTPUT_ONE;
+/// The hidden units come in blocks of this many, which fit the registers.
+pub const BLOCK: usize = 4 * TILE;
+pub const MOST_CHANNELS: usize = 1024;
 
-/// Where the parts of a network lie among its rows.
-pub const BIAS_ROW: usize = STAGES;
-pub const FIRST_INPUT_ROW: usize = STAGES + 1;
+pub type Block<T> = [T; BLOCK / TILE];
 
-/// Rows of `WIDTH` weights, end to end: each stage's output weights, the biases, and a row for each
-/// input. Empty where a game has no inputs.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Network(pub Vec<i16>);
+/// Each list has rows of `blocks` blocks, end to end. All are empty where a game has no inputs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Layers<T> {
+    pub blocks: usize,
+    /// The biases, and then a row for each input.
+    pub inputs: Vec<Block<T>>,
+    /// A row for each stage.
+    pub outputs: Vec<Block<T>>,
+    /// Empty if no policy was learned.
+    pub policy: Vec<Block<T>>,
+}
 
-pub fn row_count(input_words: usize) -> usize {
-    match input_words {
-        0 => 0,
-        _ => FIRST_INPUT_ROW + 64 * input_words,
+pub type Network = Layers<ShortTile>;
+
+impl<T> Layers<T> {
+    pub fn fits(&self, layout: &Layout) -> bool {
+        let has = |list: &[Block<T>], rows: usize| list.len() == rows * self.blocks;
+        self.blocks <= MOST_CHANNELS / BLOCK
+            && (self.blocks == 0) == (layout.input_words == 0)
+            && has(&self.inputs, 1 + 64 * layout.input_words)
+            && has(&self.outputs, layout.stages)
+            && (has(&self.policy, layout.move_rows) || self.policy.is_empty())
+    }
+
+    #[inline(always)]
+    pub fn has_policy(&self) -> bool {
+        !self.policy.is_empty()
+    }
+
+    /// Where a row lies in its list.
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> std::ops::Range<usize> {
+        index * self.blocks..(index + 1) * self.blocks
     }
 }
 
-/// The hidden sums for the inputs that were last seen.
+/// The hidden layer for the inputs that were last seen.
 #[derive(Clone, Debug)]
 pub struct Accumulator {
     inputs: Vec<u64>,
-    sums: [i16; WIDTH],
+    sums: Vec<Block<ShortTile>>,
+    activations: Vec<Block<ShortTile>>,
+    /// Room for the starts of the rows to add, and of those to take away.
+    changes: [Vec<u32>; 2],
 }
 
 impl Network {
-    #[inline(always)]
-    fn row(&self, index: usize) -> &[i16; WIDTH] {
-        &self.0.as_chunks().0[index]
-    }
-
-    pub fn accumulator(&self) -> Option<Accumulator> {
-        let rows = self.0.len() / WIDTH;
-        (rows > 0).then(|| Accumulator {
-            inputs: vec![0; (rows - FIRST_INPUT_ROW) / 64],
-            sums: *self.row(BIAS_ROW),
-        })
+    pub fn accumulator(&self) -> Accumulator {
+        let bits = self.inputs.len().checked_div(self.blocks).unwrap_or(0);
+        let sums = self.inputs[self.row(0)].to_vec();
+        Accumulator {
+            inputs: vec![0; bits / 64],
+            activations: sums.clone(),
+            sums,
+            changes: [vec![0; bits], vec![0; bits]],
+        }
     }
 
     /// Adds and removes only the rows of the bits that have changed. Wrapping sums make the result
     /// the same by any route, and keep any weights from overflowing.
     #[inline(always)]
-    pub fn output(&self, accumulator: &mut Accumulator, inputs: &[u64], stage: usize) -> i32 {
-        let mut sums = accumulator.sums;
-        for (word, (old, &new)) in accumulator.inputs.iter_mut().zip(inputs).enumerate() {
+    pub fn output(&self, simd: impl Simd, hidden: &mut Accumulator, active: Active<'_>) -> i32 {
+        let ([added, removed], mut counts) = (&mut hidden.changes, (0, 0));
+        for (word, (old, &new)) in hidden.inputs.iter_mut().zip(active.inputs).enumerate() {
+            // Writing to both lists spares a branch that could not be predicted.
             for bit in (std::mem::replace(old, new) ^ new).indices() {
-                let sign = 2 * i16::from(new.has(bit)) - 1;
-                let row = self.row(FIRST_INPUT_ROW + 64 * word + bit as usize);
-                for (sum, weight) in sums.iter_mut().zip(row) {
-                    *sum = sum.wrapping_add(weight.wrapping_mul(sign));
-                }
+                let (start, is_set) = (self.row(1 + 64 * word + bit as usize).start, new.has(bit));
+                (added[counts.0], removed[counts.1]) = (start as u32, start as u32);
+                counts = (counts.0 + usize::from(is_set), counts.1 + usize::from(!is_set));
             }
         }
-        accumulator.sums = sums;
-        let mut total = 0_i32;
-        for (sum, &weight) in sums.into_iter().zip(self.row(stage)) {
-            let clipped = sum.clamp(0, HIDDEN_ONE as i16) as u16;
-            let square = (clipped.wrapping_mul(clipped) >> SQUARE_SHIFT) as i16;
-            total = total.wrapping_add(i32::from(square).wrapping_mul(weight.into()));
+        for (block, stored) in hidden.sums.iter_mut().enumerate() {
+            let (mut sums, rows) = (*stored, &self.inputs[block..]);
+            for &start in &added[..counts.0] {
+                for (sum, weights) in sums.iter_mut().zip(&rows[start as usize]) {
+                    sum.0 = simd.add_shorts(sum.0, weights.0);
+                }
+            }
+            for &start in &removed[..counts.1] {
+                for (sum, weights) in sums.iter_mut().zip(&rows[start as usize]) {
+                    sum.0 = simd.sub_shorts(sum.0, weights.0);
+                }
+            }
+            *stored = sums;
+            for (activation, sum) in hidden.activations[block].iter_mut().zip(sums) {
+                activation.0 = simd.clipped_squares(sum.0);
+            }
         }
-        total
+        dot(simd, &hidden.activations, &self.outputs[self.row(active.stage)])
+    }
+}
+
+#[inline(always)]
+fn dot(simd: impl Simd, one: &[Block<ShortTile>], other: &[Block<ShortTile>]) -> i32 {
+    let mut sums = [0; _];
+    for (one, other) in one.iter().zip(other) {
+        for (one, other) in one.iter().zip(other) {
+            sums = simd.add_products(sums, one.0, other.0);
+        }
+    }
+    simd.total_products(sums)
+}
+
+/// The policy of one position, as its moves come in.
+pub struct Rating<'a> {
+    network: &'a Network,
+    activations: &'a [Block<ShortTile>],
+    ratings: &'a mut Vec<(Move, i32)>,
+    /// The kind of the last move, and what it adds.
+    kind: (u16, i32),
+    best: i32,
+}
+
+impl<'a> Rating<'a> {
+    #[inline(always)]
+    pub fn new(network: &'a Network, hidden: &'a Accumulator, ratings: &'a mut Vec<(Move, i32)>) -> Self {
+        ratings.clear();
+        Self {
+            network,
+            activations: &hidden.activations,
+            ratings,
+            kind: (u16::MAX, 0),
+            best: i32::MIN,
+        }
+    }
+
+    #[inline(always)]
+    fn logit(&self, simd: impl Simd, row: u16) -> i32 {
+        let weights = &self.network.policy[self.network.row(row.into())];
+        dot(simd, self.activations, weights) / (RESULT_ONE as i32 / 1000)
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, simd: impl Simd, mv: Move, rows: MoveRows) {
+        if rows.kind != self.kind.0 {
+            self.kind = (rows.kind, self.logit(simd, rows.kind));
+        }
+        let logit = self.kind.1 + self.logit(simd, rows.place);
+        self.best = self.best.max(logit);
+        self.ratings.push((mv, logit));
+    }
+
+    /// Makes the likeliest move's rating 0.
+    #[inline(always)]
+    pub fn finish(self) {
+        for (_, logit) in self.ratings {
+            *logit -= self.best;
+        }
     }
 }

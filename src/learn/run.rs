@@ -39,6 +39,11 @@ pub trait Run {
 
     fn write_model(&self, path: &Path) -> Result<()>;
 
+    /// Writes the model of a run whose time is up, with all that is worth measuring only once.
+    fn write_last_model(&self, path: &Path) -> Result<()> {
+        self.write_model(path)
+    }
+
     fn elapsed(&self) -> Duration;
 
     fn status(&mut self) -> Status;

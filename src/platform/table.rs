@@ -109,8 +109,8 @@ impl SharedTable {
 
     /// The share of a sample of entries that this generation wrote.
     pub fn permille_used(&self) -> u32 {
-        let sample = self.words.iter().step_by(2).take(1000);
-        (sample.filter(|data| self.age(data.load(Relaxed)) == Some(0))).count() as u32
+        let sample = self.words.iter().step_by(2).take(250);
+        4 * (sample.filter(|data| self.age(data.load(Relaxed)) == Some(0))).count() as u32
     }
 }
 

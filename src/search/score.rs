@@ -54,7 +54,8 @@ impl Score {
     /// In a game that is won by points, the lead that is certain, if any is.
     pub fn margin(self) -> Option<f64> {
         let half_points = (self.rank().abs() - DECISIVE) * self.rank().signum();
-        self.is_decisive().then(|| f64::from(half_points) / 2.0)
+        let by_points = (DECISIVE..DISTANT_WIN).contains(&self.rank().abs());
+        by_points.then(|| f64::from(half_points) / 2.0)
     }
 
     /// The score on the searches' scale. Unless it is `Proven`, this is also UCI's `cp`.

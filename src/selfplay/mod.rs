@@ -1,13 +1,15 @@
 //! Making training data: games whose every position is labelled, by our search or by a teacher.
 
+mod model_run;
 mod network_run;
 mod searching;
 mod teacher;
 
 use anyhow::{Result, ensure};
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
+pub use model_run::ModelRun;
 pub use network_run::NetworkRun;
 pub use searching::OwnSearch;
 pub use teacher::{Teacher, teacher_config};
@@ -27,7 +29,7 @@ const PLAYED_OUT: f64 = 0.35;
 /// A search meets many bad moves and must judge them, and close games teach the most.
 const EXPLORATION: (f32, f32) = (0.04, 0.3);
 
-/// Where the policy is a single move, half of so many first plies are random, so that games differ.
+/// Where the policy is a single move, half of so many first plies explore, so that games differ.
 const RANDOM_OPENING: usize = 8;
 
 /// Whatever gives the labels.
@@ -37,6 +39,11 @@ pub trait Labeller {
 
     /// The labels of a position of that game. Positions come in the game's order.
     fn label(&mut self, engine: &mut dyn Engine) -> Result<Labels>;
+
+    /// May mend the labels of the game that `engine` has reached the end of, and take back its moves.
+    fn revise(&mut self, _engine: &mut dyn Engine, _plies: &mut [(String, Labels)]) -> Result<()> {
+        Ok(())
+    }
 
     /// The λ of TD(λ) (Sutton, 1988): how much of a label is replaced by that of the next position.
     fn hindsight(&self) -> f32 {
@@ -75,12 +82,13 @@ impl Schedule<'_> {
         &self.boards[(number.saturating_sub(1) % self.boards.len() as u64) as usize]
     }
 
-    /// Plays one game, and gives it with the fen of each position.
+    /// Plays one game, and adds the fen of each position to `fens`.
     pub fn play(
         &self,
         number: u64,
         labeller: &mut dyn Labeller,
-    ) -> Result<(LabelledGame, Vec<String>)> {
+        mut fens: Option<&mut Vec<String>>,
+    ) -> Result<LabelledGame> {
         let (spec, mut random) = (
             self.board(number),
             Random::seed_from_u64(mix(self.seed) ^ number),
@@ -90,7 +98,7 @@ impl Schedule<'_> {
         let first = engine.side_to_move();
         // Go alone goes on for long after it is decided.
         let is_played_out = random.random_bool(PLAYED_OUT) || engine.go_board().is_none();
-        let (mut plies, mut fens, mut decided) = (Vec::new(), Vec::new(), 0);
+        let (mut plies, mut decided) = (Vec::new(), 0);
         while engine.outcome().is_none()
             && plies.len() < MOST_PLIES
             && (is_played_out || decided < DECIDED.1)
@@ -98,25 +106,28 @@ impl Schedule<'_> {
             let labels = labeller.label(&mut *engine)?;
             let is_decided = labels.value.min(1.0 - labels.value) < DECIDED.0;
             decided = if is_decided { decided + 1 } else { 0 };
-            fens.push(engine.fen());
-            let chosen = choose(&labels, &engine.legal_moves(), plies.len(), &mut random);
+            if let Some(fens) = &mut fens {
+                fens.push(engine.fen());
+            }
+            let chosen = choose(&labels, &mut *engine, plies.len(), &mut random)?;
             plies.push((engine.play(&chosen)?, labels));
         }
         let end = (engine.outcome().and(engine.graph_game())).map(|game| game.final_labels());
+        let result = (engine.outcome()).map(|outcome| (outcome.sign_for(first) + 1) as f32 / 2.0);
+        labeller.revise(&mut *engine, &mut plies)?;
         look_back(&mut plies, end, labeller.hindsight());
-        let game = LabelledGame {
+        Ok(LabelledGame {
             number,
             seed: self.seed,
             spec: spec.to_string(),
-            result: (engine.outcome()).map(|outcome| (outcome.sign_for(first) + 1) as f32 / 2.0),
+            result,
             plies,
-        };
-        Ok((game, fens))
+        })
     }
 }
 
 /// Draws a move from the policy, which is sharpened for a side that is losing.
-fn choose(labels: &Labels, legal: &[String], ply: usize, random: &mut Random) -> String {
+fn choose(labels: &Labels, engine: &mut dyn Engine, ply: usize, random: &mut Random) -> Result<String> {
     let lead = (2.0 * labels.value - 1.0).max(0.0);
     let passes = (labels.policy.iter()).any(|(name, share)| name == PASS && *share > 0.05);
     let is_lone = labels.policy.len() < 2;
@@ -131,10 +142,34 @@ fn choose(labels: &Labels, legal: &[String], ply: usize, random: &mut Random) ->
         (false, false) => 1.0,
     };
     let likely = (labels.policy).choose_weighted(random, |(_, share)| share.powf(power));
-    let any = legal.choose(random).filter(|&name| name != PASS);
-    let blind = any.filter(|_| explores && (is_lone || random.random_bool(0.3)));
-    let chosen = blind.or(likely.ok().map(|(name, _)| name));
-    chosen.unwrap_or(&legal[0]).clone()
+    let likely = likely.ok().map(|(name, _)| name.clone());
+    let is_blind = explores && (is_lone || random.random_bool(0.3));
+    match likely {
+        Some(name) if !is_blind => Ok(name),
+        _ => stray_move(engine, random),
+    }
+}
+
+/// Outside Go, the best-looking of a few random moves. Most moves are too bad to teach anything.
+fn stray_move(engine: &mut dyn Engine, random: &mut Random) -> Result<String> {
+    let mut moves = engine.legal_moves();
+    if moves.len() > 1 {
+        moves.retain(|name| name != PASS);
+    }
+    moves.shuffle(random);
+    moves.truncate((moves.len() as f32 / 2.0).powf(random.random()).ceil() as usize);
+    if engine.go_board().is_some() {
+        return Ok(moves.swap_remove(0));
+    }
+    let mut best = (i32::MIN, 0);
+    for (index, name) in moves.iter().enumerate() {
+        engine.play(name)?;
+        if engine.outcome().is_none() {
+            best = best.max((-engine.evaluate().0, index));
+        }
+        engine.undo()?;
+    }
+    Ok(moves.swap_remove(best.1))
 }
 
 /// Mixes each position's labels with those of the next, as far as the move between them was one

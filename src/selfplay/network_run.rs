@@ -63,9 +63,9 @@ impl NetworkRun {
             let numbers = numbers
                 .enumerate()
                 .take_while(|&(done, _)| done == 0 || Instant::now() < deadline);
-            Vec::from_iter(numbers.map(|(_, number)| schedule.play(number, &mut search)))
+            Vec::from_iter(numbers.map(|(_, number)| schedule.play(number, &mut search, None)))
         })?;
-        (games.into_iter().flatten()).try_for_each(|played| self.trainer.add_own(played?.0))
+        (games.into_iter().flatten()).try_for_each(|played| self.trainer.add_own(played?))
     }
 }
 

@@ -1,19 +1,27 @@
 //! Labels from anyply's own search.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 
 use super::Labeller;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Event, Options, Variation};
 use crate::game::Spec;
 use crate::learn::data::Labels;
 use crate::learn::graph::Judge;
-use crate::learn::{Evaluation, POINT};
-use crate::search::{Limits, MAX_DEPTH, Score};
+use crate::learn::{Evaluation, Model, POINT};
+use crate::search::{Goal, Limits, MAX_DEPTH, Score, Signals};
+
+/// An exact label may take this many times the nodes of a move. A solver's nodes are much cheaper.
+const PROOF_NODES: u64 = 50;
 
 pub struct OwnSearch {
     nodes: u64,
     evaluation: Evaluation,
-    /// Takes the place of the evaluation, in a game that has a network.
+    /// What that means under each set of rules.
+    models: HashMap<String, Option<Arc<Model>>>,
+    /// Takes the place of the evaluation, in a game that has a graph network.
     judge: Option<Judge>,
     options: Options,
 }
@@ -23,9 +31,11 @@ impl OwnSearch {
         Self {
             nodes,
             evaluation,
+            models: HashMap::new(),
             judge: None,
             options: Options {
-                hash_mib: 2,
+                hash_mib: 1,
+                own_book: false,
                 ..Options::default()
             },
         }
@@ -37,14 +47,27 @@ impl OwnSearch {
             ..self
         }
     }
+
+    pub fn with_model(mut self, rules: &str, model: Option<Arc<Model>>) -> Self {
+        self.models.insert(rules.to_owned(), model);
+        self
+    }
 }
 
 impl Labeller for OwnSearch {
     fn new_game(&mut self, _spec: &Spec, engine: &mut dyn Engine, seed: u64) -> Result<()> {
         self.options.seed = seed;
-        match (self.judge.clone(), engine.graph_game()) {
-            (Some(judge), Some(game)) => game.set_judge(judge),
-            _ => engine.set_evaluation(&self.evaluation)?,
+        if let Some(game) = engine.learner() {
+            let rules = game.layout().rules;
+            if !self.models.contains_key(&rules) {
+                self.models.insert(rules.clone(), game.load(&self.evaluation)?);
+            }
+            game.set_model(self.models[&rules].clone());
+            engine.new_game();
+        } else if let (Some(judge), Some(game)) = (self.judge.clone(), engine.graph_game()) {
+            game.set_judge(judge);
+        } else {
+            engine.set_evaluation(&self.evaluation)?;
         }
         Ok(())
     }
@@ -54,25 +77,45 @@ impl Labeller for OwnSearch {
         if let Some(game) = engine.graph_game() {
             return game.labels(self.nodes as u32, seed);
         }
-        // A depth keeps the solver and the book out. The first iteration is always allowed to end.
-        let search = |engine: &mut dyn Engine, depth, nodes| {
-            let limits = Limits {
-                depth: Some(depth),
-                nodes,
-                ..Limits::default()
-            };
+        // A depth keeps the solver out. No iteration is cut off, as its work would be lost.
+        let limits = Limits {
+            depth: Some(MAX_DEPTH),
+            ..Limits::default()
+        };
+        let signals = Signals::default();
+        let listener = |event: Event<'_>| {
+            if matches!(event, Event::Info(info) if info.nodes >= self.nodes) {
+                signals.stop();
+            }
+        };
+        let verdict = engine.search(&limits, &self.options, &signals, &listener)?;
+        let best = verdict.variations.first().context("the search found no move")?;
+        Ok(of_line(best, engine))
+    }
+
+    /// Solves the positions from the end backwards, until one is too much work.
+    fn revise(&mut self, engine: &mut dyn Engine, plies: &mut [(String, Labels)]) -> Result<()> {
+        if engine.margin().is_none() || engine.learner().is_none() {
+            return Ok(());
+        }
+        let limits = Limits {
+            solve: Some(Goal::Score),
+            nodes: Some(self.nodes.saturating_mul(PROOF_NODES)),
+            ..Limits::default()
+        };
+        for (_, labels) in plies.iter_mut().rev() {
+            engine.undo()?;
             let verdict = engine.think(&limits, &self.options)?;
-            anyhow::Ok(verdict.variations.into_iter().next())
-        };
-        let best = match search(engine, MAX_DEPTH, Some(self.nodes))? {
-            Some(best) => best,
-            None => search(engine, 1, None)?.context("the search found no move")?,
-        };
-        Ok(of_score(
-            best.moves[0].clone(),
-            best.score,
-            engine.score_scale(),
-        ))
+            match verdict.variations.first() {
+                Some(best) => *labels = of_line(best, engine),
+                None => break,
+            }
+            // The next proof would take about twice as many.
+            if Some(2 * verdict.nodes) > limits.nodes {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn hindsight(&self) -> f32 {
@@ -80,16 +123,17 @@ impl Labeller for OwnSearch {
     }
 }
 
+fn of_line(line: &Variation, engine: &dyn Engine) -> Labels {
+    of_score(line.moves[0].clone(), line.score, engine.score_scale())
+}
+
 /// The labels of a search that only names its best move.
 pub fn of_score(best: String, score: Score, scale: f64) -> Labels {
-    let cp = match score {
-        Score::Proven { value, plies: None } => f64::from(POINT) * value,
-        _ => score.rank().into(),
-    };
+    let cp = (score.margin()).map_or(score.rank() as f32, |points| POINT * points as f32);
     Labels {
         policy: vec![(best, 1.0)],
         value: score.chances(scale) as f32,
-        score: cp as f32,
+        score: cp,
         ownership: Vec::new(),
     }
 }

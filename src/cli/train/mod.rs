@@ -16,7 +16,7 @@ use crate::game::Spec;
 use crate::games;
 use crate::io::journal::Journal;
 use crate::io::output::{complain, say};
-use crate::learn::{Evaluation, Plan, Run, Status, Training};
+use crate::learn::{Evaluation, Plan, Run, Status};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
 const MOST_MINUTES: f64 = 1e6;
@@ -137,34 +137,12 @@ impl Drop for Lock {
 }
 
 fn start(game: &Spec, from: &Evaluation, arguments: &Arguments) -> Result<Box<dyn Run>> {
-    let mut engine = games::open(game)?;
-    if engine.graph_game().is_some() {
-        let plays = arguments.data.is_empty();
-        return arguments.network.start(game, from, plays, arguments.seed);
+    let (shape, seed) = (&arguments.network, arguments.seed);
+    if games::open(game)?.graph_game().is_some() {
+        shape.start_graph(game, from, arguments.data.is_empty(), seed)
+    } else {
+        shape.start_model(game, from, seed)
     }
-    arguments.network.refuse(game)?;
-    let start = engine.fen();
-    let learner = engine.learner().with_context(|| {
-        let name = game.name();
-        format!("{name} has no evaluation to train; Connect Four, Go, Quoridor and Reversi have")
-    })?;
-    let rules = learner.layout().rules;
-    let check_spec = move |spec: &str| {
-        let mut other = games::open(&Spec::from_record(spec)?)?;
-        let is_alike = other.fen() == start
-            && other
-                .learner()
-                .is_some_and(|other| other.layout().rules == rules);
-        ensure!(is_alike, "it is a game of {spec}; give that as --game");
-        Ok(())
-    };
-    let previous = learner.load(from)?;
-    Ok(Box::new(Training::new(
-        learner,
-        previous,
-        arguments.seed,
-        Box::new(check_spec),
-    )))
 }
 
 /// The full path of the weights, which no longer looks like `none` or `-`.
@@ -184,10 +162,6 @@ fn checked_out(out: &str, from: &str) -> Result<PathBuf> {
 fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> Result<()> {
     let bar = ProgressBar::new(plan.time.as_secs());
     bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
-    let save = |training: &dyn Run| {
-        training.save(checkpoint)?;
-        training.write_model(out)
-    };
     let mut saved = Instant::now();
     while training.elapsed() < plan.time {
         training.round(plan)?;
@@ -195,7 +169,8 @@ fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> 
         bar.set_position(status.seconds as u64);
         bar.set_message(describe(&status));
         if saved.elapsed() >= BETWEEN_CHECKPOINTS {
-            save(training)?;
+            training.save(checkpoint)?;
+            training.write_model(out)?;
             saved = Instant::now();
             if !std::io::stderr().is_terminal() {
                 complain(&describe(&status));
@@ -203,7 +178,8 @@ fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> 
         }
     }
     bar.finish_and_clear();
-    save(training)
+    training.save(checkpoint)?;
+    training.write_last_model(out)
 }
 
 fn describe(status: &Status) -> String {

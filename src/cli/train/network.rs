@@ -1,4 +1,4 @@
-//! The flags of `anyply train` that only Go's network has.
+//! The flags of `anyply train` that shape a network and its run.
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
@@ -6,17 +6,19 @@ use rand::SeedableRng;
 use crate::game::{Random, Spec};
 use crate::games;
 use crate::learn::graph::{Shape, Weights};
-use crate::learn::{Evaluation, Run};
-use crate::selfplay::{NetworkRun, boards};
+use crate::learn::{BLOCK, Evaluation, MOST_CHANNELS, Run};
+use crate::selfplay::{ModelRun, NetworkRun, boards};
 
 const USUAL_SHAPE: Shape = Shape {
     blocks: 10,
     channels: 32,
 };
+/// Outside Go.
+const USUAL_CHANNELS: usize = 128;
 /// The optimiser's rate for a new network, and for one that has much to lose.
 const RATES: (f32, f32) = (0.008, 0.002);
 
-#[derive(clap::Args, Default, PartialEq)]
+#[derive(clap::Args)]
 #[group(id = "network")]
 pub struct Arguments {
     /// Go: the boards of self-play, taken in turn, also beside --data [default: --game]
@@ -25,7 +27,7 @@ pub struct Arguments {
     /// Go: the blocks of a new network, with --from none [default: 10]
     #[arg(long, value_name = "N")]
     blocks: Option<usize>,
-    /// Go: its channels, a multiple of 16 [default: 32]
+    /// Its channels: a multiple of 64, or in Go of 16 [default: 128, or 32 in Go]
     #[arg(long, value_name = "N")]
     channels: Option<usize>,
     /// Go: the learning rate at the start [default: 0.002, or 0.008 with --from none]
@@ -34,16 +36,26 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn refuse(&self, game: &Spec) -> Result<()> {
+    pub fn start_model(&self, game: &Spec, from: &Evaluation, seed: u64) -> Result<Box<dyn Run>> {
         ensure!(
-            *self == Self::default(),
-            "--mix, --blocks, --channels and --rate are for Go, not for {}",
+            self.mix.is_empty() && self.blocks.is_none() && self.rate.is_none(),
+            "--mix, --blocks and --rate are for Go, not for {}",
             game.name()
         );
-        Ok(())
+        let channels = self.channels.unwrap_or(USUAL_CHANNELS);
+        ensure!(
+            channels.is_multiple_of(BLOCK) && (BLOCK..=MOST_CHANNELS).contains(&channels),
+            "--channels must be from {BLOCK} to {MOST_CHANNELS}, in steps of {BLOCK}"
+        );
+        let run = ModelRun::new(game, from, channels, seed)?;
+        ensure!(
+            self.channels.is_none() || run.has_new_network(),
+            "--channels shapes a new network: it needs --from none, and Reversi has no network"
+        );
+        Ok(Box::new(run))
     }
 
-    pub fn start(
+    pub fn start_graph(
         &self,
         game: &Spec,
         from: &Evaluation,

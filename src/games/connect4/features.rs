@@ -2,7 +2,7 @@
 
 use super::board::MAX_CONNECT;
 use super::rules::Connect4;
-use crate::learn::{Active, Evaluator, Features, Layout, STAGES, Symmetries, pack_planes};
+use crate::learn::{Active, Evaluator, Features, Layout, Symmetries, pack_planes};
 use crate::platform::bits::Word;
 
 /// The mover's and the other's discs and threats, and the cells that can be played.
@@ -10,14 +10,18 @@ const PLANES: usize = 5;
 /// For each side: its lines by their discs, and its two kinds of threat.
 const COUNTS: usize = 2 * (MAX_CONNECT + 2);
 const COUNT_ENTRIES: usize = 32;
+const STAGES: usize = 8;
 
 impl<W: Word> Features for Connect4<W> {
     fn layout(&self) -> Layout {
         Layout {
             rules: self.rules_name(),
             scale: 100.0,
+            by_points: false,
+            stages: STAGES,
             entries: 2 * COUNTS * COUNT_ENTRIES,
             input_words: 1 + PLANES * W::BITS as usize / 64,
+            move_rows: 0,
         }
     }
 
@@ -37,7 +41,7 @@ impl<W: Word> Features for Connect4<W> {
         }
         Symmetries {
             twins: Vec::new(),
-            images: vec![image],
+            images: vec![[image, Vec::new()]],
         }
     }
 
@@ -76,6 +80,8 @@ impl<W: Word> Features for Connect4<W> {
             stage: self.stones as usize * STAGES
                 / (self.board.width * self.board.height + 1) as usize,
             entries: &entries,
+            entries_each: COUNTS,
+            shared: &[],
             inputs: &inputs[..1 + PLANES * words],
         })
     }

@@ -2,7 +2,7 @@
 //!
 //! A score of `v` stands for winning chances of 1 / (1 + e^(−v / 200)).
 
-use super::board::{Board, Squares};
+use super::board::{Board, Slots, Squares};
 use super::position::Position;
 use crate::game::Side;
 
@@ -39,23 +39,28 @@ const LONGEST_DETOUR: u32 = 12;
 
 /// What the opponent's next wall could do to a route.
 #[derive(Default)]
-struct Danger {
+struct Danger<W> {
     /// How many legal walls would lie across it.
     exposure: u32,
     /// The longest detour that one of them would force by closing a gap.
     threat: u32,
     /// The same among the walls that leave the opponent's own route alone.
     free_threat: u32,
+    /// The walls that would close a gap, with a detour of several steps.
+    harmful: Slots<W>,
 }
 
 /// One side's part in the evaluation.
-pub struct Standing {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing<W> {
     pub features: [u32; FEATURES],
+    /// As in `Danger`.
+    pub harmful: Slots<W>,
     /// What the three weights of a feature are multiplied by.
     blend: [i32; 3],
 }
 
-impl Standing {
+impl<W> Standing<W> {
     #[inline(always)]
     fn weighted(&self, feature: usize) -> i32 {
         let (weights, blend) = (WEIGHTS[feature].1, self.blend);
@@ -65,14 +70,14 @@ impl Standing {
 
 /// What `feature` is worth to the first of `standings`.
 #[inline(always)]
-pub fn worth([own, other]: &[Standing; 2], feature: usize) -> i32 {
+pub fn worth<W>([own, other]: &[Standing<W>; 2], feature: usize) -> i32 {
     (own.weighted(feature) - other.weighted(feature)) / FULL_HAND
 }
 
 impl<W: Squares> Position<W> {
     /// The mover's, then the opponent's.
     #[inline(always)]
-    pub fn standings(&mut self, board: &Board<W>) -> [Standing; 2] {
+    pub fn standings(&mut self, board: &Board<W>) -> [Standing<W>; 2] {
         let mover = self.pawns.mover;
         [
             self.standing(board, mover),
@@ -82,7 +87,7 @@ impl<W: Squares> Position<W> {
 
     /// `standings` for cold callers, compiled once for them all.
     #[inline(never)]
-    pub fn plain_standings(&mut self, board: &Board<W>) -> [Standing; 2] {
+    pub fn plain_standings(&mut self, board: &Board<W>) -> [Standing<W>; 2] {
         self.standings(board)
     }
 
@@ -99,7 +104,7 @@ impl<W: Squares> Position<W> {
     }
 
     #[inline(always)]
-    fn standing(&mut self, board: &Board<W>, side: Side) -> Standing {
+    fn standing(&mut self, board: &Board<W>, side: Side) -> Standing<W> {
         let (route, opposing) = (self.route(board, side), self.route(board, side.other()));
         let (own, other) = (self.pawn(side), self.pawn(side.other()));
         let [hand, opposing_hand] = [side, side.other()]
@@ -127,12 +132,13 @@ impl<W: Squares> Position<W> {
         ];
         Standing {
             features,
+            harmful: danger.harmful,
             blend: [FULL_HAND, FULLNESS[hand], FULLNESS[opposing_hand]],
         }
     }
 
     #[inline(always)]
-    fn danger(&mut self, board: &Board<W>, side: Side) -> Danger {
+    fn danger(&mut self, board: &Board<W>, side: Side) -> Danger<W> {
         let mut danger = Danger::default();
         if !self.has_walls(side.other()) || self.has_arrived(board, side) {
             return danger;
@@ -144,15 +150,22 @@ impl<W: Squares> Position<W> {
         let costly = self.walls.cutting(opposing.squares);
         danger.exposure = across.count();
         let closing = across.and(board.closing_slots(self.walls.placed));
+        danger.harmful = closing;
         self.distances_with(board, side, closing, |wall, distance| match distance {
             Some(length) => {
                 let detour = length - route.length;
+                if detour < 2 {
+                    danger.harmful.remove(wall);
+                }
                 danger.threat = danger.threat.max(detour);
                 danger.free_threat = danger
                     .free_threat
                     .max(detour * u32::from(!costly.has(wall)));
             }
-            None => danger.exposure -= 1,
+            None => {
+                danger.exposure -= 1;
+                danger.harmful.remove(wall);
+            }
         });
         danger
     }

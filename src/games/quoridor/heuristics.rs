@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::board::{Slots, Squares};
+use super::board::Squares;
 use super::eval::{FEATURES, WEIGHTS, worth};
 use super::notation::side_name;
 use super::position::Action;
@@ -40,9 +40,39 @@ tunables! {
     FUTILITY_MARGIN = ("QuoridorFutilityMargin", 92, 300);
     FUTILITY_GROWTH = ("QuoridorFutilityGrowth", 22, 300);
     PROBCUT_MARGIN = ("QuoridorProbCutMargin", 65, 300);
+    /// With a policy: how unlikely a move may be at depth 1, in its units, and what each ply adds.
+    REACH = ("QuoridorReach", 2000, 8000);
+    REACH_GROWTH = ("QuoridorReachGrowth", 800, 3000);
+    /// The reduction in hundredths of a ply: for a move that is e times less likely, and for any late one.
+    SURPRISE_REDUCTION = ("QuoridorSurpriseReduction", 60, 200);
+    BASE_REDUCTION = ("QuoridorBaseReduction", 50, 300);
+    KN = ("Known", 1, 1);
+    LMP = ("Lmp", 0, 100);
 }
 
 impl<W: Squares> Quoridor<W> {
+    fn has_policy(&self) -> bool {
+        self.evaluator.as_ref().is_some_and(|evaluator| evaluator.model.has_policy())
+    }
+
+    /// Visits the moves that the policy rates at least `lowest_hint`, and says whether it left any
+    /// out. None where there is no policy, or the pawn is stuck.
+    #[inline]
+    fn likely_moves(&mut self, lowest_hint: i32, visit: &mut impl FnMut(Move, i32)) -> Option<bool> {
+        if !self.position.destinations(&self.board).any() {
+            return None;
+        }
+        let mut left_out = false;
+        for &(mv, hint) in self.learned_policy()? {
+            if hint >= lowest_hint {
+                visit(mv, hint);
+            } else {
+                left_out = true;
+            }
+        }
+        Some(left_out)
+    }
+
     /// Visits the pawn's moves, and the walls that fit and whose kind is at least `lowest_hint`.
     #[inline]
     fn moves_down_to(&mut self, lowest_hint: i32, mut visit: impl FnMut(Move, i32)) {
@@ -65,14 +95,10 @@ impl<W: Squares> Quoridor<W> {
         if !unvisited.any() {
             return;
         }
-        let opposing = position.route(board, mover.other()).squares;
-        let walls = position.walls;
-        let path = walls.one_path(position.pawn(mover.other()), board.goal(mover.other()));
-        let blocking = walls.cutting(path);
-        let nearby = Slots::beside(route | opposing).or(Slots::touching(board.posts(walls.placed)));
+        let [blocking, narrowing, nearby] = position.wall_kinds(board);
         for (kind, hint) in [
             (blocking, BLOCKING_WALL),
-            (walls.cutting(opposing), NARROWING_WALL),
+            (narrowing, NARROWING_WALL),
             (nearby, NEARBY_WALL),
             (unvisited, DISTANT_WALL),
         ] {
@@ -152,12 +178,18 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         with_learned_term((0..FEATURES).map(term).collect(), self.learned_value())
     }
 
-    fn hinted_moves(&mut self, _depth: i32, visit: impl FnMut(Move, i32)) {
-        self.moves_down_to(DISTANT_WALL, visit);
+    fn hinted_moves(&mut self, _depth: i32, mut visit: impl FnMut(Move, i32)) {
+        if self.likely_moves(i32::MIN, &mut visit).is_none() {
+            self.moves_down_to(DISTANT_WALL, visit);
+        }
     }
 
     #[inline]
-    fn promising_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) -> bool {
+    fn promising_moves(&mut self, depth: i32, mut visit: impl FnMut(Move, i32)) -> bool {
+        let reach = REACH.get() + REACH_GROWTH.get() * (depth - 1);
+        if let Some(left_out) = self.likely_moves(-reach, &mut visit) {
+            return left_out;
+        }
         let lowest_hint = match depth {
             _ if depth < NEARBY_DEPTH.get() => BLOCKING_WALL,
             _ if depth < DISTANT_DEPTH.get() => NEARBY_WALL,
@@ -165,6 +197,15 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         };
         self.moves_down_to(lowest_hint, visit);
         lowest_hint > DISTANT_WALL && self.position.has_walls(self.side_to_move())
+    }
+
+    #[inline]
+    fn admits(&mut self, mv: Move) -> bool {
+        match mv.into() {
+            Action::Step(square) => square < W::BITS && self.position.destinations(&self.board).has(square),
+            Action::Place(wall) => wall.slot < W::BITS && self.position.fitting_walls(&self.board).has(wall),
+            Action::Pass => false,
+        }
     }
 
     #[inline]
@@ -178,6 +219,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     /// The leader has won when neither a wall nor the other pawn can reach its path in time.
     #[inline]
     fn known_result(&mut self) -> Option<Known> {
+        if KN.get() == 0 { return None; }
         let (leader, length) = self.leader();
         let moves = leader == self.side_to_move();
         if self.position.has_walls(leader.other()) && !(moves && length == 1) {
@@ -204,6 +246,11 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         let Visit {
             hint, depth, rank, ..
         } = visit;
+        if self.has_policy() {
+            if LMP.get() > 0 && rank as i32 > 1 + LMP.get() * depth * depth / 8 { return LateMove::Prune; }
+            let plies = (BASE_REDUCTION.get() - hint * SURPRISE_REDUCTION.get() / 1000) / 100;
+            return LateMove::Reduce((plies - i32::from(visit.on_principal_variation)).clamp(0, depth - 1));
+        }
         let quiet = hint < OTHER_STEP;
         if quiet && rank as i32 >= PRUNING_RANK.get() + PRUNING_GROWTH.get() * depth * depth / 8 {
             return LateMove::Prune;

@@ -158,6 +158,20 @@ impl<W: Squares> Position<W> {
         }
     }
 
+    /// The walls across one shortest path of the mover's opponent, those across any, and those
+    /// beside a route or joined to another wall.
+    #[inline(always)]
+    pub fn wall_kinds(&mut self, board: &Board<W>) -> [Slots<W>; 3] {
+        let (mover, other) = (self.pawns.mover, self.pawns.mover.other());
+        let (route, opposing) = (self.route(board, mover).squares, self.route(board, other).squares);
+        let path = self.walls.one_path(self.pawn(other), board.goal(other));
+        [
+            self.walls.cutting(path),
+            self.walls.cutting(opposing),
+            Slots::beside(route | opposing).or(Slots::touching(board.posts(self.walls.placed))),
+        ]
+    }
+
     /// Floods only for walls that could close a ring and, where those are many, cut a known path.
     #[inline]
     pub fn legal_walls(&self, board: &Board<W>) -> Slots<W> {

@@ -1,6 +1,7 @@
 //! The game: a position, and the history that decides repetitions.
 
 use super::board::{Board, Squares};
+use super::eval::Standing;
 use super::position::{Action, Pawns, Position};
 use crate::game::{Move, Outcome, Repetition, Rules, Side};
 use crate::learn::Evaluator;
@@ -12,6 +13,8 @@ pub struct Quoridor<W> {
     pub repetition: Repetition,
     /// The learned evaluation, if one is in use.
     pub evaluator: Option<Box<Evaluator>>,
+    /// The last ones that were worked out, with the key of their position.
+    pub standings: Option<(u64, [Standing<W>; 2])>,
     /// The pawns before each move.
     history: Vec<Pawns>,
 }
@@ -23,6 +26,7 @@ impl<W: Squares> Quoridor<W> {
             position,
             repetition: Repetition::default(),
             evaluator: None,
+            standings: None,
             history: Vec::new(),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::discs::{Discs, Passing};
 use super::geometry::Geometry;
 use super::kernel::Kernel;
-use super::patterns::{self, Patterns};
+use super::patterns::Patterns;
 use super::weights::{self, Weights};
 use crate::platform::bits::Word;
 
@@ -16,17 +16,14 @@ pub struct Board<K: Kernel> {
     pub passing: Passing,
     /// The evaluation's weights, by the number of empty cells.
     pub weights: Vec<Weights>,
-    /// The stage of a learned evaluation, likewise.
-    pub stages: Vec<u8>,
     /// Built when a learned evaluation first needs them.
-    pub patterns: OnceLock<Patterns>,
+    pub patterns: OnceLock<Patterns<K::Word>>,
 }
 
 impl<K: Kernel> Board<K> {
     pub fn new(geometry: Geometry<K::Word>, kernel: K, passing: Passing) -> Self {
         Self {
             weights: weights::by_empty_cells(geometry.shape, passing),
-            stages: patterns::stages(geometry.shape),
             patterns: OnceLock::new(),
             geometry,
             kernel,

@@ -7,36 +7,49 @@ use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::patterns::{MOST_GROUPS, Patterns};
 use super::rules::Reversi;
-use crate::learn::{Active, Embedded, Evaluator, Features, Layout, Model, Symmetries};
+use crate::learn::simd::{Simd, TILE, with_simd};
+use crate::learn::{Active, Embedded, Evaluator, Features, FirstLayout, Layout, Model, Symmetries};
 use crate::platform::bits::Word;
 
-static WEIGHTS: [Embedded; 2] = [
-    Embedded::new(include_bytes!("othello.weights")),
-    Embedded::new(include_bytes!("hexreversi.weights")),
+static WEIGHTS: [Embedded; 0] = [
 ];
 
-const COUNTS: usize = 8;
+const COUNTS: usize = 9;
 /// No count reaches this.
 const COUNT_ENTRIES: u32 = 256;
 
 impl<K: Kernel> Board<K> {
-    fn patterns(&self) -> &Patterns {
+    #[inline(always)]
+    fn patterns(&self) -> &Patterns<K::Word> {
         self.patterns.get_or_init(|| Patterns::new(&self.geometry))
+    }
+
+    /// The first entry of a count. Those of the regions come after all others.
+    #[inline(always)]
+    fn count_entry(&self, index: usize) -> u32 {
+        self.patterns().entries + index as u32 * COUNT_ENTRIES
+    }
+
+    /// A stage for each number of empty cells.
+    #[inline(always)]
+    pub fn stages(&self) -> usize {
+        self.geometry.cells.count() as usize + 1
     }
 
     #[inline(always)]
     fn features<R>(
         &self,
+        simd: impl Simd,
         discs: Discs<K::Word>,
         placements: K::Word,
         read: impl FnOnce(Active<'_>) -> R,
     ) -> R {
         let (patterns, kernel, empty) = (self.patterns(), &self.kernel, self.empty(discs));
-        let mut entries = [0; MOST_GROUPS + COUNTS];
-        let groups = patterns.read(discs, &mut entries);
+        let mut entries = [[0; TILE]; MOST_GROUPS / TILE];
+        patterns.read(simd, discs, &mut entries);
         let (replies, corners) = (self.placements(discs.swapped()), self.geometry.corners);
         let (risky, frontier) = (kernel.around(empty & corners), kernel.around(empty));
-        let counts: [u32; COUNTS] = [
+        let mut counts: [u32; COUNTS] = [
             empty.count(),
             moves_on(empty, [placements, replies]),
             moves_on(!risky, [placements, replies]),
@@ -45,13 +58,28 @@ impl<K: Kernel> Board<K> {
             (kernel.around(discs.own) & empty).count(),
             (discs.own & frontier).count(),
             (discs.other & frontier).count(),
+            discs.own.count(),
         ];
-        for (index, (entry, count)) in (0..).zip(entries[groups..].iter_mut().zip(counts)) {
-            *entry = patterns.entries + index * COUNT_ENTRIES + count;
+        let first = self.count_entry(0);
+        for (index, count) in (0..).zip(&mut counts) {
+            *count += first + index * COUNT_ENTRIES;
+        }
+        let (entries, mut end) = (entries.as_flattened_mut(), 0);
+        for &near in &patterns.corners {
+            // The empty cells, of which many count only by their parity, and each side's placements.
+            let left = (empty & near).count();
+            let [own, other] = [(placements & near).count(), (replies & near).count()];
+            end += patterns.groups_each;
+            entries[end - 1] = first
+                + COUNTS as u32 * COUNT_ENTRIES
+                + (left.min(6 + left % 2) * 5 + own.min(4)) * 5
+                + other.min(4);
         }
         read(Active {
-            stage: self.stages[empty.count() as usize].into(),
-            entries: &entries[..groups + COUNTS],
+            stage: empty.count() as usize,
+            entries: &entries[..end],
+            entries_each: patterns.groups_each,
+            shared: &counts,
             inputs: &[],
         })
     }
@@ -60,14 +88,20 @@ impl<K: Kernel> Board<K> {
     #[inline(always)]
     pub fn value(&self, model: Option<&Model>, discs: Discs<K::Word>, placements: K::Word) -> i32 {
         match model {
-            Some(model) => self.features(
-                discs,
-                placements,
-                #[inline(always)]
-                |active| model.table_value(active),
-            ),
-            None => self.evaluate(discs, placements),
+            Some(model) => self.learned_value(model, discs, placements),
+            None => accelerated!(self, self.evaluate(discs, placements)),
         }
+    }
+
+    #[inline(always)]
+    fn learned_value(&self, model: &Model, discs: Discs<K::Word>, placements: K::Word) -> i32 {
+        with_simd!(self.kernel.avx2(), |simd| self.features(
+            simd,
+            discs,
+            placements,
+            #[inline(always)]
+            |active| model.value(simd, active, 0),
+        ))
     }
 }
 
@@ -90,14 +124,29 @@ impl<K: Kernel> Features for Reversi<K> {
                 Shape::Square { size } => format!("othello:size={size}"),
             },
             scale: (self.board.geometry.shape.cell_count() as i32 / 4 * DISC) as f32,
-            entries: (self.board.patterns().entries + COUNTS as u32 * COUNT_ENTRIES) as usize,
+            by_points: true,
+            stages: self.board.stages(),
+            entries: self.board.count_entry(COUNTS + 1) as usize,
             input_words: 0,
+            move_rows: 0,
+        }
+    }
+
+    /// Version 1 lacked the last count. The first sixth of a game had no stage of its own.
+    fn first_layout(&self) -> FirstLayout {
+        let (patterns, cells) = (self.board.patterns(), self.board.stages() - 1);
+        FirstLayout {
+            entries: self.board.count_entry(COUNTS - 1) as usize,
+            input_words: 0,
+            stages: Vec::from_iter((0..=cells).map(|empty| (empty * 8 * 6 / (cells * 5)).min(7))),
+            doubled: patterns.doubled(),
+            twins: patterns.twins(true),
         }
     }
 
     fn symmetries(&self) -> Symmetries {
         Symmetries {
-            twins: self.board.patterns().twins(),
+            twins: self.board.patterns().twins(false),
             images: Vec::new(),
         }
     }
@@ -105,7 +154,11 @@ impl<K: Kernel> Features for Reversi<K> {
     #[inline(always)]
     fn features<R>(&mut self, read: impl FnOnce(Active<'_>) -> R) -> R {
         let (board, state) = (&*self.board, &self.state);
-        accelerated!(board, board.features(state.discs, state.placements, read))
+        with_simd!(board.kernel.avx2(), |simd| board.features(simd, state.discs, state.placements, read))
+    }
+
+    fn learned_value(&mut self) -> Option<i32> {
+        Some((self.board).learned_value(self.model()?, self.state.discs, self.state.placements))
     }
 
     fn evaluator(&mut self) -> &mut Option<Box<Evaluator>> {

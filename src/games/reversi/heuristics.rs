@@ -2,27 +2,73 @@
 
 use rand::RngExt;
 
-use super::board::accelerated;
 use super::eval::DISC;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Stop, Term};
-use crate::learn::{Features, with_learned_term};
+use crate::learn::{Features, Margins, SearchError, with_learned_term};
 use crate::platform::bits::Word;
 use crate::search::tunables;
 
 /// Added at the horizon when the mover could end the game ahead.
 const WINNING_PASS: i32 = 80 * DISC;
-/// From this depth on, moves are ordered by the evaluation after them.
-const EVALUATED_ORDER_DEPTH: i32 = 3;
 const PROBCUT_DEPTH: i32 = 3;
 
 tunables! {
+    /// For an evaluation whose errors were not measured.
     PROBCUT_MARGIN = ("ReversiProbCutMargin", 3 * DISC, 10 * DISC);
     FUTILITY_MARGIN = ("ReversiFutilityMargin", 4 * DISC, 12 * DISC);
+    /// The margins in hundredths of a standard deviation: of a shallow search, of the evaluation
+    /// where it stands for one, and of the evaluation before one.
+    PROBCUT_CONFIDENCE = ("ReversiProbCutConfidence", 100, 400);
+    FUTILITY_CONFIDENCE = ("ReversiFutilityConfidence", 120, 400);
+    DEEP_CONFIDENCE = ("ReversiDeepConfidence", 200, 800);
+    /// From this depth on, moves are ordered by the evaluation after them.
+    EVALUATED_ORDER_DEPTH = ("ReversiEvaluatedOrderDepth", 3, 8);
+    ORD = ("Ord", 4, 80);
+    MOB = ("Mob", 0, 4000);
+    LMR = ("Lmr", 0, 4000);
+    SH = ("Sh", 12, 16);
+    LOC = ("Loc", 14, 20);
+    EVE = ("Eve", 12, 20);
+    DA = ("Da", 13, 30);
+    DB = ("Db", 3, 30);
+    BR = ("Br", 200, 3000);
+    BE = ("Be", 5, 3000);
+    BC = ("Bc", 150, 3000);
+    BP = ("Bp", 25, 3000);
+    KNEE = ("Knee", 1400, 3000);
+    SLOPE = ("Slope", 16, 64);
+    LOW = ("Low", 6400, 6400);
+    T1 = ("T1", 300, 3000);
+    T2 = ("T2", 600, 3000);
+    TE = ("Te", 25, 3000);
+    TN = ("Tn", 21, 64);
+    TM = ("Tm", 17, 64);
+    QP = ("Qp", 0, 64);
+    QO = ("Qo", 4, 64);
+    QC = ("Qc", 8, 64);
+    QX = ("Qx", 4, 64);
 }
 
 impl<K: Kernel> Reversi<K> {
+    /// Those of the shallow search and of the evaluation, beside a search to `depth`.
+    #[inline]
+    fn errors(&self, depth: i32) -> Option<[SearchError; 2]> {
+        let stage = (self.empty_count() as usize, self.board.stages());
+        self.model()?.margins.errors(stage, depth)
+    }
+
+    /// How far the evaluation must lie beyond the window: above it for a `side` of 1, below for −1.
+    #[inline]
+    fn static_margin(&self, depth: i32, side: i32) -> Option<i32> {
+        let Some([_, error]) = self.errors(depth) else {
+            return (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN.get());
+        };
+        let confidence = if depth < PROBCUT_DEPTH { &FUTILITY_CONFIDENCE } else { &DEEP_CONFIDENCE };
+        Some(i32::from(error.spread) * confidence.get() / 100 - side * i32::from(error.mean))
+    }
+
     fn pass_bonus(&self) -> i32 {
         i32::from(self.wins_by_passing()) * WINNING_PASS
     }
@@ -47,8 +93,14 @@ impl<K: Kernel> Heuristics for Reversi<K> {
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
-        let (board, state, model) = (&*self.board, &self.state, self.model());
-        accelerated!(board, board.value(model, state.discs, state.placements)) + self.pass_bonus()
+        let (board, state) = (&*self.board, &self.state);
+        let value = match &mut self.evaluator {
+            Some(evaluator) => evaluator.cached(state.discs.hash(0), |model| {
+                board.value(Some(model), state.discs, state.placements)
+            }),
+            None => board.value(None, state.discs, state.placements),
+        };
+        value + self.pass_bonus()
     }
 
     fn terms(&mut self) -> Vec<Term> {
@@ -65,11 +117,11 @@ impl<K: Kernel> Heuristics for Reversi<K> {
     fn hinted_moves(&mut self, depth: i32, mut visit: impl FnMut(Move, i32)) {
         for cell in self.state.placements.indices() {
             let mv = Move(cell as u16);
-            if depth < EVALUATED_ORDER_DEPTH {
+            if depth < EVALUATED_ORDER_DEPTH.get() {
                 visit(mv, self.cell_hint(cell));
             } else {
                 let before = self.make(mv);
-                visit(mv, -4 * self.evaluate());
+                visit(mv, -ORD.get() * self.evaluate() - MOB.get() * self.state.placements.count() as i32);
                 self.undo(mv, before);
             }
         }
@@ -85,19 +137,31 @@ impl<K: Kernel> Heuristics for Reversi<K> {
         }
     }
 
+    fn late_move(&self, _mv: Move, visit: crate::game::Visit) -> crate::game::LateMove {
+        crate::game::LateMove::Reduce(2 * i32::from(LMR.get() > 0 && !visit.on_principal_variation && visit.depth >= 4 && visit.rank as i32 >= LMR.get()))
+    }
+
+    #[inline]
+    fn admits(&mut self, Move(cell): Move) -> bool {
+        u32::from(cell) < K::Word::BITS && self.state.placements.has(cell.into())
+    }
+
+    #[inline]
     fn futility_margin(&self, depth: i32) -> Option<i32> {
-        (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN.get())
+        self.static_margin(depth, 1)
     }
 
+    #[inline]
     fn razor_margin(&self, depth: i32) -> Option<i32> {
-        self.futility_margin(depth)
+        self.static_margin(depth, -1)
     }
 
-    /// The shallow search ends with the same side to move, because values swing from ply to ply.
+    #[inline]
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
-        (depth >= PROBCUT_DEPTH).then_some(ProbCut {
-            depth: (depth - 2) / 4 * 2 + depth % 2,
-            margin: PROBCUT_MARGIN.get(),
+        let fitted = |[error, _]: [SearchError; 2]| i32::from(error.spread) * PROBCUT_CONFIDENCE.get() / 100;
+        (depth >= PROBCUT_DEPTH).then(|| ProbCut {
+            depth: Margins::shallow_depth(depth),
+            margin: self.errors(depth).map_or(PROBCUT_MARGIN.get(), fitted),
         })
     }
 

@@ -1,9 +1,14 @@
-//! The groups of cells whose every colouring has a learned weight: lines, edges and corners.
+//! The groups of cells whose every colouring has learned weights: lines, edges and corners.
+//!
+//! Each corner has a region with the groups that start or lie there. A whole line is in two.
+
+use std::ops::Range;
 
 use super::discs::Discs;
 use super::geometry::{Geometry, Point, Shape};
-use crate::learn::STAGES;
+use crate::learn::simd::{ShortTile, Simd, TILE, with_simd};
 use crate::platform::bits::Word;
+use crate::platform::cpu::Avx2;
 
 /// With more cells a colouring's number would not fit 16 bits.
 const MOST_CELLS: usize = 10;
@@ -11,42 +16,34 @@ const MOST_CELLS: usize = 10;
 const LONGEST_LINE: usize = 9;
 const LINE_PIECE: usize = 8;
 const SHORTEST_LINE: usize = 5;
-/// Groups are numbered this many at a time.
-pub const LANES: usize = 16;
+/// The tiles of groups that are numbered at once.
+const BLOCK: usize = 4;
 /// No board has more groups.
-pub const MOST_GROUPS: usize = 6 * LANES;
+pub const MOST_GROUPS: usize = 2 * BLOCK * TILE;
 
-/// The stage for each number of empty cells. The first sixth of a game, which varies little, has
-/// no stage of its own.
-pub fn stages(shape: Shape) -> Vec<u8> {
-    let cells = shape.cell_count() as usize;
-    (0..=cells)
-        .map(|empty| (empty * STAGES * 6 / (cells * 5)).min(STAGES - 1) as u8)
-        .collect()
+fn block(shape: Shape, files: i32, ranks: i32) -> Vec<Point> {
+    let points = (0..ranks).flat_map(|rank| (0..files).map(move |file| (file, rank)));
+    points.filter(|&point| shape.contains(point)).collect()
 }
 
 /// The groups at the corner (0, 0). The board's symmetries give the others.
 fn templates(shape: Shape) -> Vec<Vec<Point>> {
     let edge: Vec<Point> = shape.row(0).collect();
     let (last, slant) = (edge.len() as i32 - 1, i32::from(shape.is_hexagon()));
-    let block = |files: i32, ranks: i32| -> Vec<Point> {
-        (0..ranks)
-            .flat_map(|rank| (0..files).map(move |file| (file, rank)))
-            .collect()
-    };
-    let mut groups = vec![block(3, 3)];
+    let mut groups = vec![block(shape, 3, 3)];
     // An edge, with the two inner cells that touch its corners.
     groups.push([&[(1, 1)], &edge[..], &[(last - 1 + slant, 1)]].concat());
-    groups.push(block(5, 2));
+    groups.push(block(shape, 5, 2));
     let line = |(file, rank): Point, (right, down): Point| -> Vec<Point> {
         let points = (0..).map(|step| (file + step * right, rank + step * down));
         points.take_while(|&point| shape.contains(point)).collect()
     };
-    let mut lines: Vec<_> = (1..(shape.span() + 1) / 2)
+    let mut lines: Vec<_> = (1..shape.span() / 2)
         .map(|rank| line((0, rank), (1, 0)))
         .collect();
+    lines.push(line((0, 0), (1, 1)));
     if !shape.is_hexagon() {
-        lines.extend((0..shape.span()).map(|file| line((file, 0), (1, 1))));
+        lines.extend((0..shape.span() - 1).rev().map(|rank| line((0, rank), (1, -1))));
     }
     for mut line in lines.into_iter().filter(|line| line.len() >= SHORTEST_LINE) {
         if line.len() > LONGEST_LINE {
@@ -55,67 +52,101 @@ fn templates(shape: Shape) -> Vec<Vec<Point>> {
         groups.push(line);
     }
     for group in &mut groups {
-        group.retain(|&point| shape.contains(point));
         group.truncate(MOST_CELLS);
     }
     groups
 }
 
-/// The numbers of `LANES` groups. A colouring's number has a digit of base 3 for each cell.
-struct Lanes {
-    /// For each byte of a bitboard and each value of it, what those discs add to the numbers.
-    digits: Vec<[[u16; LANES]; 256]>,
-    first_entries: [u32; LANES],
+/// Numbers a block of groups. A colouring's number has a digit of base 3 for each cell.
+struct Numbering {
+    /// For each value of a bitboard's byte, and each byte, what those discs add to the numbers.
+    digits: Vec<[ShortTile; BLOCK]>,
+    first_entries: [[i32; TILE]; BLOCK],
 }
 
-pub struct Patterns {
-    lanes: Vec<Lanes>,
-    groups: usize,
+/// The entries of one template.
+struct Table {
+    entries: Range<u32>,
+    /// Where its digits go, if a symmetry maps the group onto itself.
+    reversal: Option<Vec<usize>>,
+    /// Whether that symmetry leads to another corner.
+    is_doubled: bool,
+}
+
+pub struct Patterns<W> {
+    numberings: Vec<Numbering>,
+    tables: Vec<Table>,
+    /// For each region, the cells near its corner.
+    pub corners: Vec<W>,
+    /// The groups of a region. The last has no cells, and leaves room for an entry of the caller's.
+    pub groups_each: usize,
     pub entries: u32,
-    /// The first entry of each table that a symmetry maps onto itself, and where its digits then go.
-    reversible: Vec<(u32, Vec<usize>)>,
 }
 
-impl Patterns {
-    pub fn new<W: Word>(geometry: &Geometry<W>) -> Self {
-        let (mut groups, mut reversible, mut entries) = (Vec::new(), Vec::new(), 0);
-        for template in templates(geometry.shape) {
-            let cells: Vec<u32> = template
-                .iter()
-                .map(|&point| geometry.shape.cell(point))
-                .collect();
-            let mut sets = Vec::new();
-            for symmetry in geometry.symmetries() {
-                let image: Vec<u32> = cells.iter().map(|&cell| symmetry[cell as usize]).collect();
-                let places: Option<Vec<usize>> = (image.iter())
-                    .map(|cell| cells.iter().position(|known| known == cell))
-                    .collect();
-                if let Some(places) = places.filter(|_| image != cells)
-                    && reversible.last().is_none_or(|&(first, _)| first != entries)
-                {
-                    reversible.push((entries, places));
-                }
-                let set = image.iter().fold(W::ZERO, |set, &cell| set | W::bit(cell));
-                if !sets.contains(&set) {
-                    sets.push(set);
-                    groups.push((entries, image));
+impl<W: Word> Patterns<W> {
+    pub fn new(geometry: &Geometry<W>) -> Self {
+        let (shape, symmetries) = (geometry.shape, geometry.symmetries());
+        let image = |points: &[Point], symmetry: &[u32]| -> Vec<u32> {
+            Vec::from_iter(points.iter().map(|&point| symmetry[shape.cell(point) as usize]))
+        };
+        let set = |cells: &[u32]| cells.iter().fold(W::ZERO, |set, &cell| set | W::bit(cell));
+        let corner_of = |symmetry: &[u32]| symmetry[shape.cell((0, 0)) as usize];
+        let corners = Vec::from_iter(geometry.corners.indices());
+        let (mut regions, mut tables, mut entries) = (vec![Vec::new(); corners.len()], Vec::new(), 0);
+        for template in templates(shape) {
+            let cells = Vec::from_iter(template.iter().map(|&point| shape.cell(point)));
+            let mut table = Table {
+                entries: entries..entries + 3_u32.pow(cells.len() as u32),
+                reversal: None,
+                is_doubled: false,
+            };
+            for (&corner, groups) in corners.iter().zip(&mut regions) {
+                let mut sets = Vec::new();
+                for symmetry in symmetries.iter().filter(|it| corner_of(it) == corner) {
+                    let image = image(&template, symmetry);
+                    if set(&image) == set(&cells) && image != cells {
+                        let place = |cell| cells.iter().position(|known| known == cell);
+                        table.reversal = image.iter().map(place).collect();
+                        table.is_doubled = corner != shape.cell((0, 0));
+                    }
+                    if !sets.contains(&set(&image)) {
+                        sets.push(set(&image));
+                        groups.push((entries, image));
+                    }
                 }
             }
-            entries += 3_u32.pow(cells.len() as u32);
+            entries = table.entries.end;
+            tables.push(table);
         }
+        regions.iter_mut().for_each(|groups| groups.push((0, Vec::new())));
+        let near = block(shape, shape.span() / 2, shape.span() / 2);
+        let near = |&corner: &u32| {
+            let symmetry = symmetries.iter().find(|it| corner_of(it) == corner);
+            symmetry.map_or(W::ZERO, |symmetry| set(&image(&near, symmetry)))
+        };
         Self {
-            lanes: groups.chunks(LANES).map(Lanes::new::<W>).collect(),
-            groups: groups.len(),
+            numberings: regions.concat().chunks(BLOCK * TILE).map(Numbering::new::<W>).collect(),
+            tables,
+            corners: corners.iter().map(near).collect(),
+            groups_each: regions[0].len(),
             entries,
-            reversible,
         }
     }
 
-    /// The pairs of entries that are mirror images of each other.
-    pub fn twins(&self) -> Vec<(u32, u32)> {
+    /// The entries of the groups that are in two regions.
+    pub fn doubled(&self) -> Vec<Range<usize>> {
+        let doubled = self.tables.iter().filter(|table| table.is_doubled);
+        doubled.map(|table| table.entries.start as usize..table.entries.end as usize).collect()
+    }
+
+    /// The pairs of entries that are mirror images of each other: within a region, or also `across` two.
+    pub fn twins(&self, across: bool) -> Vec<(u32, u32)> {
         let mut twins = Vec::new();
-        for (first, places) in &self.reversible {
-            for number in 0..3_u32.pow(places.len() as u32) {
+        for table in self.tables.iter().filter(|table| across || !table.is_doubled) {
+            let (Some(places), first) = (&table.reversal, table.entries.start) else {
+                continue;
+            };
+            for number in 0..table.entries.end - first {
                 let moved = |(digit, &place): (usize, &usize)| {
                     number / 3_u32.pow(digit as u32) % 3 * 3_u32.pow(place as u32)
                 };
@@ -126,42 +157,53 @@ impl Patterns {
         twins
     }
 
-    /// Writes the entry of each group, and gives their number.
+    /// Writes the entry of each group. Looking the numbers up by bytes costs no more than updating
+    /// them for each flipped disc, and needs no state.
     #[inline(always)]
-    pub fn read<W: Word>(&self, discs: Discs<W>, entries: &mut [u32]) -> usize {
-        for (lanes, entries) in self.lanes.iter().zip(entries.as_chunks_mut::<LANES>().0) {
-            let (mut own, mut other) = ([0; LANES], [0; LANES]);
-            for (byte, digits) in (0..).zip(&lanes.digits[..W::BITS as usize / 8]) {
-                let of = |discs: W| &digits[usize::from((discs >> (8 * byte)).low() as u8)];
-                let (own_digits, other_digits) = (of(discs.own), of(discs.other));
-                for lane in 0..LANES {
-                    own[lane] = u16::wrapping_add(own[lane], own_digits[lane]);
-                    other[lane] = u16::wrapping_add(other[lane], other_digits[lane]);
+    pub fn read(&self, simd: impl Simd, discs: Discs<W>, entries: &mut [[u32; TILE]]) {
+        let bytes = W::BITS as usize / 8;
+        for (numbering, entries) in self.numberings.iter().zip(entries.as_chunks_mut::<BLOCK>().0) {
+            let (digits, mut numbers) = (&numbering.digits[..256 * bytes], [[0; TILE]; BLOCK]);
+            for (side, discs) in [discs.other, discs.own].into_iter().enumerate() {
+                for numbers in numbers.iter_mut().filter(|_| side == 1) {
+                    *numbers = simd.add_shorts(*numbers, *numbers);
+                }
+                for byte in 0..bytes {
+                    let value = usize::from((discs >> (8 * byte as u32)).low() as u8);
+                    for (numbers, digits) in numbers.iter_mut().zip(&digits[value * bytes + byte]) {
+                        *numbers = simd.add_shorts(*numbers, digits.0);
+                    }
                 }
             }
-            for lane in 0..LANES {
-                let number = own[lane].wrapping_add(other[lane].wrapping_mul(2));
-                entries[lane] = lanes.first_entries[lane].wrapping_add(number.into());
+            for tile in 0..BLOCK {
+                let sums = simd.add_unsigned(numbering.first_entries[tile], numbers[tile]);
+                entries[tile] = bytemuck::must_cast(sums);
             }
         }
-        self.groups
     }
 }
 
-impl Lanes {
+impl Numbering {
     fn new<W: Word>(groups: &[(u32, Vec<u32>)]) -> Self {
-        let mut lanes = Self {
-            digits: vec![[[0; LANES]; 256]; W::BITS as usize / 8],
-            first_entries: [0; LANES],
-        };
-        for (lane, (first_entry, cells)) in groups.iter().enumerate() {
-            lanes.first_entries[lane] = *first_entry;
+        let bytes = W::BITS as usize / 8;
+        let mut digits = vec![[ShortTile::default(); BLOCK]; 256 * bytes];
+        let mut first_entries = [[0; TILE]; BLOCK];
+        for (group, (first_entry, cells)) in groups.iter().enumerate() {
+            let (tile, lane) = (group / TILE, group % TILE);
+            first_entries[tile][lane] = first_entry.cast_signed();
             for (digit, &cell) in (0..).zip(cells) {
-                for byte in (0..256).filter(|byte| byte >> (cell % 8) & 1 != 0) {
-                    lanes.digits[cell as usize / 8][byte][lane] += 3_u16.pow(digit);
-                }
+                digits[(bytes << (cell % 8)) + cell as usize / 8][tile].0[lane] = 3_i16.pow(digit);
             }
         }
-        lanes
+        // A value of several bits adds up that of its lowest one and that of the rest.
+        with_simd!(Avx2::detect(), |simd| for index in bytes..digits.len() {
+            let (value, byte) = (index / bytes, index % bytes);
+            let rest = value & (value - 1);
+            let (one, other) = (digits[rest * bytes + byte], digits[(value ^ rest) * bytes + byte]);
+            for (tile, sum) in digits[index].iter_mut().enumerate() {
+                sum.0 = simd.add_shorts(one[tile].0, other[tile].0);
+            }
+        });
+        Self { digits, first_entries }
     }
 }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::matrix::Matrix;
-use super::simd::{Floats, Simd, TILE, zeroed};
+use crate::learn::simd::{Floats, Simd, TILE, zeroed};
 use super::topology::{RELATIONS, Topology, scale};
 use super::weights::{Block, Entrance, Layer, Layout};
 use super::{Observation, Outputs};

@@ -2,7 +2,7 @@
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
 use super::kernel::{Kernel, Pairs, ROWS, Sums};
-use super::simd::{Floats, Shorts, Simd, TILE, zeroed};
+use crate::learn::simd::{Floats, Shorts, Simd, TILE, zeroed};
 use super::topology::{RELATIONS, Topology, scale};
 use super::weights::{Entrance, Layer, Layout};
 use super::{Observation, Outputs, Weights};

@@ -1,6 +1,6 @@
 //! The product of 16-bit matrices, where an evaluation spends most of its time.
 
-use super::simd::{Simd, TILE};
+use crate::learn::simd::{Simd, TILE};
 use crate::platform::cpu::{Avx2, Portable};
 
 /// The rows that are computed together. Their sums fill twelve of AVX2's sixteen registers.

@@ -11,7 +11,6 @@ mod kernel;
 mod loss;
 mod matrix;
 mod optimiser;
-mod simd;
 mod topology;
 mod training;
 mod weights;

@@ -8,7 +8,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
-use super::simd::{Floats, TILE};
+use crate::learn::simd::{Floats, TILE};
 use super::topology::RELATIONS;
 use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;

@@ -286,18 +286,19 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
 
     /// A bound that is likely enough to spare the search of a null-window node.
     fn shortcut(&mut self, depth: i32, window: Window) -> Option<Option<i32>> {
-        if let Some(margin) = self.game.futility_margin(depth)
-            && self.evaluation() - margin >= window.beta
-        {
+        let futility = self.game.futility_margin(depth);
+        let (razor, cut) = (self.game.razor_margin(depth), self.game.probcut(depth));
+        if futility.or(razor).is_none() && cut.is_none() {
+            return Some(None);
+        }
+        let evaluation = self.evaluation();
+        if futility.is_some_and(|margin| evaluation - margin >= window.beta) {
             return Some(Some(window.beta));
         }
-        if let Some(margin) = self.game.razor_margin(depth)
-            && self.evaluation() + margin <= window.alpha
-        {
+        if razor.is_some_and(|margin| evaluation + margin <= window.alpha) {
             return Some(Some(window.alpha));
         }
-        if let Some(cut) = self.game.probcut(depth) {
-            let evaluation = self.evaluation();
+        if let Some(cut) = cut {
             let (high, low) = (window.alpha + cut.margin, window.alpha - cut.margin);
             if evaluation >= window.beta && self.node(cut.depth, Window::above(high))? > high {
                 return Some(Some(window.beta));
@@ -322,11 +323,20 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             self.game.side_to_move(),
             self.candidates.len(),
         );
-        let left_out = self.list_moves(depth, table_move, narrowed);
         let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
-        let listed = first..self.candidates.len();
         let (mut next, mut cycle_ply) = (first, NO_CYCLE);
-        while let Some(candidate) = candidate_at(&mut self.candidates, listed.clone(), next) {
+        // The table's move mostly cuts off, and then the others need not be listed.
+        let lone = table_move.filter(|&mv| self.game.admits(mv));
+        (self.candidates).extend(lone.map(|mv| self.ordering.candidate(mv, 0, side, ply, lone)));
+        let (mut listed, mut left_out) = (first..self.candidates.len(), None);
+        loop {
+            if next == listed.end && left_out.is_none() {
+                left_out = Some(self.list_moves(depth, (table_move, lone), narrowed));
+                listed.end = self.candidates.len();
+            }
+            let Some(candidate) = candidate_at(&mut self.candidates, listed.clone(), next) else {
+                break;
+            };
             let (mv, rank) = (candidate.mv, usize::from(candidate.rank));
             let (is_first, may_wait) = (best == -INFINITE, listed.contains(&next));
             next += 1;
@@ -379,6 +389,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         }
         self.candidates.truncate(first);
         self.cycle_ply = cycle_ply;
+        let left_out = left_out == Some(true);
         if left_out && best <= -DECISIVE && best < window.beta {
             return self.best_move(depth, window, table_move, false);
         }
@@ -393,13 +404,14 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         Some((busy, self.game.key() ^ mix(mv.0.into())))
     }
 
-    /// Adds the moves of this node to the candidates, and says whether any were left out.
+    /// Adds the moves of this node but the one that was `tried`, and says whether any were left out.
     #[inline]
-    fn list_moves(&mut self, depth: i32, table_move: Option<Move>, narrowed: bool) -> bool {
+    fn list_moves(&mut self, depth: i32, (table_move, tried): (Option<Move>, Option<Move>), narrowed: bool) -> bool {
         let (ply, side) = (self.path.len(), self.game.side_to_move());
         let add = |mv, hint| {
-            self.candidates
-                .push(self.ordering.candidate(mv, hint, side, ply, table_move));
+            if Some(mv) != tried {
+                self.candidates.push(self.ordering.candidate(mv, hint, side, ply, table_move));
+            }
         };
         if narrowed {
             return self.game.promising_moves(depth, add);

@@ -7,6 +7,7 @@ mod vector;
 use std::ops::{BitAnd, BitOr, Not};
 
 use crate::platform::bits::Word;
+use crate::platform::cpu::Avx2;
 pub use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub use vector::{HexagonLines, SquareLines, Vector};
@@ -29,6 +30,12 @@ pub trait Kernel: Send + Sync + 'static {
 
     /// Runs `work`, an `#[inline(always)]` closure, with the CPU features of this kernel.
     fn call<R>(&self, work: impl FnOnce() -> R) -> R;
+
+    /// The proof of AVX2, which an evaluation can use on any board.
+    #[inline(always)]
+    fn avx2(&self) -> Option<Avx2> {
+        Avx2::detect()
+    }
 
     fn spread(&self, cells: Self::Word) -> Self::Lanes;
 

@@ -1,8 +1,8 @@
-//! The last few empty cells, where a table costs more than it saves.
+//! The last empty cells, where the shared table and the evaluation cost more than they save.
 
 use arrayvec::ArrayVec;
 
-use super::worker::{NO_PLACEMENT, Node, STORED_EMPTIES, Worker, with_pass};
+use super::worker::{NO_PLACEMENT, Node, Worker, settled, with_pass};
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::kernel::Kernel;
@@ -10,40 +10,59 @@ use crate::platform::bits::Word;
 
 /// With fewer empty cells a search costs less than counting stable discs.
 const STABILITY_EMPTIES: u32 = 5;
+/// With fewer it costs less than sorting the moves.
+const SORTED_EMPTIES: u32 = 6;
+/// No search here has this many.
+const SLOTS: usize = 16;
 
 impl<K: Kernel> Worker<'_, K> {
-    /// The best of `cells`, in a position with fewer than `STORED_EMPTIES` empty cells.
     #[inline(always)]
-    pub fn fewest_replies_first(
-        &mut self,
-        node: Node<K::Word>,
-        cells: K::Word,
-        alpha: i32,
-    ) -> Option<i32> {
-        self.meter.tick()?;
+    fn consult_recent(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+        self.meter.add(1);
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
-            return Some(bound);
+            return bound;
         }
+        let key = self.key(node.discs);
+        let mut entry = self.recent.probe(key);
+        if let Some(bound) = settled(entry, alpha) {
+            return bound;
+        }
+        if let Some(bound) = self.likely_bound(node, cells, alpha) {
+            return bound;
+        }
+        let value = self.fewest_replies_first(node, cells, alpha);
+        if value > alpha {
+            entry.lower = value as i8;
+        } else {
+            entry.upper = value as i8;
+        }
+        self.recent.store(key, entry);
+        value
+    }
+
+    #[inline(always)]
+    fn fewest_replies_first(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         // Each merit carries its child's index in the low bits, so that one maximum picks a child.
-        const SLOTS: usize = STORED_EMPTIES.next_power_of_two() as usize;
         let mut children = ArrayVec::<_, SLOTS>::new();
-        let mut merits = [i32::MIN; SLOTS];
+        let (mut merits, mut highest) = ([i32::MIN; SLOTS], i32::MIN);
         for cell in cells.indices() {
             let child = self.child(node, cell);
-            merits[children.len()] =
-                self.quick_merit(&child) * SLOTS as i32 + children.len() as i32;
+            let merit = self.quick_merit(&child) * SLOTS as i32 + children.len() as i32;
+            (merits[children.len() % SLOTS], highest) = (merit, highest.max(merit));
             children.push(child);
         }
         let mut best = NO_PLACEMENT;
-        for _ in 0..children.len() {
-            let index = merits.into_iter().fold(i32::MIN, i32::max) as usize % SLOTS;
-            merits[index] = i32::MIN;
-            best = best.max(self.value_of(&children[index], alpha)?);
+        while highest != i32::MIN {
+            let index = highest as usize % SLOTS;
+            let child = &children[index];
+            best = best.max(-self.shallow_value(child.node, child.replies, -alpha - 1));
             if best > alpha {
                 break;
             }
+            merits[index] = i32::MIN;
+            highest = merits.into_iter().fold(i32::MIN, i32::max);
         }
-        Some(best)
+        best
     }
 
     /// As `value`, for a search too small to be worth interrupting.
@@ -67,13 +86,15 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn shallow_placement(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+    pub fn shallow_placement(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         let board = self.board;
         if node.empties == 3 {
             let (discs, odd) = (node.discs, node.odd);
             accelerated!(board, self.last_three(discs, odd, cells, alpha))
-        } else {
+        } else if node.empties < SORTED_EMPTIES || !cells.any() {
             accelerated!(board, self.by_parity(node, cells, alpha))
+        } else {
+            accelerated!(board, self.consult_recent(node, cells, alpha))
         }
     }
 

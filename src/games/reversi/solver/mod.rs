@@ -14,8 +14,9 @@ use crate::game::{Move, Rules};
 use crate::platform::bits::Word;
 use crate::platform::table::SharedTable;
 use crate::search::{BusyNodes, Goal, Job, Solution, Solver, run_team};
-use table::Entry;
-use worker::Worker;
+use table::{Entry, RecentTable};
+use worker::{Run, Worker};
+use super::heuristics::*;
 
 /// A smaller proof is over before threads have started.
 const THREADED_EMPTIES: u32 = 14;
@@ -93,7 +94,9 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
                 model: game.model(),
                 table: &self.table,
                 busy: busy.as_ref(),
-                is_trial: false,
+                recent: RecentTable::new(game.empty_count().saturating_sub(4).min(LOC.get() as u32)),
+                table_empties: (game.empty_count().saturating_sub(8)).clamp(7, SH.get() as u32),
+                run: Run::Exact,
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),
             };

@@ -4,6 +4,7 @@ use super::worker::{Node, Worker};
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
+use crate::games::reversi::heuristics::*;
 use crate::platform::bits::Word;
 
 /// A window that every value lies in.
@@ -74,17 +75,19 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Gives each child its merit. The larger the subtrees, the more a good order is worth.
     #[inline(always)]
-    pub fn rate(&mut self, children: &mut [Child<K::Word>]) -> Option<()> {
+    pub fn rate(&mut self, children: &mut [Child<K::Word>], alpha: i32) -> Option<()> {
         let [first, _, ..] = children else {
             return Some(());
         };
         let empties = first.node.empties as i32;
-        let depth = ((empties - 13) / 3).clamp(0, DEEPEST_ESTIMATE);
+        let depth = ((empties - DA.get()) / DB.get()).clamp(0, DEEPEST_ESTIMATE);
+        let (knee, window) = (DISC * alpha + KNEE.get() - 1000, (OPEN.0, LOW.get() - DISC * alpha));
         for child in children {
-            child.merit = if empties < EVALUATED_EMPTIES {
+            child.merit = if empties < EVE.get() {
                 self.quick_merit(child)
             } else {
-                -self.estimate(child.node, child.replies, depth, OPEN)? - self.bulk(child)
+                let lead = -self.estimate(child.node, child.replies, depth, window)? - knee;
+                lead.min(0) + lead.max(0) * SLOPE.get() / 16 - self.bulk(child)
             };
         }
         Some(())
@@ -95,9 +98,9 @@ impl<K: Kernel> Worker<'_, K> {
     fn bulk(&self, child: &Child<K::Word>) -> i32 {
         let (board, Node { discs, empties, .. }) = (self.board, child.node);
         let room = board.kernel.around(discs.other) & board.empty(discs);
-        (2 * DISC + empties as i32 * DISC / 20) * child.replies.count() as i32
-            + 3 * DISC / 2 * (child.replies & board.geometry.corners).count() as i32
-            + DISC / 4 * room.count() as i32
+        (BR.get() + empties as i32 * BE.get()) * child.replies.count() as i32
+            + BC.get() * (child.replies & board.geometry.corners).count() as i32
+            + BP.get() * room.count() as i32
     }
 
     /// Few replies make a small subtree, and are a sign of a good move too.
@@ -106,10 +109,11 @@ impl<K: Kernel> Worker<'_, K> {
         let geometry = &self.board.geometry;
         let replies = child.replies.count() + (child.replies & geometry.corners).count();
         let is_in = |cells: K::Word| i32::from(cells.has(child.cell));
-        2 * is_in(geometry.corners)
-            - is_in(geometry.beside_corners)
-            - is_in(child.node.odd)
-            - 4 * replies as i32
+        let room = self.board.kernel.around(child.node.discs.other) & self.board.empty(child.node.discs);
+        QC.get() * is_in(geometry.corners)
+            - QX.get() * is_in(geometry.beside_corners)
+            - QO.get() * is_in(child.node.odd)
+            - 16 * replies as i32 - if QP.get() > 0 { QP.get() * room.count() as i32 } else {0}
     }
 
     /// A guess at the score of a move at the root, in discs.

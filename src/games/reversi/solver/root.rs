@@ -1,11 +1,12 @@
 //! The root: MTD(f) from a guess, which a selective trial run improves first.
 
 use super::order::Child;
-use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
+use super::worker::{NO_PLACEMENT, Node, Run, Worker, with_pass};
 use crate::game::Move;
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
+use crate::games::reversi::heuristics::*;
 use crate::platform::bits::Word;
 use crate::search::{Bounds, Goal, Job, mtdf, sort_moves};
 
@@ -36,19 +37,22 @@ impl<K: Kernel> Worker<'_, K> {
         };
         job.narrow(Bounds::within(limit.into()));
         let mut guess = self.sort_root(root, &mut moves)?;
-        let mut run = |is_trial: bool, guess: i32| {
-            self.is_trial = is_trial;
+        let mut run = |run: Run, guess: i32| {
+            self.run = run;
             mtdf(Bounds::within(limit), guess, |beta, so_far| {
-                if !is_trial {
+                if run == Run::Exact {
                     job.narrow(so_far);
                 }
                 self.search_root(game, root, &mut moves, beta - 1)
             })
         };
-        if root.empties >= TRIAL_EMPTIES {
-            guess = run(true, guess)?;
+        if root.empties >= TN.get() as u32 {
+            guess = run(Run::Sketch, guess)?;
         }
-        Some((run(false, guess)?, moves[0]))
+        if root.empties >= TM.get() as u32 {
+            guess = run(Run::Trial, guess)?;
+        }
+        Some((run(Run::Exact, guess)?, moves[0]))
     }
 
     /// Puts the most promising moves first, and guesses the score.

@@ -44,3 +44,30 @@ impl Entry {
         });
     }
 }
+
+/// One thread's table for the last empty cells. It is small enough for the processor's cache, as
+/// such a subtree costs no more than a few reads from memory.
+pub struct RecentTable(Vec<(u64, Entry)>);
+
+impl RecentTable {
+    pub fn new(bits: u32) -> Self {
+        Self(vec![(0, Entry::UNKNOWN); 1 << bits])
+    }
+
+    #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        (key >> 32) as usize & (self.0.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Entry {
+        let (known, entry) = self.0[self.index(key)];
+        if known == key { entry } else { Entry::UNKNOWN }
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, key: u64, entry: Entry) {
+        let index = self.index(key);
+        self.0[index] = (key, entry);
+    }
+}

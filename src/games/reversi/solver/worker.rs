@@ -4,10 +4,11 @@
 //! `alpha`, and otherwise an upper bound of at most `alpha`. `None` means that the budget ran out.
 
 use super::order::{Child, take_best};
-use super::table::Entry;
+use super::table::{Entry, RecentTable};
+use crate::games::reversi::heuristics::*;
 use crate::games::reversi::board::{Board, accelerated};
 use crate::games::reversi::discs::Discs;
-use crate::games::reversi::eval::{DISC, in_discs};
+use crate::games::reversi::eval::in_discs;
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
 use crate::platform::bits::Word;
@@ -17,17 +18,19 @@ use crate::search::{Bounds, BusyNodes, Claim, Meter};
 /// The value of the best placement where there is none.
 pub const NO_PLACEMENT: i32 = -1000;
 
-/// With fewer empty cells a search costs less than a look at the table.
-pub const STORED_EMPTIES: u32 = 7;
-/// From here on every child is looked up before any is searched (enhanced transposition cutoffs).
-const PEEKED_EMPTIES: u32 = 9;
-/// From here on the move that succeeded in the trial run is tried first.
-const ADVISED_EMPTIES: u32 = 10;
 /// From here on a subtree is large enough for threads to keep out of each other's way.
-const SHARED_EMPTIES: u32 = 10;
+const SHARED_EMPTIES: u32 = 11;
 
-/// Keeps the entries of the trial run apart from the proven ones.
-const TRIAL_KEY: u64 = 1;
+/// A run over the tree. Each has keys of its own, and tries first the moves that worked in the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Run {
+    Exact,
+    /// A trial trusts the evaluation where that is far from `alpha`. It proves nothing, but finds
+    /// the likely score.
+    Trial,
+    /// It trusts the evaluation sooner.
+    Sketch,
+}
 
 /// A position with what the search keeps track of on the way to it.
 #[derive(Clone, Copy)]
@@ -45,9 +48,10 @@ pub struct Worker<'a, K: Kernel> {
     pub model: Option<&'a Model>,
     pub table: &'a SharedTable,
     pub busy: Option<&'a BusyNodes>,
-    /// Whether this is the trial run, which trusts the evaluation where that is far from `alpha`.
-    /// It proves nothing, but finds the likely score and the moves to try first.
-    pub is_trial: bool,
+    pub recent: RecentTable,
+    /// With fewer empty cells only `recent` is used.
+    pub table_empties: u32,
+    pub run: Run,
     pub meter: Meter<'a>,
     /// Emptied lists of children. On the stack, those of the largest board would not fit.
     pub spare_lists: Vec<Vec<Child<K::Word>>>,
@@ -86,7 +90,8 @@ impl<K: Kernel> Worker<'_, K> {
     /// The value for the side to move, whose opponent has not just passed.
     #[inline(always)]
     pub fn value(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
-        if node.empties < STORED_EMPTIES - 1 {
+        if node.empties < self.table_empties {
+            self.meter.tick()?;
             return Some(self.shallow_value(node, cells, alpha));
         }
         let best = self.best_placement(node, cells, alpha)?;
@@ -108,8 +113,8 @@ impl<K: Kernel> Worker<'_, K> {
         let board = self.board;
         if !cells.any() {
             Some(NO_PLACEMENT)
-        } else if node.empties < STORED_EMPTIES {
-            accelerated!(board, self.fewest_replies_first(node, cells, alpha))
+        } else if node.empties < self.table_empties {
+            Some(self.shallow_placement(node, cells, alpha))
         } else {
             accelerated!(board, self.consult_table(node, cells, alpha))
         }
@@ -126,12 +131,12 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = settled(entry, alpha) {
             return Some(bound);
         }
-        if self.is_trial {
-            if let Some(bound) = self.likely_bound(node, cells, alpha) {
-                return Some(bound);
-            }
-        } else if node.empties >= ADVISED_EMPTIES && entry.cell == Entry::UNKNOWN.cell {
-            entry.cell = Entry::probe(self.table, key ^ TRIAL_KEY).cell;
+        if let Some(bound) = self.likely_bound(node, cells, alpha) {
+            return Some(bound);
+        }
+        if entry.cell == Entry::UNKNOWN.cell {
+            let run = self.run as u64;
+            entry.cell = Entry::probe(self.table, key ^ run ^ (run + 1)).cell;
         }
         let (value, cell) = self.search_cells(node, cells, entry.cell.into(), alpha)?;
         entry.empties = node.empties as u8;
@@ -146,14 +151,18 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     pub fn key(&self, discs: Discs<K::Word>) -> u64 {
-        discs.hash(0) ^ (u64::from(self.is_trial) * TRIAL_KEY)
+        discs.hash(0) ^ self.run as u64
     }
 
     /// A bound that settles the node, unless the evaluation is off by more than it hardly ever is.
     #[inline(always)]
-    fn likely_bound(&self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
-        // Six discs and 0.4 for each empty cell. A wrong cut costs only time, in the exact run.
-        let margin = 6 * DISC + 2 * DISC / 5 * node.empties as i32;
+    pub fn likely_bound(&self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        // A wrong cut costs only time, in the exact run.
+        let margin = match self.run {
+            Run::Exact => return None,
+            Run::Trial => T2.get(),
+            Run::Sketch => T1.get(),
+        } + TE.get() * node.empties as i32;
         let value = self.board.value(self.model, node.discs, cells);
         let [lower, upper] = [-margin, margin].map(|error| in_discs(value + error));
         Bounds { lower, upper }.answer(alpha + 1)
@@ -204,19 +213,17 @@ impl<K: Kernel> Worker<'_, K> {
         alpha: i32,
     ) -> Option<(i32, u32)> {
         let empties = children.first().map_or(0, |child| child.node.empties);
-        if empties >= STORED_EMPTIES {
+        if empties >= self.table_empties {
             for child in children.iter_mut() {
                 child.node.key = self.key(child.node.discs);
                 self.table.prefetch(child.node.key);
             }
+            if let Some(cutoff) = self.known_cutoff(children, alpha) {
+                return Some(cutoff);
+            }
         }
-        if empties >= PEEKED_EMPTIES
-            && let Some(cutoff) = self.known_cutoff(children, alpha)
-        {
-            return Some(cutoff);
-        }
-        self.rate(children)?;
-        if empties >= SHARED_EMPTIES
+        self.rate(children, alpha)?;
+        if empties >= SHARED_EMPTIES.max(self.table_empties)
             && let Some(busy) = self.busy
         {
             return self.search_together(busy, key, children, best, alpha);
@@ -235,7 +242,7 @@ impl<K: Kernel> Worker<'_, K> {
         Some(-self.value(child.node, child.replies, -alpha - 1)?)
     }
 
-    /// A child that the table already knows to be good enough.
+    /// A child that the table already knows to be good enough (enhanced transposition cutoffs).
     #[inline(always)]
     fn known_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
         for child in children {
@@ -284,7 +291,7 @@ impl<K: Kernel> Worker<'_, K> {
 }
 
 #[inline(always)]
-fn settled(entry: Entry, alpha: i32) -> Option<i32> {
+pub fn settled(entry: Entry, alpha: i32) -> Option<i32> {
     let (lower, upper) = (entry.lower.into(), entry.upper.into());
     Bounds { lower, upper }.answer(alpha + 1)
 }

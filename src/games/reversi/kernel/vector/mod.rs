@@ -97,6 +97,11 @@ impl<L: Lines> Kernel for Vector<L> {
     }
 
     #[inline(always)]
+    fn avx2(&self) -> Option<Avx2> {
+        Some(self.isa)
+    }
+
+    #[inline(always)]
     fn spread(&self, cells: u64) -> Lanes {
         self.inner.spread(cells)
     }

@@ -4,6 +4,8 @@
 
 use std::array::from_fn;
 
+use serde::{Deserialize, Serialize};
+
 use crate::platform::cpu::{Avx2, Isa, Portable};
 
 /// The channels that are computed together.
@@ -11,6 +13,39 @@ pub const TILE: usize = 16;
 
 pub type Floats = [f32; TILE];
 pub type Shorts = [i16; TILE];
+/// Sums of products, a pair of channels in each.
+pub type Products = [i32; TILE / 2];
+
+/// A tile in a list, placed so that it lies in one cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(align(32))]
+pub struct ShortTile(pub Shorts);
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(align(64))]
+pub struct FloatTile(pub Floats);
+
+/// Runs `$work` with `$simd` as the best instruction set, given the proof of AVX2 if there is one.
+macro_rules! with_simd {
+    ($avx2:expr, |$simd:ident| $work:expr) => {
+        match $avx2 {
+            Some($simd) => $crate::platform::cpu::Isa::call(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            None => {
+                let $simd = $crate::platform::cpu::Portable;
+                $crate::platform::cpu::Isa::call(
+                    $simd,
+                    #[inline(always)]
+                    || $work,
+                )
+            }
+        }
+    };
+}
+pub(crate) use with_simd;
 
 pub trait Simd: Isa {
     #[inline(always)]
@@ -21,6 +56,16 @@ pub trait Simd: Isa {
     #[inline(always)]
     fn mul(self, one: Floats, other: Floats) -> Floats {
         from_fn(|lane| one[lane] * other[lane])
+    }
+
+    #[inline(always)]
+    fn div(self, one: Floats, other: Floats) -> Floats {
+        from_fn(|lane| one[lane] / other[lane])
+    }
+
+    #[inline(always)]
+    fn sqrt(self, values: Floats) -> Floats {
+        from_fn(|lane| values[lane].sqrt())
     }
 
     /// `then` where `one` is greater than `other`, and elsewhere `otherwise`.
@@ -72,6 +117,34 @@ pub trait Simd: Isa {
     #[inline(always)]
     fn add_shorts(self, one: Shorts, other: Shorts) -> Shorts {
         from_fn(|lane| one[lane].wrapping_add(other[lane]))
+    }
+
+    #[inline(always)]
+    fn sub_shorts(self, one: Shorts, other: Shorts) -> Shorts {
+        from_fn(|lane| one[lane].wrapping_sub(other[lane]))
+    }
+
+    /// Takes the short values as unsigned.
+    #[inline(always)]
+    fn add_unsigned(self, sums: [i32; TILE], values: Shorts) -> [i32; TILE] {
+        from_fn(|lane| sums[lane].wrapping_add(values[lane].cast_unsigned().into()))
+    }
+
+    /// A sixteenth of the square of each value, which is first brought between 0 and 255.
+    #[inline(always)]
+    fn clipped_squares(self, values: Shorts) -> Shorts {
+        from_fn(|lane| (i32::from(values[lane].clamp(0, 255)).pow(2) >> 4) as i16)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: Products, one: Shorts, other: Shorts) -> Products {
+        let product = |lane: usize| i32::from(one[lane]) * i32::from(other[lane]);
+        from_fn(|pair| (sums[pair].wrapping_add(product(2 * pair))).wrapping_add(product(2 * pair + 1)))
+    }
+
+    #[inline(always)]
+    fn total_products(self, sums: Products) -> i32 {
+        sums.into_iter().fold(0, i32::wrapping_add)
     }
 
     /// Takes the values as unsigned, and the `factor` in 65,536ths.
@@ -145,6 +218,10 @@ impl Simd for Avx2 {
         mul[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
             [_mm256_mul_ps(a[0], b[0]), _mm256_mul_ps(a[1], b[1])]
         }
+        div[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
+            [_mm256_div_ps(a[0], b[0]), _mm256_div_ps(a[1], b[1])]
+        }
+        sqrt[a: Floats as [__m256; 2]]() -> Floats { [_mm256_sqrt_ps(a[0]), _mm256_sqrt_ps(a[1])] }
         max[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
             [_mm256_max_ps(a[0], b[0]), _mm256_max_ps(a[1], b[1])]
         }
@@ -175,6 +252,25 @@ impl Simd for Avx2 {
             _mm256_permute4x64_epi64::<0b11_01_10_00>(packed)
         }
         add_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_add_epi16(a, b) }
+        sub_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_sub_epi16(a, b) }
+        add_unsigned[a: [i32; TILE] as [__m256i; 2], b: Shorts as [__m128i; 2]]() -> [i32; TILE] {
+            [
+                _mm256_add_epi32(a[0], _mm256_cvtepu16_epi32(b[0])),
+                _mm256_add_epi32(a[1], _mm256_cvtepu16_epi32(b[1])),
+            ]
+        }
+        clipped_squares[a: Shorts as __m256i]() -> Shorts {
+            let clipped = _mm256_min_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), _mm256_set1_epi16(255));
+            _mm256_srli_epi16::<4>(_mm256_mullo_epi16(clipped, clipped))
+        }
+        add_products[sums: Products as __m256i, a: Shorts as __m256i, b: Shorts as __m256i]() -> Products {
+            _mm256_add_epi32(sums, _mm256_madd_epi16(a, b))
+        }
+        total_products[a: Products as __m256i]() -> i32 {
+            let four = _mm_add_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
         scale_shorts[a: Shorts as __m256i](factor: u16) -> Shorts {
             _mm256_mulhi_epu16(a, _mm256_set1_epi16(factor as i16))
         }

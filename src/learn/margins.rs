@@ -1,0 +1,95 @@
+//! Multi-ProbCut (Buro, 1997): how far a shallow search errs, for each depth and phase of a game.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Features, POINT};
+use crate::search::{AlphaBeta, Budget, Job, Player, Progress, Signals};
+
+const PHASES: usize = 8;
+/// Deeper searches take the errors of the last two depths, as those hardly grow any more.
+const DEPTHS: usize = 8;
+const FEWEST_POSITIONS: usize = 12;
+
+/// The deep search's value less the shallow one's.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct SearchError {
+    pub mean: i16,
+    /// The standard deviation.
+    pub spread: u16,
+}
+
+/// For each phase, and each depth from 1, the errors of its shallow search and of the evaluation.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Margins(Option<[[[SearchError; 2]; DEPTHS]; PHASES]>);
+
+/// A position's phase, and its value at each depth from 0.
+pub type Measurement = (usize, [f32; DEPTHS + 1]);
+
+impl Margins {
+    /// About half of `depth`, and with the same side to move at its end if it can, because values
+    /// swing from ply to ply.
+    #[inline(always)]
+    pub fn shallow_depth(depth: i32) -> i32 {
+        match depth {
+            ..3 => 0,
+            _ => (depth - 2) / 4 * 2 + depth % 2,
+        }
+    }
+
+    /// The errors at `depth` of the shallow search and of the evaluation, if they were measured.
+    #[inline(always)]
+    pub fn errors(&self, (stage, stages): (usize, usize), depth: i32) -> Option<[SearchError; 2]> {
+        let index = depth.max(1) as usize - 1;
+        Some(self.0.as_ref()?[stage * PHASES / stages][index.min(DEPTHS - 2 + index % 2)])
+    }
+
+    /// A phase with too few measurements takes the nearest with enough.
+    pub fn fitted(measurements: &[Measurement]) -> Self {
+        let of_phase = |phase| measurements.iter().filter(move |it| it.0 == phase).map(|it| it.1);
+        let known = Vec::from_iter((0..PHASES).filter(|&at| of_phase(at).count() >= FEWEST_POSITIONS));
+        let error = |phase: usize, deep: usize, shallow: usize| {
+            let nearest = known.iter().min_by_key(|known| known.abs_diff(phase));
+            let gaps = of_phase(*nearest.unwrap_or(&phase)).map(|values| values[deep] - values[shallow]);
+            let gaps = Vec::from_iter(gaps);
+            let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
+            let variance = gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f32>() / gaps.len() as f32;
+            SearchError {
+                mean: mean as i16,
+                spread: variance.sqrt() as u16,
+            }
+        };
+        let errors = |phase, depth: usize| {
+            [Self::shallow_depth(depth as i32) as usize, 0].map(|shallow| error(phase, depth, shallow))
+        };
+        let table = || std::array::from_fn(|phase| std::array::from_fn(|index| errors(phase, index + 1)));
+        Self((!known.is_empty()).then(table))
+    }
+}
+
+/// Searches an unfinished position to each depth.
+pub fn measure<G: Features>(game: &mut G, search: &mut AlphaBeta) -> Measurement {
+    let stages = game.layout().stages;
+    let phase = game.features(|active| active.stage) * PHASES / stages;
+    let values = Mutex::new([game.evaluate() as f32; DEPTHS + 1]);
+    let listener = |progress: Progress<'_>| {
+        if let (Progress::Lines(report, _), Ok(mut values)) = (progress, values.lock()) {
+            let score = report.lines[0].score;
+            let value = (score.margin()).map_or(score.rank() as f32, |points| POINT * points as f32);
+            // A proof ends the search, and holds for the depths after it.
+            values[report.depth as usize..].fill(value);
+        }
+    };
+    let (signals, nodes, moves) = (Signals::default(), AtomicU64::new(0), game.legal_moves());
+    let job = Job {
+        depth: Some(DEPTHS as u32),
+        selective: false,
+        listener: &listener,
+        ..Job::plain(&moves, Budget::new(&signals, &nodes))
+    };
+    Player::<G>::forget(search);
+    search.search(game, &job);
+    (phase, values.into_inner().unwrap_or_default())
+}
