@@ -52,6 +52,28 @@ pub enum Protocol {
     Ugi,
     #[value(skip)]
     Gtp,
+    #[value(skip)]
+    NBoard,
+}
+
+impl Protocol {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Uci => "UCI",
+            Self::Ugi => "UGI",
+            Self::Gtp => "GTP",
+            Self::NBoard => "the NBoard protocol",
+        }
+    }
+
+    pub fn cannot_carry(self, key: &str) -> bool {
+        let is_option = key.starts_with("option.");
+        match self {
+            Self::Uci | Self::Ugi => false,
+            Self::Gtp => is_option || matches!(key, "nodes" | "depth" | "plies"),
+            Self::NBoard => is_option || matches!(key, "nodes" | "st"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,10 +156,6 @@ pub struct EngineConfig {
     pub restart: bool,
 }
 
-fn gtp_cannot_carry(key: &str) -> bool {
-    matches!(key, "nodes" | "depth" | "plies") || key.starts_with("option.")
-}
-
 impl EngineConfig {
     /// The engines of a match, each under a name of its own.
     pub fn all(engines: &[Vec<String>], each: &[String]) -> Result<Vec<Self>> {
@@ -177,14 +195,19 @@ impl EngineConfig {
     fn new(words: &[String], each: &KeyValues<'_>) -> Result<Self> {
         let mut words = KeyValues::new(words, &KEYS)?;
         words.inherit(each, |key| key == "proto");
-        let proto = match words.choice("proto", &["uci", "ugi", "gtp"])?.as_deref() {
+        let proto = match words
+            .choice("proto", &["uci", "ugi", "gtp", "nboard"])?
+            .as_deref()
+        {
             Some("gtp") => Protocol::Gtp,
+            Some("nboard") => Protocol::NBoard,
             Some("ugi") => Protocol::Ugi,
             _ => Protocol::Uci,
         };
-        let unusable = |key: &str| proto == Protocol::Gtp && gtp_cannot_carry(key);
+        let unusable = |key: &str| proto.cannot_carry(key);
         if let Some((key, _)) = words.pairs().find(|(key, _)| unusable(key)) {
-            anyhow::bail!("GTP has no way to set {key}; give the engine's own flag in args=");
+            let title = proto.title();
+            anyhow::bail!("{title} has no way to set {key}; give the engine's own flag in args=");
         }
         let is_time = |key: &str| matches!(key, "tc" | "st");
         let has_time = words.pairs().any(|(key, _)| is_time(key));

@@ -4,6 +4,7 @@
 pub mod built_in;
 mod gtp;
 mod gtp_clock;
+mod nboard;
 pub mod uci;
 
 use std::time::Duration;
@@ -120,6 +121,7 @@ pub fn start<'a>(
     let process = spawn(config, &game, supervisor)?;
     Ok(match config.proto {
         Protocol::Gtp => Box::new(gtp::Gtp::start(process, config, &game)?),
+        Protocol::NBoard => Box::new(nboard::NBoard::start(process, config, &game)?),
         _ => Box::new(uci::Uci::start(process, config, &game)?),
     })
 }
@@ -131,9 +133,11 @@ pub fn spawn<'a>(
 ) -> Result<Process<'a>> {
     let cmd = config.cmd.as_deref();
     let mut command = launch::command(cmd, config.dir.as_deref())?;
-    if cmd.is_none() && config.proto == Protocol::Gtp {
-        command.args(["gtp", "--game", &game.to_string()]);
-    }
+    match (cmd, config.proto) {
+        (None, Protocol::Gtp) => command.args(["gtp", "--game", &game.to_string()]),
+        (None, Protocol::NBoard) => command.arg("nboard"),
+        _ => &mut command,
+    };
     command.args(&config.args).env(TUNING_VARIABLE, "1");
     launch::spawn(command, cmd.unwrap_or("anyply"), &config.name, supervisor)
 }

@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Protocol;
 use super::driver::{self, uci::Uci};
 use super::finished_game::Termination;
 use super::json_lines::{self, JsonLines};
@@ -201,9 +200,11 @@ impl Tuning {
     /// Tunes, and prints the values. Says whether the run came to its end.
     pub fn run(&self) -> Result<bool> {
         let (setup, game) = (&self.setup, &self.setup.game.parse()?);
+        let proto = setup.engines[0].proto;
         ensure!(
-            setup.engines[0].proto != Protocol::Gtp,
-            "GTP has no options to tune"
+            !proto.cannot_carry("option."),
+            "{} has no options to tune",
+            proto.title()
         );
         let (supervisor, _) = prepare(setup, &setup.engines[..1], self.log.as_deref())?;
         let spsa = &self.plan(game, &supervisor)?;

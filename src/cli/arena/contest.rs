@@ -61,8 +61,8 @@ struct EngineFlag;
 impl RepeatedFlag for EngineFlag {
     const NAME: &str = "engine";
     const HELP: &str = "An engine, once for each: name= cmd= (this program if left out) args= dir= \
-                        proto=uci|ugi|gtp notation= option.NAME= tc= st= nodes= depth= timemargin= \
-                        timeout= restart=on";
+                        proto=uci|ugi|gtp|nboard notation= option.NAME= tc= st= nodes= depth= \
+                        timemargin= timeout= restart=on";
 }
 
 impl Match {
