@@ -319,7 +319,7 @@ fn stored(bytes: &[u8]) -> Result<()> {
         let mut training = Training::new(learner, None, 0, Box::new(|_| Ok(())));
         training.resume(&file.0)?;
         training.status();
-    } else if options.load_book(engine.books(), &file.0).is_err() {
+    } else if options.load_book(engine.abilities(), &file.0).is_err() {
         engine.set_evaluation(&Evaluation::File(file.0.clone()))?;
     }
     (0..3).try_for_each(|_| look_at(engine.as_mut(), &options))

@@ -35,16 +35,18 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     opened.remarks().iter().for_each(|remark| complain(remark));
     let record = opened.game;
     let (limits, options) = (
-        arguments.effort.limits(300),
+        arguments.effort.limits(Some(300)),
         arguments.effort.options(&record.spec)?,
     );
     let bar = ProgressBar::new(record.moves.len() as u64);
     let review = Review::of(record, &limits, &options, || bar.inc(1));
     bar.finish_and_clear();
+    let review = review?;
     if arguments.json {
-        say(&review?.json().to_string());
+        say(&review.json().to_string());
     } else {
-        review?.print();
+        review.print();
+        review.caveat().iter().for_each(|note| complain(note));
     }
     Ok(true)
 }

@@ -3,19 +3,26 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use clap::value_parser;
+use anyhow::{Context, Result, bail, ensure};
+use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::resources;
 use crate::arena::Shard;
+use crate::engine::{Options, SearchPlan};
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
-use crate::search::BookPlan;
+use crate::search::{BookPlan, Books};
+
+const SOLVED: &str = "Connect Four";
+const SEARCHED: &str = "Reversi and Quoridor";
+const SOLVED_FLAGS: [&str; 4] = ["stones", "beyond", "slow", "shard"];
+const SOLVER_MIB: usize = 512;
 
 #[derive(clap::Args)]
+#[command(group = ArgGroup::new("size").args(["stones", "positions", "minutes"]).required(true).multiple(true))]
 pub struct Arguments {
     /// Journals to take solved positions from, such as those of shards
     #[arg(value_name = "JOURNAL")]
@@ -24,29 +31,42 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Score every position of up to this many stones
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=128))]
-    stones: u32,
+    #[arg(long, help_heading = SOLVED, value_name = "N", value_parser = value_parser!(u32).range(0..=128))]
+    stones: Option<u32>,
     /// Follow the engine's own lines for this many more stones
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(0..=128))]
+    #[arg(long, help_heading = SOLVED, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(0..=128))]
     beyond: u32,
     /// On those lines, store the moves that take more nodes than this
-    #[arg(long, value_name = "NODES", default_value_t = 1_000_000)]
+    #[arg(long, help_heading = SOLVED, value_name = "NODES", default_value_t = 1_000_000)]
     slow: u64,
+    /// Stop after this many searches, each of which adds a position
+    #[arg(long, help_heading = SEARCHED, value_name = "N", conflicts_with_all = SOLVED_FLAGS, value_parser = value_parser!(u32).range(1..))]
+    positions: Option<u32>,
+    /// Stop after this long
+    #[arg(long, help_heading = SEARCHED, value_name = "M", conflicts_with_all = SOLVED_FLAGS, value_parser = minutes)]
+    minutes: Option<Duration>,
+    /// The nodes of each search
+    #[arg(long, help_heading = SEARCHED, value_name = "N", conflicts_with_all = SOLVED_FLAGS, default_value_t = 10_000_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
     /// Where solved positions are kept, so that the same command resumes [default: FILE.journal]
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     journal: Option<PathBuf>,
     /// Solve only the I-th of N shares of the positions
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, help_heading = SOLVED, value_name = "I/N")]
     shard: Option<Shard>,
     /// Positions to solve at once [default: the number of cores]
     #[arg(long, value_name = "N", value_parser = resources::threads())]
     threads: Option<usize>,
-    /// Memory for the table
-    #[arg(long, value_name = "MIB", default_value_t = 512, value_parser = resources::mebibytes())]
-    hash: usize,
+    /// Memory for the table [default: 512 in Connect Four, else 64 for each thread]
+    #[arg(long, value_name = "MIB", value_parser = resources::mebibytes())]
+    hash: Option<usize>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
+}
+
+fn minutes(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(60.0 * text.parse::<f64>()?)?)
 }
 
 impl Arguments {
@@ -71,11 +91,44 @@ impl Arguments {
     }
 }
 
-pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let engine = games::open(game)?;
-    let books = (engine.books()).with_context(|| format!("{} has no books", game.name()))?;
-    let threads = arguments.threads.unwrap_or_else(resources::all_cores);
-    resources::options(threads, arguments.hash)?;
+/// The positions of a book that has been written, and those of them with a move.
+type Counts = (usize, usize);
+
+fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Counts> {
+    ensure!(
+        arguments.stones.is_none(),
+        "--stones is for connect4; give {} --positions or --minutes",
+        game.name()
+    );
+    let hash_mib = arguments.hash.unwrap_or(Options::default().hash_mib);
+    resources::options(threads, hash_mib.saturating_mul(threads))?;
+    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
+        "{spinner} {pos} searches in {elapsed}",
+    )?);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let plan = SearchPlan {
+        open: &|| games::open(game),
+        searches: arguments.positions.unwrap_or(u32::MAX) as usize,
+        time: arguments.minutes.unwrap_or(Duration::MAX),
+        nodes: arguments.nodes,
+        hash_mib,
+        threads,
+        journal: &arguments.journal()?,
+        other_journals: &arguments.merged,
+        progress: &|done| bar.set_position(done as u64),
+    };
+    let book = plan.build();
+    bar.finish_and_clear();
+    let book = book?;
+    book.write(&arguments.out)?;
+    Ok(book.counts())
+}
+
+/// A shard writes no book.
+fn solve(books: &dyn Books, arguments: &Arguments, threads: usize) -> Result<Option<Counts>> {
+    let stones = (arguments.stones).context("a book of connect4 is limited by --stones")?;
+    let hash_mib = arguments.hash.unwrap_or(SOLVER_MIB);
+    resources::options(threads, hash_mib)?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
         "{msg} {wide_bar} {pos}/{len} {elapsed}, {eta} left",
     )?);
@@ -90,28 +143,36 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         }
     };
     let book = books.build_book(&BookPlan {
-        stones: arguments.stones,
+        stones,
         beyond: arguments.beyond,
         slow_nodes: arguments.slow,
         threads,
-        bytes: arguments.hash.saturating_mul(1 << 20),
+        bytes: hash_mib.saturating_mul(1 << 20),
         shard: (arguments.shard).map(|shard| (shard.index as usize - 1, shard.count as usize)),
         journal: &arguments.journal()?,
         other_journals: &arguments.merged,
         progress: &progress,
     });
     bar.finish_and_clear();
+    let Some(book) = book? else { return Ok(None) };
+    book.write(&arguments.out)?;
+    Ok(Some(book.counts()))
+}
 
-    let (file, game) = (arguments.out.display().to_string(), books.book_game());
-    let (object, text) = match book? {
-        Some(book) => {
-            book.write(&arguments.out)?;
-            let (positions, moves) = book.counts();
-            (
-                json!({ "game": game, "book": file, "positions": positions, "moves": moves }),
-                format!("{file}: {positions} positions of {game}, {moves} of them with a move"),
-            )
-        }
+pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
+    let engine = games::open(game)?;
+    let threads = arguments.threads.unwrap_or_else(resources::all_cores);
+    let (game, counts) = match (engine.books(), engine.abilities().searched_books()) {
+        (Some(books), _) => (books.book_game(), solve(books, arguments, threads)?),
+        (_, Some(books)) => (books.book_game(), Some(search(game, arguments, threads)?)),
+        _ => bail!("{} has no books", game.name()),
+    };
+    let file = arguments.out.display().to_string();
+    let (object, text) = match counts {
+        Some((positions, moves)) => (
+            json!({ "game": game, "book": file, "positions": positions, "moves": moves }),
+            format!("{file}: {positions} positions of {game}, {moves} of them with a move"),
+        ),
         None => (
             json!({ "game": game, "journal": file }),
             format!("{file}: this shard of {game} is solved"),

@@ -29,12 +29,15 @@ pub struct Effort {
     /// An opening book for this game, which `anyply book` built
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
+    /// Use no opening book
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
 }
 
 impl Effort {
     /// With neither limit given, a search takes `usual_ms`.
-    pub fn limits(&self, usual_ms: u32) -> Limits {
-        let ms = self.movetime.or(self.nodes.is_none().then_some(usual_ms));
+    pub fn limits(&self, usual_ms: Option<u32>) -> Limits {
+        let ms = self.movetime.or(usual_ms.filter(|_| self.nodes.is_none()));
         Limits {
             move_time: ms.map(|ms| Duration::from_millis(ms.into())),
             nodes: self.nodes,
@@ -44,8 +47,9 @@ impl Effort {
 
     pub fn options(&self, game: &Spec) -> Result<Options> {
         let mut options = resources::options(self.threads, self.hash)?;
+        options.own_book = !self.no_book;
         if let Some(path) = &self.book {
-            options.load_book(games::open(game)?.books(), path)?;
+            options.load_book(games::open(game)?.abilities(), path)?;
         }
         Ok(options)
     }

@@ -10,10 +10,12 @@ mod gtp;
 #[cfg(feature = "gui")]
 mod gui;
 mod maze;
+mod nboard;
 mod play;
 mod render;
 mod resources;
 mod selfplay;
+mod shorthand;
 mod solve;
 mod train;
 
@@ -48,10 +50,11 @@ enum Command {
     /// Play any game in the terminal
     Play(play::Arguments),
     /// List a recorded game's mistakes, with the better moves
+    #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
-    /// Print the exact score of each position in a file
+    /// Print the exact score of a position, or of each in a file
     Solve(solve::Arguments),
-    /// Build an opening book for Connect Four on any board
+    /// Build an opening book for Connect Four, Reversi or Quoridor
     Book(book::Arguments),
     /// Run a fixed search of every game, and print the nodes and the speed
     Bench(bench::Arguments),
@@ -59,6 +62,8 @@ enum Command {
     Arena(arena::Command),
     /// Speak the Go Text Protocol
     Gtp(gtp::Arguments),
+    /// Speak the NBoard protocol, for Othello
+    Nboard(nboard::Arguments),
     /// Show, route, explore and generate mazes
     Maze(maze::Arguments),
     /// Write labelled positions to learn from
@@ -77,8 +82,11 @@ enum Command {
 pub fn run() -> ExitCode {
     // A program that calls this may have a logger of its own.
     let _ = env_logger::try_init();
-    let arguments = arena::respell(std::env::args_os().collect());
-    exit_code(execute(Arguments::parse_from(arguments)))
+    let words = arena::respell(std::env::args_os().map(shorthand::shield_fen).collect());
+    match Arguments::try_parse_from(words) {
+        Ok(arguments) => exit_code(execute(arguments)),
+        Err(error) => shorthand::advise(error).exit(),
+    }
 }
 
 /// Reports an error, if there is one.
@@ -109,13 +117,14 @@ fn execute(arguments: Arguments) -> Result<bool> {
             let lines = Lines::open(None)?.map(|(_, line)| line);
             protocol::uci::serve(game, lines, Box::new(say), |_, _| Ok(()))
         }
-        Some(Command::Play(arguments)) => play::run(&game, &arguments),
+        Some(Command::Play(arguments)) => play::run(given.as_ref(), &arguments),
         Some(Command::Analyze(arguments)) => analyze::run(&game, &arguments),
-        Some(Command::Solve(arguments)) => solve::run(&game, &arguments),
+        Some(Command::Solve(arguments)) => solve::run(given.as_ref(), &arguments),
         Some(Command::Book(arguments)) => book::run(&game, &arguments),
         Some(Command::Bench(arguments)) => bench::run(given.as_ref(), &arguments),
         Some(Command::Arena(command)) => arena::run(given.as_ref(), command),
         Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),
+        Some(Command::Nboard(arguments)) => nboard::run(given.as_ref(), &arguments),
         Some(Command::Maze(arguments)) => maze::run(given.as_ref(), &arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(&game, &arguments),
         Some(Command::Train(arguments)) => train::run(&game, &arguments),

@@ -3,24 +3,30 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::error::ErrorKind;
+use clap::value_parser;
 
 use super::effort::{Effort, fresh_seed};
+use super::shorthand;
 use crate::arena::load_collection;
 use crate::engine::{Options, split_position};
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
 use crate::record::RecordedGame;
-use crate::terminal::{Player, Session};
+use crate::terminal::{ByoYomi, Clocks, MainTime, Pace, Player, Session};
+
+const USUAL_MS: u32 = 1000;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "A PLAYER is human, or a strategy with an optional level from 0 to 20, as in \
     auto:5. The strategies are auto, alphabeta, mcts, hybrid, classic, greedy and random. A search \
-    takes up to 1000 ms unless a limit is given."
+    takes up to 1000 ms unless a limit or a clock is given."
 )]
 pub struct Arguments {
-    /// A record to go on from: PGN-style text, SGF, GGF, WTHOR or results
+    /// A game such as othello, or a record to go on from: PGN-style text, SGF, GGF, WTHOR or results
+    #[arg(value_name = "GAME|RECORD")]
     record: Option<PathBuf>,
     /// Who moves first
     #[arg(long, value_name = "PLAYER", default_value = "human")]
@@ -28,8 +34,17 @@ pub struct Arguments {
     /// Who moves second; auto is the strongest
     #[arg(long, value_name = "PLAYER", default_value = "auto:5")]
     second: Player,
+    /// The level of every engine that plays, from 0 to 20
+    #[arg(long, visible_alias = "level", value_name = "LEVEL", value_parser = value_parser!(u32).range(0..=20))]
+    skill: Option<u32>,
+    /// Each side's time, and the seconds that a move adds, as in 5+3
+    #[arg(long, value_name = "MINUTES[+SECONDS]", value_parser = MainTime::parse)]
+    clock: Option<MainTime>,
+    /// Japanese overtime, as in 3x30
+    #[arg(long, value_name = "[PERIODSx]SECONDS", value_parser = ByoYomi::parse)]
+    byoyomi: Option<ByoYomi>,
     /// Where to begin: a move list or a fen
-    #[arg(long, value_name = "POSITION", conflicts_with = "record")]
+    #[arg(long, value_name = "POSITION")]
     position: Option<String>,
     /// Which game of the record's file, from 1
     #[arg(long, value_name = "N", default_value_t = 1, requires = "record")]
@@ -41,8 +56,40 @@ pub struct Arguments {
     effort: Effort,
 }
 
-pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let (record, opened) = if let Some(path) = &arguments.record {
+impl Arguments {
+    fn seats(&self) -> [Player; 2] {
+        [self.first, self.second].map(|player| match (player, self.skill) {
+            (Player::Engine(strategy, _), Some(level)) => Player::Engine(strategy, level),
+            _ => player,
+        })
+    }
+
+    fn pace(&self) -> Pace {
+        let has_clock = self.clock.is_some() || self.byoyomi.is_some();
+        let (main, overtime) = (
+            self.clock.unwrap_or_default(),
+            self.byoyomi.unwrap_or_default(),
+        );
+        Pace {
+            hints: self.effort.limits(Some(USUAL_MS)),
+            moves: self.effort.limits((!has_clock).then_some(USUAL_MS)),
+            clocks: has_clock.then(|| Clocks::new(main, overtime)),
+        }
+    }
+}
+
+pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
+    let named = match &arguments.record {
+        Some(word) => shorthand::game_in(word, given)?,
+        None => None,
+    };
+    let path = arguments.record.as_ref().filter(|_| named.is_none());
+    let game = &named.or(given.cloned()).unwrap_or_else(games::usual);
+    let (record, opened) = if let Some(path) = path {
+        if arguments.position.is_some() {
+            let conflict = "a record cannot be used with '--position <POSITION>'\n";
+            clap::Error::raw(ErrorKind::ArgumentConflict, conflict).exit();
+        }
         let opened = (load_collection(path)?.open(arguments.number, game))
             .with_context(|| path.display().to_string())?;
         opened.remarks().iter().for_each(|remark| say(remark));
@@ -61,15 +108,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         seed: arguments.seed.unwrap_or_else(fresh_seed),
         ..arguments.effort.options(&record.spec)?
     };
-    let seats = [arguments.first, arguments.second];
-    Session::new(
-        game,
-        record,
-        opened,
-        seats,
-        arguments.effort.limits(1000),
-        options,
-    )?
-    .run()?;
+    let (seats, pace) = (arguments.seats(), arguments.pace());
+    Session::new(game, record, opened, seats, pace, options)?.run()?;
     Ok(true)
 }

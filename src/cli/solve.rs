@@ -1,5 +1,6 @@
 //! `anyply solve`: the exact score of each position in a file.
 
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::resources;
+use super::{resources, shorthand};
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games;
@@ -18,8 +19,10 @@ use crate::search::{Goal, Limits, Score};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Positions, one a line: startpos, a move list, a fen or an .obf line [default: stdin]
-    file: Option<PathBuf>,
+    /// A file with a position on each line (startpos, a move list, a fen or an .obf line), or one
+    /// position. A game may come first. [default: stdin]
+    #[arg(value_name = "FILE|POSITION")]
+    operands: Vec<PathBuf>,
     /// Compare with the score that each line ends in, and fail if any differs
     #[arg(long)]
     check: bool,
@@ -58,18 +61,54 @@ struct Solved {
     time: Duration,
 }
 
-pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let mut engine = games::open(game)?;
+/// The position that the operands spell, unless they are one file or none.
+fn typed_position(
+    engine: &mut dyn Engine,
+    operands: &[PathBuf],
+    check: bool,
+) -> Result<Option<String>> {
+    let words = Vec::from_iter(operands.iter().map(|word| word.to_string_lossy()));
+    let text = words.join(" ").trim().to_owned();
+    match operands {
+        [] => Ok(None),
+        [file] if shorthand::is_file(file) => Ok(None),
+        _ => {
+            let read = split(engine, &text, check)
+                .and_then(|(position, _)| engine.read_position(position));
+            read.with_context(|| {
+                format!("cannot read {text}: there is no such file, and it is no position")
+            })?;
+            Ok(Some(text))
+        }
+    }
+}
+
+pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
+    let named = match arguments.operands.first() {
+        Some(word) => shorthand::game_in(word, given)?,
+        None => None,
+    };
+    let operands = &arguments.operands[usize::from(named.is_some())..];
+    let game = named.or(given.cloned()).unwrap_or_else(games::usual);
+    let mut engine = games::open(&game)?;
     let mut options = Options {
         multi_pv: if arguments.all_moves { usize::MAX } else { 1 },
         own_book: !arguments.no_book,
         ..resources::options(arguments.threads, arguments.hash)?
     };
     if let Some(path) = &arguments.book {
-        options.load_book(engine.books(), path)?;
+        options.load_book(engine.abilities(), path)?;
     }
-    let lines = Lines::open(arguments.file.as_deref())?;
-    let progress = progress_bar(arguments.file.as_deref())?;
+    let (lines, progress) = match typed_position(engine.as_mut(), operands, arguments.check)? {
+        Some(text) => (
+            Lines::new(Box::new(Cursor::new(text))),
+            ProgressBar::hidden(),
+        ),
+        None => {
+            let file = operands.first().map(PathBuf::as_path);
+            (Lines::open(file)?, progress_bar(file)?)
+        }
+    };
     let (mut total, mut failed) = (0, 0);
     // A spreadsheet saves an empty row as commas.
     let is_filled = |(_, line): &(usize, Result<String>)| {

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::SearchedBooks;
 use crate::game::{Move, Side};
 use crate::io::input::quoted;
 use crate::search::Books;
@@ -20,8 +21,18 @@ pub trait Abilities {
         None
     }
 
-    /// What reads and builds this game's opening books.
+    /// What reads and builds this game's books of solved openings.
     fn books(&self) -> Option<&dyn Books> {
+        None
+    }
+
+    /// The same for books of estimates.
+    fn searched_books(&self) -> Option<&dyn SearchedBooks> {
+        None
+    }
+
+    /// What a disc is worth to the evaluation, if that estimates the final lead in discs.
+    fn point_value(&self) -> Option<f64> {
         None
     }
 

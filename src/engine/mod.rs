@@ -4,10 +4,12 @@
 //! a game and its search are compiled together.
 
 mod abilities;
+mod book;
 mod game_engine;
 mod options;
 mod players;
 mod preferences;
+mod purpose;
 mod report;
 mod scene;
 mod searcher;
@@ -19,11 +21,14 @@ use anyhow::Result;
 pub use abilities::{
     Abilities, Edit, GoBoard, Grid, MazeGenerator, Playouts, Scoring, StoneStatus,
 };
+pub use book::{SearchPlan, SearchedBook, SearchedBooks};
 pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::Players;
 pub use preferences::{Preferences, option};
+pub use purpose::Purpose;
 pub use report::{Event, Info, Listener, Variation, Verdict};
+pub use skill::{FULL_STRENGTH, Ratings};
 pub use state::{GameState, split_position};
 
 pub use crate::game::MAX_GAME_PLIES;
@@ -118,6 +123,9 @@ pub trait Searcher {
 
     /// See `Heuristics::SCORE_SCALE`.
     fn score_scale(&self) -> f64;
+
+    /// Says what `UCI_Elo` means in this game.
+    fn set_ratings(&mut self, _ratings: Ratings) {}
 
     /// The game at its start, if its evaluation can be trained.
     fn learner(&mut self) -> Option<&mut dyn Learner> {

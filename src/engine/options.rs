@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::{Abilities, Ratings, SearchedBook};
 use crate::platform::memory::SharedWords;
 use crate::search::{Book, Books};
 
@@ -59,6 +60,9 @@ pub struct Options {
     pub threads: usize,
     pub multi_pv: usize,
     pub skill: u32,
+    /// Whether `elo` takes the place of `skill`.
+    pub limit_strength: bool,
+    pub elo: u32,
     pub move_overhead: Duration,
     pub seed: u64,
     pub selective: bool,
@@ -68,6 +72,7 @@ pub struct Options {
     pub own_book: bool,
     /// Takes the place of the built-in book, in the game that it is for.
     pub book_file: Option<Arc<Book>>,
+    pub searched_book_file: Option<Arc<SearchedBook>>,
 }
 
 impl Default for Options {
@@ -78,6 +83,8 @@ impl Default for Options {
             threads: 1,
             multi_pv: 1,
             skill: super::skill::FULL_STRENGTH,
+            limit_strength: false,
+            elo: 1500,
             move_overhead: Duration::from_millis(20),
             seed: 0,
             selective: true,
@@ -85,6 +92,7 @@ impl Default for Options {
             ownership: false,
             own_book: true,
             book_file: None,
+            searched_book_file: None,
         }
     }
 }
@@ -97,15 +105,33 @@ impl Options {
         (loaded.filter(|book| book.game() == books.book_game())).or_else(|| books.built_in_book())
     }
 
-    /// Loads a book for the game that has these `books`; an empty path unloads it.
-    pub fn load_book(&mut self, books: Option<&dyn Books>, path: &Path) -> Result<()> {
-        self.book_file = if path.as_os_str().is_empty() {
-            None
+    /// The same for a book of estimates.
+    pub fn searched_book(&self, game: &dyn Abilities) -> Option<&SearchedBook> {
+        let books = game.searched_books().filter(|_| self.own_book)?;
+        let loaded = self.searched_book_file.as_deref();
+        (loaded.filter(|book| book.game() == books.book_game())).or_else(|| books.built_in_book())
+    }
+
+    /// Loads a book for `game`; an empty path unloads it.
+    pub fn load_book(&mut self, game: &dyn Abilities, path: &Path) -> Result<()> {
+        (self.book_file, self.searched_book_file) = if path.as_os_str().is_empty() {
+            (None, None)
+        } else if let Some(books) = game.searched_books() {
+            let book = SearchedBook::read(&books.book_game(), path)?;
+            (None, Some(Arc::new(book)))
         } else {
-            let game = books.context("this game has no books")?.book_game();
-            Some(Arc::new(Book::read(&game, path)?))
+            let books = game.books().context("this game has no books")?;
+            (Some(Arc::new(Book::read(&books.book_game(), path)?)), None)
         };
         Ok(())
+    }
+
+    /// The skill level to play at, in a game whose levels have these `ratings`.
+    pub fn level(&self, ratings: Ratings) -> u32 {
+        match self.limit_strength {
+            true => ratings.level(self.elo),
+            false => self.skill,
+        }
     }
 }
 

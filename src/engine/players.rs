@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Strategy;
-use crate::game::{Heuristics, Notation};
+use super::{Purpose, Strategy};
+use crate::game::{Heuristics, Move, Notation};
 use crate::learn::Learner;
 use crate::learn::graph::GraphGame;
 use crate::search::mcts::{MonteCarlo, Playouts, Uct};
@@ -16,6 +16,14 @@ pub trait Players: Heuristics + Notation {
 
     /// The skill level from which no move is drawn by lot.
     const SURE_FOOTED: u32 = 12;
+
+    /// Whether `strongest` has a plan of its own for a game that it reports as `Decided` and lost.
+    const GAMBLES: bool = false;
+
+    /// In a race to a goal, what each of the legal `moves` is good for.
+    fn purposes(&self, _moves: &[Move]) -> Vec<Purpose> {
+        Vec::new()
+    }
 
     /// The game's simple textbook player.
     fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>>;

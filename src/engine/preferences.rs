@@ -47,7 +47,7 @@ pub struct Preferences {
 
 impl Preferences {
     /// The name, kind and default of each option but the two that name the game.
-    pub fn declared() -> [(&'static str, Kind, String); 15] {
+    pub fn declared() -> [(&'static str, Kind, String); 17] {
         let usual = Options::default();
         let spin = |name, min, max, value: u64| (name, Kind::Integer(min, max), value.to_string());
         let check = |name, value: bool| (name, Kind::Flag, value.to_string());
@@ -59,6 +59,8 @@ impl Preferences {
             spin("Threads", 1, MAX_THREADS, usual.threads as u64),
             spin("MultiPV", 1, 4096, usual.multi_pv as u64),
             spin("Skill Level", 0, 20, usual.skill.into()),
+            check("UCI_LimitStrength", usual.limit_strength),
+            spin("UCI_Elo", 0, 5000, usual.elo.into()),
             spin("Move Overhead", 0, 10_000, overhead),
             check("Ponder", false),
             spin("Seed", 0, u64::MAX, usual.seed),
@@ -105,6 +107,8 @@ impl Preferences {
             }
             "MultiPV" => options.multi_pv = number as usize,
             "Skill Level" => options.skill = number as u32,
+            "UCI_LimitStrength" => options.limit_strength = flag,
+            "UCI_Elo" => options.elo = number as u32,
             "Move Overhead" => options.move_overhead = Duration::from_millis(number),
             "Ponder" => self.ponder = flag,
             "Seed" => options.seed = number,
@@ -112,7 +116,7 @@ impl Preferences {
             "Trace" => options.trace = flag,
             "Ownership" => options.ownership = flag,
             "OwnBook" => options.own_book = flag,
-            BOOK_FILE => options.load_book(engine.books(), path(value).as_ref())?,
+            BOOK_FILE => options.load_book(engine.abilities(), path(value).as_ref())?,
             EVAL_FILE => {
                 engine.set_evaluation(&value.into())?;
                 self.evaluation = value.into();

@@ -50,5 +50,7 @@ pub struct Verdict {
     /// The moves that got a score, best first.
     pub variations: Vec<Variation>,
     pub findings: Option<Findings>,
+    /// Whether a book of estimates gave the move.
+    pub is_from_book: bool,
     pub nodes: u64,
 }

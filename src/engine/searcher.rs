@@ -6,17 +6,21 @@ use anyhow::{Result, ensure};
 use rand::{RngExt, SeedableRng};
 
 use super::players::Role;
+use super::purpose::{Purpose, Purposes};
 use super::{
-    Abilities, Engine, Event, GameEngine, GameState, Info, Listener, Options, Players, Searcher,
-    Strategy, Variation, Verdict, skill,
+    Abilities, Engine, Event, GameEngine, GameState, Info, Listener, Options, Players, Ratings,
+    Searcher, Strategy, Variation, Verdict, skill,
 };
-use crate::game::{Move, PASS, Random, Term, View};
+use crate::game::{Known, Move, PASS, Random, Term, View};
 use crate::learn::graph::{GraphGame, Judge};
 use crate::learn::{Evaluation, Learner};
 use crate::scene::Scenery;
 use crate::search::{
-    Budget, Findings, Job, Limits, Line, MAX_DEPTH, Player, Progress, Restriction, Signals,
+    Budget, Findings, Job, Limits, Line, MAX_DEPTH, Player, Progress, Restriction, Score, Signals,
 };
+
+/// Below these winning chances a race counts as lost.
+const HOPELESS: f64 = 0.02;
 
 /// The one player that holds the memory budget.
 pub struct Seat<G> {
@@ -24,6 +28,7 @@ pub struct Seat<G> {
     player: Option<(Role, usize, Box<dyn Player<G>>)>,
     /// The generator, and the seed that it started from.
     random: Option<(u64, Random)>,
+    ratings: Ratings,
 }
 
 impl<G: Players> Seat<G> {
@@ -48,8 +53,12 @@ impl<G: Players> Seat<G> {
 impl<G: Players + Abilities + View + Scenery> GameEngine<G, Seat<G>> {
     /// The engine of a game for two.
     pub fn boxed(start: G) -> Box<dyn Engine> {
-        let (player, random) = (None, None);
-        Box::new(Self::new(start, Seat { player, random }))
+        let seat = Seat {
+            player: None,
+            random: None,
+            ratings: Ratings::default(),
+        };
+        Box::new(Self::new(start, seat))
     }
 }
 
@@ -118,11 +127,19 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let mut random = self.searcher.next_random(options.seed);
         let names: Names<'_> = &|moves| state.names(moves);
 
-        let weakened = options.skill < skill::FULL_STRENGTH && limits.solve.is_none();
+        let level = options.level(self.searcher.ratings);
+        let weakened = level < skill::FULL_STRENGTH && limits.solve.is_none();
+        let purposes = match weakened && options.strategy != Strategy::Random {
+            true => purposes_of(game, &moves),
+            false => Purposes::default(),
+        };
+        if level < skill::SUBTLE {
+            let obvious = purposes.obvious();
+            moves.retain(|mv| obvious.is_empty() || obvious.contains(mv));
+        }
         let is_auto = options.strategy == Strategy::Auto;
         let node_cost = if is_auto { G::NODE_COST } else { 1.0 };
-        let skill_nodes =
-            weakened.then(|| skill::node_limit(options.skill, moves.len(), node_cost));
+        let skill_nodes = weakened.then(|| skill::node_limit(level, moves.len(), node_cost));
         // A depth keeps the solver and the book out of `auto`.
         let depth = (limits.depth).or((weakened && is_auto).then_some(MAX_DEPTH));
         let time = limits.allowance(
@@ -151,23 +168,59 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             book: options.book(game.books().filter(|_| uses_book)),
             listener: &|progress| relay(names, progress, budget, options, listener),
         };
+        // An analysis wants a search, and more lines than a book has.
+        let is_to_play = limits.solve.is_none()
+            && !limits.is_open_ended(signals)
+            && !options.trace
+            && options.multi_pv == 1
+            && limits.search_moves.is_empty()
+            && limits.restrictions.is_empty();
+        if let Some(book) = (uses_book && is_to_play)
+            .then(|| options.searched_book(game))
+            .flatten()
+            && let Some(line) = book.line(game, &mut random)
+        {
+            let lines = job.conclude(line.moves.len() as u32, vec![line]);
+            return Ok(Verdict {
+                choice: names(&lines[0].moves),
+                variations: variations(names, &lines, None),
+                is_from_book: true,
+                ..Verdict::default()
+            });
+        }
         let player = self.searcher.player(game, role, options.hash_mib)?;
-        let (lines, findings) = (player.search(game, &job), player.findings());
+        let (mut lines, findings) = (player.search(game, &job), player.findings());
 
-        let chosen = if weakened {
+        let mut chosen = if weakened {
             let is_pass = |mv| game.move_name(mv) == PASS;
-            let handicap = skill::Handicap::at(options.skill, G::SURE_FOOTED, G::SCORE_SCALE);
+            let handicap = skill::Handicap::at(level, G::SURE_FOOTED, G::SCORE_SCALE);
             let tallies = findings
                 .as_ref()
                 .map_or(&[][..], |findings| &findings.tallies);
-            handicap.choose(&moves, (&lines, tallies), &is_pass, &mut random)
+            handicap.choose(
+                (&moves, &purposes),
+                (&lines, tallies),
+                &is_pass,
+                &mut random,
+            )
         } else {
             lines.first().map(|line| line.moves.clone())
         };
+        if (is_auto || weakened && options.strategy != Strategy::Random)
+            && limits.solve.is_none()
+            && let Some((best, chosen)) = lines.first().zip(chosen.as_mut())
+            && let Some(line) = walk_on(game, &moves, best.score, chosen[0])
+        {
+            chosen.clone_from(&line.moves);
+            if job.lines == 1 {
+                lines = job.conclude(best.moves.len() as u32, vec![line]);
+            }
+        }
         Ok(Verdict {
             choice: names(&chosen.unwrap_or_else(|| vec![likeliest(game, &moves)])),
             variations: variations(names, &lines, findings.as_ref()),
             findings,
+            is_from_book: false,
             nodes: budget.nodes(),
         })
     }
@@ -186,6 +239,10 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
 
     fn score_scale(&self) -> f64 {
         G::SCORE_SCALE
+    }
+
+    fn set_ratings(&mut self, ratings: Ratings) {
+        self.searcher.ratings = ratings;
     }
 
     fn learner(&mut self) -> Option<&mut dyn Learner> {
@@ -213,6 +270,41 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         self.searcher.player = None;
         Ok(())
     }
+}
+
+fn purposes_of<G: Players>(game: &G, moves: &[Move]) -> Purposes {
+    Purposes(moves.iter().copied().zip(game.purposes(moves)).collect())
+}
+
+/// In a lost race, a step forward in place of a `chosen` move that does not even delay the rival.
+/// All moves lose there, so the search has no reason to prefer one that looks like trying.
+fn walk_on<G: Players>(game: &G, moves: &[Move], best: Score, chosen: Move) -> Option<Line> {
+    let is_gamble = G::GAMBLES && matches!(best, Score::Decided(_));
+    if best.chances(G::SCORE_SCALE) >= HOPELESS || is_gamble {
+        return None;
+    }
+    let aimless: &[Purpose] = match best.is_decisive() {
+        true => &[Purpose::Dither, Purpose::Obstruct, Purpose::Prepare],
+        false => &[Purpose::Dither],
+    };
+    let purposes = purposes_of(game, moves);
+    if !purposes.is_aimless(chosen, aimless) {
+        return None;
+    }
+    let (step, mut next) = (purposes.moves(&[Purpose::Advance])[0], game.clone());
+    next.make(step);
+    let known = next.outcome().is_none().then(|| next.known_result());
+    let score = match (best, known.flatten()) {
+        (Score::Proven { value, .. }, Some(Known::Win(plies))) => Score::Proven {
+            value,
+            plies: Some(plies + 1),
+        },
+        _ => Score::of_rank(best.rank()),
+    };
+    Some(Line {
+        score,
+        moves: vec![step],
+    })
 }
 
 /// The move to play when there was no time to search: the one of `moves` with the best hint.

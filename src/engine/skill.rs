@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::purpose::{Purpose, Purposes};
 use crate::game::{Move, Random};
 use crate::search::{Line, Score, Tally};
 
@@ -18,6 +19,49 @@ const MOST_SLIPS: f64 = 0.4;
 const UNHURRIED: u32 = 16;
 /// No level plays a move with a smaller prior.
 const FAINTEST: f32 = 2e-4;
+
+/// In a race, the level from which moves that are not obvious are considered.
+pub const SUBTLE: u32 = 12;
+/// The share of the slips in a race that put an obstacle in the rival's way. The others walk on.
+const OBSTRUCTING: f64 = 0.5;
+
+/// The Elo of the levels 0, 5, 10, 15 and 20, on one game's own scale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ratings(pub [u32; 5]);
+
+/// For a game that has not been measured.
+impl Default for Ratings {
+    fn default() -> Self {
+        Self([800, 1100, 1400, 1700, 2000])
+    }
+}
+
+impl Ratings {
+    pub fn elo(self, level: u32) -> u32 {
+        let (below, above) = (level as usize / 5, level.div_ceil(5) as usize);
+        (self.0[below] * (5 - level % 5) + self.0[above] * (level % 5)) / 5
+    }
+
+    /// The level that comes nearest.
+    pub fn level(self, elo: u32) -> u32 {
+        let nearest = (0..=FULL_STRENGTH).min_by_key(|&level| self.elo(level).abs_diff(elo));
+        nearest.unwrap_or(FULL_STRENGTH)
+    }
+}
+
+/// A move by lot. In a race it is one that looks right, and a step and an obstacle are as likely.
+fn slip(moves: &[Move], purposes: &Purposes, random: &mut Random) -> Option<Move> {
+    let mut kinds = [
+        purposes.moves(&[Purpose::Advance]),
+        purposes.moves(&[Purpose::Delay, Purpose::Obstruct]),
+    ];
+    if !kinds[1].is_empty() && random.random_bool(OBSTRUCTING) {
+        kinds.reverse();
+    }
+    (kinds[0].choose(random).copied())
+        .or_else(|| purposes.obvious().choose(random).copied())
+        .or_else(|| moves.choose(random).copied())
+}
 
 /// Five levels give about nine times the nodes, on top of those that one look at `moves` takes.
 pub fn node_limit(level: u32, moves: usize, node_cost: f64) -> u64 {
@@ -56,7 +100,7 @@ impl Handicap {
     /// What to play, given the best `lines` among `moves`; nothing if there are none.
     pub fn choose(
         &self,
-        moves: &[Move],
+        (moves, purposes): (&[Move], &Purposes),
         (lines, tallies): (&[Line], &[Tally]),
         is_pass: &dyn Fn(Move) -> bool,
         random: &mut Random,
@@ -78,11 +122,14 @@ impl Handicap {
             }
         } else if random.random_bool(self.slips) {
             let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
-            return real.choose(random).map(|&mv| vec![mv]);
+            return slip(&real, purposes, random).map(|mv| vec![mv]);
         }
         // The highest score after Gumbel noise is a draw from the softmax.
-        let real = lines.iter().filter(|line| !is_pass(line.moves[0]));
-        let noisy = real.map(|line| {
+        let is_sensible = |line: &&Line| {
+            let mv = line.moves[0];
+            mv == best.moves[0] || !(is_pass(mv) || purposes.is_aimless(mv, &[Purpose::Dither]))
+        };
+        let noisy = lines.iter().filter(is_sensible).map(|line| {
             let noise = -libm::log(-libm::log(random.random()));
             (
                 f64::from(line.score.rank()) + self.temperature * noise,

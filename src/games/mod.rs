@@ -5,6 +5,7 @@ mod description;
 mod go;
 pub mod maze;
 mod quoridor;
+mod ratings;
 mod reversi;
 
 #[cfg(test)]
@@ -135,5 +136,6 @@ pub fn open(spec: &Spec) -> Result<Box<dyn Engine>> {
     let entry = find(spec)?;
     let mut engine = (entry.open)(&Settings::new(spec, entry.parameters)?)?;
     engine.set_evaluation(&Evaluation::BuiltIn)?;
+    engine.set_ratings(ratings::of(entry.name));
     Ok(engine)
 }

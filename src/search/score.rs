@@ -57,6 +57,15 @@ impl Score {
         self.is_decisive().then(|| f64::from(half_points) / 2.0)
     }
 
+    /// The lead to expect, in a game whose evaluation counts `point` for each point of it.
+    pub fn points(self, point: f64) -> Option<f64> {
+        match self {
+            Self::Estimate(value) => Some(f64::from(value) / point),
+            Self::Proven { value, .. } => Some(value),
+            Self::Chances(_) | Self::Decided(_) => None,
+        }
+    }
+
     /// The score on the searches' scale. Unless it is `Proven`, this is also UCI's `cp`.
     pub fn rank(self) -> i32 {
         match self {

@@ -1,5 +1,6 @@
 //! Playing and reviewing games in a terminal. It knows no rules, and shows what the engine reports.
 
+mod clock;
 mod command;
 mod player;
 mod prompt;
@@ -7,8 +8,9 @@ mod review;
 mod session;
 mod show;
 
+pub use clock::{ByoYomi, Clocks, MainTime};
 #[cfg(any(test, feature = "fuzzing"))]
 pub use command::Command;
 pub use player::Player;
 pub use review::Review;
-pub use session::Session;
+pub use session::{Pace, Session};

@@ -1,14 +1,16 @@
 //! A recorded game's mistakes: how much each move gave away against the best one.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::show::{self, tell};
-use crate::engine::{Engine, Options, Variation};
+use crate::engine::{Engine, Event, Options, Variation};
 use crate::game::Side;
 use crate::games;
 use crate::record::{RecordedGame, pgn};
-use crate::search::{Limits, Score, Tally};
+use crate::search::{Limits, Score, Signals, Tally};
 
 /// What a move is called from each loss of winning chances on, with its plural.
 const FAULTS: [(f64, &str, &str); 3] = [
@@ -18,12 +20,21 @@ const FAULTS: [(f64, &str, &str); 3] = [
 ];
 /// The fault of a lone player's step off every shortest route.
 const DETOUR: usize = 1;
+/// The error of a tree search's winning chances is taken as this over the root of its visits.
+const TREE_ERROR: f64 = 1.5;
+/// An estimate of alpha-beta from fewer plies blames no move.
+const LEAST_DEPTH: u32 = 4;
+/// A smaller loss of discs is not listed.
+const LEAST_DISCS: f64 = 1.0;
 
 /// A line, with what its score means for the side that begins it.
 #[derive(Clone)]
 struct Judged {
     line: Variation,
     chances: f64,
+    /// How far off the chances may be.
+    error: f64,
+    discs: Option<f64>,
     verdict: String,
     ownership: Vec<f32>,
 }
@@ -35,6 +46,29 @@ struct ReviewedMove {
     best: Judged,
     /// An index of `FAULTS`.
     fault: Option<usize>,
+    /// Whether it looked like a fault, but to searches too short to say so.
+    is_doubtful: bool,
+}
+
+fn discs_lost(best: &Judged, played: &Judged) -> Option<f64> {
+    Some((best.discs? - played.discs?).max(0.0))
+}
+
+/// The same, if it is worth listing.
+fn notable_loss(best: &Judged, played: &Judged) -> Option<f64> {
+    discs_lost(best, played).filter(|&lost| lost >= LEAST_DISCS && best.error + played.error < 1.0)
+}
+
+/// An exact number of discs has no decimals.
+fn discs_text(discs: f64, is_exact: bool) -> String {
+    format!("{:+.*}", usize::from(!is_exact), discs + 0.0)
+}
+
+impl ReviewedMove {
+    fn written(&self) -> String {
+        let dots = [".", "..."][self.side.index()];
+        format!("{}{dots} {}", self.number, self.played.line.moves[0])
+    }
 }
 
 pub struct Review {
@@ -54,14 +88,27 @@ struct Reviewer<'a> {
 impl Reviewer<'_> {
     /// The best line that begins with `only`, or with any move.
     fn judge(&mut self, only: Option<&String>) -> Result<Judged> {
+        // Naming the moves keeps out a book of estimates, whose choice need not be the best.
         let limits = Limits {
-            search_moves: only.into_iter().cloned().collect(),
+            search_moves: only.map_or_else(|| self.engine.legal_moves(), |name| vec![name.clone()]),
             ..self.limits.clone()
         };
-        let found = (self.engine).think(&limits, self.options)?;
+        let depth = AtomicU32::new(0);
+        let found = (self.engine).search(&limits, self.options, &Signals::default(), &|event| {
+            if let Event::Info(info) = event {
+                depth.fetch_max(info.depth, Relaxed);
+            }
+        })?;
         let line = (found.variations.into_iter().next())
             .context("the search was too short to score a move; allow it more")?;
+        let error = match (line.score, line.tally) {
+            (Score::Proven { .. } | Score::Decided(_), _) => 0.0,
+            (_, Some(tally)) => TREE_ERROR / f64::from(tally.visits.max(1)).sqrt(),
+            _ => f64::from(depth.into_inner() < LEAST_DEPTH),
+        };
         Ok(Judged {
+            error,
+            discs: show::discs(self.engine.as_ref(), line.score),
             chances: line.score.chances(self.engine.score_scale()),
             verdict: show::verdict(self.engine.as_ref(), self.players, &line),
             line,
@@ -72,11 +119,13 @@ impl Reviewer<'_> {
         })
     }
 
-    fn fault(&self, best: &Judged, played: &Judged) -> Option<usize> {
+    /// What the played move is called, if the chances that it loses may be overrated by `error`.
+    fn fault(&self, best: &Judged, played: &Judged, error: f64) -> Option<usize> {
         match (best.line.score, played.line.score) {
             _ if self.players > 1 => {
                 let loss = best.chances - played.chances;
-                FAULTS.iter().rposition(|&(least, ..)| loss >= least)
+                let fault = FAULTS.iter().rposition(|&(least, ..)| loss >= least);
+                fault.filter(|_| loss - error >= FAULTS[0].0)
             }
             (Score::Proven { value: best, .. }, Score::Proven { value, .. }) => {
                 (value > best + 1e-6).then_some(DETOUR)
@@ -92,7 +141,7 @@ impl Reviewer<'_> {
             return Ok((best.clone(), best));
         }
         let played = self.judge(Some(name))?;
-        if self.fault(&best, &played).is_none() {
+        if self.fault(&best, &played, 0.0).is_none() && notable_loss(&best, &played).is_none() {
             return Ok((played, best));
         }
         // The played move had a whole search to itself, so before it is blamed the other gets one too.
@@ -124,10 +173,12 @@ impl Review {
         for (index, name) in record.moves.iter().enumerate().rev() {
             reviewer.engine.undo()?;
             let (played, best) = reviewer.compare(name)?;
+            let fault = reviewer.fault(&best, &played, best.error.hypot(played.error));
             moves.push(ReviewedMove {
                 number: (first_ply + index) / usize::from(players) + 1,
                 side: reviewer.engine.side_to_move(),
-                fault: reviewer.fault(&best, &played),
+                fault,
+                is_doubtful: fault != reviewer.fault(&best, &played, 0.0),
                 played,
                 best,
             });
@@ -159,6 +210,43 @@ impl Review {
             .count()
     }
 
+    /// What to know of the moves that could not be judged.
+    pub fn caveat(&self) -> Option<String> {
+        let doubtful = self.moves.iter().filter(|mv| mv.is_doubtful).count();
+        (doubtful > 0).then(|| {
+            format!("note: the searches were too short to judge {doubtful} of the moves; allow them more with --movetime or --nodes")
+        })
+    }
+
+    fn print_discs(&self) {
+        let (mut lines, mut totals) = (String::new(), [0.0; 2]);
+        for mv in &self.moves {
+            let Some(lost) = notable_loss(&mv.best, &mv.played) else {
+                continue;
+            };
+            totals[mv.side.index()] += lost;
+            let is_exact = mv.best.line.score.is_proven() && mv.played.line.score.is_proven();
+            let [before, after] = [&mv.best, &mv.played].map(|judged| {
+                discs_text(
+                    judged.discs.unwrap_or_default(),
+                    judged.line.score.is_proven(),
+                )
+            });
+            lines += &format!(
+                "\n  {:<11} {:>5}  from {before} to {after}; best was {}",
+                mv.written(),
+                discs_text(-lost, is_exact),
+                mv.best.line.moves[0]
+            );
+        }
+        if !lines.is_empty() {
+            let ([first, second], [one, other]) = (self.side_names, totals);
+            tell(&format!(
+                "Discs lost by {first} {one:.1}, by {second} {other:.1}{lines}"
+            ));
+        }
+    }
+
     pub fn print(&self) {
         tell(&format!(
             "{}: {}, {} plies, {}",
@@ -167,20 +255,9 @@ impl Review {
             self.moves.len(),
             pgn::result_text(self.record.result)
         ));
-        for ReviewedMove {
-            number,
-            side,
-            played,
-            best,
-            fault,
-        } in &self.moves
-        {
-            let Some(fault) = *fault else { continue };
-            let written = format!(
-                "{number}{} {}",
-                [".", "..."][side.index()],
-                played.line.moves[0]
-            );
+        for mv in &self.moves {
+            let Some(fault) = mv.fault else { continue };
+            let (written, played, best) = (mv.written(), &mv.played, &mv.best);
             tell(&format!(
                 "{written:<11} {:<10}  {}; better was {} ({}: {})",
                 FAULTS[fault].1,
@@ -190,6 +267,7 @@ impl Review {
                 show::line(&best.line.moves)
             ));
         }
+        self.print_discs();
         for side in show::sides(self.players) {
             let tally = |(fault, (_, one, many))| match self.count(side, fault) {
                 1 => format!("1 {one}"),
@@ -213,6 +291,9 @@ impl Review {
                 "verdict": judged.verdict,
                 "line": judged.line.moves,
             });
+            if let Some(discs) = judged.discs {
+                entry["discs"] = (discs + 0.0).into();
+            }
             if let Some(Tally {
                 visits,
                 lead: Some(lead),
@@ -227,13 +308,18 @@ impl Review {
             entry
         };
         let moves = (1..).zip(&self.moves).map(|(ply, mv): (usize, _)| {
-            json!({
+            let mut entry = json!({
                 "ply": ply,
                 "side": self.side_names[mv.side.index()],
                 "played": judged(&mv.played),
                 "best": judged(&mv.best),
                 "fault": mv.fault.map(|fault| FAULTS[fault].1),
-            })
+                "doubtful": mv.is_doubtful,
+            });
+            if let Some(lost) = discs_lost(&mv.best, &mv.played) {
+                entry["discs_lost"] = ((lost * 100.0).round() / 100.0).into();
+            }
+            entry
         });
         let players = show::sides(self.players).map(|side| {
             let mut player = json!({

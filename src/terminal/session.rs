@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Player;
+use super::clock::Reading;
 use super::command::{self, Command};
 use super::prompt::Prompt;
 use super::show::{self, tell};
+use super::{Clocks, Player};
 use crate::arena::load_collection;
-use crate::engine::{Engine, Options, Variation, Verdict};
-use crate::game::{Side, Spec};
+use crate::engine::{Engine, Options, Variation};
+use crate::game::{Outcome, PASS, Side, Spec};
 use crate::games;
 use crate::io::output;
 use crate::protocol::uci::evaluation;
@@ -27,6 +28,8 @@ struct Game {
     undone: Vec<String>,
     /// The file that it came from, which is saved with it.
     opened: Option<Opened>,
+    /// Whether the side to move has run out of time.
+    has_flag_fallen: bool,
 }
 
 impl Game {
@@ -40,8 +43,27 @@ impl Game {
             engine,
             undone: Vec::new(),
             opened,
+            has_flag_fallen: false,
         })
     }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let on_time = Outcome::Win(self.engine.side_to_move().other());
+        (self.engine.outcome()).or(self.has_flag_fallen.then_some(on_time))
+    }
+
+    /// The plies played, and the side to move.
+    fn turn(&self) -> (usize, Side) {
+        (self.engine.history().len(), self.engine.side_to_move())
+    }
+}
+
+/// How long the engine and the players may think.
+pub struct Pace {
+    pub hints: Limits,
+    /// Of the engine's moves, beside its clock.
+    pub moves: Limits,
+    pub clocks: Option<Clocks>,
 }
 
 pub struct Session {
@@ -49,8 +71,7 @@ pub struct Session {
     usual: Spec,
     game: Game,
     seats: [Player; 2],
-    /// For the engine's moves and for hints.
-    limits: Limits,
+    pace: Pace,
     options: Options,
     /// The files that this game was saved to, which it may replace.
     saved: Vec<PathBuf>,
@@ -62,14 +83,14 @@ impl Session {
         record: RecordedGame,
         opened: Option<Opened>,
         seats: [Player; 2],
-        limits: Limits,
+        pace: Pace,
         options: Options,
     ) -> Result<Self> {
         Ok(Self {
             usual: usual.clone(),
             game: Game::of(record, opened)?,
             seats,
-            limits,
+            pace,
             options,
             saved: Vec::new(),
         })
@@ -83,7 +104,7 @@ impl Session {
         if is_watched {
             tell("Type a move, or help.");
         }
-        self.show();
+        self.begin_turn();
         self.let_engines_move()?;
         while is_watched
             && let Some(line) = prompt.ask(&self.question(), self.game.engine.legal_moves())?
@@ -111,7 +132,7 @@ impl Session {
     }
 
     fn question(&self) -> String {
-        match self.game.engine.outcome() {
+        match self.game.outcome() {
             None => format!("{}> ", self.name(self.game.engine.side_to_move())),
             Some(_) => "> ".to_owned(),
         }
@@ -128,42 +149,109 @@ impl Session {
         show::board(engine);
         if let Some(outcome) = engine.outcome() {
             tell(&show::result(engine, self.game.players, outcome));
+        } else if self.game.has_flag_fallen {
+            self.announce_flag();
+        } else if let Some(clocks) = &self.pace.clocks {
+            let (plies, mover) = self.game.turn();
+            let mut readings = clocks.at(plies);
+            readings[mover.index()] = clocks
+                .running(plies, mover)
+                .unwrap_or(readings[mover.index()]);
+            let clock = |side: Side| format!("{} {}", self.name(side), readings[side.index()]);
+            let clocks = Vec::from_iter(show::sides(self.game.players).map(clock));
+            tell(&format!("Clocks: {}", clocks.join(", ")));
         }
     }
 
+    /// Shows a position that was reached without a move, and starts its clock.
+    fn begin_turn(&mut self) {
+        self.game.has_flag_fallen = false;
+        self.pace.clocks.iter_mut().for_each(Clocks::begin_turn);
+        self.show();
+    }
+
+    fn announce_flag(&self) {
+        let mover = self.game.engine.side_to_move();
+        tell(&match self.game.players {
+            1 => "The time is up.".to_owned(),
+            _ => format!("{} wins on time.", self.name(mover.other())),
+        });
+    }
+
+    /// What the side to move has left. If that is nothing, the game ends.
+    fn read_clock(&mut self) -> Option<Reading> {
+        let clocks = (self.pace.clocks.as_ref()).filter(|_| self.game.outcome().is_none())?;
+        let (plies, mover) = self.game.turn();
+        let left = clocks.running(plies, mover);
+        if left.is_none() {
+            self.game.has_flag_fallen = true;
+            self.announce_flag();
+        }
+        left
+    }
+
     fn play(&mut self, name: &str) -> Result<()> {
-        let mover = self.name(self.game.engine.side_to_move());
+        ensure!(!self.game.has_flag_fallen, "the game is over");
+        let (left, (plies, mover)) = (self.read_clock(), self.game.turn());
+        if self.game.has_flag_fallen {
+            return Ok(());
+        }
         let name = self.game.engine.play(name)?;
+        if let Some((clocks, left)) = self.pace.clocks.as_mut().zip(left) {
+            clocks.press(plies, mover, left);
+        }
         self.game.undone.clear();
-        tell(&format!("{mover} plays {name}."));
+        tell(&format!("{} plays {name}.", self.name(mover)));
         self.show();
         Ok(())
     }
 
-    fn search(&mut self, options: &Options) -> Result<Verdict> {
-        (self.game.engine).think(&self.limits, options)
+    /// A pass changes nothing on the board, so it is easily missed.
+    fn announce_pass(&mut self, was_forced: bool) {
+        let passer = self.name(self.game.engine.side_to_move().other());
+        let engine = self.game.engine.as_mut();
+        let would_end = engine.play(PASS).is_ok_and(|_| {
+            let is_over = engine.outcome().is_some();
+            engine.undo().is_ok() && is_over
+        });
+        tell(&match (was_forced, would_end) {
+            (_, true) => format!("{passer} passes. Another pass ends the game."),
+            (true, _) => format!("{passer} has no move, and passes."),
+            _ => format!("{passer} passes."),
+        });
     }
 
     fn let_engines_move(&mut self) -> Result<()> {
-        while self.game.engine.outcome().is_none()
-            && let Player::Engine(strategy, skill) = self.mover()
-        {
+        while let Player::Engine(strategy, skill) = self.mover() {
+            let limits = match (self.read_clock(), &self.pace.clocks) {
+                _ if self.game.outcome().is_some() => break,
+                (Some(left), Some(clocks)) => clocks.limit(left, &self.pace.moves),
+                _ => self.pace.moves.clone(),
+            };
             let options = Options {
                 strategy,
                 skill,
                 ..self.options.clone()
             };
-            let Some(name) = self.search(&options)?.choice.into_iter().next() else {
+            let verdict = self.game.engine.think(&limits, &options)?;
+            let Some(name) = verdict.choice.first() else {
                 tell("The engine finds no way to the goal.");
                 break;
             };
-            self.play(&name)?;
+            let is_forced = self.game.engine.legal_moves().len() == 1;
+            self.play(name)?;
+            if name == PASS && self.game.outcome().is_none() && self.mover() == Player::Human {
+                self.announce_pass(is_forced);
+            }
         }
         Ok(())
     }
 
     /// Says whether to go on.
     fn obey(&mut self, command: Command<'_>) -> Result<bool> {
+        if !matches!(command, Command::Move(_)) {
+            self.read_clock();
+        }
         match command {
             Command::Quit => return Ok(false),
             Command::Help => tell(&command::help()),
@@ -194,11 +282,8 @@ impl Session {
     /// The best line at full strength, and its score in words.
     fn best_line(&mut self) -> Result<(Variation, String)> {
         ensure!(self.game.engine.outcome().is_none(), "the game is over");
-        let best = self
-            .search(&self.options.clone())?
-            .variations
-            .into_iter()
-            .next();
+        let verdict = self.game.engine.think(&self.pace.hints, &self.options)?;
+        let best = verdict.variations.into_iter().next();
         let best = best.context("the search was too short to find anything")?;
         let verdict = show::verdict(self.game.engine.as_ref(), self.game.players, &best);
         Ok((best, verdict))
@@ -231,7 +316,7 @@ impl Session {
             self.game.engine.undo()?;
             self.game.undone.push(name);
             if self.mover() == Player::Human {
-                self.show();
+                self.begin_turn();
                 return Ok(());
             }
         }
@@ -249,7 +334,7 @@ impl Session {
                 break;
             }
         }
-        self.show();
+        self.begin_turn();
         Ok(())
     }
 
@@ -260,7 +345,8 @@ impl Session {
         self.game.undone.clear();
         self.game.opened = None;
         self.saved.clear();
-        self.show();
+        self.pace.clocks.iter_mut().for_each(Clocks::reset);
+        self.begin_turn();
         Ok(())
     }
 
@@ -278,6 +364,9 @@ impl Session {
             ..
         } = &self.game;
         let mut record = RecordedGame::of(spec, start.as_deref(), engine.as_ref());
+        if self.game.has_flag_fallen && self.game.players > 1 {
+            (record.result, record.margin) = (self.game.outcome(), "T".to_owned());
+        }
         for side in show::sides(self.game.players) {
             record.players[side.index()] = self.seats[side.index()].to_string();
         }
@@ -310,7 +399,8 @@ impl Session {
         self.saved.clear();
         remarks.iter().for_each(|remark| tell(remark));
         self.introduce();
-        self.show();
+        self.pace.clocks.iter_mut().for_each(Clocks::reset);
+        self.begin_turn();
         Ok(())
     }
 }

@@ -52,6 +52,11 @@ pub fn line(moves: &[String]) -> String {
     moves[..moves.len().min(SHOWN_PLIES)].join(" ")
 }
 
+/// In Reversi, the lead in discs that a score stands for, unless it says only who wins.
+pub fn discs(engine: &dyn Engine, score: Score) -> Option<f64> {
+    score.points(engine.abilities().point_value()?)
+}
+
 /// A line's score for the side to move, as in "Red wins in 7" or "White 64%, W+2.5".
 pub fn verdict(engine: &dyn Engine, players: u8, line: &Variation) -> String {
     let (mover, score) = (engine.side_to_move(), line.score);
@@ -85,10 +90,11 @@ pub fn verdict(engine: &dyn Engine, players: u8, line: &Variation) -> String {
                     lead.abs()
                 )
             });
+            let discs = discs(engine, score).map(|discs| format!(", +{:.1} discs", discs.abs()));
             format!(
                 "{name} {:.0}%{}",
                 (100.0 * share).min(99.0),
-                lead.unwrap_or_default()
+                lead.or(discs).unwrap_or_default()
             )
         }
     }

@@ -7,12 +7,15 @@ mod arena;
 mod book;
 mod connect4;
 mod files;
+mod first_words;
 mod go;
 mod gtp;
 #[cfg(feature = "gui")]
 mod gui;
+mod levels;
 mod library;
 mod maze;
+mod nboard;
 mod protocol;
 mod quoridor;
 mod records;
@@ -22,5 +25,6 @@ mod reversi;
 mod scene;
 #[cfg(unix)]
 mod scripts;
+mod searched_book;
 mod terminal;
 mod train;

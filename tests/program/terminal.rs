@@ -179,6 +179,61 @@ fn analyze_reads_sgf_and_a_lone_walk() {
     assert!(refused.status == 1 && refused.stderr.contains("move 2"));
 }
 
+/// Black to move, with six squares left.
+const ENDING: &str = "xoooxo2/xooooxxo/xoxxxxxo/xooxxxxo/xoxoxxoo/xoxoooo1/xooxxo2/xoooooo1 x";
+
+#[test]
+fn reversi_is_scored_in_discs() {
+    let hint = played("othello", "hint");
+    assert!(last_line(&hint).contains(" discs: "), "{hint}");
+    let record = format!("[Game \"othello\"] [FEN \"{ENDING}\"] 1. g1 *");
+    let reviewed = &analysis("othello", &record)["moves"][0];
+    assert!(reviewed["fault"].is_null(), "{reviewed}");
+    assert_eq!(reviewed["discs_lost"], 8.0);
+    let text = run(&["analyze", "-"], record).stdout;
+    assert!(text.contains("-8  from +14 to +6; best was h"), "{text}");
+}
+
+#[test]
+fn a_short_search_blames_no_move() {
+    let record = "[Game \"quoridor\"] 1. a1v e8 2. d1v e7 3. e1h *";
+    let faults = |nodes| {
+        let run = run(&["analyze", "-", "--nodes", nodes], record);
+        (run.stdout.matches("better was").count(), run.stderr)
+    };
+    let (marked, note) = faults("200");
+    assert!(marked == 0 && note.contains("too short to judge"), "{note}");
+    assert!(faults("30000").0 > 0);
+}
+
+#[test]
+fn clocks_are_shown_and_a_fallen_flag_ends_the_game() {
+    let timed = |clock: &[&str], input: &str| {
+        run(&[&["play", "--second", "human"], clock].concat(), input).stdout
+    };
+    let added = timed(&["--clock", "100+600"], "d");
+    assert!(last_line(&added).starts_with("Clocks: Red 109:"), "{added}");
+    let overtime = timed(&["--byoyomi", "3x600"], "d");
+    assert!(overtime.ends_with("Yellow 0:00 + 3x600 s\n"), "{overtime}");
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.pgn");
+    let script = format!("d\nd\nsave {}\nhistory", file.display());
+    let lost = timed(&["--clock", "0:0.000000001"], &script);
+    assert!(
+        lost.contains("Yellow wins on time.\nthe game is over\n"),
+        "{lost}"
+    );
+    assert_eq!(last_line(&lost), "(none)");
+    assert!(std::fs::read_to_string(file).unwrap().contains("0-1"));
+}
+
+#[test]
+fn an_engines_pass_is_announced() {
+    let words = ["play", "othello:size=4", "--position", "1oxx/4/4/4 o"];
+    let output = run(&words, "").stdout;
+    assert_eq!(last_line(&output), "White has no move, and passes.");
+}
+
 #[cfg(unix)]
 mod on_a_terminal {
     use std::fs::File;

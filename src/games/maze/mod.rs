@@ -13,6 +13,7 @@ mod route;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod wanderer;
 
 use anyhow::{Context, Result};
 

@@ -3,14 +3,16 @@
 use std::sync::atomic::AtomicU64;
 
 use anyhow::Result;
+use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 
 use super::compass::Direction;
 use super::explorer::{Explorer, NO_ROUTE, direction};
 use super::route::{Effort, Interrupted, Route, Router};
+use super::wanderer::wrong_turn;
 use crate::engine::{
-    Event, GameEngine, GameState, Info, Listener, Options, Searcher, Strategy, Variation, Verdict,
+    Event, FULL_STRENGTH, GameEngine, GameState, Info, Listener, Options, Ratings, Searcher,
+    Strategy, Variation, Verdict,
 };
 use crate::game::{Random, Rules, Side, Term, mix};
 use crate::search::{Budget, Limits, Score, Signals};
@@ -95,12 +97,9 @@ impl Navigator {
     ) -> (Vec<Variation>, u64) {
         self.searches += 1;
         let mut random = Random::seed_from_u64(mix(options.seed) ^ self.searches);
-        let strays =
-            random.random_range(0..40) < Options::default().skill.saturating_sub(options.skill);
-        let strategy = match limits.solve {
-            Some(_) => Strategy::Auto,
-            None if strays => Strategy::Random,
-            None => options.strategy,
+        let (strategy, level) = match limits.solve {
+            Some(_) => (Strategy::Auto, FULL_STRENGTH),
+            None => (options.strategy, options.level(Ratings::default())),
         };
         let give_up = |cells| {
             limits.nodes.is_some_and(|nodes| cells >= nodes)
@@ -113,7 +112,18 @@ impl Navigator {
         } else if strategy != Strategy::Greedy
             && let Ok(lines) = self.prove(explorer, &ways, options.multi_pv, &mut effort)
         {
-            return (lines, effort.cells);
+            let shortest = match lines[0].score {
+                Score::Proven {
+                    plies: Some(steps), ..
+                } => Direction::named(&lines[0].moves[0]).zip(Some(steps as usize)),
+                _ => None,
+            };
+            let levels_down = FULL_STRENGTH - level;
+            let stray = |shortest| wrong_turn(explorer, &ways, shortest, levels_down, &mut random);
+            match shortest.and_then(stray) {
+                Some(way) => ways = vec![way],
+                None => return (lines, effort.cells),
+            }
         } else {
             // Least visited first, so that the walk leaves every dead end; then nearest to the goal.
             ways.sort_by_cached_key(|&way| {
@@ -177,8 +187,8 @@ impl Searcher for GameEngine<Explorer, Navigator> {
         Ok(Verdict {
             choice,
             variations: info.variations,
-            findings: None,
             nodes,
+            ..Verdict::default()
         })
     }
 

@@ -1,6 +1,7 @@
 //! Quoridor for two, from 3x3 to 11x11, with or without jumps.
 
 mod board;
+mod book;
 mod classic;
 mod eval;
 mod features;
@@ -10,6 +11,7 @@ mod heuristics;
 mod notation;
 mod paths;
 mod position;
+mod purpose;
 mod rules;
 mod scene;
 mod solver;
@@ -21,8 +23,8 @@ mod tests;
 use anyhow::Result;
 
 use super::Entry;
-use crate::engine::{Abilities, Engine, GameEngine, Players};
-use crate::game::{Kind, Parameter, Settings};
+use crate::engine::{Abilities, Engine, GameEngine, Players, Purpose, SearchedBooks};
+use crate::game::{Kind, Move, Parameter, Settings};
 use crate::learn::Learner;
 use crate::search::{AlphaBeta, Auto, Player, Solver};
 use board::{Board, MAX_SIDE, Squares};
@@ -101,12 +103,20 @@ fn engine<W: Squares>(board: Board<W>) -> Box<dyn Engine> {
 }
 
 impl<W: Squares> Abilities for Quoridor<W> {
+    fn searched_books(&self) -> Option<&dyn SearchedBooks> {
+        Some(self)
+    }
+
     fn evaluation_inputs(&self) -> Option<Vec<f64>> {
         Some(self.position.inputs(&self.board))
     }
 }
 
 impl<W: Squares> Players for Quoridor<W> {
+    fn purposes(&self, moves: &[Move]) -> Vec<Purpose> {
+        moves.iter().map(|&mv| self.purpose_of(mv)).collect()
+    }
+
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(Classic))
     }

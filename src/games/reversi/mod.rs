@@ -1,6 +1,7 @@
 //! Reversi on hexagons and squares: one set of rules over a board geometry.
 
 mod board;
+mod book;
 mod classic;
 mod discs;
 mod eval;
@@ -23,7 +24,7 @@ mod tests;
 use anyhow::{Result, ensure};
 
 use super::Entry;
-use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
+use crate::engine::{Abilities, Engine, GameEngine, Grid, Players, SearchedBooks};
 use crate::game::{Kind, Parameter, Settings};
 use crate::io::input::quoted;
 use crate::learn::Learner;
@@ -150,6 +151,14 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
 }
 
 impl<K: Kernel> Abilities for Reversi<K> {
+    fn searched_books(&self) -> Option<&dyn SearchedBooks> {
+        Some(self)
+    }
+
+    fn point_value(&self) -> Option<f64> {
+        Some(eval::DISC.into())
+    }
+
     fn grid(&self) -> Option<Grid> {
         let shape = self.board.geometry.shape;
         let row = |rank| Vec::from_iter(shape.row(rank).map(|at| self.owner(shape.cell(at))));

@@ -6,7 +6,7 @@ use super::eval::BACKWARD;
 use super::field::FAR;
 use super::rules::{Action, Race};
 use super::solver::ExactSolver;
-use crate::engine::Players;
+use crate::engine::{Players, Purpose};
 use crate::game::{Heuristics, Move, Rules};
 use crate::search::{AlphaBeta, Job, Line, Player, Score, Solver};
 
@@ -17,6 +17,28 @@ const GAMBLE_NODES: u64 = 20_000;
 impl Players for Race {
     /// A short search already plays most races perfectly, so only slips can tell the levels apart.
     const SURE_FOOTED: u32 = 24;
+
+    const GAMBLES: bool = true;
+
+    fn purposes(&self, moves: &[Move]) -> Vec<Purpose> {
+        let mut race = self.clone();
+        race.survey();
+        let detours = race.detours(self.side.other());
+        let purpose = |&mv: &Move| match Action::of(mv) {
+            Action::Step(way)
+                if self.field()[self.maze.step(self.mover(), way)] < self.distance(self.side) =>
+            {
+                Purpose::Advance
+            }
+            Action::Step(_) | Action::Pass => Purpose::Dither,
+            Action::Block(cell) => match detours.iter().find(|detour| detour.cell == cell) {
+                Some(detour) if detour.extra > Some(0) => Purpose::Delay,
+                Some(_) => Purpose::Obstruct,
+                None => Purpose::Prepare,
+            },
+        };
+        moves.iter().map(purpose).collect()
+    }
 
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(Runner))

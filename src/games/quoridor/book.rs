@@ -1,0 +1,48 @@
+//! Opening books. A position and its mirror image share an entry.
+
+use std::sync::LazyLock;
+
+use super::board::Squares;
+use super::rules::Quoridor;
+use crate::engine::{SearchedBook, SearchedBooks};
+use crate::game::{Side, mix};
+
+const STANDARD_GAME: &str = "quoridor:size=9x9,walls=10,jumps=true";
+
+static STANDARD_BOOK: LazyLock<Option<SearchedBook>> =
+    LazyLock::new(|| SearchedBook::decode(STANDARD_GAME, include_bytes!("quoridor.book")).ok());
+
+impl<W: Squares> SearchedBooks for Quoridor<W> {
+    fn book_game(&self) -> String {
+        let board = &self.board;
+        format!(
+            "quoridor:size={}x{},walls={},jumps={}",
+            board.width, board.height, board.walls_each, board.jumps
+        )
+    }
+
+    fn book_key(&self) -> u64 {
+        let (position, width) = (&self.position, self.board.width);
+        let image_key = |is_mirrored: bool| {
+            // A rank has one slot fewer than it has squares.
+            let piece = |kind: u32, bit: u32, files: u32| {
+                let (file, rank) = (bit % W::STRIDE, bit / W::STRIDE);
+                let file = if is_mirrored { files - 1 - file } else { file };
+                mix((kind << 8 | rank << 4 | file).into())
+            };
+            let pawns =
+                Side::BOTH.map(|side| piece(side.index() as u32, position.pawn(side), width));
+            let walls = (position.walls.placed.iter())
+                .map(|wall| piece(2 + u32::from(wall.vertical), wall.slot, width - 1));
+            let [first, second] = position.in_hand.map(u64::from);
+            let mover = position.pawns.mover.index() as u64;
+            let rest = mix((1 + mover) << 48 | first << 32 | second << 16);
+            walls.chain(pawns).fold(rest, |key, piece| key ^ piece)
+        };
+        image_key(false).min(image_key(true))
+    }
+
+    fn built_in_book(&self) -> Option<&'static SearchedBook> {
+        (self.book_game() == STANDARD_GAME).then(|| STANDARD_BOOK.as_ref())?
+    }
+}

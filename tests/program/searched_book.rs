@@ -1,0 +1,90 @@
+//! Books of estimates, for Reversi and Quoridor.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use tempfile::tempdir;
+
+use crate::support::{Run, best_move, reply, run};
+
+fn build(game: &str, out: &Path, more: &str) -> Run {
+    let line = format!("book --game {game} --hash 1 {more} --out");
+    let words = line.split_whitespace().chain(out.to_str());
+    run(&Vec::from_iter(words), "")
+}
+
+/// A move from the book takes no nodes.
+fn is_booked(game: &str, script: &str) -> bool {
+    let reply = reply(game, script);
+    let mut reports = reply.lines().filter(|line| line.starts_with("info depth"));
+    reports.next_back().unwrap().contains(" nodes 0 ")
+}
+
+#[test]
+fn threads_and_a_broken_off_run_give_the_same_book() {
+    for game in ["othello:size=6", "hexreversi:side=4", "quoridor:size=5"] {
+        let folder = tempdir().unwrap();
+        let file = |name: &str| folder.path().join(name);
+        let built = |name: &str, more: &str| {
+            let run = build(game, &file(name), &format!("--nodes 1000 {more}"));
+            assert_eq!(run.status, 0, "{}", run.stderr);
+            fs::read(file(name)).unwrap()
+        };
+        let whole = built("whole", "--positions 30 --threads 1");
+        assert_ne!(built("parts", "--positions 11 --threads 2"), whole);
+        let journal = fs::read(file("parts.journal")).unwrap();
+        fs::write(file("parts.journal"), &journal[..journal.len() - 3]).unwrap();
+        assert_eq!(built("parts", "--positions 30 --threads 2"), whole);
+        assert_eq!(built("parts", "--minutes 0"), whole);
+
+        let load = format!("setoption name BookFile value {}", file("whole").display());
+        assert!(is_booked(game, &format!("{load}\ngo nodes 500")));
+        assert!(!is_booked(game, "go nodes 500"));
+        for (game, more, reason) in [
+            (game, "--nodes 9 --positions 1", "nodes=9"),
+            (game, "--stones 2", "--positions or --minutes"),
+            ("connect4", "--positions 2", "--stones"),
+            (game, "--positions 2 --shard 1/2", "cannot be used with"),
+        ] {
+            let refused = build(game, &file("whole"), more);
+            assert!(refused.stderr.contains(reason), "{}", refused.stderr);
+        }
+        assert_eq!(fs::read(file("whole")).unwrap(), whole);
+    }
+}
+
+#[test]
+fn the_built_in_books_serve_play_at_full_strength_alone() {
+    for (game, images) in [("othello", ["f5", "c4"]), ("quoridor", ["e2", "e2 e8"])] {
+        for moves in images {
+            assert!(is_booked(
+                game,
+                &format!("position startpos moves {moves}\ngo nodes 500")
+            ));
+        }
+        for option in [
+            "OwnBook value false",
+            "Skill Level value 19",
+            "MultiPV value 2",
+        ] {
+            assert!(!is_booked(
+                game,
+                &format!("setoption name {option}\ngo nodes 500")
+            ));
+        }
+        assert!(!is_booked(game, "go depth 2"));
+    }
+}
+
+#[test]
+fn the_seed_decides_among_equal_moves() {
+    let first = |seed| {
+        best_move(
+            "othello",
+            &format!("setoption name Seed value {seed}\ngo nodes 1"),
+        )
+    };
+    assert!(BTreeSet::from_iter((0..8).map(first)).len() > 1);
+    assert_eq!(first(3), first(3));
+}
