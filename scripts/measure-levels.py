@@ -18,6 +18,7 @@ ELO_OF_LEVEL_0 = 800
 # The nodes of level 20, which has no limit of its own, and the pairs of games at each level.
 EFFORTS = {
     "go": (1200, (40, 40, 10, 6)),
+    "mazerace": (30_000, (200, 100, 40, 20)),
     "quoridor": (30_000, (100, 100, 40, 20)),
     "quoridor8": (30_000, (100, 100, 40, 20)),
 }
@@ -30,6 +31,9 @@ def play(program: str, game: str, level: int, nodes: int, rounds: int) -> dict[s
     for each in (level, level - 5):
         command += ["--engine", f"name={each}", f"option.Skill Level={each}"]
     command += ["--each", f"nodes={nodes}", "option.Hash=4", "option.OwnBook=false"]
+    if game.startswith("mazerace"):
+        # A generated opening decides most races by itself.
+        command += ["--openings", "plies=0"]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode != 0:
         sys.exit(run.stderr)

@@ -55,6 +55,29 @@ impl Effort {
     }
 }
 
+/// For a protocol that has no options.
+#[derive(clap::Args)]
+pub struct Strength {
+    /// Threads for the search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
+    threads: usize,
+    /// Memory for the search
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = resources::mebibytes())]
+    hash: usize,
+    /// The strength, from 0 to 20
+    #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
+    skill: u32,
+}
+
+impl Strength {
+    pub fn options(&self) -> Result<Options> {
+        Ok(Options {
+            skill: self.skill,
+            ..resources::options(self.threads, self.hash)?
+        })
+    }
+}
+
 /// A seed from the time of day.
 pub fn fresh_seed() -> u64 {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();

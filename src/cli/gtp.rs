@@ -5,8 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::effort::fresh_seed;
-use super::resources;
+use super::effort::{Strength, fresh_seed};
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::io::input::Lines;
@@ -22,15 +21,8 @@ pub struct Arguments {
     /// The most nodes for a move; in Go these are playouts
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
-    /// Threads for the search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
-    threads: usize,
-    /// Memory for the search
-    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = resources::mebibytes())]
-    hash: usize,
-    /// The strength, from 0 to 20
-    #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
-    skill: u32,
+    #[command(flatten)]
+    strength: Strength,
     /// Resign a game of Go below this chance of winning; 0 for never
     #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = value_parser!(u8).range(0..=50))]
     resign: u8,
@@ -41,11 +33,10 @@ pub struct Arguments {
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let options = Options {
-        skill: arguments.skill,
         // A GUI takes longer to stop the clock than a match runner does.
         move_overhead: Duration::from_millis(100),
         seed: arguments.seed.unwrap_or_else(fresh_seed),
-        ..resources::options(arguments.threads, arguments.hash)?
+        ..arguments.strength.options()?
     };
     let preferences = Preferences {
         options,

@@ -3,10 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::value_parser;
 
-use super::effort::fresh_seed;
-use super::resources;
+use super::effort::{Strength, fresh_seed};
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
@@ -16,15 +14,8 @@ use crate::protocol::nboard;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Threads for the search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
-    threads: usize,
-    /// Memory for the search
-    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = resources::mebibytes())]
-    hash: usize,
-    /// The strength of its moves, from 0 to 20
-    #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
-    skill: u32,
+    #[command(flatten)]
+    strength: Strength,
     /// Use no opening book
     #[arg(long)]
     no_book: bool,
@@ -39,10 +30,9 @@ pub struct Arguments {
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let game = game.cloned().unwrap_or(Spec::named("othello"));
     let mut options = Options {
-        skill: arguments.skill,
         own_book: !arguments.no_book,
         seed: arguments.seed.unwrap_or_else(fresh_seed),
-        ..resources::options(arguments.threads, arguments.hash)?
+        ..arguments.strength.options()?
     };
     if let Some(path) = &arguments.book {
         options.load_book(games::open(&game)?.abilities(), path)?;

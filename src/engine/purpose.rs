@@ -11,7 +11,7 @@ pub enum Purpose {
     Dither,
     /// An obstacle that lengthens the rival's way.
     Delay,
-    /// One across a shortest route of the rival, who has another.
+    /// One on or at the rival's way that does not lengthen it.
     Obstruct,
     /// Any other obstacle.
     Prepare,

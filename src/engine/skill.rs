@@ -49,18 +49,21 @@ impl Ratings {
     }
 }
 
-/// A move by lot. In a race it is one that looks right, and a step and an obstacle are as likely.
+/// A move by lot. In a race it is one that looks right: a step forward, or a misplaced obstacle.
 fn slip(moves: &[Move], purposes: &Purposes, random: &mut Random) -> Option<Move> {
     let mut kinds = [
-        purposes.moves(&[Purpose::Advance]),
-        purposes.moves(&[Purpose::Delay, Purpose::Obstruct]),
+        Purpose::Advance,
+        Purpose::Dither,
+        Purpose::Obstruct,
+        Purpose::Delay,
     ];
-    if !kinds[1].is_empty() && random.random_bool(OBSTRUCTING) {
-        kinds.reverse();
+    let has_obstacles = !purposes.moves(&kinds[2..]).is_empty();
+    if has_obstacles && random.random_bool(OBSTRUCTING) {
+        kinds.rotate_left(2);
     }
-    (kinds[0].choose(random).copied())
-        .or_else(|| purposes.obvious().choose(random).copied())
-        .or_else(|| moves.choose(random).copied())
+    let mut fitting = kinds.iter().map(|&kind| purposes.moves(&[kind]));
+    let fitting = fitting.find(|moves| !moves.is_empty());
+    fitting.as_deref().unwrap_or(moves).choose(random).copied()
 }
 
 /// Five levels give about nine times the nodes, on top of those that one look at `moves` takes.

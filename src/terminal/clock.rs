@@ -81,7 +81,7 @@ impl Reading {
 
 impl fmt::Display for Reading {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = self.main.as_secs();
+        let seconds = self.main.as_millis().div_ceil(1000);
         write!(out, "{}:{:02}", seconds / 60, seconds % 60)?;
         match self.overtime {
             ByoYomi { periods: 0, .. } => Ok(()),

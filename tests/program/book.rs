@@ -169,7 +169,7 @@ fn a_wrong_journal_or_book_is_refused_and_left_alone() {
     build(&book, &[]);
     let refusal = |game: &str| run(&["solve", "--game", game, "--book", text(&book)], "").stderr;
     assert!(refusal("connect4").contains("the file is for 'connect4:size=5x4,connect=4'"));
-    assert!(refusal("othello").contains("no books"));
+    assert!(refusal("go").contains("no books"));
     fs::write(&book, &fs::read(&book).unwrap()[..100]).unwrap();
     assert!(refusal(SMALL).contains("damaged"));
 }

@@ -18,7 +18,9 @@ fn build(game: &str, out: &Path, more: &str) -> Run {
 fn is_booked(game: &str, script: &str) -> bool {
     let reply = reply(game, script);
     let mut reports = reply.lines().filter(|line| line.starts_with("info depth"));
-    reports.next_back().unwrap().contains(" nodes 0 ")
+    reports
+        .next_back()
+        .is_some_and(|line| line.contains(" nodes 0 "))
 }
 
 #[test]
@@ -52,6 +54,20 @@ fn threads_and_a_broken_off_run_give_the_same_book() {
         }
         assert_eq!(fs::read(file("whole")).unwrap(), whole);
     }
+}
+
+#[test]
+fn a_drawn_line_does_not_stop_the_book_from_growing() {
+    // Two passes draw at once.
+    let folder = tempdir().unwrap();
+    let (book, journal) = (folder.path().join("b"), folder.path().join("b.journal"));
+    let draws = "startpos ; pass 0 1\npass ; pass 0 1\n";
+    fs::write(&journal, draws).unwrap();
+    assert_eq!(
+        build("hexreversi:side=4", &book, "--nodes 200 --positions 40").status,
+        0
+    );
+    assert_eq!(fs::read_to_string(journal).unwrap().lines().count(), 40);
 }
 
 #[test]

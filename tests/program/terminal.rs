@@ -212,7 +212,12 @@ fn clocks_are_shown_and_a_fallen_flag_ends_the_game() {
         run(&[&["play", "--second", "human"], clock].concat(), input).stdout
     };
     let added = timed(&["--clock", "100+600"], "d");
-    assert!(last_line(&added).starts_with("Clocks: Red 109:"), "{added}");
+    assert!(
+        ["Clocks: Red 110:00", "Clocks: Red 109:"]
+            .iter()
+            .any(|start| last_line(&added).starts_with(start)),
+        "{added}"
+    );
     let overtime = timed(&["--byoyomi", "3x600"], "d");
     assert!(overtime.ends_with("Yellow 0:00 + 3x600 s\n"), "{overtime}");
     let folder = tempfile::tempdir().unwrap();

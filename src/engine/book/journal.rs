@@ -93,6 +93,7 @@ impl Searches {
             child: key(engine),
             score,
             is_last,
+            ends_game: engine.outcome().is_some(),
         };
         self.found.insert((parent, rank), finding);
         Ok(())

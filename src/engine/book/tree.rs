@@ -27,6 +27,7 @@ pub struct Finding {
     pub score: i16,
     /// Whether the position has no further move.
     pub is_last: bool,
+    pub ends_game: bool,
 }
 
 /// A search to make: in the position after `line`, for the best move that leads to none of `known`.
@@ -47,6 +48,7 @@ struct Node<'a> {
     key: u64,
     line: &'a str,
     plies: usize,
+    is_over: bool,
     value: i16,
     moves: &'a [Finding],
     /// For each of them the node that it leads to, unless that is no further from the start.
@@ -58,7 +60,7 @@ impl Node<'_> {
     fn bound(&self) -> Option<i16> {
         match self.moves.last() {
             Some(last) => (!last.is_last).then_some(last.score),
-            None => Some(self.value),
+            None => (!self.is_over).then_some(self.value),
         }
     }
 }
@@ -70,6 +72,7 @@ impl Tree {
             key,
             line,
             plies,
+            is_over: false,
             value,
             moves: self.findings.get(&key).map_or(&[], Vec::as_slice),
             children: Vec::new(),
@@ -79,7 +82,10 @@ impl Tree {
         while let Some(&Node { moves, plies, .. }) = nodes.get(parent) {
             for mv in moves {
                 let place = *places.entry(mv.child).or_insert_with(|| {
-                    nodes.push(node(mv.child, &mv.line, plies + 1, -mv.score));
+                    nodes.push(Node {
+                        is_over: mv.ends_game,
+                        ..node(mv.child, &mv.line, plies + 1, -mv.score)
+                    });
                     nodes.len() - 1
                 });
                 let child = (nodes[place].plies > plies).then_some(place);
@@ -156,6 +162,7 @@ mod tests {
                 child,
                 score,
                 is_last: false,
+                ends_game: false,
             });
         }
         let (root, scale) = (0, 100.0);

@@ -24,6 +24,10 @@ impl Players for Race {
         let mut race = self.clone();
         race.survey();
         let detours = race.detours(self.side.other());
+        let is_at_route = |cell| {
+            let mut neighbours = self.maze.neighbours(cell);
+            neighbours.any(|(_, next)| detours.iter().any(|detour| detour.cell == next))
+        };
         let purpose = |&mv: &Move| match Action::of(mv) {
             Action::Step(way)
                 if self.field()[self.maze.step(self.mover(), way)] < self.distance(self.side) =>
@@ -34,6 +38,7 @@ impl Players for Race {
             Action::Block(cell) => match detours.iter().find(|detour| detour.cell == cell) {
                 Some(detour) if detour.extra > Some(0) => Purpose::Delay,
                 Some(_) => Purpose::Obstruct,
+                None if is_at_route(cell) => Purpose::Obstruct,
                 None => Purpose::Prepare,
             },
         };
