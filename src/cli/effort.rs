@@ -29,12 +29,15 @@ pub struct Effort {
     /// An opening book for this game, which `anyply book` built
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
+    /// Use no opening book
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
 }
 
 impl Effort {
     /// With neither limit given, a search takes `usual_ms`.
-    pub fn limits(&self, usual_ms: u32) -> Limits {
-        let ms = self.movetime.or(self.nodes.is_none().then_some(usual_ms));
+    pub fn limits(&self, usual_ms: Option<u32>) -> Limits {
+        let ms = self.movetime.or(usual_ms.filter(|_| self.nodes.is_none()));
         Limits {
             move_time: ms.map(|ms| Duration::from_millis(ms.into())),
             nodes: self.nodes,
@@ -44,10 +47,34 @@ impl Effort {
 
     pub fn options(&self, game: &Spec) -> Result<Options> {
         let mut options = resources::options(self.threads, self.hash)?;
+        options.own_book = !self.no_book;
         if let Some(path) = &self.book {
-            options.load_book(games::open(game)?.books(), path)?;
+            options.load_book(games::open(game)?.abilities(), path)?;
         }
         Ok(options)
+    }
+}
+
+/// For a protocol that has no options.
+#[derive(clap::Args)]
+pub struct Strength {
+    /// Threads for the search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
+    threads: usize,
+    /// Memory for the search
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = resources::mebibytes())]
+    hash: usize,
+    /// The strength, from 0 to 20
+    #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
+    skill: u32,
+}
+
+impl Strength {
+    pub fn options(&self) -> Result<Options> {
+        Ok(Options {
+            skill: self.skill,
+            ..resources::options(self.threads, self.hash)?
+        })
     }
 }
 
