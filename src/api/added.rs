@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use crate::engine::{Abilities, Engine, GameEngine, Players};
 use crate::game::{Heuristics, Move, Notation, Outcome, Rules, Side, Term, View};
 use crate::games::Entry;
-use crate::scene::{Colour, Ending, Party, Scene, Scenery, Shape, Viewpoint};
+use crate::scene::{Colour, Editing, Ending, Party, Scene, Scenery, Shape, Viewpoint};
 use crate::search::{PlainAlphaBeta, Player};
 
 /// A position of a game for two players who move in turn.
@@ -187,6 +187,8 @@ impl<G: Game> View for Added<G> {
         self.position.to_string().trim_end().to_owned()
     }
 }
+
+impl<G: Game> Editing for Added<G> {}
 
 impl<G: Game> Scenery for Added<G> {
     /// The diagram, letter by letter. With no targets, every move gets a button.

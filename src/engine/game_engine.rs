@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::{Abilities, Drawing, Edit, GameState, Position, Syntax};
 use crate::game::{Ink, Notation, Outcome, Rules, Side, View};
 use crate::io::input::quoted;
-use crate::scene::{Scene, Scenery, Viewpoint};
+use crate::scene::{Scene, Scenery, Viewpoint, draft_scene};
 use crate::search::Signals;
 
 pub struct GameEngine<G: Rules, S> {
@@ -141,6 +141,9 @@ impl<G: Rules + View, S> View for GameEngine<G, S> {
 
 impl<G: Notation + View + Scenery, S> Drawing for GameEngine<G, S> {
     fn own_scene(&self, viewpoint: &Viewpoint) -> Result<Scene> {
-        self.state.game.scene(&self.state.moves(), viewpoint)
+        match viewpoint.tool {
+            Some(tool) => draft_scene(&self.state.game, tool, viewpoint),
+            None => self.state.game.scene(&self.state.moves(), viewpoint),
+        }
     }
 }

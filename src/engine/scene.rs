@@ -32,6 +32,18 @@ impl dyn Engine + '_ {
         if let Some(tour) = &viewpoint.tour {
             check_offered("tour", tour, &scene.tours)?;
         }
+        if scene.editor.is_none() {
+            self.add_play(&mut scene);
+        }
+        scene.scale = self.score_scale();
+        if viewpoint.flip {
+            scene.flip();
+        }
+        Ok(scene)
+    }
+
+    /// The game so far, and the moves that can follow.
+    fn add_play(&self, scene: &mut Scene) {
         if self.outcome().is_some() && scene.marking.is_none() {
             scene.targets.clear();
         }
@@ -45,10 +57,5 @@ impl dyn Engine + '_ {
         scene.turn = self.side_to_move().index();
         scene.moves = self.history();
         scene.fen = self.fen();
-        scene.scale = self.score_scale();
-        if viewpoint.flip {
-            scene.flip();
-        }
-        Ok(scene)
     }
 }

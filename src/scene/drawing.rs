@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::shape::{mirror, write_lengths};
-use super::{Colour, Outline, Shape, Spot, Viewpoint};
+use super::{Colour, Editing, Editor, Outline, Shape, Spot, Viewpoint};
 use crate::game::{Move, Outcome, Side};
 
-pub trait Scenery {
+pub trait Scenery: Editing {
     /// The game's own part of a scene, after the moves `played`. The engine adds what it can tell
     /// in any game, and flips the board.
     fn scene(&self, played: &[Move], viewpoint: &Viewpoint) -> Result<Scene>;
@@ -28,12 +28,17 @@ pub struct Scene {
     pub turn: usize,
     pub result: Option<Ending>,
     /// What a player should know just now.
-    pub note: &'static str,
+    pub note: String,
     pub rules: Vec<String>,
     pub layers: Vec<Offer>,
     pub tours: Vec<Offer>,
     pub tour: Option<Tour>,
     pub marking: Option<Marking>,
+    /// In the scene of a position that is being set up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub editor: Option<Editor>,
+    /// Whether each side has its own end of the board, the first side's being the near one.
+    pub ends: bool,
     /// Those in use, if the board can be turned in space.
     pub angles: Option<[i16; 2]>,
     /// Whether the game has the command `generate`, which makes up a board file.
@@ -44,6 +49,8 @@ pub struct Scene {
     pub scale: f64,
     /// What one of a solved score is called, in a game that is won by a margin.
     pub unit: Option<&'static str>,
+    /// Whether `cp` estimates that margin, in hundredths.
+    pub margins: bool,
     /// A board on which things fall is flipped from left to right only.
     #[serde(skip)]
     pub upright: bool,
@@ -58,6 +65,7 @@ pub struct Target {
     /// A spot within the area, with room for a score.
     #[serde(serialize_with = "write_lengths")]
     pub at: Spot,
+    /// Empty while the place is out of sight.
     pub area: Outline,
     /// What to show while the pointer is there.
     pub preview: Vec<Shape>,

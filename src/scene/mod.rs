@@ -1,6 +1,7 @@
 //! Positions as drawings. Nothing here knows any particular game.
 
 mod drawing;
+mod editing;
 mod shape;
 pub mod svg;
 mod viewpoint;
@@ -8,5 +9,6 @@ mod viewpoint;
 pub use drawing::{
     Ending, Marking, Offer, Party, Scene, Scenery, Stop, Target, Tour, counted, with_movers,
 };
+pub use editing::{Change, Editing, Editor, Stock, Tool, draft_scene, place_named};
 pub use shape::{Colour, Figure, Motion, Outline, Shape, Spot, hundredths};
 pub use viewpoint::Viewpoint;

@@ -2,13 +2,18 @@
 
 use std::str::FromStr;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use nom::character::complete::{char, i16 as degrees};
 use nom::combinator::all_consuming;
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
+use super::{Change, Tool};
+use crate::game::Side;
 use crate::io::input::quoted;
+
+const EXPECTED: &str = "expected flip, angles=A,B, show=LAYERS, tour=NAME, marked=POINTS, guess, \
+    owners=PERCENTS, or edit=TOOL with put=TOOL:PLACE, clear, turn=SIDE and stock=N,N";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Viewpoint {
@@ -24,6 +29,32 @@ pub struct Viewpoint {
     pub is_marked: bool,
     /// Whether the game marks those that it takes for dead.
     pub guess: bool,
+    /// A search's opinion of whose each point is, in percent for the first side.
+    pub owners: Vec<i8>,
+    /// The tool in hand, while a position is being set up.
+    pub tool: Option<Tool>,
+    pub changes: Vec<Change>,
+}
+
+fn read_tool(text: &str) -> Option<Tool> {
+    let [first, second] = Side::BOTH.map(Tool::Piece);
+    [first, second, Tool::Other]
+        .get(text.parse::<usize>().ok()?)
+        .copied()
+}
+
+fn read_change(key: &str, value: &str) -> Option<Change> {
+    Some(match key {
+        "put" => {
+            let (tool, place) = value.split_once(':')?;
+            Change::Put(read_tool(tool)?, place.to_owned())
+        }
+        "turn" => Change::Turn(*Side::BOTH.get(value.parse::<usize>().ok()?)?),
+        _ => {
+            let (first, second) = value.split_once(',')?;
+            Change::Stock([first.parse().ok()?, second.parse().ok()?])
+        }
+    })
 }
 
 impl Viewpoint {
@@ -48,6 +79,7 @@ impl FromStr for Viewpoint {
         for word in text.split_whitespace() {
             let (key, value) = word.split_once('=').unwrap_or((word, ""));
             let items = value.split(',').filter(|item| !item.is_empty());
+            let malformed = || format!("scene cannot take {}; {EXPECTED}", quoted(word));
             match (key.to_ascii_lowercase().as_str(), value) {
                 ("flip", "") => viewpoint.flip = true,
                 ("guess", "") => viewpoint.guess = true,
@@ -58,13 +90,24 @@ impl FromStr for Viewpoint {
                     viewpoint.marked.extend(items.map(str::to_owned));
                     viewpoint.is_marked = true;
                 }
-                _ => bail!(
-                    "scene cannot take {}; expected flip, angles=A,B, show=LAYERS, tour=NAME, \
-                     marked=POINTS or guess",
-                    quoted(word)
-                ),
+                ("owners", _) => {
+                    let percent =
+                        |item: &str| item.parse().ok().filter(|n| (-100..=100).contains(n));
+                    let owners: Option<_> = items.map(percent).collect();
+                    viewpoint.owners = owners.with_context(malformed)?;
+                }
+                ("edit", _) => viewpoint.tool = Some(read_tool(value).with_context(malformed)?),
+                ("clear", "") => viewpoint.changes.push(Change::Clear),
+                (key @ ("put" | "turn" | "stock"), _) => {
+                    (viewpoint.changes).push(read_change(key, value).with_context(malformed)?)
+                }
+                _ => bail!(malformed()),
             }
         }
+        ensure!(
+            viewpoint.changes.is_empty() || viewpoint.tool.is_some(),
+            "put, clear, turn and stock need edit=TOOL"
+        );
         Ok(viewpoint)
     }
 }

@@ -196,3 +196,90 @@ fn render_draws_a_position_or_a_record_and_keeps_names_as_text() {
         );
     }
 }
+
+#[test]
+fn an_editor_changes_a_copy_and_refuses_what_cannot_be() {
+    for (game, moves, words, fen) in [
+        (
+            "connect4:size=3x2,connect=3",
+            "a",
+            "put=0:b put=0:b put=2:a",
+            "1x1/1x1 x",
+        ),
+        (
+            "othello:size=4",
+            "",
+            "clear put=0:a1 put=1:B1 put=1:c1 put=1:c1 turn=1",
+            "xo2/4/4/4 o",
+        ),
+        (
+            "quoridor:size=5",
+            "",
+            "stock=0,1 put=2:a1h put=2:c2v put=2:a1h put=0:e3",
+            "- / c2 / e3 c5 / 0 1 / 1",
+        ),
+        (
+            "go:size=2,rules=japanese",
+            "pass pass",
+            "put=1:a1 stock=2,3",
+            "2/o1 x 0 prisoners=2:3",
+        ),
+        (
+            "mazerace",
+            "",
+            "put=2:r8c2 put=1:r1c3 stock=0,2 turn=1",
+            "r8c4/r1c3 r8c2 0/2 c",
+        ),
+        ("maze", "e", "put=0:r1c1", "r1c1"),
+    ] {
+        let draft = scene(game, moves, &format!("edit=0 {words}"));
+        assert_eq!(draft["fen"], fen);
+        assert!(
+            draft["result"].is_null() && draft["editor"].is_object(),
+            "{game}"
+        );
+        let targets = list(&draft["targets"]);
+        assert!(
+            !targets.is_empty() && targets.iter().all(|at| at["legal"] == true),
+            "{game}"
+        );
+    }
+    for (game, words, cause) in [
+        (
+            "go:size=2",
+            "edit=0 put=1:a1 put=0:a2 put=0:b1",
+            "has no liberty",
+        ),
+        ("quoridor", "edit=2 put=2:a1h put=2:b1h", "overlaps"),
+        ("quoridor", "edit=2 stock=65535,65535", "too many walls"),
+        ("mazerace", "edit=2 stock=256,0", "at most 3 blocks"),
+        ("othello", "edit=0 put=0:z9", "no place 'z9'"),
+        ("othello", "edit=3", "cannot take 'edit=3'"),
+        ("othello", "clear", "need edit=TOOL"),
+        (
+            "go:size=2",
+            "show=territory owners=1",
+            "each of the 4 points",
+        ),
+    ] {
+        let reply = run(&["--game", game], &format!("scene {words}")).stdout;
+        assert!(reply.contains(cause), "{reply}");
+    }
+}
+
+#[test]
+fn territory_is_drawn_from_the_owners_that_are_given() {
+    let scene = scene("go:size=2", "", "show=territory owners=90,-90,-50,5");
+    let count = |class| shapes(&scene["shapes"], class).len();
+    assert_eq!([count("territory black"), count("territory white")], [1, 2]);
+}
+
+#[test]
+fn a_route_states_its_length() {
+    let note = |game| scene(game, "", "show=route")["note"].clone();
+    assert_eq!(note("maze:data=QS4KLkI"), "The shortest route has 2 steps.");
+    assert_eq!(
+        note("maze:diagonals=true,data=QS4KLkI"),
+        "The shortest route has 1 step, and a length of 1.41."
+    );
+}

@@ -1,13 +1,14 @@
 //! The rack, with the discs behind its front plate.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::rules::Connect4;
 use crate::game::{Move, Notation, Outcome, Rules, Side, View};
 use crate::games::Preset;
 use crate::platform::bits::Word;
 use crate::scene::{
-    Colour, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint,
+    Change, Colour, Editing, Editor, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot,
+    Target, Tool, Viewpoint, place_named,
 };
 
 pub const PRESETS: &[Preset] = &[
@@ -81,8 +82,8 @@ impl<W: Word> Connect4<W> {
         scene.draw("winning line", lines);
     }
 
-    fn target(&self, column: u32) -> Target {
-        let (mover, height) = (self.side_to_move(), self.board.height as f32);
+    fn target(&self, column: u32, mover: Side) -> Target {
+        let height = self.board.height as f32;
         let (landing, x) = (self.spot(column, self.stack(column)), column as f32);
         let area = Outline::slab([x, height / 2.0 - 0.9], [1.0, height + 1.4], 0.0);
         if self.stack(column) == self.board.height {
@@ -116,7 +117,8 @@ impl<W: Word> Scenery for Connect4<W> {
                 scene.add(Shape::circle(mover.on("last dot"), at, 0.08));
             }
         }
-        scene.targets = Vec::from_iter((0..self.board.width).map(|column| self.target(column)));
+        let target = |column| self.target(column, self.side_to_move());
+        scene.targets = Vec::from_iter((0..self.board.width).map(target));
         scene.sides = Vec::from_iter(Side::BOTH.map(|side| {
             let (name, colour) = (names[side.index()], COLOURS[side.index()]);
             Party::new(name, colour, disc(side, [0.0; 2]), Vec::new())
@@ -127,5 +129,45 @@ impl<W: Word> Scenery for Connect4<W> {
             "A full board with no such line is a draw.".to_owned(),
         ];
         Ok(scene)
+    }
+}
+
+impl<W: Word> Editing for Connect4<W> {
+    fn editor(&self) -> Option<Editor> {
+        Some(Editor {
+            other: Some("Erase"),
+            hint: "Red needs as many discs as Yellow, or one more.",
+            ..Editor::default()
+        })
+    }
+
+    fn places(&self, tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {
+        let place = |column| {
+            let mut target = self.target(column, tool.leaves(None).unwrap_or(Side::First));
+            target.name = self.spelling.label(column);
+            target.preview.retain(|_| tool != Tool::Other);
+            target
+        };
+        (0..self.board.width).map(place).collect()
+    }
+
+    /// Discs are dropped and taken from the top, in any order of colours.
+    fn changed(&self, change: &Change) -> Result<Self> {
+        let mut discs = Side::BOTH.map(|side| self.discs_of(side));
+        match change {
+            Change::Put(tool, name) => {
+                let column = place_named(0..self.board.width, |at| self.spelling.label(at), name)?;
+                if let Tool::Piece(side) = tool {
+                    ensure!(self.landing(column).any(), "the column is full");
+                    discs[side.index()] |= self.landing(column);
+                } else if let Some(row) = self.stack(column).checked_sub(1) {
+                    discs = discs.map(|own| own & !self.board.cell(column, row));
+                }
+            }
+            Change::Clear => discs = [W::ZERO; 2],
+            Change::Turn(_) | Change::Stock(_) => {}
+        }
+        let mover = (discs[0] | discs[1]).count() as usize % 2;
+        Ok(self.with_discs(discs[mover], discs[1 - mover]))
     }
 }

@@ -39,7 +39,7 @@ pub const ENTRIES: &[Entry] = &[
                 name: "file",
                 kind: Kind::File,
                 default: "",
-                help: "a picture or a micromouse maze; without it, the built-in maze",
+                help: "a picture with X for walls, A for the start and B for the goal, or a micromouse maze; without it, the built-in maze",
             },
             Parameter {
                 name: "diagonals",
@@ -62,7 +62,7 @@ pub const ENTRIES: &[Entry] = &[
                 name: "file",
                 kind: Kind::File,
                 default: "",
-                help: "a maze of at most 64x64; without it, the built-in maze",
+                help: "a maze of at most 64x64, with X for walls, A and C for the robots and B for the goal; without it, the built-in maze",
             },
             Parameter {
                 name: "blocks",

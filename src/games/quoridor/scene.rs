@@ -3,13 +3,13 @@
 use anyhow::Result;
 
 use super::board::{Squares, Wall};
-use super::position::Action;
+use super::position::{Action, Position};
 use super::rules::Quoridor;
 use crate::game::{Move, Notation, Rules, Side, View, file_letter};
 use crate::games::Preset;
 use crate::scene::{
-    Colour, Ending, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint,
-    counted, with_movers,
+    Change, Colour, Editing, Editor, Ending, Motion, Offer, Outline, Party, Scene, Scenery, Shape,
+    Spot, Stock, Target, Tool, Viewpoint, counted, place_named, with_movers,
 };
 
 pub const PRESETS: &[Preset] = &[
@@ -175,11 +175,21 @@ impl<W: Squares> Quoridor<W> {
         )
     }
 
+    /// A wall's first target takes its score, so the spare grooves by the edge come last.
+    fn grooves(&self, flipped: bool) -> Vec<Target> {
+        let (open, mut targets) = (self.board.without_walls(), Vec::new());
+        for (squares, vertical) in [(open.north, false), (open.east, true)] {
+            let mut squares: Vec<u32> = squares.indices().collect();
+            if flipped {
+                squares.reverse();
+            }
+            targets.extend((squares.iter()).map(|&square| self.groove(square, vertical, flipped)));
+        }
+        targets
+    }
+
     fn targets(&self, flipped: bool) -> Vec<Target> {
-        let (open, reachable) = (
-            self.board.without_walls(),
-            self.position.destinations(&self.board),
-        );
+        let reachable = self.position.destinations(&self.board);
         let step = |square, size| {
             let (at, name) = (
                 spot::<W>(square),
@@ -193,20 +203,9 @@ impl<W: Squares> Quoridor<W> {
                 Vec::from_iter(preview),
             )
         };
-        let far = (self.board.squares & !reachable).indices();
-        let mut targets: Vec<Target> = far.map(|square| step(square, 1.0)).collect();
-        // A wall's first target takes its score, so the spare grooves by the edge come last.
-        for (squares, vertical) in [(open.north, false), (open.east, true)] {
-            let mut squares: Vec<u32> = squares.indices().collect();
-            if flipped {
-                squares.reverse();
-            }
-            targets.extend(
-                squares
-                    .iter()
-                    .map(|&square| self.groove(square, vertical, flipped)),
-            );
-        }
+        let squares = self.board.squares.indices();
+        let mut targets: Vec<Target> = squares.map(|square| step(square, 1.0)).collect();
+        targets.extend(self.grooves(flipped));
         targets.extend(
             reachable
                 .indices()
@@ -262,7 +261,85 @@ impl<W: Squares> Scenery for Quoridor<W> {
             scene.draw(COLOURS[self.side_to_move().index()].on("hint"), hints);
         }
         scene.targets = self.targets(viewpoint.flip);
-        (scene.rules, scene.layers) = (self.rules(), vec![PATHS]);
+        (scene.rules, scene.layers, scene.ends) = (self.rules(), vec![PATHS], true);
         Ok(scene)
+    }
+}
+
+impl<W: Squares> Editing for Quoridor<W> {
+    fn editor(&self) -> Option<Editor> {
+        Some(Editor {
+            other: Some("Wall"),
+            turns: true,
+            stock: Some(Stock {
+                label: "Walls in hand",
+                counts: self.position.in_hand,
+            }),
+            hint: "Click a square for a pawn, a groove for a wall, or a wall to take it away.",
+        })
+    }
+
+    fn places(&self, tool: Tool, viewpoint: &Viewpoint) -> Vec<Target> {
+        let name = |action: Action| self.move_name(action.into());
+        if let Tool::Piece(side) = tool {
+            let place = |square| {
+                let at = spot::<W>(square);
+                let (area, ghost) = (Outline::slab(at, [1.0; 2], 0.0), pawn(side, at).faded(0.6));
+                Target::new(name(Action::Step(square)), at, area, vec![ghost])
+            };
+            return self.board.squares.indices().map(place).collect();
+        }
+        let standing = self.position.walls.placed.iter().map(|placed| {
+            let ([x, y], width) = (spot::<W>(placed.slot), 2.0 * GROOVE_REACH);
+            let size = if placed.vertical {
+                [width, 2.0]
+            } else {
+                [2.0, width]
+            };
+            let at = [x + 0.5, y - 0.5];
+            Target::new(
+                name(Action::Place(placed)),
+                at,
+                Outline::slab(at, size, 0.0),
+                Vec::new(),
+            )
+        });
+        (self.grooves(viewpoint.flip).into_iter().chain(standing)).collect()
+    }
+
+    fn changed(&self, change: &Change) -> Result<Self> {
+        let (mut pawns, mut in_hand) = (self.position.pawns, self.position.in_hand);
+        let mut placed = Vec::from_iter(self.position.walls.placed.iter());
+        let name_of = |action: Action| self.move_name(action.into());
+        match change {
+            Change::Put(Tool::Piece(side), name) => {
+                let squares = self.board.squares.indices();
+                pawns.squares[side.index()] =
+                    place_named(squares, |at| name_of(Action::Step(at)), name)? as u8;
+            }
+            Change::Put(Tool::Other, name) => {
+                let both = |slot| [false, true].map(|vertical| Wall { slot, vertical });
+                let walls = self.board.slots.indices().flat_map(both);
+                let wall = place_named(walls, |wall| name_of(Action::Place(wall)), name)?;
+                if placed.extract_if(.., |other| *other == wall).count() == 0 {
+                    placed.push(wall);
+                }
+                // The fuller hand gives up the wall, if the game has no other to spare.
+                let used = placed.len() + usize::from(in_hand[0]) + usize::from(in_hand[1]);
+                if used > 2 * usize::from(self.board.walls_each) {
+                    let fuller = &mut in_hand[usize::from(in_hand[1] > in_hand[0])];
+                    *fuller = fuller.saturating_sub(1);
+                }
+            }
+            Change::Clear => (placed, in_hand) = (Vec::new(), [self.board.walls_each; 2]),
+            Change::Turn(side) => pawns.mover = *side,
+            Change::Stock(counts) => in_hand = *counts,
+        }
+        let walls =
+            (placed.into_iter()).fold(self.board.without_walls(), |all, wall| all.with(wall));
+        let mut draft = self.clone();
+        draft.position = Position::new(walls, pawns, in_hand);
+        // Reading a fen checks all that can be wrong with it.
+        self.with_fen(&draft.fen())
     }
 }

@@ -9,7 +9,8 @@ use crate::game::{Move, Notation, Rules, Side, View, file_letter};
 use crate::games::Preset;
 use crate::platform::bits::Word;
 use crate::scene::{
-    Colour, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint, counted,
+    Change, Colour, Editing, Editor, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot,
+    Target, Tool, Viewpoint, counted, place_named,
 };
 
 pub const HEXAGON_PRESETS: &[Preset] = &[
@@ -32,6 +33,10 @@ const CORNER: f32 = 0.577;
 impl<K: Kernel> Reversi<K> {
     fn shape(&self) -> geometry::Shape {
         self.board.geometry.shape
+    }
+
+    fn cells(&self) -> impl Iterator<Item = u32> {
+        self.shape().points().map(|point| self.shape().cell(point))
     }
 
     fn colour(&self, side: Side) -> Colour {
@@ -178,11 +183,50 @@ impl<K: Kernel> Scenery for Reversi<K> {
                 (1, _) => "Another pass ends the game.",
                 (_, false) => "There is no disc to place, so the only move is to pass.",
                 _ => "",
-            };
+            }
+            .to_owned();
         }
-        let cells = self.shape().points().map(|point| self.shape().cell(point));
-        scene.targets = cells.map(|cell| self.target(cell)).collect();
-        (scene.rules, scene.unit) = (self.rules(), Some("disc"));
+        scene.targets = self.cells().map(|cell| self.target(cell)).collect();
+        (scene.rules, scene.unit, scene.margins) = (self.rules(), Some("disc"), true);
         Ok(scene)
+    }
+}
+
+impl<K: Kernel> Editing for Reversi<K> {
+    fn editor(&self) -> Option<Editor> {
+        Some(Editor {
+            other: Some("Erase"),
+            turns: true,
+            hint: "Click a cell to put a disc there, and again to take it off.",
+            ..Editor::default()
+        })
+    }
+
+    fn places(&self, tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {
+        let place = |cell| {
+            let mut target = self.target(cell);
+            let ghost = |side| self.piece(side, target.at).faded(0.6);
+            target.preview = Vec::from_iter(tool.leaves(self.owner(cell)).map(ghost));
+            target
+        };
+        self.cells().map(place).collect()
+    }
+
+    fn changed(&self, change: &Change) -> Result<Self> {
+        let mut discs = Side::BOTH.map(|side| self.discs_of(side));
+        let mut mover = self.side_to_move();
+        match change {
+            Change::Put(tool, name) => {
+                let cell = place_named(self.cells(), |at| self.move_name(Move(at as u16)), name)?;
+                discs = discs.map(|own| own & !K::Word::bit(cell));
+                if let Some(side) = tool.leaves(self.owner(cell)) {
+                    discs[side.index()] |= K::Word::bit(cell);
+                }
+            }
+            Change::Clear => discs = [K::Word::ZERO; 2],
+            Change::Turn(side) => mover = *side,
+            Change::Stock(_) => {}
+        }
+        Ok(Self::new(self.board.clone(), discs, mover, 0))
     }
 }

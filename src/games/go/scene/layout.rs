@@ -1,12 +1,15 @@
 //! Where each point is drawn, and the empty board: a grid, a flat graph or a lattice in space.
 
+use super::super::board::{Board, Stone};
 use super::super::graph::{Graph, Point, column_letter};
 use super::super::handicap;
 use super::seams;
-use super::space::Space;
+use super::space::{self, Space};
 use crate::scene::{Outline, Scene, Shape, Spot, Viewpoint};
 
 pub const STONE: f32 = 0.475;
+/// An empty point in space, as a share of a stone's radius.
+pub const DOT: f32 = 0.28;
 const MOST_LABELLED_POINTS: usize = 200;
 const LONGEST_LABEL: usize = 12;
 
@@ -100,6 +103,22 @@ impl Layout {
         self.sites[self.order(point)].at
     }
 
+    /// Where a click means this site. The far side of a surface takes none.
+    pub fn area(&self, board: &Board, site: &Site) -> Outline {
+        let (order, is_empty) = (
+            self.order(site.point),
+            board.stone(site.point) == Stone::Empty,
+        );
+        match &self.space {
+            _ if board.graph.grid.is_some() => Outline::slab(site.at, [1.0; 2], 0.0),
+            Some(space) if order < space.hidden => Outline::default(),
+            Some(space) if is_empty => {
+                space::catchment(&self.sites[space.hidden..], order - space.hidden)
+            }
+            _ => Outline::circle(site.at, site.radius),
+        }
+    }
+
     /// The top left and the bottom right of the sites.
     fn corners(&self) -> [Spot; 2] {
         [f32::min, f32::max].map(|further| {
@@ -162,16 +181,18 @@ impl Layout {
         (links.map(|&link| Outline::line([self.spot(point), self.spot(link)]))).collect()
     }
 
-    /// In space a point's links come between the stones behind it and its own, and the faces of a
-    /// surface between its far side and its near one.
+    /// In space a point's links come between the stones behind it and its own. The faces of a surface
+    /// come between its near side and its far one, of which only the stones show through.
     pub fn draw_depth(&self, scene: &mut Scene, graph: &Graph, site: &Site) {
         let Some(space) = &self.space else { return };
-        if self.order(site.point) == space.hidden {
-            scene.shapes.extend(space.faces.iter().cloned());
+        match self.order(site.point).checked_sub(space.hidden) {
+            None => return,
+            Some(0) => scene.shapes.extend(space.faces.iter().cloned()),
+            Some(_) => {}
         }
         let opacity = site.opacity.powi(2);
         scene.add(Shape::path("links rods", self.links_from(graph, site.point)).faded(opacity));
-        scene.add(Shape::circle("stars", site.at, 0.28 * site.radius).faded(opacity));
+        scene.add(Shape::circle("stars", site.at, DOT * site.radius).faded(opacity));
     }
 
     fn empty_grid(&self, graph: &Graph, (width, height): (usize, usize)) -> Scene {

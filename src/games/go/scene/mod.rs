@@ -1,10 +1,11 @@
 //! Stones, territory and the marking of dead stones, on a board of any shape.
 
+mod editor;
 mod layout;
 mod seams;
 mod space;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::board::Stone;
 use super::graph::Point;
@@ -87,17 +88,28 @@ impl Go {
         Ok(board.chains().filter(|head| heads.contains(head)).collect())
     }
 
-    /// Exact in a finished game, and before that an estimate on request.
-    fn shares(&self, dead: &[Point], viewpoint: &Viewpoint) -> Vec<f32> {
+    /// Exact in a finished game, and before that an estimate on request: the viewer's, or a survey.
+    fn shares(&self, dead: &[Point], viewpoint: &Viewpoint) -> Result<Vec<f32>> {
         let points = 0..self.graph().points().end;
         if self.is_over() {
             let areas = self.count(dead).owners;
-            return points
+            return Ok(points
                 .map(|point| areas[usize::from(point)] as f32)
-                .collect();
+                .collect());
+        }
+        if viewpoint.shows(TERRITORY.name) && !viewpoint.owners.is_empty() {
+            let size = self.graph().size();
+            ensure!(
+                viewpoint.owners.len() == size,
+                "owners needs a number for each of the {size} points"
+            );
+            let percents = [0].iter().chain(&viewpoint.owners);
+            return Ok(percents
+                .map(|&percent| f32::from(percent) / 100.0)
+                .collect());
         }
         let survey = (viewpoint.shows(TERRITORY.name)).then(|| Ownership::survey(self));
-        (points.map(|point| survey.as_ref().map_or(0.0, |survey| survey.of(point)))).collect()
+        Ok((points.map(|point| survey.as_ref().map_or(0.0, |survey| survey.of(point)))).collect())
     }
 
     fn rules_in_words(&self) -> Vec<String> {
@@ -186,10 +198,7 @@ impl Picture<'_> {
         if self.viewpoint.shows(NEIGHBOURS.name) {
             preview.extend(self.neighbour_marks(site.point));
         }
-        let area = match game.graph().grid {
-            Some(_) => Outline::slab(site.at, [1.0; 2], 0.0),
-            None => Outline::circle(site.at, site.radius),
-        };
+        let area = self.layout.area(&game.board, site);
         Some(Target::new(
             game.graph().name(point),
             site.at,
@@ -238,7 +247,7 @@ impl Scenery for Go {
             game: self,
             viewpoint,
             layout: Layout::new(self.graph(), viewpoint),
-            shares: self.shares(&dead, viewpoint),
+            shares: self.shares(&dead, viewpoint)?,
             dead,
         };
         let layout = &picture.layout;
@@ -250,7 +259,7 @@ impl Scenery for Go {
         }
         picture.count(&mut scene);
         if self.passes == 1 {
-            scene.note = "Another pass ends the game.";
+            scene.note = "Another pass ends the game.".to_owned();
         }
         (scene.rules, scene.unit) = (self.rules_in_words(), Some("point"));
         scene.layers = vec![TERRITORY, NEIGHBOURS];

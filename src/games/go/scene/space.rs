@@ -1,7 +1,7 @@
 //! A lattice in three dimensions, turned and seen in perspective.
 
 use super::super::graph::{Graph, Point};
-use super::layout::{STONE, Site, distance, spacing};
+use super::layout::{DOT, STONE, Site, distance, spacing};
 use crate::scene::{Outline, Shape, Spot, Viewpoint};
 
 /// From here few of a diamond's points hide others, and three faces of a cube show.
@@ -12,6 +12,8 @@ const AIRINESS: f32 = 1.6;
 /// From the middle of the lattice, in its radii.
 const EYE_DISTANCE: f32 = 5.0;
 const HIDDEN_OPACITY: f32 = 0.6;
+/// How far from an empty point a click still means it, in a stone's radii.
+const REACH: f32 = 1.5;
 
 type Vector = [f32; 3];
 
@@ -62,6 +64,43 @@ fn face(places: &[Vector], eye: f32) -> Option<Shape> {
     // The light comes from above.
     let brightness = 0.72 + 0.2 * middle[1] / reach - 0.1 * middle[0] / reach;
     (middle[2] * eye > reach * reach).then(|| Shape::path("face", outline).faded(brightness))
+}
+
+/// The part of a convex polygon that is nearer to `own` than to `other`.
+fn nearer(corners: &[Spot], own: Spot, other: Spot) -> Vec<Spot> {
+    let excess = |at: Spot| distance(at, own).powi(2) - distance(at, other).powi(2);
+    let mut kept = Vec::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let (before, after) = (excess(from), excess(to));
+        kept.extend((before <= 0.0).then_some(from));
+        if before * after < 0.0 {
+            let share = before / (before - after);
+            kept.push([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])));
+        }
+    }
+    kept
+}
+
+/// The spots around `sites[index]` to which no other site in sight is nearer: its Voronoi cell. So
+/// an empty point takes no click that is meant for one behind it.
+pub fn catchment(sites: &[Site], index: usize) -> Outline {
+    let Site { at, radius, .. } = sites[index];
+    let corner = |number: u8| {
+        let (sine, cosine) = (30.0 * f32::from(number)).to_radians().sin_cos();
+        [
+            at[0] + REACH * radius * cosine,
+            at[1] + REACH * radius * sine,
+        ]
+    };
+    let mut corners = Vec::from_iter((0..12).map(corner));
+    for (order, other) in sites.iter().enumerate() {
+        let gap = distance(at, other.at);
+        let is_covered = order <= index && gap < DOT * radius;
+        if !is_covered && gap < 2.0 * REACH * radius {
+            corners = nearer(&corners, at, other.at);
+        }
+    }
+    Outline::polygon(corners)
 }
 
 impl Space {

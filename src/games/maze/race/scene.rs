@@ -1,18 +1,18 @@
 //! Two robots and their blocks.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::super::compass::Direction;
 use super::super::scene::{
-    DISTANCES, draw_distances, draw_goals, empty_maze, robot, spot, step_target,
+    DISTANCES, cell_targets, draw_distances, draw_goals, empty_maze, robot, spot, step_target,
 };
 use super::field::{CLOSED, downhill};
 use super::rules::{Action, Race};
 use crate::game::{Move, Rules, Side};
 use crate::games::Preset;
 use crate::scene::{
-    Colour, Ending, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Spot, Target, Viewpoint,
-    counted, with_movers,
+    Change, Colour, Editing, Editor, Ending, Motion, Offer, Outline, Party, Scene, Scenery, Shape,
+    Spot, Stock, Target, Tool, Viewpoint, counted, with_movers,
 };
 
 pub const PRESETS: &[Preset] = &[
@@ -123,10 +123,13 @@ impl Scenery for Race {
     fn scene(&self, played: &[Move], viewpoint: &Viewpoint) -> Result<Scene> {
         let mut scene = empty_maze(&self.maze);
         if viewpoint.shows(DISTANCES.name) {
-            draw_distances(&mut scene, &self.maze, |cell| self.field()[cell] != CLOSED);
+            let is_free = |cell| self.field()[cell] != CLOSED;
+            draw_distances(&mut scene, &self.maze, is_free, &self.robots);
         }
         if viewpoint.shows(ROUTES.name) {
             self.draw_routes(&mut scene);
+            let [red, blue] = Side::BOTH.map(|side| counted(self.distance(side), "step"));
+            scene.note = format!("Red's route has {red}, and Blue's {blue}.");
         }
         draw_goals(&mut scene, &self.maze);
         self.draw_pieces(&mut scene, played);
@@ -134,7 +137,8 @@ impl Scenery for Race {
             .outcome()
             .map(|outcome| Ending::of_race(outcome, NAMES));
         let blocks_only = viewpoint.shows(BLOCKING.name);
-        if scene.result.is_none() && !blocks_only {
+        // A hint would cover its cell's number.
+        if scene.result.is_none() && !blocks_only && !viewpoint.shows(DISTANCES.name) {
             let hints =
                 (self.steps()).map(|(_, cell)| Outline::circle(spot(self.maze.point(cell)), 0.13));
             scene.draw(COLOURS[self.side.index()].on("hint"), hints);
@@ -153,5 +157,51 @@ impl Scenery for Race {
         scene.layers.extend([ROUTES, BLOCKING]);
         scene.rules = RULES.map(str::to_owned).to_vec();
         Ok(scene)
+    }
+}
+
+impl Editing for Race {
+    fn editor(&self) -> Option<Editor> {
+        Some(Editor {
+            other: Some("Block"),
+            turns: true,
+            stock: Some(Stock {
+                label: "Blocks in hand",
+                counts: self.stock.map(u16::from),
+            }),
+            hint: "Click a cell for a robot or a block, or a block to take it away.",
+        })
+    }
+
+    fn places(&self, tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {
+        cell_targets(&self.maze, |at| match tool {
+            Tool::Piece(side) => robot(COLOURS[side.index()], at),
+            Tool::Other => block(None, at),
+        })
+    }
+
+    fn changed(&self, change: &Change) -> Result<Self> {
+        let (mut draft, mut blocks) = (self.clone(), Vec::from_iter(self.blocks()));
+        match change {
+            Change::Put(tool, name) => {
+                let cell = self.maze.open_cell(name.parse()?)?;
+                let was_blocked = blocks.extract_if(.., |block| *block == cell).count() > 0;
+                match tool {
+                    Tool::Piece(side) => draft.robots[side.index()] = cell,
+                    Tool::Other => blocks.extend((!was_blocked).then_some(cell)),
+                }
+            }
+            Change::Clear => blocks.clear(),
+            Change::Turn(side) => draft.side = *side,
+            Change::Stock(counts) => {
+                let most = self.allowance;
+                ensure!(
+                    counts[0].max(counts[1]) <= most.into(),
+                    "a side has at most {most} blocks"
+                );
+                draft.stock = counts.map(|count| count as u8);
+            }
+        }
+        draft.with_blocks(&blocks)
     }
 }

@@ -3,13 +3,18 @@
 use anyhow::Result;
 
 use super::super::compass::{Direction, Point};
+use super::super::explorer::Explorer;
 use super::super::grid::{Cell, Maze};
-use super::super::route::Router;
-use super::{DISTANCES, draw_distances, draw_goals, empty_maze, robot, spot, step_target, tour};
+use super::super::route::{Route, Router};
+use super::{
+    DISTANCES, MOST_NUMBERED_CELLS, cell_targets, draw_distances, draw_goals, empty_maze, robot,
+    spot, step_target, tour,
+};
 use crate::game::{Outcome, Side};
 use crate::games::Preset;
 use crate::scene::{
-    Colour, Ending, Motion, Offer, Outline, Party, Scene, Target, Viewpoint, counted,
+    Change, Colour, Editing, Editor, Ending, Motion, Offer, Outline, Party, Scene, Target, Tool,
+    Viewpoint, counted,
 };
 
 pub const PRESETS: &[Preset] = &[("Maze", "maze"), ("Diagonal steps", "maze:diagonals=true")];
@@ -49,6 +54,17 @@ fn targets(maze: &Maze, here: Cell) -> Vec<Target> {
     ways.iter().map(target).collect()
 }
 
+fn length_in_words(route: &Route) -> String {
+    let steps = counted(route.steps.len(), "step");
+    match route.steps.iter().any(|step| step.is_diagonal()) {
+        true => format!(
+            "The shortest route has {steps}, and a length of {:.2}.",
+            route.length()
+        ),
+        false => format!("The shortest route has {steps}."),
+    }
+}
+
 /// `walk` is every cell that the explorer has stood on, the present one last.
 pub fn scene(
     maze: &Maze,
@@ -59,13 +75,17 @@ pub fn scene(
     let (here, steps) = (walk[walk.len() - 1], counted(walk.len() - 1, "step"));
     let line = |points: &mut dyn Iterator<Item = Point>| [Outline::line(points.map(spot))];
     let mut scene = empty_maze(maze);
-    if viewpoint.shows(DISTANCES.name) {
-        draw_distances(&mut scene, maze, |_| true);
+    // A robot on tour writes numbers of its own.
+    if viewpoint.shows(DISTANCES.name) && viewpoint.tour.is_none() {
+        draw_distances(&mut scene, maze, |_| true, &[here]);
     }
     if viewpoint.shows(ROUTE.name) {
         match Router::default().route(maze, here, &maze.goals) {
-            Some(route) => scene.draw("route", line(&mut route.points())),
-            None => scene.note = "There is no route to the flag.",
+            Some(route) => {
+                scene.draw("route", line(&mut route.points()));
+                scene.note = length_in_words(&route);
+            }
+            None => scene.note = "There is no route to the flag.".to_owned(),
         }
     }
     scene.tour = tour::of(maze, viewpoint)?;
@@ -100,4 +120,26 @@ pub fn scene(
     scene.tours = tour::offers(maze);
     scene.rules = RULES.map(str::to_owned).to_vec();
     Ok(scene)
+}
+
+impl Editing for Explorer {
+    fn editor(&self) -> Option<Editor> {
+        (self.maze.cells() <= MOST_NUMBERED_CELLS).then(|| Editor {
+            hint: "Click the cell that the explorer starts from.",
+            ..Editor::default()
+        })
+    }
+
+    fn places(&self, _tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {
+        cell_targets(&self.maze, |at| robot(COLOUR, at))
+    }
+
+    fn changed(&self, change: &Change) -> Result<Self> {
+        let here = match change {
+            Change::Put(_, name) => self.maze.open_cell(name.parse()?)?,
+            Change::Clear => self.maze.checked_start()?,
+            Change::Turn(_) | Change::Stock(_) => self.here,
+        };
+        Ok(Self::at(self.maze.clone(), here))
+    }
 }

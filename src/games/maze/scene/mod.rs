@@ -17,7 +17,7 @@ pub const DISTANCES: Offer = Offer {
     name: "distances",
     label: "Distances",
 };
-/// Beyond this many cells their numbers could not be read.
+/// Beyond this many cells their numbers could not be read, nor a cell be clicked.
 const MOST_NUMBERED_CELLS: usize = 128 * 128;
 /// The stroke around a wall fills the rest of its cell, and rounds its corners.
 const BLOCK_CORE: f32 = 0.7;
@@ -127,8 +127,14 @@ pub fn draw_goals(scene: &mut Scene, maze: &Maze) {
     scene.shapes.extend(flags);
 }
 
-/// Writes on each cell its steps to the goal, on a tint that is the stronger the nearer.
-pub fn draw_distances(scene: &mut Scene, maze: &Maze, is_free: impl Fn(Cell) -> bool) {
+/// Writes on each cell its steps to the goal, on a tint that is the stronger the nearer. The cells
+/// under `robots` stay blank.
+pub fn draw_distances(
+    scene: &mut Scene,
+    maze: &Maze,
+    is_free: impl Fn(Cell) -> bool,
+    robots: &[Cell],
+) {
     if maze.cells() > MOST_NUMBERED_CELLS {
         return;
     }
@@ -148,8 +154,24 @@ pub fn draw_distances(scene: &mut Scene, maze: &Maze, is_free: impl Fn(Cell) -> 
         let at = spot(maze.point(cell));
         let warmth = 0.75 - 0.68 * distance as f32 / furthest as f32;
         scene.add(Shape::path("tint", Outline::slab(at, [0.84; 2], 0.2)).faded(warmth));
-        scene.add(Shape::text("distance", at, distance, 0.36));
+        // Up to three digits fit at the full size.
+        let size = (1.1 / (distance.ilog10() + 1) as f32).min(0.36);
+        (scene.shapes)
+            .extend((!robots.contains(&cell)).then(|| Shape::text("distance", at, distance, size)));
     }
+}
+
+/// A target on each open cell, for a piece that is to be put there.
+pub fn cell_targets(maze: &Maze, piece: impl Fn(Spot) -> Shape) -> Vec<Target> {
+    let target = |point: Point| {
+        let (area, ghost) = (
+            Outline::slab(spot(point), [1.0; 2], 0.0),
+            piece(spot(point)).faded(0.55),
+        );
+        Target::new(point.to_string(), spot(point), area, vec![ghost])
+    };
+    let cells = (0..maze.cells()).filter(|&cell| maze.is_open(cell));
+    cells.map(|cell| target(maze.point(cell))).collect()
 }
 
 /// A step by arrow key or by a click on `area`.
