@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# The browser's board: the types of its modules, and games played in Chromium.
-apt_install chromium fonts-dejavu-core libxml2-utils
-npm_install playwright-core@1.64.1 typescript@7.1.2
+# The browser's board: the types of its modules, and games played in Chromium and Firefox.
+apt_install chromium firefox-esr fonts-dejavu-core libxml2-utils
+npm_install playwright-core@1.64.1 puppeteer-core@24.43.1 typescript@7.1.2
 "$NODE_PATH/.bin/tsc" --project src/gui/page
 if has_data "gui: other programs' SGF records"; then
   export RECORDS=$DATA/sgf RECORD_COPIES=$SCRATCH/record-copies

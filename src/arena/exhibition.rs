@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::driver::built_in;
 use super::finished_game::FinishedGame;
 use super::openings::Openings;
+use super::pgn_file::Heading;
 use super::referee::Referee;
 use super::schedule::Fixture;
 use super::standings::Standings;
@@ -14,6 +15,7 @@ use super::{Adjudication, EngineConfig, OpeningSource, Setup, Shard};
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
+use crate::record::Format;
 
 const MAX_PLIES: usize = 2000;
 
@@ -58,6 +60,11 @@ impl Exhibition {
             setup,
             supervisor,
         })
+    }
+
+    /// A finished game as a record, in the game's usual format.
+    pub fn record(&self, game: &FinishedGame) -> Result<String> {
+        Heading::new(&self.setup).text(game, Format::usual_for(&self.game))
     }
 
     pub fn call_off(&self) {

@@ -13,10 +13,9 @@ pub struct AccessCheck {
 }
 
 impl AccessCheck {
-    pub fn new(host: Option<&str>) -> Self {
-        let secret = || format!("{:032x}", rand::random::<u128>());
+    pub fn new(host: Option<&str>, port: u16) -> Self {
         Self {
-            remote: host.map(|host| (host.to_owned(), secret())),
+            remote: host.map(|host| (host.to_owned(), super::secret::of_port(port))),
         }
     }
 

@@ -25,11 +25,46 @@ fn poster(entry: &Entry) -> Result<Value> {
     Ok(json!({ "bounds": scene["bounds"], "shapes": scene["shapes"] }))
 }
 
+/// Go's board can be given in several ways. Each of these parameters takes the place of some others.
+const BOARD_PARAMETERS: [(&str, &[&str]); 6] = [
+    ("size", &["edges"]),
+    ("board", &["edges", "file"]),
+    ("join", &["edges", "file"]),
+    ("twist", &["edges", "file"]),
+    ("edges", &["size", "board", "join", "twist", "file"]),
+    ("file", &["size", "board", "join", "twist", "edges"]),
+];
+
+/// Tells Go's form which fields replace which, and which boards have a size of their own.
+fn relate_boards(game: &mut Value) {
+    let is_lattice = |board: &&Value| {
+        let spec = format!("go:size=3,board={}", board.as_str().unwrap_or_default());
+        let engine = spec.parse().and_then(|spec| games::open(&spec));
+        engine.is_ok_and(|engine| engine.abilities().grid().is_none())
+    };
+    for parameter in game["parameters"].as_array_mut().into_iter().flatten() {
+        if let Some((_, others)) = BOARD_PARAMETERS
+            .iter()
+            .find(|(name, _)| parameter["name"] == *name)
+        {
+            parameter["replaces"] = json!(others);
+        }
+        if parameter["name"] == "board" {
+            let boards = parameter["choices"].as_array().into_iter().flatten();
+            parameter["ownSize"] = boards.filter(is_lattice).cloned().collect();
+        }
+    }
+}
+
 pub fn json(first_game: Option<&Spec>) -> Result<Value> {
     let describe = |entry: &Entry| {
         let mut game = entry.json();
         game["poster"] = poster(entry)?;
-        game["countsSingleMoves"] = games::is_go(&Spec::named(entry.name)).into();
+        let is_go = games::is_go(&Spec::named(entry.name));
+        game["countsSingleMoves"] = is_go.into();
+        if is_go {
+            relate_boards(&mut game);
+        }
         Ok(game)
     };
     Ok(json!({

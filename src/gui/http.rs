@@ -17,18 +17,24 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn read_request(stream: &mut TcpStream) -> Result<Request> {
+/// None if nothing comes. Browsers open connections ahead of need, and would take any reply on one
+/// for the answer to their next request.
+pub fn read_request(stream: &mut TcpStream) -> Result<Option<Request>> {
     let (deadline, mut bytes, mut chunk) = (Instant::now() + PATIENCE, Vec::new(), [0; 4096]);
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(PATIENCE))?;
     while bytes.len() <= MAX_REQUEST_BYTES {
-        stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
-        let length = stream.read(&mut chunk)?;
+        let left = deadline.saturating_duration_since(Instant::now());
+        let read = (stream.set_read_timeout(Some(left))).and_then(|()| stream.read(&mut chunk));
+        let length = read.unwrap_or(0);
+        if length == 0 && bytes.is_empty() {
+            return Ok(None);
+        }
         ensure!(length > 0, "the request breaks off");
         bytes.extend(&chunk[..length]);
         if let Some((_, request)) = Request::try_parse(&bytes).context("expected a GET request")? {
             stream.set_read_timeout(None)?;
-            return Ok(request);
+            return Ok(Some(request));
         }
     }
     bail!("the request is too long")

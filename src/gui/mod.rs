@@ -7,6 +7,7 @@ mod catalogue;
 mod http;
 mod records;
 mod restrictions;
+mod secret;
 mod socket;
 mod tournament;
 
@@ -68,10 +69,11 @@ impl Server {
                 .or_else(|_| TcpListener::bind((address, 0))),
         };
         let port = port.map(|port| format!(" port {port}")).unwrap_or_default();
+        let listener =
+            listener.with_context(|| format!("cannot listen on {}{port}", quoted(address)))?;
         Ok(Self {
-            listener: listener
-                .with_context(|| format!("cannot listen on {}{port}", quoted(address)))?,
-            access: AccessCheck::new(host),
+            access: AccessCheck::new(host, listener.local_addr()?.port()),
+            listener,
             first_game,
             file: None,
             sockets: Quota::default(),
@@ -126,7 +128,8 @@ impl Server {
 
     fn attend(&self, mut stream: TcpStream) -> Result<()> {
         let request = match http::read_request(&mut stream) {
-            Ok(request) => request,
+            Ok(Some(request)) => request,
+            Ok(None) => return Ok(()),
             Err(error) => return Reply::refusal(StatusCode::BAD_REQUEST, &error).send(&mut stream),
         };
         let path = request.uri().path();

@@ -6,7 +6,7 @@ use crate::game::{Kind, Spec};
 use crate::io::input::quoted;
 
 /// Any other option is refused, so that a new one that reads a file is safe unasked.
-const HARMLESS: [&str; 8] = [
+const HARMLESS: [&str; 9] = [
     "Strategy",
     "Skill Level",
     "MultiPV",
@@ -15,6 +15,7 @@ const HARMLESS: [&str; 8] = [
     "Ponder",
     "OwnBook",
     "Selective",
+    "Ownership",
 ];
 const CAPPED: [(&str, u64); 2] = [("Hash", 128), ("Threads", 4)];
 const MAX_FILE_BYTES: usize = 512 << 10;

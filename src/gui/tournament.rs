@@ -71,7 +71,7 @@ fn ending(outcome: Result<()>) -> Value {
     }
 }
 
-fn tell(happening: Happening<'_>, sender: &Sender, pause: u64) {
+fn tell(exhibition: &Exhibition, happening: Happening<'_>, sender: &Sender, pause: u64) {
     let (message, pauses) = match happening {
         Happening::Position(number, players, board) => {
             let scene = board.scene(&Viewpoint::default()).ok();
@@ -82,7 +82,11 @@ fn tell(happening: Happening<'_>, sender: &Sender, pause: u64) {
         }
         Happening::Standings(standings, game) => {
             let pauses = game.map_or(0, |_| FINAL_PAUSES);
-            (json!({ "standings": standings, "game": game }), pauses)
+            let record = game.and_then(|game| exhibition.record(game).ok());
+            (
+                json!({ "standings": standings, "game": game, "record": record }),
+                pauses,
+            )
         }
     };
     sender.send(&message.to_string());
@@ -94,7 +98,8 @@ fn watch(socket: &mut Socket, sender: &Sender) -> Result<()> {
         serde_json::from_str(&socket.next().context("no tournament was asked for")?)?;
     let (exhibition, pause) = (request.exhibition()?, AtomicU64::new(request.pause));
     let play = || {
-        let outcome = exhibition.play(&|happening| tell(happening, sender, pause.load(Relaxed)));
+        let outcome =
+            exhibition.play(&|happening| tell(&exhibition, happening, sender, pause.load(Relaxed)));
         sender.send(&ending(outcome).to_string());
     };
     thread::scope(|scope| {

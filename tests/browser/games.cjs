@@ -117,6 +117,8 @@ visit(
     await page.fill("textarea", "A.X\nX.B");
     await visitor.press("Start");
     await visitor.reads("#headline", "Explorer to move");
+    await visitor.press("Shortest route");
+    await visitor.reads("#remark", "The shortest route has 3 steps.");
     await visitor.play("e");
     await page.keyboard.press("ArrowDown");
     await visitor.reaches(2);
@@ -128,10 +130,12 @@ visit(
     await page.waitForFunction(() => document.querySelector("textarea").value.length > 200);
     await visitor.press("Start");
     await visitor.reaches(0);
+    await visitor.press("Distances");
+    await visitor.reads("#shapes .distance", "");
     await page.selectOption("#tours", "remembering");
     await visitor.press("Skip");
     await visitor.reads("#remark", "The shortest route has");
-    assert.equal(await visitor.count("#tour .route"), 1);
+    assert.deepEqual([await visitor.count("#tour .route"), await visitor.count("#shapes .distance")], [1, 0]);
     await visitor.reads("#tour .distance", /^10$/);
   },
 );

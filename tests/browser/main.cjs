@@ -1,7 +1,15 @@
-// Drives the page of `$ANYPLY gui` in Chromium, which is on the PATH or named by $CHROMIUM.
+// Drives the page of `$ANYPLY gui` in Chromium, which is on the PATH or named by $CHROMIUM,
+// and in Firefox, which is `firefox-esr` or $FIREFOX.
 
 require("./games.cjs");
 require("./table.cjs");
 require("./study.cjs");
 require("./phone.cjs");
 require("./records.cjs");
+require("./accidents.cjs");
+require("./lattices.cjs");
+require("./picker.cjs");
+require("./clocks.cjs");
+require("./editor.cjs");
+require("./outages.cjs");
+require("./firefox.cjs");

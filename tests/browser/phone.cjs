@@ -29,6 +29,41 @@ async function assertFits(page, selectors) {
   }
 }
 
+/** Runs in the page: the texts that do not fit their boxes or the window. */
+function cutOffTexts() {
+  const labels = document.querySelectorAll("header *, .player *, #layers *, #status *, #editor *");
+  const isCut = (label) =>
+    (label.clientWidth > 0 && label.scrollWidth > label.clientWidth + 1) ||
+    label.getBoundingClientRect().right > innerWidth;
+  return [...labels]
+    .filter((label) => label instanceof HTMLElement && isCut(label))
+    .map((label) => label.textContent);
+}
+
+visit(
+  "at 360 px no label is cut off, and no message covers the board",
+  async (visitor, page) => {
+    for (const game of [
+      "quoridor",
+      "go:size=9,board=mobius,rules=japanese",
+      "maze:diagonals=true",
+      "maze",
+      "mazerace",
+      "connect4:size=9x7,connect=5",
+    ]) {
+      await visitor.sit(game, "&clock=600+3x30");
+      assert.deepEqual(await page.evaluate(cutOffTexts), [], game);
+    }
+    await visitor.sit("go:size=19", "&moves=a19");
+    await visitor.click("a19");
+    await visitor.reads("#toast", "occupied");
+    await visitor.click("b19");
+    await visitor.reads("#caption", "tap again");
+    await assertFits(page, ["#board", "#caption", "#toast"]);
+  },
+  { phone: true },
+);
+
 visit(
   "every game fits a phone, upright and on its side",
   async (visitor, page) => {

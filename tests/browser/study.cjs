@@ -46,4 +46,56 @@ visit("a tournament's board and standings change as it is played", async (visito
     tallies.map((text) => text.split("–").reduce((sum, count) => sum + Number(count), 0)),
     [4, 4, 4],
   );
+
+  assert.equal((await visitor.saved("#save-games")).match(/\[Result /g).length, 6);
+  const [first, , second] = await page.locator("#finished button >> nth=0").locator("> *").allTextContents();
+  await page.click("#finished button");
+  await visitor.reads(".player >> nth=0", first);
+  await visitor.reads(".player >> nth=1", second);
+  await visitor.reads("#status.over", /wins|Drawn/);
+  await visitor.press("Tournament");
+  assert.ok(await page.isVisible("#finished"));
+});
+
+visit("Reversi is scored in discs, and a proven loss of discs is marked", async (visitor) => {
+  await visitor.sit("othello", "&mode=analyse");
+  await visitor.reads("#verdict", /^(Black|White) \+\d\.\d discs$/);
+  await visitor.reads('.score[data-move="f5"]', /^[+−]\d\.\d$/);
+  await visitor.sit("othello:size=4", "&mode=analyse&moves=b1,a3");
+  await visitor.reads("#advice", /was better than a3, by \d+ discs/);
+  await visitor.reads("#verdict", /wins by \d+ discs/);
+});
+
+visit("during an analysis, Go's territory is that of the analysis", async (visitor, page) => {
+  const [reported, asked] = [[], []];
+  page.on("websocket", (socket) => {
+    socket.on("framereceived", ({ payload }) =>
+      reported.push(/^info string ownership (.*)/.exec(payload)?.[1]),
+    );
+    socket.on("framesent", ({ payload }) => asked.push(/ owners=(\S+)/.exec(payload)?.[1]));
+  });
+  await visitor.sit("go:size=7", "&moves=d4&mode=analyse&show=territory");
+  await visitor.reads("#lines", "visits");
+  await visitor.settledPly();
+  const inPercent = reported
+    .filter(Boolean)
+    .map((owners) => String(owners.split(" ").map((owner) => Math.round(100 * owner))));
+  assert.ok(inPercent.includes(asked.findLast(Boolean)));
+  assert.ok((await visitor.count("#shapes .territory.black")) > 0);
+});
+
+visit("a seeming mistake is marked only if a longer search bears it out", async (visitor, page) => {
+  await visitor.sit("go:size=9", "&moves=e5");
+  const lossOf = (looks) =>
+    page.evaluate(async (judgements) => {
+      const [{ table }, { weigh }] = await Promise.all([import("./table.js"), import("./review.js")]);
+      table.root.judgement = { chances: 0.7, best: "d4", visits: 200 };
+      Object.assign(table.node, { judgement: { chances: 0.3, visits: 200 }, loss: undefined });
+      await weigh(table.node, async () => judgements.shift());
+      return table.node.loss?.chances;
+    }, looks);
+  const look = (chances, visits = 1500) => ({ chances, visits });
+  assert.equal(await lossOf([look(0.25), look(0.25)]), 0);
+  assert.equal(await lossOf([look(0.5), look(0.25)]), 0.25);
+  assert.equal(await lossOf([look(0.5, 100), look(0.25, 100)]), undefined);
 });

@@ -1,10 +1,11 @@
-// The server, the browser, and a visitor who clicks as a person does.
+// The browser, and a visitor who clicks as a person does.
 
 const assert = require("node:assert/strict");
-const { execFileSync, spawn } = require("node:child_process");
-const { once } = require("node:events");
+const { execFileSync } = require("node:child_process");
+const { readFileSync } = require("node:fs");
 const { after, test } = require("node:test");
 const { chromium } = require("playwright-core");
+const { Server } = require("./server.cjs");
 
 const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map(
   (name) => `--disable-${name}`,
@@ -12,40 +13,53 @@ const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync
 /** Only a hang takes this long, even on a busy machine. */
 const PATIENCE_MS = 120_000;
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const PHONES = [
+  { width: 360, height: 640 },
+  { width: 390, height: 664 },
+  { width: 412, height: 785 },
+];
 const DESKTOP = { viewport: { width: 900, height: 640 } };
 
 // With --host every request of the page has to carry the secret.
-const server = spawn(process.env.ANYPLY, ["gui", "--no-open", "--port", "0", "--host", "127.0.0.1"], {
-  stdio: ["ignore", "pipe", "inherit"],
-});
-process.on("exit", () => server.kill());
-const link = once(server.stdout, "data").then(([line]) => String(line).trim());
+const server = new Server("--host", "127.0.0.1");
+const usualLink = server.start();
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = chromium.launch({ executablePath, args: QUIET });
 after(async () => {
   await (await browser).close();
-  server.kill();
+  await server.stop();
 });
 
 class Visitor {
-  constructor(page, isPhone) {
-    Object.assign(this, { page, isPhone });
+  /** When the last tap was, by a clock that the test keeps. */
+  #tapped = Date.now() / 1000;
+
+  constructor(page, isPhone, link) {
+    Object.assign(this, { page, isPhone, link });
   }
 
   async open(fragment) {
     if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
-    await this.page.goto((await link) + (fragment && `#${fragment}`));
+    await this.page.goto(this.link + (fragment && `#${fragment}`));
     await this.page.waitForSelector("#board[data-fen]");
   }
 
   /** Follows a link to another game, for two people. */
-  async sit(game, more = "") {
-    const fragment = `game=${game}&players=human,human${more}`;
+  sit(game, more = "") {
+    return this.follow(`game=${game}&players=human,human${more}`);
+  }
+
+  /** Follows a link without loading the page again. */
+  async follow(fragment) {
     if (this.page.url() === "about:blank") return this.open(fragment);
-    const fen = await this.fen();
-    await this.page.goto(`${await link}#${fragment}`);
-    return this.page.waitForSelector(`#board:not([data-fen="${fen}"])`);
+    await this.page.evaluate(async (hash) => {
+      const changed = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+      // A link that is the same as the last one would change nothing.
+      location.hash = `${hash}&at=${performance.now()}`;
+      await changed;
+    }, fragment);
+    return this.settledPly();
   }
 
   /** Where on the screen a move's target is. */
@@ -61,8 +75,63 @@ class Visitor {
 
   async click(move) {
     if (move === "pass") return this.press("Pass");
-    const spot = await this.spotOf(move);
-    return this.isPhone ? this.page.touchscreen.tap(...spot) : this.page.mouse.click(...spot);
+    return this.clickAt(await this.spotOf(move));
+  }
+
+  /** Taps bear their own times, so that two are a double tap or not however busy the machine is. */
+  async clickAt([x, y], times = 1) {
+    if (!this.isPhone) return this.page.mouse.click(x, y, { clickCount: times });
+    this.session ??= await this.page.context().newCDPSession(this.page);
+    this.#tapped += 1;
+    for (let half = 0; half < 2 * times; half++) {
+      const touch =
+        half % 2 ? { type: "touchEnd", touchPoints: [] } : { type: "touchStart", touchPoints: [{ x, y }] };
+      await this.session.send("Input.dispatchTouchEvent", { ...touch, timestamp: (this.#tapped += 0.06) });
+    }
+  }
+
+  async middleOf(selector) {
+    await this.page.locator(selector).scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await this.page.locator(selector).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** A click or a tap on an element, whatever lies over it. */
+  async hit(selector, times = 1) {
+    await this.clickAt(await this.middleOf(selector), times);
+  }
+
+  /** Waits until the page has dealt with all that was done so far, and gives the number of moves. */
+  settledPly() {
+    return this.page.evaluate(async () => {
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      const { table } = await import("./table.js");
+      await table.refresh();
+      return table.node.ply;
+    });
+  }
+
+  openRecord(name, content) {
+    return this.page.setInputFiles("#record-file", {
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(content),
+    });
+  }
+
+  /** The text of the file that a button saves. */
+  async saved(selector = "#save") {
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.page.dispatchEvent(selector, "click"),
+    ]);
+    return readFileSync(await download.path(), "utf8");
+  }
+
+  /** Says yes to the page's question. */
+  async agree() {
+    await this.page.waitForSelector("#question[open]");
+    await this.hit("#question-yes");
   }
 
   press(name) {
@@ -100,24 +169,39 @@ class Visitor {
   }
 }
 
-/** A test in a fresh browser profile. It fails on any console message, error or foreign request. */
-function visit(name, act, { phone = false, ...options } = {}) {
+/**
+ * A test in a fresh browser profile. It fails on any error or foreign request, and on any console
+ * message that is not `expected`. It may bring a server of its `own`.
+ */
+function visit(name, act, { phone = false, own, expected, ...options } = {}) {
   test(name, async () => {
+    const link = await (own?.start() ?? usualLink);
     const context = await (
       await browser
     ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
-    const [page, { host }, troubles] = [await context.newPage(), new URL(await link), []];
+    const [page, { host }, troubles] = [await context.newPage(), new URL(link), []];
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on("console", (message) => troubles.push(message.text()));
+    page.on("console", (message) => expected?.test(message.text()) || troubles.push(message.text()));
     page.on("pageerror", (error) => troubles.push(error.stack));
     page.on("request", (request) => new URL(request.url()).host === host || troubles.push(request.url()));
     try {
-      await act(new Visitor(page, phone), page);
+      await act(new Visitor(page, phone, link), page);
     } finally {
       await context.close();
+      await own?.stop();
       assert.deepEqual(troubles, []);
     }
   });
 }
 
-module.exports = { visit };
+/** The same test by touch on each phone. */
+function visitOnPhones(name, act) {
+  for (const viewport of PHONES) visit(`${name}, at ${viewport.width} px`, act, { phone: true, viewport });
+}
+
+function visitEverywhere(name, act) {
+  visit(`${name}, by mouse`, act);
+  visitOnPhones(name, act);
+}
+
+module.exports = { PATIENCE_MS, usualLink, visit, visitEverywhere, visitOnPhones };

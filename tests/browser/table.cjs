@@ -4,9 +4,6 @@ const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
 const { visit } = require("./support.cjs");
 
-const openRecord = (page, name, text) =>
-  page.setInputFiles("#record-file", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
-
 visit(
   "a newcomer starts at once, and the engine answers after a pause with its analysis hidden",
   async (visitor, page) => {
@@ -64,6 +61,7 @@ visit("undo, redo, variations, flipping and resigning survive a reload", async (
   await visitor.play("e3");
   await page.keyboard.press("f");
   await page.click("#resign");
+  await visitor.agree();
   await visitor.reloadOnce(/moves=e2,e8,e3&.*flip=1&end=resigned/);
   await visitor.reads("#headline", "White wins by resignation");
   await visitor.reads(".variation", "e3h");
@@ -72,6 +70,7 @@ visit("undo, redo, variations, flipping and resigning survive a reload", async (
   await page.click(".variation button");
   await page.waitForSelector(`#board[data-fen="${fen}"]`);
   await page.click("#rematch");
+  await visitor.agree();
   await page.waitForURL((url) => !url.hash.includes("moves"));
   await page.goBack();
   await visitor.reads(".variation", "e3h");
@@ -103,7 +102,7 @@ for (const [game, moves, name, excerpt] of [
     assert.equal(download.suggestedFilename(), name);
     assert.ok(text.includes(excerpt), text);
     await visitor.sit("connect4");
-    await openRecord(page, name, text);
+    await visitor.openRecord(name, text);
     await page.waitForSelector(`#board[data-ply="3"][data-fen="${fen}"]`);
   });
 }
@@ -112,8 +111,7 @@ visit("names stay text, and bad records and links are explained", async (visitor
   await visitor.sit("go:edges=<img>-b+b-c");
   await visitor.play("<img>");
   await visitor.reads("#move-list", "<img>");
-  await openRecord(
-    page,
+  await visitor.openRecord(
     "two.pgn",
     '[White "<img src=x>"] [Game "connect4"] 1. d {<img src=y>} (1. c) *\n[Game "quoridor"] 1. e2 e8 0-1',
   );
@@ -125,9 +123,49 @@ visit("names stay text, and bad records and links are explained", async (visitor
   await page.keyboard.press("Enter");
   await visitor.reads("#headline", "Black wins");
 
-  await openRecord(page, "bad.sgf", "(;SZ[5];B[aa];W[aa])");
+  await visitor.openRecord("bad.sgf", "(;SZ[5];B[aa];W[aa])");
   await visitor.reads("#toast", "Cannot open bad.sgf: move 2");
   await visitor.reads("#title", "Quoridor");
   await visitor.open("game=maze:file=Cargo.toml");
   await visitor.reads("#toast", "cannot name a file");
+});
+
+visit("your own side is at the bottom, and strategies are explained", async (visitor, page) => {
+  const isBlackNear = async () => (await visitor.spotOf("e9"))[1] > (await visitor.spotOf("e1"))[1];
+  await visitor.open("");
+  await page.click('[data-game="quoridor"]');
+  await page.getByLabel("As Black").check();
+  await visitor.press("Start");
+  await visitor.reads("#headline", "Your move, Black");
+  assert.ok(await isBlackNear());
+  await page.click("#flip");
+  await visitor.reloadOnce(/flip=0/);
+  assert.ok(!(await isBlackNear()));
+  await page.click(".player");
+  await page.selectOption("#seat-strategy", "mcts");
+  await visitor.reads("#seat-explanation", "random games");
+  for (const text of await page.locator("#seat-strategy option").allTextContents())
+    assert.match(text, /: \w/);
+});
+
+visit("the keyboard stays on the board after Pass and Rematch", async (visitor, page) => {
+  await visitor.sit("hexreversi:side=3");
+  for (const [selector, ply] of [
+    ['#actions [data-move="pass"]', 1],
+    ["#rematch", 0],
+  ]) {
+    await page.press(selector, "Enter");
+    if (ply === 0) await page.press("#question-yes", "Enter");
+    await visitor.reaches(ply);
+    await page.waitForSelector("#board:focus .cursor");
+  }
+  await visitor.press("Pass");
+  await visitor.reaches(1);
+  await page.waitForSelector("#board:focus .cursor");
+});
+
+visit("an engine's pass is announced", async (visitor) => {
+  await visitor.follow("game=othello:size=4&fen=xo2/4/4/xo2 o&players=human,auto:5");
+  await visitor.reads("#toast", "White passes");
+  await visitor.reads("#remark", "White passed");
 });

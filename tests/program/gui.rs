@@ -1,7 +1,7 @@
 //! The server behind `anyply gui`, and its guards. `.ci/checks/gui.sh` drives the page.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
 use base64::Engine;
@@ -137,6 +137,9 @@ fn it_serves_every_file_of_the_page_and_nothing_else() {
     for request in ["POST / HTTP/1.1\r\nHost: localhost\r\n\r\n", "\0\0\r\n\r\n"] {
         assert_eq!(status(&server.exchange(request)), "400");
     }
+    let mut unused = server.stream();
+    unused.shutdown(Shutdown::Write).unwrap();
+    assert_eq!(unused.read(&mut [0]).unwrap(), 0);
     let taken = run(
         &[
             "gui",

@@ -3,20 +3,18 @@
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { drawGraph } from "./graph.js";
-import { drawLines } from "./lines.js";
+import { drawLines, isPreviewing } from "./lines.js";
 import { drawMoves } from "./moves.js";
-import { chancesOf } from "./score.js";
+import { glance, judgeBy, judgementOf, weigh } from "./review.js";
 import { settings } from "./settings.js";
+import { show } from "./stage.js";
 import { table } from "./table.js";
 import { complain } from "./toast.js";
 
 /** Short searches come first, since a long one may be silent while it tries for a proof. */
 const FIRST_SEARCHES_MS = [250, 1500];
 const LONG_SEARCH_MS = 20_000;
-const REVIEW_MS = 200;
 const MOST_LINES = 4096;
-/** The first player's share of a result. @type {Record<string, number>} */
-const POINTS = { p1win: 1, draw: 0.5, p2win: 0 };
 
 const analyst = new Connection("analyst");
 
@@ -24,16 +22,21 @@ const analyst = new Connection("analyst");
 /** @type {Study | undefined} */
 let study;
 
-const showsAnalysis = () => table.mode === "analyse" || (table.mode === "play" && settings.analysis);
+const showsAnalysis = () =>
+  !table.draft && (table.mode === "analyse" || (table.mode === "play" && settings.analysis));
 
 /**
- * @param {GameNode} node
- * @param {Line} best
- * @param {Scene} scene
+ * The board's layers show whose each point is by this analysis, and need no search of their own.
+ * @param {Study} mine
+ * @param {number[]} owners
  */
-function judge(node, best, scene) {
-  const chances = chancesOf(best.score, scene);
-  node.judgement = { chances: table.turnAt(node) === 0 ? chances : 1 - chances, best: best.moves[0] };
+async function shade(mine, owners) {
+  mine.node.owners = owners;
+  if (table.layers.length === 0) return;
+  const [before, scene] = [table.scene, await table.look()];
+  if (study !== mine || table.node !== mine.node || table.scene !== before || scene.editor) return;
+  table.scene = scene;
+  if (!isPreviewing()) show(scene, { still: true });
 }
 
 function draw() {
@@ -76,44 +79,53 @@ const isSolved = (lines) => lines.length > 0 && lines.every(({ score }) => score
  */
 async function scoreMoves(mine, scene, milliseconds) {
   if (study !== mine || isSolved(mine.lines) || scene.result) return;
-  const accept = (/** @type {Line[]} */ lines) => {
+  const accept = (/** @type {Line[]} */ lines, /** @type {number[] | undefined} */ owners) => {
     if (study !== mine || lines.length === 0) return;
     mine.lines = merged(mine.lines, lines);
     [mine.depth, mine.nodes] = [lines[0].depth, lines[0].nodes];
-    judge(mine.node, mine.lines[0], scene);
+    mine.node.judgement = judgementOf(mine.lines[0], table.turnAt(mine.node), scene);
+    if (owners) shade(mine, owners).catch(complain);
     draw();
   };
   // A new search begins with shallow reports, which must not replace the last one's.
-  /** @type {Line[]} */
-  let latest = [];
-  await analyst.search(table.positionOf(mine.node), { MultiPV: MOST_LINES }, milliseconds, (lines) => {
-    latest = lines;
-    if (lines[0]?.nodes >= mine.nodes) accept(lines);
-  });
-  accept(latest);
-  if (study === mine) drawMoves();
+  /** @type {number[] | undefined} */
+  let owners;
+  const options = { MultiPV: MOST_LINES, Ownership: true };
+  const { lines } = await analyst.search(
+    table.positionOf(mine.node),
+    options,
+    `movetime ${milliseconds}`,
+    (report, found) => {
+      owners = found;
+      if (report[0]?.nodes >= mine.nodes) accept(report, found);
+    },
+  );
+  accept(lines, owners);
 }
 
 /**
  * Judges the line's other positions, the last first, so that the table helps with the earlier ones.
+ * Then it weighs the moves, from those nearest to the position shown.
  * @param {Study} mine
  * @param {Scene} scene
  */
 async function review(mine, scene) {
-  for (const node of table.line.toReversed()) {
-    if (study !== mine || scene.sides.length < 2) return;
-    if (node.judgement) continue;
-    /** @type {Line[]} */
-    let lines = [];
-    const { result } = await analyst.search(
-      table.positionOf(node),
-      { MultiPV: 1 },
-      REVIEW_MS,
-      (report) => (lines = report),
-    );
+  const judge = judgeBy(async (position, limits) => {
+    const found =
+      study === mine && (await analyst.search(position, { MultiPV: 1, Ownership: false }, limits));
+    return found && study === mine ? found : undefined;
+  }, scene);
+  const line = scene.sides.length < 2 ? [] : table.line;
+  const distance = (/** @type {GameNode} */ { ply }) => Math.abs(ply - mine.node.ply);
+  const steps = [
+    ...line.toReversed().flatMap((node) => (node.judgement ? [] : { node, step: glance })),
+    ...line.toSorted((one, other) => distance(one) - distance(other)).map((node) => ({ node, step: weigh })),
+  ];
+  for (const { node, step } of steps) {
     if (study !== mine) return;
-    if (result in POINTS) node.judgement = { chances: POINTS[result] };
-    else if (lines.length > 0) judge(node, lines[0], scene);
+    const { judgement, loss } = node;
+    await step(node, judge);
+    if (node.judgement === judgement && node.loss?.chances === loss?.chances) continue;
     draw();
     drawMoves();
   }
@@ -138,7 +150,7 @@ async function busily(mine, work) {
 export function cueAnalyst(scene) {
   document.body.classList.toggle("analysing", showsAnalysis());
   const node = showsAnalysis() ? table.node : undefined;
-  if (node && scene.result) node.judgement = { chances: 1 - (scene.result.winner ?? 0.5) };
+  if (node && scene.result) node.judgement = { chances: 1 - (scene.result.winner ?? 0.5), isCertain: true };
   if (node === study?.node) return draw();
   analyst.stop();
   const mine = (study = node && { node, lines: [], depth: 0, nodes: 0, isBusy: true });
@@ -148,13 +160,15 @@ export function cueAnalyst(scene) {
     await scoreMoves(mine, scene, FIRST_SEARCHES_MS[1]);
     await review(mine, scene);
     await scoreMoves(mine, scene, LONG_SEARCH_MS);
+    await review(mine, scene);
   });
 }
 
 export function watchAnalysis() {
   byId("deeper").addEventListener("click", () => {
     const [mine, scene] = [study, table.scene];
-    if (mine && scene) busily(mine, () => scoreMoves(mine, scene, 15 * LONG_SEARCH_MS));
+    if (mine && scene)
+      busily(mine, () => scoreMoves(mine, scene, 15 * LONG_SEARCH_MS).then(() => review(mine, scene)));
   });
   addEventListener("resize", draw);
 }

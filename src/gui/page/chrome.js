@@ -1,12 +1,15 @@
 // The frame around the game: modes, tabs, the menu and the theme.
 
 import { titleOf } from "./catalogue.js";
-import { byId, html } from "./dom.js";
+import { byId, html, typed } from "./dom.js";
+import { openEditor } from "./editor.js";
 import { currentLink } from "./link.js";
 import { drawLog } from "./log.js";
+import { confirmed } from "./question.js";
 import { remember, settings } from "./settings.js";
 import { MODES, table } from "./table.js";
 import { tell } from "./toast.js";
+import { mayLeaveTournament } from "./tournament.js";
 
 const PANES = ["moves", "rules", "log"];
 const CRAMPED_PIXELS = 220;
@@ -48,8 +51,10 @@ export function drawChrome({ rules }) {
   const title = titleOf(table.spec);
   document.title = `${title} – anyply`;
   byId("title").textContent = title;
-  document.body.dataset.mode = table.mode;
-  for (const mode of MODES) byId(`mode-${mode}`).setAttribute("aria-pressed", String(mode === table.mode));
+  document.body.dataset.mode = table.draft ? "edit" : table.mode;
+  if (table.draft || table.mode === "tournament") byId("panel").classList.remove("raised");
+  for (const mode of MODES)
+    byId(`mode-${mode}`).setAttribute("aria-pressed", String(mode === document.body.dataset.mode));
   byId("rule-list").replaceChildren(...rules.map((rule) => html("li", {}, rule)));
 }
 
@@ -61,18 +66,34 @@ export function watchChrome() {
     applyTheme();
   });
   byId("copy-link").addEventListener("click", copyLink);
-  byId("menu").addEventListener("click", () => byId("menu").togglePopover(false));
+  const menu = typed("menu", HTMLDialogElement);
+  byId("menu-button").addEventListener("click", () => menu.showModal());
+  menu.addEventListener("click", () => menu.close(), true);
+  byId("set-up").addEventListener("click", async () => {
+    if (table.draft || !(await mayLeaveTournament())) return;
+    if (table.mode === "tournament") table.mode = "play";
+    openEditor();
+  });
   for (const pane of PANES) byId(`tab-${pane}`).addEventListener("click", () => showPane(pane));
-  byId("stage").addEventListener("pointerdown", () => byId("panel").classList.remove("raised"));
+  byId("scrim").addEventListener("click", () => byId("panel").classList.remove("raised"));
   for (const mode of MODES) {
-    byId(`mode-${mode}`).addEventListener("click", () => {
-      table.mode = mode;
+    byId(`mode-${mode}`).addEventListener("click", async () => {
+      if (mode !== "tournament" && !(await mayLeaveTournament())) return;
+      if (
+        table.draft?.changes.length &&
+        !(await confirmed("Drop the position that you are setting up?", "Drop it"))
+      )
+        return;
+      [table.mode, table.draft] = [mode, undefined];
       table.refresh();
     });
   }
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
-    // Only the backdrop is the dialog itself.
-    dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());
+    // Only the backdrop is the dialog itself. It closes at the end of a click, which would otherwise
+    // land on what lies under it.
+    let beganOutside = false;
+    dialog.addEventListener("pointerdown", (event) => (beganOutside = event.target === dialog));
+    dialog.addEventListener("click", (event) => beganOutside && event.target === dialog && dialog.close());
   }
 }

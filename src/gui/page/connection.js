@@ -1,12 +1,12 @@
 // The text protocol over a WebSocket. Each connection is an engine of its own.
 
 import { log } from "./log.js";
+import { loseServer, openSocket, server } from "./server.js";
 
 const ERROR = "info string error: ";
-export const LOST = "anyply does not answer. Is anyply gui still running, and are few tabs open?";
-
-/** @param {string} path */
-export const openSocket = (path) => new WebSocket(`ws://${location.host}/${path}${location.search}`);
+const OWNERSHIP = "info string ownership ";
+/** A request that was cut off this often may be the cause. */
+const MOST_ATTEMPTS = 3;
 
 /**
  * The lines of one report of a search, best first.
@@ -38,13 +38,26 @@ function readLines(texts) {
 }
 
 /**
+ * Whose each point is by one report, in percent for the first player.
+ * @param {string[]} texts
+ */
+function readOwners(texts) {
+  const words = texts.find((text) => text.startsWith(OWNERSHIP))?.slice(OWNERSHIP.length);
+  return words?.split(" ").map((word) => Math.round(100 * Number(word)));
+}
+
+/**
  * @typedef {object} Request
+ * @property {string} spec
+ * @property {string[]} commands
+ * @property {number} attempts
  * @property {string[]} replies
- * @property {(lines: Line[]) => void} [onReport]
+ * @property {(lines: Line[], owners?: number[]) => void} [onReport]
  * @property {(replies: string[]) => void} resolve
  * @property {(error: Error) => void} reject
  */
 
+/** A request names its whole position, so one that a lost server cuts off is sent again on its return. */
 export class Connection {
   /** @type {Promise<WebSocket> | undefined} */
   #socket;
@@ -55,6 +68,10 @@ export class Connection {
   /** @param {string} name What the log calls it. */
   constructor(name) {
     this.name = name;
+    server.addEventListener("change", () => {
+      if (server.isLost || this.#socket) return;
+      for (const request of this.#requests.splice(0)) this.#submit(request);
+    });
   }
 
   /** @returns {Promise<WebSocket>} */
@@ -63,7 +80,7 @@ export class Connection {
     socket.addEventListener("message", (event) => this.#hear(event.data.split("\n")));
     socket.addEventListener("close", () => {
       [this.#socket, this.#spec] = [undefined, ""];
-      for (const request of this.#requests.splice(0)) request.reject(new Error(LOST));
+      loseServer();
     });
     return new Promise((resolve) => socket.addEventListener("open", () => resolve(socket)));
   }
@@ -77,6 +94,18 @@ export class Connection {
     this.#socket.then((socket) => socket.send(lines.join("\n")));
   }
 
+  /** @param {Request} request */
+  #submit(request) {
+    if (request.attempts === MOST_ATTEMPTS)
+      return request.reject(new Error("anyply breaks off the connection"));
+    this.#requests.push(request);
+    if (server.isLost && !this.#socket) return;
+    const game = request.spec === this.#spec ? [] : [`setoption name Game value ${request.spec}`];
+    [this.#spec, request.replies] = [request.spec, []];
+    request.attempts += 1;
+    this.#send([...game, ...request.commands]);
+  }
+
   /** @param {string[]} texts */
   #hear(texts) {
     log(this.name, "<", texts);
@@ -87,7 +116,7 @@ export class Connection {
       if (error) request.reject(new Error(error.slice(ERROR.length)));
       else request.resolve(request.replies);
     } else if (texts.some((text) => text.startsWith("info depth "))) {
-      request?.onReport?.(readLines(texts));
+      request?.onReport?.(readLines(texts), readOwners(texts));
     } else {
       if (texts[0].startsWith(ERROR)) this.#spec = "";
       request?.replies.push(...texts);
@@ -102,11 +131,15 @@ export class Connection {
    * @returns {Promise<string[]>}
    */
   ask({ spec, start, moves }, commands, onReport) {
-    const game = spec === this.#spec ? [] : [`setoption name Game value ${spec}`];
-    this.#spec = spec;
     const position = `position ${start ? `fen ${start}` : "startpos"}${moves.length ? ` moves ${moves.join(" ")}` : ""}`;
-    this.#send([...game, position, ...commands, "isready"]);
-    return new Promise((resolve, reject) => this.#requests.push({ replies: [], onReport, resolve, reject }));
+    const request = {
+      spec,
+      commands: [position, ...commands, "isready"],
+      attempts: 0,
+      replies: [],
+      onReport,
+    };
+    return new Promise((resolve, reject) => this.#submit({ ...request, resolve, reject }));
   }
 
   /**
@@ -120,25 +153,28 @@ export class Connection {
   }
 
   /**
-   * The best move, if there is one, and the result if the game is over.
+   * The best move if there is one, the last report's lines, and the result if the game is over.
    * @param {Position} position
-   * @param {Record<string, string | number>} options
-   * @param {number} milliseconds
+   * @param {Record<string, string | number | boolean>} options
+   * @param {string} limits The words after `go`.
    * @param {Request["onReport"]} [onReport]
    */
-  async search(position, options, milliseconds, onReport) {
+  async search(position, options, limits, onReport) {
     const setUp = Object.entries(options).map(([name, value]) => `setoption name ${name} value ${value}`);
+    /** @type {Line[]} */
+    let lines = [];
     // The query also keeps `isready` from overtaking the search.
-    const replies = await this.ask(
-      position,
-      [...setUp, `go movetime ${milliseconds}`, "query result"],
-      onReport,
-    );
+    const replies = await this.ask(position, [...setUp, `go ${limits}`, "query result"], (report, owners) => {
+      lines = report;
+      onReport?.(report, owners);
+    });
     const [best, result] = replies.slice(-2).map((reply) => reply.split(" ")[1]);
-    return { best: best === "0000" ? undefined : best, result };
+    return { best: best === "0000" ? undefined : best, lines, result };
   }
 
   stop() {
-    if (this.#requests.length > 0) this.#send(["stop"]);
+    const last = this.#requests.at(-1);
+    last?.commands.push("stop");
+    if (last && this.#socket) this.#send(["stop"]);
   }
 }

@@ -12,7 +12,7 @@ function layerSwitch({ name, label }) {
     table.refresh();
   };
   return button(
-    { class: "chip", "aria-pressed": String(isOn), "data-key": name },
+    { class: "chip", "data-repeats": true, "aria-pressed": String(isOn), "data-key": name },
     toggle,
     icon(isOn ? "check" : "plus"),
     label,
@@ -38,7 +38,11 @@ function tourMenu(tours) {
 function arrowButton({ move, arrow: [right, down] = [0, 0] }) {
   const sign = icon("arrow");
   sign.style.rotate = `${Math.atan2(down, right)}rad`;
-  const element = button({ "aria-label": `Step ${move}`, "data-key": move }, () => table.play(move), sign);
+  const element = button(
+    { "aria-label": `Step ${move}`, "data-key": move, "data-repeats": true },
+    () => table.play(move),
+    sign,
+  );
   Object.assign(element.style, { gridArea: `${down + 2} / ${right + 2}`, order: 3 * right + down });
   return element;
 }

@@ -6,21 +6,35 @@ import { rules } from "./table.js";
 
 const GENERATED_SIZES = ["11", "15", "21", "31", "45", "63"];
 
-/** @typedef {{ element: HTMLElement, read: () => [string, string] }} Field An empty value is left out. */
+/**
+ * @typedef {object} Field
+ * @property {HTMLElement} element
+ * @property {() => string} read The value for a spec. An empty one is left out.
+ * @property {(value: string | undefined) => void} write
+ */
+
+/**
+ * A value as people type it, as a spec has it: `9 × 7` and `6,5` are sizes, and `6,5` is a number too.
+ * @param {Parameter["kind"]} kind
+ * @param {string} text
+ */
+function tidied(kind, text) {
+  if (kind === "size") return text.replace(/\s*[x×*,]\s*|\s+/gi, "x");
+  if (kind === "text") return text.replace(/\s*,\s*/g, "+");
+  return text.replaceAll(",", ".").replace("−", "-");
+}
 
 /**
  * @param {Parameter} parameter
- * @param {string | undefined} value
  * @returns {Field}
  */
-function plainField({ name, kind, choices, help, values, default: usual }, value) {
+function plainField({ name, kind, choices, help, values, default: usual }) {
   const offered = kind === "flag" ? ["false", "true"] : choices;
   const inputmode = kind === "integer" && "numeric";
   const input = offered
-    ? html("select", { name }, ...options(offered, value?.toLowerCase() ?? usual ?? ""))
+    ? html("select", { name }, ...options(offered, usual ?? ""))
     : html("input", {
         name,
-        value,
         inputmode,
         placeholder: usual ?? "",
         title: values,
@@ -35,7 +49,8 @@ function plainField({ name, kind, choices, help, values, default: usual }, value
       input,
       html("small", {}, capitalised(help)),
     ),
-    read: () => [name, offered && input.value === usual ? "" : input.value.trim()],
+    read: () => (offered && input.value === usual ? "" : tidied(kind, input.value.trim())),
+    write: (value) => (input.value = offered ? (value?.toLowerCase() ?? usual ?? "") : (value ?? "")),
   };
 }
 
@@ -43,10 +58,9 @@ function plainField({ name, kind, choices, help, values, default: usual }, value
  * A file's text: pasted, opened or, where the game can, generated.
  * @param {Parameter} parameter
  * @param {string} game
- * @param {string | undefined} data
  * @returns {Field}
  */
-function fileField({ help }, game, data) {
+function fileField({ help }, game) {
   const area = html("textarea", {
     name: "file",
     rows: 4,
@@ -55,7 +69,6 @@ function fileField({ help }, game, data) {
     placeholder: "Paste it here",
     "aria-label": help,
   });
-  area.value = data ? textOf(fromBase64url(data)) : "";
   const fill = (/** @type {string} */ text) => {
     area.value = text;
     area.dispatchEvent(new Event("input", { bubbles: true }));
@@ -95,27 +108,107 @@ function fileField({ help }, game, data) {
       area,
       html("small", {}, capitalised(help)),
     ),
-    read: () => ["data", area.value.trim() && toBase64url(new TextEncoder().encode(area.value))],
+    read: () => area.value.trim() && toBase64url(new TextEncoder().encode(area.value)),
+    write: (data) => (area.value = data ? textOf(fromBase64url(data)) : ""),
   };
 }
 
-/**
- * Fills `parent` with the fields of `entry` as `spec` sets them, and gives a way to read the spec back.
- * @param {HTMLElement} parent
- * @param {GameEntry} entry
- * @param {string} spec
- */
-export function buildForm(parent, entry, spec) {
-  const { values } = readSpec(spec);
-  const fields = entry.parameters.map((parameter) =>
-    parameter.kind === "file"
-      ? fileField(parameter, entry.name, values.get("data"))
-      : plainField(parameter, values.get(parameter.name)),
-  );
-  parent.replaceChildren(...fields.map((field) => field.element));
-  return () =>
-    writeSpec(
-      entry.name,
-      fields.map((field) => field.read()).filter(([, value]) => value),
+/** @param {Parameter} parameter */
+const keyOf = ({ kind, name }) => (kind === "file" ? "data" : name);
+
+/** Nothing that was entered is erased. Where two fields name the board, the later counts, and the other fades. */
+export class Form {
+  /** @type {Map<Parameter, Field>} */
+  #fields = new Map();
+  /** The fields that a preset leaves as they are, unless it sets them. @type {Set<Parameter>} */
+  #entered = new Set();
+  /** The names of the fields that are set aside. @type {Set<string>} */
+  #idle = new Set();
+  #hasOwnSize = false;
+
+  /**
+   * @param {GameEntry} entry
+   * @param {string} spec
+   */
+  constructor(entry, spec) {
+    this.entry = entry;
+    const { values } = readSpec(spec);
+    for (const parameter of entry.parameters) {
+      const [key, field] = [
+        keyOf(parameter),
+        parameter.kind === "file" ? fileField(parameter, entry.name) : plainField(parameter),
+      ];
+      const isPreset =
+        key === "seed" ||
+        entry.presets.some((preset) => readSpec(preset.spec).values.get(key) === values.get(key));
+      if (!isPreset) this.#entered.add(parameter);
+      field.write(values.get(key));
+      field.element.addEventListener("input", () => this.#enter(parameter));
+      this.#fields.set(parameter, field);
+    }
+    this.#redraw();
+  }
+
+  get elements() {
+    return [...this.#fields.values()].map((field) => field.element);
+  }
+
+  get spec() {
+    const active = [...this.#fields].filter(([{ name }, field]) => field.read() && !this.#idle.has(name));
+    return writeSpec(
+      this.entry.name,
+      active.map(([parameter, field]) => [keyOf(parameter), field.read()]),
     );
+  }
+
+  /** @param {string} spec */
+  applyPreset(spec) {
+    const { values } = readSpec(spec);
+    this.#idle.clear();
+    for (const [parameter, field] of this.#fields) {
+      const value = values.get(keyOf(parameter));
+      const isKept = value === undefined && this.#entered.has(parameter);
+      // Every preset names a whole board.
+      if (isKept && parameter.replaces && !parameter.choices) this.#idle.add(parameter.name);
+      else if (!isKept || parameter.replaces) {
+        field.write(value);
+        this.#entered.delete(parameter);
+      }
+    }
+    this.#redraw();
+  }
+
+  /** @param {Parameter} parameter */
+  #enter(parameter) {
+    const [{ name, replaces = [], ownSize, choices }, value] = [
+      parameter,
+      this.#fields.get(parameter)?.read() ?? "",
+    ];
+    this.#entered.add(parameter);
+    this.#idle.delete(name);
+    for (const other of replaces) this.#idle[value || choices ? "add" : "delete"](other);
+    if (ownSize && (ownSize.includes(value) || this.#hasOwnSize)) this.#resize(ownSize.includes(value));
+    this.#redraw();
+  }
+
+  /**
+   * A size does not carry over to or from a board that counts it in its own way.
+   * @param {boolean} isOwn
+   */
+  #resize(isOwn) {
+    const usual = readSpec(this.entry.presets[0].spec).values.get("size");
+    for (const [{ name }, field] of this.#fields) if (name === "size") field.write(isOwn ? undefined : usual);
+    this.#idle.delete("size");
+  }
+
+  #redraw() {
+    this.#hasOwnSize = [...this.#fields].some(([{ ownSize }, field]) => ownSize?.includes(field.read()));
+    for (const [{ name, default: usual }, { element, read }] of this.#fields) {
+      element.classList.toggle("idle", this.#idle.has(name) && Boolean(read()));
+      if (name === "size")
+        element
+          .querySelector("input")
+          ?.setAttribute("placeholder", this.#hasOwnSize ? "its own" : (usual ?? ""));
+    }
+  }
 }

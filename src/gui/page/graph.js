@@ -37,9 +37,9 @@ export function drawGraph({ sides }) {
     );
   });
   const marks = judged.flatMap((node) => {
-    const fault = node.parent && faultOf(node, table.turnAt(node.parent));
+    const fault = faultOf(node);
     if (!fault) return [];
-    const title = svg("title", {}, `${node.move}: ${fault.name}; ${node.parent?.judgement?.best} was better`);
+    const title = svg("title", {}, `${node.move}: ${fault.name}; ${node.loss?.better} was better`);
     const attributes = { class: `fault ${fault.name}`, transform: `translate(${x(node)} ${y(node)})` };
     return svg("g", attributes, title, svg("circle", { r: 7 }), svg("text", { dy: ".35em" }, fault.sign));
   });

@@ -1,6 +1,7 @@
 // The keyboard: shortcuts, steering, and a cursor for the board.
 
 import { byId } from "./dom.js";
+import { undoChange } from "./editor.js";
 import { turnBoard } from "./pointer.js";
 import { board } from "./stage.js";
 import { table } from "./table.js";
@@ -42,7 +43,7 @@ function moveCursor(target) {
   point(target, { withCursor: true });
 }
 
-const reachable = () => allTargets().filter((target) => target.legal || table.isMarking);
+const reachable = () => allTargets().filter((target) => target.area && (target.legal || table.isMarking));
 
 /** Puts the cursor on the target that is nearest to where it was, or to the middle. */
 export function restoreCursor() {
@@ -90,7 +91,11 @@ function action(event) {
 }
 
 /** @param {string} keys */
-const pressing = (keys) => (keys in SHORTCUTS ? () => byId(SHORTCUTS[keys]).click() : undefined);
+function pressing(keys) {
+  const id = SHORTCUTS[keys];
+  if (table.draft && id !== "flip") return id === "undo" ? undoChange : undefined;
+  return id ? () => byId(id).click() : undefined;
+}
 
 export function watchKeys() {
   addEventListener("keydown", (event) => {

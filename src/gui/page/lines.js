@@ -24,6 +24,8 @@ async function preview(moves) {
   board.classList.toggle("previewing", Boolean(moves));
 }
 
+export const isPreviewing = () => Boolean(previewed);
+
 export function endPreview() {
   previewed = undefined;
   board.classList.remove("previewing");
@@ -46,7 +48,8 @@ function drawLine({ score, moves, visits }, scene) {
   };
   const title = score.solved === undefined ? `cp ${score.cp ?? "–"}` : `solved score ${score.solved}`;
   const steps = html("span", { class: "steps" }, ...moves.slice(0, SHOWN_MOVES).map(step));
-  const effort = visits === undefined ? "" : ` · ${visits.toLocaleString("en", { notation: "compact" })} visits`;
+  const effort =
+    visits === undefined ? "" : ` · ${visits.toLocaleString("en", { notation: "compact" })} visits`;
   return html("li", {}, html("b", { title }, inWords(score, scene) + effort), steps);
 }
 
@@ -61,7 +64,7 @@ function drawScores(scene, lines) {
       .querySelector(`[data-move="${CSS.escape(move)}"]`)
       ?.setAttribute("data-score", brief);
     const target = scene.targets.find((known) => known.move === move);
-    if (!target) return [];
+    if (!target?.area) return [];
     const loss = chancesOf(lines[0].score, scene) - chancesOf(line.score, scene);
     // A move that scores above the best one has had too few visits to be believed.
     const grade =
@@ -76,7 +79,11 @@ function drawScores(scene, lines) {
       height: 1.52 * radius,
       rx: 0.42 * radius,
     });
-    const text = svg("text", { "font-size": radius * (brief.length > 2 ? 0.82 : 1.02), dy: ".35em" }, brief);
+    const text = svg(
+      "text",
+      { "font-size": radius * Math.min(1.02, 2.75 / brief.length), dy: ".35em" },
+      brief,
+    );
     return svg(
       "g",
       { class: `score ${grade}`, transform: `translate(${target.at})`, "data-move": move },

@@ -2,14 +2,17 @@
 
 import { catalogue } from "./catalogue.js";
 import { MODES, newSeat, table } from "./table.js";
+import { readControl, writeControl } from "./timing.js";
 import { flatten, nodesOf } from "./tree.js";
 
-/** Browsers limit how often the URL may change. */
-const INTERVAL_MS = 350;
+/** Browsers limit how often the URL may change: here to a burst, and then one change an interval. */
+const [BURST, INTERVAL_MS] = [12, 400];
 /** @type {Verdict["how"][]} */
-const ENDINGS = ["resigned", "counted", "recorded"];
-let timer = 0;
-let isDue = false;
+const ENDINGS = ["resigned", "counted", "recorded", "time"];
+/** The changes of the URL that still count against the burst. */
+let recent = 0;
+/** The state and the URL that wait for their turn. @type {[object, string, string] | undefined} */
+let due;
 /** The game that the history's present entry holds. @type {GameNode | undefined} */
 let written;
 
@@ -35,7 +38,9 @@ export function readLink() {
     ply: fields.has("ply") ? Number(fields.get("ply")) : undefined,
     seats: list("players")?.map(readSeat),
     mode: MODES.find((mode) => mode === fields.get("mode")),
-    flip: fields.has("flip"),
+    control: readControl(fields.get("clock")),
+    isPaused: fields.has("paused"),
+    flip: fields.has("flip") ? fields.get("flip") !== "0" : undefined,
     layers: list("show"),
     marked: list("marked"),
     verdict: how && { how, winner: ["0", "1"].includes(winner) ? Number(winner) : null },
@@ -46,8 +51,9 @@ export function readLink() {
 export function currentLink() {
   const line = table.line;
   const last = line[line.length - 1];
-  // A link holds one start and the moves since, so it ends before a record sets up the next one.
-  const end = line.find((node) => node.ply > table.node.ply && node.fen)?.parent ?? last;
+  // A link holds one start, the moves since and one result. So it ends at a result, and before a
+  // record sets up the next start.
+  const end = line.slice(table.node.ply).find((node) => node.verdict ?? line[node.ply + 1]?.fen) ?? last;
   const { start, moves } = table.positionOf(end);
   const fields = {
     game: table.spec,
@@ -56,10 +62,12 @@ export function currentLink() {
     ply: table.node === end ? null : table.positionOf().moves.length,
     players: table.seats.map((seat) => (seat.human ? "human" : `${seat.strategy}:${seat.level}`)),
     mode: table.mode === "play" ? null : table.mode,
-    flip: table.flip ? 1 : null,
+    clock: table.control && writeControl(table.control),
+    flip: table.flip || table.isSecondAlone ? Number(table.flip) : null,
     show: table.layers.join(",") || null,
     marked: end.marked,
     end: end.verdict && [end.verdict.how, end.verdict.winner ?? "draw"],
+    paused: table.isLive || table.node !== last ? null : 1,
   };
   const readable = (/** @type {unknown} */ value) =>
     encodeURIComponent(String(value)).replace(/%(3A|2C|3D|2F|40|2B)/g, decodeURIComponent);
@@ -68,37 +76,47 @@ export function currentLink() {
     .href;
 }
 
-/** A new game gets an entry of its own, so that the last one is not lost. */
 function write() {
-  const isNew = written && written !== table.root && written.children.length > 0;
-  [isDue, written] = [false, table.root];
-  const { root, node, names, record, start } = table;
-  const place = record && {
+  if (!due) return;
+  history.replaceState(...due);
+  [due, recent] = [undefined, recent + 1];
+}
+
+/** A new game gets an entry of its own, so that the last one is not lost. */
+function keepState() {
+  const { root, node, names, record, start, line } = table;
+  const at = nodesOf(root).indexOf(line[line.length - 1]);
+  const state = {
+    tree: flatten(root),
+    names,
     record,
     start,
     moves: [],
-    at: nodesOf(root).indexOf(node),
-    ply: undefined,
+    at,
+    ply: node.ply,
     marked: undefined,
   };
-  history[isNew ? "pushState" : "replaceState"]({ tree: flatten(root), names, ...place }, "", currentLink());
+  if (written && written !== root && written.children.length > 0) {
+    write();
+    history.pushState(state, "", currentLink());
+  }
+  [due, written] = [[state, "", currentLink()], root];
+  if (recent < BURST) write();
 }
 
-function writeSoon() {
-  isDue = true;
-  if (timer && written === table.root) return;
-  clearTimeout(timer);
-  write();
-  timer = setTimeout(() => {
-    timer = 0;
-    if (isDue) writeSoon();
-  }, INTERVAL_MS);
+/** Keeps the clocks' time, unless the history has moved on to another game. */
+export function keepTime() {
+  if (written === table.root) keepState();
 }
 
 export function keepLink() {
-  table.onChange(writeSoon);
+  table.onChange(keepState);
+  setInterval(() => {
+    recent = Math.max(0, recent - 1);
+    write();
+  }, INTERVAL_MS);
   addEventListener("hashchange", () => {
-    [isDue, written] = [false, undefined];
+    [due, written] = [undefined, undefined];
     const setup = readLink();
     if (setup) table.load(setup);
   });

@@ -3,8 +3,11 @@
 import { cueAnalyst, watchAnalysis } from "./analysis.js";
 import { catalogue } from "./catalogue.js";
 import { drawChrome, watchChrome } from "./chrome.js";
+import { cueClock, watchClock } from "./clock.js";
+import { drawEditor } from "./editor.js";
 import { drawExtras } from "./extras.js";
 import { watchGraph } from "./graph.js";
+import { watchRepeats } from "./guard.js";
 import { restoreCursor, watchKeys } from "./keys.js";
 import { endPreview, watchLines } from "./lines.js";
 import { keepLink, readLink } from "./link.js";
@@ -32,7 +35,9 @@ function draw(scene) {
   const isFixed = table.mode === "tournament";
   const captions = table.seats.map((seat, side) => (seat.human && table.names[side]) || describeSeat(seat));
   drawPlayers(scene, { captions: isFixed ? [] : captions, ending: endingOf(scene), isFixed });
+  cueClock();
   drawStatus(scene);
+  if (scene.editor) drawEditor(scene, scene.editor);
   if (isFixed)
     showStatus(
       "Tournament",
@@ -44,14 +49,16 @@ function draw(scene) {
   layTargets(scene);
   previewUnderMouse();
   restoreCursor();
-  cueOpponent();
+  cueOpponent(scene);
   cueAnalyst(scene);
   drawMoves();
 }
 
+watchRepeats();
 buildToolbar();
 watchAnalysis();
 watchChrome();
+watchClock();
 watchGraph();
 watchKeys();
 watchLines();

@@ -2,17 +2,19 @@
 
 import { entryOf } from "./catalogue.js";
 import { button, byId, capitalised, html, refill, typed } from "./dom.js";
-import { faultOf } from "./score.js";
+import { confirmed } from "./question.js";
+import { counted, faultOf } from "./score.js";
+import { server } from "./server.js";
 import { table } from "./table.js";
 import { reason, tell } from "./toast.js";
-import { pathTo, promote } from "./tree.js";
+import { nodesOf, pathTo, promote } from "./tree.js";
 
 const list = byId("move-list");
 
 /** @param {GameNode} node */
 function shownFault(node) {
   const isShown = document.body.classList.contains("analysing");
-  return isShown && node.parent ? faultOf(node, table.turnAt(node.parent)) : undefined;
+  return isShown ? faultOf(node) : undefined;
 }
 
 /**
@@ -73,8 +75,9 @@ export function drawMoves() {
   const sides = entryOf(table.spec).countsSingleMoves ? 1 : (table.scene?.sides.length ?? 2);
   refill(list, drawBranch(root.children[0], table.turnAt(root) % sides, sides));
   const fault = shownFault(node);
+  const margin = node.loss?.margin ? `, by ${counted(node.loss.margin, table.scene?.unit)}` : "";
   byId("advice").textContent = fault
-    ? `${capitalised(fault.name)}: ${node.parent?.judgement?.best} was better than ${node.move}.`
+    ? `${capitalised(fault.name)}: ${node.loss?.better} was better than ${node.move}${margin}.`
     : "";
   byId("comment").textContent = node.comment ?? "";
   byId("promote").hidden = pathTo(node).every((step) => !step.parent || step.parent.children[0] === step);
@@ -112,12 +115,18 @@ export function watchMoves() {
   const field = typed("typed-move", HTMLInputElement);
   byId("move-form").addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (server.isLost) return;
     const words = field.value.split(/[\s,]+/).filter(Boolean);
     field.value = "";
     const rest = await playTyped(words);
     field.value ||= rest.join(" ");
   });
-  byId("prune").addEventListener("click", () => table.takeBack(1));
+  byId("prune").addEventListener("click", async () => {
+    const { node } = table;
+    const later = nodesOf(node).length - 1;
+    const question = `Delete ${node.move || "this step"}${later > 0 ? ` and the ${counted(later, "move")} after it` : ""}?`;
+    if ((await confirmed(question, "Delete")) && table.node === node) table.takeBack(1);
+  });
   byId("promote").addEventListener("click", () => {
     promote(table.node);
     table.announce();

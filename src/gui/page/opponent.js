@@ -2,35 +2,105 @@
 
 import { freshSeed } from "./catalogue.js";
 import { Connection } from "./connection.js";
+import { chancesOf } from "./score.js";
 import { settings } from "./settings.js";
-import { table } from "./table.js";
-import { complain } from "./toast.js";
+import { rules, table } from "./table.js";
+import { limitsOf, readingOf } from "./timing.js";
+import { complain, tell } from "./toast.js";
+
+/** What a move may lose on its way from the engine to the board. */
+const OVERHEAD_MS = 250;
+/** On a clock, the wait before a move takes at most this share of the time shown. */
+const LONGEST_WAIT = 0.01;
+/** Below these winning chances the engine accepts a count that goes against it. */
+const HOPELESS = 0.05;
 
 const engine = new Connection("player");
 
 /** What is being thought about, and by whom. @type {{ node: GameNode, seat: Seat } | undefined} */
 let task;
 
-/** @param {NonNullable<typeof task>} mine */
-async function think(mine) {
-  const pause = new Promise((resolve) => setTimeout(resolve, settings.delay));
-  const options = { Strategy: mine.seat.strategy, "Skill Level": mine.seat.level, Seed: freshSeed() };
-  const { best } = await engine.search(table.positionOf(mine.node), options, settings.thinking);
+/**
+ * Whether passing would lose the game as this page counts it, though not as the engine does. For the
+ * engine every stone is alive after two passes, while the page takes off those that look dead.
+ * @param {GameNode} node
+ */
+async function wouldMiscount(node) {
+  if (!table.mayMark) return false;
+  const [position, rival] = [table.positionOf(node, ["pass"]), 1 - table.turnAt(node)];
+  let own = await rules.scene(position);
+  if (!own.result && own.buttons.includes("pass")) {
+    position.moves.push("pass");
+    own = await rules.scene(position);
+  }
+  if (!own.marking || own.result?.winner === rival) return false;
+  return (await rules.scene(position, ["guess"])).result?.winner === rival;
+}
+
+/**
+ * @param {GameNode} node
+ * @param {Seat} seat
+ * @param {string[]} [among] The moves to choose from.
+ */
+function search(node, seat, among) {
+  const options = {
+    Strategy: seat.strategy,
+    "Skill Level": seat.level,
+    Seed: freshSeed(),
+    "Move Overhead": OVERHEAD_MS,
+  };
+  const time = table.control
+    ? limitsOf(table.control, table.timesAt(node), table.turnAt(node))
+    : `movetime ${settings.thinking}`;
+  return engine.search(
+    table.positionOf(node),
+    options,
+    among ? `${time} searchmoves ${among.join(" ")}` : time,
+  );
+}
+
+/**
+ * @param {NonNullable<typeof task>} mine
+ * @param {Scene} scene
+ */
+async function choose(mine, scene) {
+  const { best } = await search(mine.node, mine.seat);
+  if (best !== "pass" || task !== mine) return best;
+  const others = new Set(scene.targets.filter(({ legal }) => legal).map(({ move }) => move));
+  if (others.size === 0 || !(await wouldMiscount(mine.node)) || task !== mine) return best;
+  const { best: other, lines } = await search(mine.node, mine.seat, [...others]);
+  return lines[0] && chancesOf(lines[0].score, scene) < HOPELESS ? best : other;
+}
+
+/**
+ * @param {NonNullable<typeof task>} mine
+ * @param {Scene} scene
+ */
+async function think(mine, scene) {
+  const shown = table.control
+    ? readingOf(table.control, table.timesAt(mine.node)[scene.turn]).time
+    : Infinity;
+  const pause = new Promise((resolve) => setTimeout(resolve, Math.min(settings.delay, LONGEST_WAIT * shown)));
+  const best = await choose(mine, scene);
   await pause;
   if (task !== mine) return;
   if (!best) throw new Error("the engine finds no way on from here");
   await table.play(best, mine.node);
+  if (best === "pass" && table.node.parent === mine.node) tell(`${scene.sides[scene.turn].name} passes.`);
 }
 
-/** Starts or stops the engine, as the table now stands. */
-export function cueOpponent() {
+/**
+ * Starts or stops the engine, as the table now stands.
+ * @param {Scene} scene
+ */
+export function cueOpponent(scene) {
   const isWanted = table.isLive && table.awaitsEngine;
   const seat = table.seats[table.turnAt(table.node)];
   if (isWanted && task?.node === table.node && task.seat === seat) return;
   if (task) engine.stop();
   task = isWanted ? { node: table.node, seat } : undefined;
   if (!task) return;
-  think(task).catch((error) => {
+  think(task, scene).catch((error) => {
     complain(error);
     table.isLive = false;
     table.announce();

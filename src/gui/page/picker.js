@@ -1,12 +1,14 @@
 // The dialog that starts a game: which one, on what board, and against whom.
 
 import { catalogue, entryOf, presetOf, reseeded } from "./catalogue.js";
+import { chosenControl, clockFields } from "./clock.js";
 import { button, byId, capitalised, dropFocus, html, refill, typed } from "./dom.js";
-import { buildForm } from "./form.js";
+import { Form } from "./form.js";
 import { remember, settings } from "./settings.js";
 import { drawPicture } from "./shapes.js";
 import { newSeat, rules, table } from "./table.js";
 import { reason } from "./toast.js";
+import { mayLeaveTournament } from "./tournament.js";
 
 const TYPING_MS = 200;
 /** Under the socket's limit, so that a huge file gets a reason rather than a broken connection. */
@@ -14,6 +16,8 @@ const LONGEST_SPEC = 1 << 20;
 const dialog = typed("picker", HTMLDialogElement);
 const level = typed("picker-level", HTMLInputElement);
 
+/** Each game's form, which keeps what was entered while the dialog is open. @type {Map<GameEntry, Form>} */
+const forms = new Map();
 let readForm = () => catalogue.usual;
 /** Which sides people play. */
 let humans = [true, false];
@@ -70,6 +74,7 @@ async function preview() {
     byId("picker-error").textContent = "";
     dialog.classList.toggle("generates", scene.generates);
     drawSeating(scene);
+    byId("clock-fields").hidden = scene.sides.length < 2;
     return spec;
   } catch (error) {
     if (spec === readForm()) byId("picker-error").textContent = capitalised(reason(error));
@@ -80,23 +85,42 @@ async function preview() {
 /** @param {string} spec */
 function select(spec) {
   const entry = entryOf(spec);
+  const form = forms.get(entry) ?? new Form(entry, reseeded(spec));
+  forms.set(entry, form);
   for (const card of byId("gallery").children)
     card.setAttribute("aria-pressed", String(card.getAttribute("data-game") === entry.name));
   byId("picked-title").textContent = entry.presets[0].title;
   byId("picked-summary").textContent = `${capitalised(entry.summary)}.`;
   const chip = (/** @type {GameEntry["presets"][0]} */ preset) =>
-    button({ class: "chip", "data-key": preset.spec }, () => select(preset.spec), preset.title);
+    button(
+      { class: "chip", "data-key": preset.spec },
+      () => {
+        form.applyPreset(reseeded(preset.spec));
+        preview();
+      },
+      preset.title,
+    );
   refill(byId("presets"), entry.presets.length > 1 ? entry.presets.map(chip) : []);
-  readForm = buildForm(byId("parameters"), entry, reseeded(spec));
+  byId("parameters").replaceChildren(...form.elements);
+  readForm = () => form.spec;
   preview();
 }
 
 async function start() {
   const spec = await preview();
-  if (!spec) return;
+  const isReady =
+    spec && (byId("clock-fields").hidden || clockFields.every((field) => field.reportValidity()));
+  if (!isReady || !(await mayLeaveTournament())) return;
   remember({ level: Number(level.value) });
   const mode = table.mode === "tournament" ? table.mode : "play";
-  await table.load({ spec, start: null, moves: [], seats: humans.map(newSeat), mode });
+  await table.load({
+    spec,
+    start: null,
+    moves: [],
+    seats: humans.map(newSeat),
+    mode,
+    control: chosenControl(),
+  });
   dialog.close();
   dropFocus();
 }
@@ -109,11 +133,25 @@ export function openPicker() {
   }
   humans = table.seats.map((seat) => seat.human);
   byId("picker-level-value").textContent = level.value = String(settings.level);
+  forms.clear();
   select(table.spec || catalogue.usual);
   dialog.showModal();
 }
 
+/**
+ * Enter starts the game, except where it has a job of its own: in a text, or on a button not yet chosen.
+ * @param {KeyboardEvent} event
+ */
+function onKey(event) {
+  const hasOwnJob =
+    event.target instanceof Element && event.target.matches('textarea, button:not([aria-pressed="true"])');
+  if (event.key !== "Enter" || (hasOwnJob && !event.ctrlKey && !event.metaKey)) return;
+  event.preventDefault();
+  start();
+}
+
 export function watchPicker() {
+  dialog.addEventListener("keydown", onKey);
   byId("pick").addEventListener("click", openPicker);
   byId("start").addEventListener("click", start);
   level.addEventListener("input", () => (byId("picker-level-value").textContent = level.value));

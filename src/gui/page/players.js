@@ -1,9 +1,9 @@
 // The players' cards, and the dialog that says who plays a side.
 
-import { catalogue } from "./catalogue.js";
-import { button, byId, capitalised, html, icon, options, refill, typed } from "./dom.js";
+import { button, byId, capitalised, html, icon, refill, typed } from "./dom.js";
 import { remember, settings } from "./settings.js";
 import { drawPiece } from "./shapes.js";
+import { explanationOf, strategyOptions } from "./strategies.js";
 import { table } from "./table.js";
 
 const dialog = typed("seat", HTMLDialogElement);
@@ -26,6 +26,8 @@ export function describeSeat(seat) {
 
 function showValues() {
   typed("seat-engine-fields", HTMLFieldSetElement).disabled = human.checked;
+  byId("seat-explanation").textContent = explanationOf(strategy.value);
+  thinking.disabled = Boolean(table.control);
   byId("seat-level-value").textContent = level.value;
   byId("seat-delay-value").textContent = `${Number(delay.value) / 1000} s`;
   byId("seat-thinking-value").textContent = `${Number(thinking.value) / 1000} s`;
@@ -40,7 +42,7 @@ function edit(side, name) {
   edited = side;
   byId("seat-title").textContent = `Who plays ${name}?`;
   (seat.human ? human : machine).checked = true;
-  strategy.replaceChildren(...options(catalogue.strategies, seat.strategy));
+  strategy.replaceChildren(...strategyOptions(seat.strategy));
   [level.value, delay.value, thinking.value] = [seat.level, settings.delay, settings.thinking].map(String);
   analysis.checked = settings.analysis;
   showValues();
@@ -48,10 +50,12 @@ function edit(side, name) {
 }
 
 function apply() {
+  const wasSecondAlone = table.isSecondAlone;
   table.seats[edited] = { human: human.checked, strategy: strategy.value, level: Number(level.value) };
   remember({ delay: Number(delay.value), thinking: Number(thinking.value), analysis: analysis.checked });
   if (!human.checked) remember({ level: Number(level.value) });
-  table.isLive = true;
+  // Your own side is at the bottom.
+  if (table.scene?.ends && table.isSecondAlone !== wasSecondAlone) table.flip = table.isSecondAlone;
   table.refresh();
 }
 
@@ -73,7 +77,8 @@ export function drawPlayers(scene, { captions, ending, isFixed = false }) {
       () => edit(side, name),
       drawPiece(piece),
       html("span", { class: "name" }, name, ...badge),
-      html("span", { class: "counters" }, counters.join(" · ")),
+      html("span", { class: "counters" }, counters.map((text) => text.replaceAll(" ", "\u00a0")).join(" · ")),
+      html("span", { class: "clock", role: "timer" }),
       html(
         "span",
         { class: "who" },

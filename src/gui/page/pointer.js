@@ -1,17 +1,22 @@
 // The mouse and the finger on the board: previews, clicks, and turning a board in space.
 
 import { dropFocus } from "./dom.js";
+import { allowRepeat } from "./guard.js";
 import { board } from "./stage.js";
 import { table } from "./table.js";
-import { breadthOf, choose, point, targetAt, targetInHand } from "./targets.js";
+import { breadthOf, choose, point, previewBox, targetAt, targetInHand } from "./targets.js";
 
-/** A target narrower than this takes one tap to preview and another to play. */
-const FINGER_PIXELS = 18;
+/** A target narrower than WCAG's least size takes one tap to preview and another to play. */
+const FINGER_PIXELS = 24;
+/** A preview takes the second tap on a band at least this wide. */
+const PREVIEW_PIXELS = 18;
 const SLIP_PIXELS = 7;
 const DEGREES_A_PIXEL = 0.45;
 
 /** @type {{ x: number, y: number, angles: Spot | undefined, isDrag: boolean } | undefined} */
 let press;
+/** The end of the last press, unless that was a drag. @type {PointerEvent | undefined} */
+let release;
 /** @type {Spot | undefined} */
 let mouse;
 
@@ -46,17 +51,32 @@ function onMove(event) {
 }
 
 /** @param {PointerEvent} event */
-function onRelease(event) {
-  const isClick = press && !press.isDrag;
-  press = undefined;
-  if (!isClick) return;
-  const target = targetAt(event.clientX, event.clientY);
+function isOnPreview({ clientX, clientY }) {
+  const box = previewBox();
+  const covers = (/** @type {number} */ at, /** @type {number} */ start, /** @type {number} */ size) =>
+    Math.abs(at - start - size / 2) <= Math.max(size, PREVIEW_PIXELS) / 2;
+  return box && covers(clientX, box.x, box.width) && covers(clientY, box.y, box.height);
+}
+
+/**
+ * Whether a finger must see a move before it is played. Marks and set-up are undone as easily as made.
+ * @param {Target} target
+ */
+function needsLook(target) {
+  if (!target.legal || table.draft) return false;
+  return breadthOf(target) * (board.getScreenCTM()?.a ?? 1) < FINGER_PIXELS || target.preview.some(isNote);
+}
+
+/** @param {PointerEvent} event */
+function onClick(event) {
+  const [isTouch, inHand] = [event.pointerType === "touch", targetInHand()];
+  const target = isTouch && inHand && isOnPreview(event) ? inHand : targetAt(event.clientX, event.clientY);
+  // Someone who plays alone steps on as fast as they like.
+  if (table.scene?.sides.length === 1) allowRepeat();
   if (!target) return point(undefined);
-  const isFiddly = breadthOf(target) * (board.getScreenCTM()?.a ?? 1) < FINGER_PIXELS && !target.arrow;
-  const needsLook =
-    event.pointerType === "touch" && !table.isMarking && (isFiddly || target.preview.some(isNote));
-  if (needsLook && target.move !== targetInHand()?.move) point(target, { remark: ": tap again to play" });
-  else choose(target);
+  if (!isTouch || target.move === inHand?.move || !needsLook(target)) return choose(target);
+  point(target, { remark: ": tap again to play" });
+  allowRepeat();
 }
 
 /**
@@ -67,6 +87,7 @@ const isNote = (shape) => shape.class === "note";
 
 export function watchPointer() {
   board.addEventListener("pointerdown", (event) => {
+    release = undefined;
     if (event.button !== 0) return;
     press = { x: event.clientX, y: event.clientY, angles: table.scene?.angles ?? undefined, isDrag: false };
     if (press.angles) board.setPointerCapture(event.pointerId);
@@ -77,7 +98,11 @@ export function watchPointer() {
     dropFocus();
   });
   board.addEventListener("pointermove", onMove);
-  board.addEventListener("pointerup", onRelease);
+  board.addEventListener("pointerup", (event) => {
+    [release, press] = [press && !press.isDrag ? event : undefined, undefined];
+  });
+  // A click's own place is rounded, and for a finger the browser may have moved it.
+  board.addEventListener("click", () => release && onClick(release));
   board.addEventListener("pointercancel", () => (press = undefined));
   board.addEventListener("pointerleave", (event) => {
     mouse = undefined;

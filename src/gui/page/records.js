@@ -1,11 +1,12 @@
 // Saving and opening records. The server reads and writes the formats.
 
 import { catalogue, toBase64url } from "./catalogue.js";
-import { LOST, openSocket } from "./connection.js";
 import { button, byId, html, refill, svg, typed } from "./dom.js";
 import { describeSeat } from "./players.js";
+import { LOST, openSocket } from "./server.js";
 import { newSeat, rules, table } from "./table.js";
 import { complain, reason, tell } from "./toast.js";
+import { mayLeaveTournament } from "./tournament.js";
 import { flatten, lastOf } from "./tree.js";
 
 const LARGEST_FILE = 1 << 20;
@@ -15,6 +16,8 @@ const RESULTS = new Map([
   [1, "0-1"],
   [null, "1/2-1/2"],
 ]);
+/** As SGF writes them. @type {Partial<Record<Verdict["how"], string>>} */
+const MARGINS = { resigned: "R", time: "T" };
 const number = typed("record-number", HTMLInputElement);
 const list = typed("record-list", HTMLDialogElement);
 
@@ -47,7 +50,7 @@ async function newResult() {
     counted?.winner === ending?.winner ? /by ([\d.]+)/.exec(counted?.text ?? "")?.[1] : undefined;
   return {
     result: (ending && RESULTS.get(ending.winner)) ?? "*",
-    margin: last.verdict?.how === "resigned" ? "R" : points,
+    margin: MARGINS[last.verdict?.how ?? "counted"] ?? points,
   };
 }
 
@@ -64,8 +67,16 @@ async function save() {
   /** @type {{ name: string, text: string }} */
   const { name, text } = await ask({ save: game });
   const isSameFormat = record?.name.toLowerCase().endsWith(name.slice(-4));
+  download(record && isSameFormat ? record.name : name, text);
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));
-  html("a", { href, download: isSameFormat ? record?.name : name }).click();
+  html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -156,8 +167,8 @@ async function openFile(name, source, listed) {
 }
 
 /** @param {File | undefined} file */
-async function open(file) {
-  if (!file) return;
+export async function openRecord(file) {
+  if (!file || !(await mayLeaveTournament())) return;
   if (file.size > LARGEST_FILE) {
     complain(`Cannot open ${file.name}: a page takes up to 1 MiB; start anyply gui with the file's name`);
     return;
@@ -173,8 +184,8 @@ export async function openGivenFile() {
 }
 
 function drawMarks() {
-  const texts = new Map(table.node.marks);
-  const marked = (table.scene?.targets ?? []).filter(({ move }) => texts.has(move));
+  const texts = new Map(table.draft ? [] : table.node.marks);
+  const marked = (table.scene?.targets ?? []).filter(({ move, area }) => area && texts.has(move));
   const label = (/** @type {Target} */ { move, at: [x, y] }) =>
     svg("text", { x, y, dy: ".35em", "data-point": move }, texts.get(move) ?? "");
   typed("marks", SVGGElement).replaceChildren(...marked.map(label));
@@ -201,7 +212,7 @@ export function watchRecords() {
   const chooser = typed("record-file", HTMLInputElement);
   byId("save").addEventListener("click", () => save().catch(complain));
   byId("open").addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", () => open(chooser.files?.[0]).then(() => (chooser.value = "")));
+  chooser.addEventListener("change", () => openRecord(chooser.files?.[0]).then(() => (chooser.value = "")));
   number.addEventListener("change", () => {
     const { record } = table;
     if (record && number.validity.valid)
@@ -215,6 +226,6 @@ export function watchRecords() {
   main.addEventListener("dragover", (event) => event.preventDefault());
   main.addEventListener("drop", (event) => {
     event.preventDefault();
-    open(event.dataTransfer?.files[0]);
+    openRecord(event.dataTransfer?.files[0]);
   });
 }

@@ -2,7 +2,14 @@
 
 const KEY = "anyply";
 
-export const settings = { theme: "", delay: 500, thinking: 1000, analysis: false, level: 5 };
+export const settings = {
+  theme: "",
+  delay: 500,
+  thinking: 1000,
+  analysis: false,
+  level: 5,
+  clock: ["", "5", "3", "3"],
+};
 
 try {
   Object.assign(settings, JSON.parse(localStorage.getItem(KEY) ?? "{}"));

@@ -1,8 +1,15 @@
 // What is going on, in a line, and what can be done about it.
 
 import { reseeded } from "./catalogue.js";
+import { isClockRunning } from "./clock.js";
 import { button, byId, capitalised, icon, refill, typed } from "./dom.js";
+import { confirmed } from "./question.js";
+import { board } from "./stage.js";
 import { table } from "./table.js";
+import { complain } from "./toast.js";
+
+/** What follows "Red wins". @type {Partial<Record<Verdict["how"], string>>} */
+const MANNERS = { resigned: " by resignation", time: " on time" };
 
 /**
  * How the game has ended: as the players said, or else by the rules.
@@ -11,21 +18,67 @@ import { table } from "./table.js";
  */
 export function endingOf({ result, sides }) {
   const verdict = table.node.verdict;
-  if (!verdict || (result?.winner === verdict.winner && verdict.how !== "resigned")) return result;
+  if (!verdict || (result?.winner === verdict.winner && !MANNERS[verdict.how])) return result;
   const name = verdict.winner === null ? undefined : sides[verdict.winner]?.name;
-  const text = name ? `${name} wins${verdict.how === "resigned" ? " by resignation" : ""}` : "Drawn";
+  const text = name ? `${name} wins${MANNERS[verdict.how] ?? ""}` : "Drawn";
   return { winner: verdict.winner, text };
 }
 
 function rematch() {
-  const { spec, start, flip, layers } = table;
-  table.load({ spec: reseeded(spec), start, moves: [], flip, layers });
+  const { spec, start, flip, layers, control } = table;
+  table.load({ spec: reseeded(spec), start, moves: [], flip, layers, control });
+}
+
+/** A game that has just ended needs no question. */
+async function restart() {
+  const isAtStake = table.root.children.length > 0 && (!table.isOver || table.isMarking);
+  if (!isAtStake || (await confirmed("Leave this game, and start another?", "Start again"))) rematch();
 }
 
 /** The person to move gives up, or else the only person. */
-function resign() {
+async function resign() {
   const turn = table.turnAt(table.node);
-  table.conclude({ how: "resigned", winner: table.seats[turn].human ? 1 - turn : turn });
+  const loser = table.seats[turn].human ? turn : 1 - turn;
+  const isSure = await confirmed(`Resign this game as ${table.scene?.sides[loser].name}?`, "Resign");
+  if (isSure && table.isPlaying) table.conclude({ how: "resigned", winner: 1 - loser });
+}
+
+/**
+ * A pass that loses on the spot needs a question, unless it is forced or a count can be disputed.
+ * @param {string} move
+ * @param {boolean} isForced
+ */
+async function playButton(move, isForced) {
+  const { node } = table;
+  if (move === "pass" && !isForced && table.mode === "play") {
+    const { result, marking } = await table.look([move]);
+    const isLoss = !marking && result?.winner === 1 - table.turnAt(node);
+    if (isLoss && !(await confirmed(`A pass ends the game: ${result.text}.`, "Pass and lose"))) return;
+  }
+  if (table.node === node) await table.play(move);
+}
+
+/**
+ * A button after which the keyboard goes on at the board, as the button itself may be gone.
+ * @param {import("./dom.js").Attributes} attributes
+ * @param {() => unknown} act
+ * @param {Node | string} face
+ */
+function gameButton(attributes, act, face) {
+  const element = button(
+    attributes,
+    async () => {
+      const usesKeys = element.matches(":focus-visible") || document.activeElement === board;
+      await Promise.resolve(act()).catch(complain);
+      if (usesKeys) board.focus();
+    },
+    face,
+  );
+  element.addEventListener(
+    "mousedown",
+    (event) => document.activeElement === board && event.preventDefault(),
+  );
+  return element;
 }
 
 /** @param {boolean} isLive */
@@ -36,9 +89,10 @@ function setLive(isLive) {
 
 /**
  * @param {string} label
- * @param {() => void} act
+ * @param {() => unknown} act
  */
-const action = (label, act, kind = "") => button({ class: `action ${kind}`, "data-key": label }, act, label);
+const action = (label, act, kind = "") =>
+  gameButton({ class: `action ${kind}`, "data-key": label }, act, label);
 
 /**
  * @param {Scene} scene
@@ -47,6 +101,9 @@ const action = (label, act, kind = "") => button({ class: `action ${kind}`, "dat
 function situation(scene) {
   const { marking, result, sides, turn } = scene;
   const [ending, mover] = [endingOf(scene), sides[turn].name];
+  const passed = table.node.move === "pass" ? `${sides[1 - turn].name} passed. ` : "";
+  const toggle = (/** @type {string} */ label, /** @type {boolean} */ isLive, kind = "") =>
+    button({ class: `action ${kind}`, "data-key": "pause" }, () => setLive(isLive), label);
   if (table.isMarking && marking && result) {
     const accept = action(
       "Accept",
@@ -55,7 +112,7 @@ function situation(scene) {
     );
     return [
       result.text,
-      "Click a group to mark it dead or alive.",
+      `${passed}Click a group to mark it dead or alive.`,
       [action("Resume", () => table.takeBack(marking.resume)), accept],
     ];
   }
@@ -68,25 +125,25 @@ function situation(scene) {
     ];
   }
   if (table.awaitsEngine && !table.isLive)
-    return [
-      `${mover} to move`,
-      "The engine is paused.",
-      [action("Continue", () => setLive(true), "primary")],
-    ];
+    return [`${mover} to move`, "The engine is paused.", [toggle("Continue", true, "primary")]];
   if (table.awaitsEngine)
-    return [`${mover} is thinking`, "", table.hasHuman ? [] : [action("Pause", () => setLive(false))]];
+    return [`${mover} is thinking`, passed, table.hasHuman ? [] : [toggle("Pause", false)]];
   const isForced = !scene.targets.some((target) => target.legal);
   const moves = scene.buttons.map((move) => {
-    const element = action(capitalised(move), () => table.play(move), isForced ? "primary" : "");
+    const element = action(capitalised(move), () => playButton(move, isForced), isForced ? "primary" : "");
     element.dataset.move = move;
     return element;
   });
   const isAlone = table.mode === "play" && sides.length > 1 && !table.seats[1 - turn].human;
+  const isStopped = table.control && table.isPlaying && !table.isLive;
   const turning = scene.angles ? "Drag the board to turn it." : "";
   return [
     isAlone ? `Your move, ${mover}` : `${mover} to move`,
-    ending?.text ?? (scene.note || turning),
-    moves,
+    ending?.text ?? (passed + scene.note || turning),
+    [
+      ...(isClockRunning() ? [toggle("Pause", false)] : isStopped ? [toggle("Continue", true)] : []),
+      ...moves,
+    ],
   ];
 }
 
@@ -107,7 +164,7 @@ export function drawStatus(scene) {
   byId("status").classList.toggle("thinking", table.awaitsEngine && table.isLive);
   byId("status").classList.toggle("over", table.isOver && !table.isMarking);
   const { parent, children, verdict } = table.node;
-  const mayResign = table.mode === "play" && !table.isOver && table.hasHuman && scene.sides.length > 1;
+  const mayResign = table.isPlaying && table.hasHuman && scene.sides.length > 1;
   const enabled = {
     first: parent,
     undo: parent ?? verdict,
@@ -131,10 +188,12 @@ export function buildToolbar() {
     ["redo", "Redo (→ or Ctrl+Y)", () => table.step(1)],
     ["last", "To the end (End)", () => table.goTo(table.line.at(-1))],
     ["flip", "Flip the board (F)", flip],
-    ["resign", "Resign", resign],
-    ["rematch", "Rematch", rematch],
   ];
   byId("toolbar").append(
-    ...tools.map(([id, title, act]) => button({ id, title, "aria-label": title }, act, icon(id))),
+    ...tools.map(([id, title, act]) =>
+      button({ id, title, "aria-label": title, "data-repeats": true }, act, icon(id)),
+    ),
+    gameButton({ id: "resign", title: "Resign", "aria-label": "Resign" }, resign, icon("resign")),
+    gameButton({ id: "rematch", title: "Rematch", "aria-label": "Rematch" }, restart, icon("rematch")),
   );
 }

@@ -1,7 +1,9 @@
 // The game on the table: its tree, the position shown, who plays, and the engine's scene of it.
 
 import { Connection } from "./connection.js";
+import { server } from "./server.js";
 import { settings } from "./settings.js";
+import { afterMove, fullTime } from "./timing.js";
 import { complain, hush, reason, tell } from "./toast.js";
 import { favour, grow, lineThrough, movesOf, newRoot, pathTo, promote, prune, unflatten } from "./tree.js";
 
@@ -32,13 +34,20 @@ class Table {
   record;
   /** @type {Mode} */
   mode = "play";
-  /** Whether an engine moves when it is its turn. */
+  /** @type {TimeControl | undefined} */
+  control;
+  /** The position that is being set up. The game waits meanwhile. @type {Draft | undefined} */
+  draft;
+  /** Whether the clock runs, and an engine moves when it is its turn. */
   isLive = true;
   flip = false;
   /** @type {string[]} */
   layers = [];
   /** @type {Spot | undefined} */
   angles;
+
+  /** Lets the clock take the time that has passed. */
+  beforeMove = () => {};
 
   #firstTurn = 0;
   #isStale = false;
@@ -91,11 +100,15 @@ class Table {
 
   /** The scene after `further` moves, as the viewer has set the board up. */
   look(/** @type {string[]} */ further = [], /** @type {string[]} */ extra = []) {
+    const [{ draft }, { owners }] = [this, this.node];
+    const layers = [`show=${this.layers}`, further.length === 0 && owners && `owners=${owners}`];
     const words = [
       this.flip && "flip",
-      this.layers.length > 0 && `show=${this.layers}`,
       this.angles && `angles=${this.angles}`,
-      ...this.markingOf(further.length > 0 ? {} : this.node),
+      ...(this.layers.length > 0 && !draft ? layers : []),
+      ...(draft
+        ? [`edit=${draft.tool}`, ...draft.changes]
+        : this.markingOf(further.length > 0 ? {} : this.node)),
     ];
     return rules.scene(this.positionOf(this.node, further), [
       ...words.filter((word) => typeof word === "string"),
@@ -115,31 +128,65 @@ class Table {
   }
 
   /**
+   * Begins, changes or ends the setting up of a position. If the engine refuses, the draft stays.
+   * @param {(draft: Draft | undefined) => Draft | undefined} change
+   */
+  redraft(change) {
+    if (server.isLost) return;
+    this.#inTurn(async () => {
+      const before = this.draft;
+      hush();
+      try {
+        this.draft = change(before);
+        this.scene = await this.look();
+      } catch (error) {
+        this.draft = before;
+        complain(error);
+      }
+      this.announce();
+    });
+  }
+
+  /**
    * Puts another game on the table. If the engine refuses it, the old one stays.
    * @param {Setup} setup
    */
   load(setup) {
     return this.#inTurn(async () => {
-      const { moves, turn, sides, layers } = await rules.scene(setup, setup.marked && this.markingOf(setup));
+      const { moves, turn, sides, layers, ends } = await rules.scene(
+        setup,
+        setup.marked && this.markingOf(setup),
+      );
       hush();
       [this.spec, this.start, this.names] = [setup.spec, setup.start, setup.names ?? []];
       this.#firstTurn = (turn + moves.length) % sides.length;
       const nodes = unflatten(setup.tree ?? []);
       [this.root, this.record] = [nodes[0], setup.record];
-      const last = setup.record
-        ? nodes[setup.at ?? 0]
-        : Object.assign(grow(this.root, moves), { verdict: setup.verdict, marked: setup.marked });
+      const last =
+        setup.at === undefined
+          ? Object.assign(grow(this.root, moves), { verdict: setup.verdict, marked: setup.marked })
+          : nodes[setup.at];
       favour(last);
       this.node = pathTo(last)[setup.ply ?? last.ply] ?? last;
       this.seats = [0, 1].map((side) => setup.seats?.[side] ?? this.seats[side]);
       this.mode = setup.mode ?? "play";
-      this.isLive = this.node.children.length === 0;
-      this.flip = setup.flip ?? false;
+      this.control = sides.length > 1 ? setup.control : undefined;
+      this.isLive = this.node.children.length === 0 && !setup.isPaused;
+      this.flip = setup.flip ?? (ends && this.isSecondAlone);
       this.layers = layers.map(({ name }) => name).filter((name) => setup.layers?.includes(name));
-      this.angles = undefined;
+      [this.angles, this.draft] = [setup.angles, undefined];
       this.scene = await this.look();
       this.announce();
     });
+  }
+
+  /**
+   * Both sides' time at a position.
+   * @param {GameNode} node
+   */
+  timesAt(node) {
+    const full = this.control ? fullTime(this.control) : 0;
+    return pathTo(node).findLast((step) => step.times)?.times ?? [full, full];
   }
 
   get line() {
@@ -162,6 +209,11 @@ class Table {
     return this.seats.slice(0, this.scene?.sides.length).some((seat) => seat.human);
   }
 
+  /** Whether the only person plays the second side. */
+  get isSecondAlone() {
+    return this.seats[1].human && !this.seats[0].human;
+  }
+
   /** Between engines, the rules count every stone as alive. */
   get mayMark() {
     return this.mode !== "play" || this.hasHuman;
@@ -175,12 +227,16 @@ class Table {
     return Boolean(this.scene?.result ?? (this.mode === "play" && this.node.verdict));
   }
 
+  get isPlaying() {
+    return this.mode === "play" && !this.draft && !this.isOver;
+  }
+
   get awaitsHuman() {
-    return this.mode !== "tournament" && !this.isOver && this.isHumanAt(this.node);
+    return this.mode !== "tournament" && !this.draft && !this.isOver && this.isHumanAt(this.node);
   }
 
   get awaitsEngine() {
-    return !this.isOver && !this.isHumanAt(this.node);
+    return this.isPlaying && !this.isHumanAt(this.node);
   }
 
   /**
@@ -189,16 +245,25 @@ class Table {
    * @param {GameNode} [thoughtAbout]
    */
   play(move, thoughtAbout) {
+    // A person's move would wait, and then fall on a position that they have not seen.
+    if (server.isLost && !thoughtAbout) return Promise.resolve();
     return this.#inTurn(async () => {
       const from = this.node;
-      if (thoughtAbout ? thoughtAbout !== from : !this.awaitsHuman) return;
+      if (thoughtAbout ? thoughtAbout !== from || !this.awaitsEngine : !this.awaitsHuman) return;
       const scene = await this.look([move]).catch((error) =>
         tell(reason(error).replace(/^move \d+: /, ""), "trouble"),
       );
-      if (!scene || this.node !== from) return;
+      this.beforeMove();
+      if (!scene || this.node !== from || this.isOver) return;
       if (!thoughtAbout) hush();
       this.node = grow(from, scene.moves.slice(this.positionOf(from).moves.length));
       favour(this.node);
+      // A move that is played again goes on afresh.
+      if (["resigned", "time"].includes(this.node.verdict?.how ?? "")) this.node.verdict = undefined;
+      if (this.control && this.mode === "play") {
+        const [mover, times] = [this.turnAt(from), this.timesAt(from)];
+        this.node.times = from.parent ? times.with(mover, afterMove(this.control, times[mover])) : times;
+      }
       // A move that is tried in a record is a variation.
       if (this.mode === "play" && !this.record) promote(this.node);
       [this.scene, this.isLive] = [scene, true];
@@ -208,9 +273,10 @@ class Table {
 
   /** @param {GameNode | null | undefined} node */
   goTo(node) {
-    if (!node) return;
+    if (!node || server.isLost) return;
     favour(node);
-    [this.node, this.isLive] = [node, node.children.length === 0];
+    // Two engines that were stopped wait to be told.
+    [this.node, this.isLive] = [node, node.children.length === 0 && (this.hasHuman || this.isLive)];
     hush();
     this.refresh();
   }
@@ -236,6 +302,7 @@ class Table {
 
   /** @param {string} name */
   toggleMark(name) {
+    if (server.isLost) return;
     const marked = this.node.marked ?? this.scene?.marking?.marked ?? [];
     this.node.marked = marked.includes(name) ? marked.filter((other) => other !== name) : [...marked, name];
     this.refresh();
@@ -247,10 +314,10 @@ class Table {
    */
   takeBack(count) {
     const first = pathTo(this.node)[Math.max(1, this.node.ply + 1 - count)];
-    if (!first) return;
+    if (!first || server.isLost) return;
     prune(first);
     this.goTo(first.parent);
-    this.isLive = true;
+    this.isLive ||= this.hasHuman;
   }
 }
 

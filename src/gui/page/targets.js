@@ -1,6 +1,7 @@
 // The places to click on the board, and the preview of the one in hand.
 
 import { byId, svg, typed } from "./dom.js";
+import { putAt } from "./editor.js";
 import { drawShape } from "./shapes.js";
 import { board } from "./stage.js";
 import { table } from "./table.js";
@@ -11,6 +12,8 @@ const caption = byId("caption");
 
 /** @type {Map<Element, Target>} */
 let targets = new Map();
+/** The elements of each move's targets. @type {Map<string, SVGGraphicsElement[]>} */
+let areas = new Map();
 /** @type {Target | undefined} */
 let inHand;
 
@@ -27,14 +30,16 @@ export function targetAt(x, y) {
 }
 
 /**
- * The shorter side of a target, in the scene's units.
+ * The shorter side of a move's largest target, in the scene's units.
  * @param {Target} target
  */
-export function breadthOf(target) {
-  const element = [...targets].find(([, known]) => known === target)?.[0];
-  const box = element instanceof SVGGraphicsElement ? element.getBBox() : undefined;
-  return box ? Math.min(box.width, box.height) : 100;
+export function breadthOf({ move }) {
+  const boxes = areas.get(move)?.map((element) => element.getBBox());
+  return boxes ? Math.max(...boxes.map(({ width, height }) => Math.min(width, height))) : 100;
 }
+
+/** Where in the window the previewed piece is. */
+export const previewBox = () => preview.firstElementChild?.getBoundingClientRect();
 
 /**
  * Shows what a click on `target` would do.
@@ -53,13 +58,14 @@ export function point(target, { withCursor = false, remark = "" } = {}) {
 /** @param {Target} target */
 export function choose(target) {
   point(undefined);
-  if (table.isMarking) table.toggleMark(target.move);
+  if (table.draft) putAt(target.move);
+  else if (table.isMarking) table.toggleMark(target.move);
   else table.play(target.move);
 }
 
 /** @param {Scene} scene */
 export function layTargets(scene) {
-  const isActive = table.mode !== "tournament" && (table.awaitsHuman || table.isMarking);
+  const isActive = table.mode !== "tournament" && (table.awaitsHuman || table.isMarking || table.draft);
   const draw = (/** @type {Target} */ { area, move, legal, at }) =>
     svg("path", {
       d: area,
@@ -67,7 +73,12 @@ export function layTargets(scene) {
       "data-move": move,
       "data-at": String(at),
     });
-  targets = new Map(isActive ? scene.targets.map((target) => [draw(target), target]) : []);
+  [targets, areas] = [new Map(), new Map()];
+  for (const target of isActive ? scene.targets : []) {
+    const element = draw(target);
+    targets.set(element, target);
+    areas.set(target.move, [...(areas.get(target.move) ?? []), element]);
+  }
   layer.replaceChildren(...targets.keys());
   board.classList.toggle("waiting", !table.awaitsHuman);
   board.classList.toggle("turnable", Boolean(scene.angles));

@@ -37,7 +37,9 @@ function walk({ walker, stops, finale, summary }, title) {
       );
       written.set(String(at), text);
     }
-    if (mark !== null) text.textContent = String(mark);
+    if (mark === null) return;
+    text.textContent = String(mark);
+    text.setAttribute("font-size", String(Math.min(36, 110 / text.textContent.length)));
   };
 
   const [last, stepMs] = [stops.length - 1, Math.min(SLOWEST_STEP_MS, LONGEST_MS / stops.length)];

@@ -1,11 +1,14 @@
 // A tournament between built-in players, watched move by move.
 
-import { catalogue, freshSeed } from "./catalogue.js";
-import { LOST, openSocket } from "./connection.js";
-import { button, byId, html, icon, options, typed } from "./dom.js";
+import { entryOf, freshSeed, titleOf } from "./catalogue.js";
+import { button, byId, html, icon, typed } from "./dom.js";
 import { drawPlayers } from "./players.js";
+import { confirmed } from "./question.js";
+import { download, openRecord } from "./records.js";
+import { LOST, openSocket } from "./server.js";
 import { show } from "./stage.js";
 import { showStatus } from "./status.js";
+import { strategyOptions } from "./strategies.js";
 import { table } from "./table.js";
 import { complain } from "./toast.js";
 
@@ -22,16 +25,17 @@ const entrants = [
 
 /** @type {WebSocket | undefined} */
 let socket;
+/** The game of the last tournament, whose results stay until the next. */
 let spec = "";
 let planned = 0;
+/** The text of each finished game. @type {string[]} */
+let records = [];
+
+const fileName = () => `tournament.${entryOf(spec).countsSingleMoves ? "sgf" : "pgn"}`;
 
 function drawEntrants() {
   const row = (/** @type {typeof entrants[0]} */ entrant, /** @type {number} */ index) => {
-    const strategy = html(
-      "select",
-      { "aria-label": "Strategy" },
-      ...options(catalogue.strategies, entrant.strategy),
-    );
+    const strategy = html("select", { "aria-label": "Strategy" }, ...strategyOptions(entrant.strategy));
     const level = html("input", { type: "number", min: 0, max: 20, required: true, value: entrant.level });
     strategy.addEventListener("change", () => (entrant.strategy = strategy.value));
     level.addEventListener("change", () => (entrant.level = level.valueAsNumber));
@@ -79,6 +83,8 @@ function drawStandings(standings) {
   byId("standings").replaceChildren(...standings.engines.map(row));
   Object.assign(typed("progress", HTMLProgressElement), { max: planned, value: standings.games });
   byId("progress-text").textContent = `${standings.games} of ${planned} games`;
+  byId("results-title").textContent = titleOf(spec);
+  byId("save-games").hidden = standings.games === 0;
   byId("results").hidden = false;
 }
 
@@ -90,6 +96,14 @@ function stop(headline) {
   if (headline) showStatus(headline, "", []);
 }
 
+/** Asks before a running tournament is given up, and then stops it. */
+export async function mayLeaveTournament() {
+  if (socket && !(await confirmed("Stop the tournament? Its finished games are kept.", "Stop it")))
+    return false;
+  if (socket) stop("The tournament has stopped");
+  return true;
+}
+
 /**
  * @typedef {object} News
  * @property {Scene} [scene]
@@ -97,12 +111,13 @@ function stop(headline) {
  * @property {string[]} [players]
  * @property {Standings} [standings]
  * @property {{ number: number, first: string, second: string, result: string } | null} [game]
+ * @property {string | null} [record]
  * @property {boolean} [done]
  * @property {string} [error]
  */
 
 /** @param {News} news */
-function hear({ scene, number, players, standings, game, done, error }) {
+function hear({ scene, number, players, standings, game, record, done, error }) {
   if (scene) {
     show(scene, { still: pause.valueAsNumber < 100 });
     drawPlayers(scene, { captions: players ?? [], ending: scene.result, isFixed: true });
@@ -110,21 +125,18 @@ function hear({ scene, number, players, standings, game, done, error }) {
     showStatus(`Game ${number} of ${planned}`, doing, [stopButton]);
   }
   if (standings) drawStandings(standings);
-  if (game) {
+  if (game && record) {
     const result = html("b", {}, game.result.replaceAll("1/2", "½").replace("-", "–"));
-    byId("finished").prepend(
-      html("li", {}, html("span", {}, game.first), result, html("span", {}, game.second)),
-    );
+    const replay = () => openRecord(new File([record], fileName()));
+    const names = [html("span", {}, game.first), result, html("span", {}, game.second)];
+    byId("finished").prepend(html("li", {}, button({ title: "Replay this game" }, replay, ...names)));
+    records.push(record);
   }
   if (error) complain(error);
   if (done || error) stop(done ? "The tournament is over" : "The tournament has stopped");
 }
 
-const stopButton = button(
-  { class: "action", "data-key": "stop" },
-  () => stop("The tournament has stopped"),
-  "Stop",
-);
+const stopButton = button({ class: "action", "data-key": "stop" }, mayLeaveTournament, "Stop");
 
 function start() {
   const mine = (socket = openSocket("tournament"));
@@ -141,6 +153,7 @@ function start() {
   mine.addEventListener("message", ({ data }) => socket === mine && hear(JSON.parse(data)));
   mine.addEventListener("close", () => socket === mine && hear({ error: LOST }));
   byId("finished").replaceChildren();
+  [spec, records] = [table.spec, []];
   pane.classList.add("running");
 }
 
@@ -150,8 +163,6 @@ function start() {
  */
 export function cueTournament(scene) {
   if (table.mode !== "tournament" || table.spec !== spec) stop();
-  if (table.spec !== spec) byId("results").hidden = true;
-  spec = table.spec;
   typed("tournament-start", HTMLButtonElement).disabled = scene.sides.length < 2;
   return socket !== undefined;
 }
@@ -162,6 +173,8 @@ export function watchTournament() {
     entrants.push({ strategy: "auto", level: 10 });
     drawEntrants();
   });
+  byId("save-games").addEventListener("click", () => download(fileName(), records.join("")));
+  addEventListener("beforeunload", (event) => socket && event.preventDefault());
   pause.addEventListener("input", () => socket?.readyState === WebSocket.OPEN && socket.send(pause.value));
   pane.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -100,9 +100,9 @@ export function nodesOf(root) {
 export function flatten(root) {
   const nodes = nodesOf(root);
   const places = new Map(nodes.map((node, place) => [node, place]));
-  return nodes.map(({ parent, move, id, fen, turn, comment, marks, verdict, marked }) => {
+  return nodes.map(({ parent, move, id, fen, turn, comment, marks, verdict, marked, times }) => {
     const place = places.get(parent ?? root) ?? 0;
-    return { parent: place, move, id, fen, turn, comment, marks, verdict, marked };
+    return { parent: place, move, id, fen, turn, comment, marks, verdict, marked, times };
   });
 }
 

@@ -46,6 +46,13 @@ interface Tour {
   summary: string;
 }
 
+interface Editor {
+  other: string | null;
+  turns: boolean;
+  stock: { label: string; counts: number[] } | null;
+  hint: string;
+}
+
 interface Scene extends Picture {
   targets: Target[];
   buttons: string[];
@@ -58,12 +65,15 @@ interface Scene extends Picture {
   tours: Offer[];
   tour: Tour | null;
   marking: { marked: string[]; resume: number } | null;
+  editor?: Editor;
+  ends: boolean;
   angles: Spot | null;
   generates: boolean;
   moves: string[];
   fen: string;
   scale: number;
   unit: string | null;
+  margins: boolean;
 }
 
 interface Parameter {
@@ -73,6 +83,10 @@ interface Parameter {
   values: string;
   help: string;
   choices?: string[];
+  /** If it names the board, the other ways to do so that it takes the place of. */
+  replaces?: string[];
+  /** The choices that count the size in a way of their own. */
+  ownSize?: string[];
 }
 
 interface GameEntry {
@@ -123,6 +137,8 @@ interface NodeFields {
   marks?: [string, string][];
   verdict?: Verdict;
   marked?: string[];
+  /** Both sides' milliseconds. Without them they are as at the node before. */
+  times?: number[];
 }
 
 /** A node of a tree, which is a list of them with the root first. */
@@ -184,10 +200,41 @@ interface Line {
   visits?: number;
 }
 
-/** How the players ended a game: by a resignation, by agreeing on the count, or as a record says. */
+/** How the players ended a game: by a resignation, by agreeing on the count, on time, or as a record says. */
 interface Verdict {
   winner: number | null;
-  how: "resigned" | "counted" | "recorded";
+  how: "resigned" | "counted" | "time" | "recorded";
+}
+
+/** In milliseconds. `extra` is the increment or, if there are `periods` of byo-yomi, the length of one. */
+interface TimeControl {
+  main: number;
+  extra: number;
+  periods: number;
+}
+
+/** The editor's tool in hand, and its changes in a scene's words. */
+interface Draft {
+  tool: number;
+  changes: string[];
+}
+
+/** A search's view of a position, for the first player. */
+interface Judgement {
+  chances: number;
+  isCertain: boolean;
+  /** Once it is proven, in a game whose scores are margins. */
+  margin?: number;
+  best?: string;
+  /** Those of the whole search, if it has a network. */
+  visits?: number;
+}
+
+/** What a move gave away against a better one. */
+interface Loss {
+  chances: number;
+  margin: number;
+  better: string;
 }
 
 /** A position in the tree of variations. The first child is the main line. */
@@ -197,8 +244,11 @@ interface GameNode extends NodeFields {
   children: GameNode[];
   /** The child that redo goes to. */
   next?: GameNode;
-  /** The first player's winning chances, and the best move. */
-  judgement?: { chances: number; best?: string };
+  judgement?: Judgement;
+  /** That of the move to here. */
+  loss?: Loss;
+  /** Whose each point is by the analysis, in percent for the first player. */
+  owners?: number[];
 }
 
 interface Seat {
@@ -215,12 +265,15 @@ interface Setup extends Position {
   seats?: Seat[];
   names?: string[];
   mode?: Mode;
+  control?: TimeControl;
+  isPaused?: boolean;
   flip?: boolean;
+  angles?: Spot;
   layers?: string[];
   verdict?: Verdict;
   marked?: string[];
   tree?: FlatNode[];
   record?: OpenRecord;
-  /** With a record, the place in `tree` of the node to show. */
+  /** In place of `moves`, where in `tree` the line ends. */
   at?: number;
 }

@@ -1,0 +1,83 @@
+// Clocks. The page's time is the test's to move, so none of this depends on the machine's speed.
+
+const assert = require("node:assert/strict");
+const { visit } = require("./support.cjs");
+
+async function freezeTime(page) {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+}
+
+const faces = (page) => page.locator(".clock").allTextContents();
+
+visit(
+  "a clock gains its increment, stands in a pause, survives a reload and runs out",
+  async (visitor, page) => {
+    await freezeTime(page);
+    await visitor.open("");
+    await page.getByLabel("Two people").check();
+    await page.selectOption("#clock-kind", "increment");
+    await page.fill("#clock-minutes", "1");
+    await page.fill("#clock-seconds", "5");
+    await visitor.press("Start");
+    await page.waitForSelector("#picker", { state: "hidden" });
+    await page.clock.fastForward(30_000);
+    await visitor.play("d");
+    await page.clock.fastForward(20_000);
+    await visitor.play("c");
+    assert.deepEqual(await faces(page), ["1:00", "0:45"]);
+    await page.clock.fastForward(15_000);
+    await visitor.reloadOnce(/moves=d,c&.*clock=60\+5/);
+    assert.deepEqual(await faces(page), ["0:45", "0:45"]);
+    await visitor.press("Pause");
+    await page.clock.fastForward(90_000);
+    await visitor.press("Continue");
+    await page.clock.fastForward(44_000);
+    assert.deepEqual(await faces(page), ["0:01.0", "0:45"]);
+    await page.clock.fastForward(1000);
+    await visitor.reads("#headline", "Yellow wins on time");
+    await page.click("#actions .primary");
+    await visitor.reaches(0);
+    assert.deepEqual(await faces(page), ["1:00", "1:00"]);
+  },
+);
+
+visit("in byo-yomi a period is kept by a move within it, and lost otherwise", async (visitor, page) => {
+  await freezeTime(page);
+  await visitor.sit("go:size=9", "&clock=60+2x30&moves=e5");
+  assert.deepEqual(await faces(page), ["1:00+ 2 × 30 s", "1:00+ 2 × 30 s"]);
+  for (const [seconds, before, moves, after] of [
+    [75, "0:15(2)", "c3 g7", "0:30(2)"],
+    [40, "0:20(1)", "c7 g3", "0:30(1)"],
+  ]) {
+    await page.clock.fastForward(1000 * seconds);
+    assert.equal((await faces(page))[1], before);
+    await visitor.play(moves);
+    assert.equal((await faces(page))[1], after);
+  }
+  await page.clock.fastForward(30_000);
+  await visitor.reads("#headline", "Black wins on time");
+  assert.match(await visitor.saved(), /RE\[B\+T\]/);
+});
+
+visit("the engine is told the clocks", async (visitor, page) => {
+  const sent = [];
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => sent.push(...payload.split("\n"))),
+  );
+  await page.addInitScript(() => localStorage.setItem("anyply", '{"delay": 0}'));
+  for (const [game, clock, limits] of [
+    ["quoridor", "600+2", /^go wtime 600000 winc 2000 btime 600000 binc 2000$/],
+    ["go:size=9", "600+3x30", /^go wtime 630000 winc 30000 btime 630000 binc 30000$/],
+    ["go:size=9", "0+3x30", /^go wtime 30000 winc 0 btime 30000 binc 0 movestogo 1$/],
+    // At full strength it is the clock that ends the search.
+    ["quoridor", "8+0", /^go wtime 8000 /],
+  ]) {
+    await visitor.follow(`game=${game}&clock=${clock}&players=auto:${clock === "8+0" ? 20 : 5},human`);
+    await visitor.reaches(1);
+    assert.match(
+      sent.findLast((line) => line.startsWith("go ")),
+      limits,
+    );
+  }
+});

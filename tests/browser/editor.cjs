@@ -1,0 +1,70 @@
+// Setting up a position of each game by clicks.
+
+const assert = require("node:assert/strict");
+const { visit } = require("./support.cjs");
+
+async function openEditor(visitor) {
+  await visitor.hit("#menu-button");
+  await visitor.hit("#set-up");
+  await visitor.reads("#headline", "Set up a position");
+}
+
+/** Each word is a button of the editor, or after `@` a place on the board. */
+async function edit(visitor, words) {
+  for (const word of words.split(" ")) {
+    await (word.startsWith("@")
+      ? visitor.click(word.slice(1))
+      : visitor.hit(`#editor [data-key="${word.replace("_", " ")}"]`));
+    await visitor.settledPly();
+  }
+}
+
+const POSITIONS = [
+  ["connect4:size=4x4", "Put1 @a @a @d Put2 @d Put0 @a @b", "4/x3/o3/ox2 x", "c"],
+  ["othello:size=4", "Clear @a1 @d4 @d4 Put1 @b1 @c1 Put2 @c1 Put0 @b2 To_move1", "xo2/1x2/4/4 o", "b3"],
+  ["hexreversi:side=3", "Clear @a1 Put1 @b1 @c3 Undo", "xo1/4/5/4/3 x", "c1"],
+  ["quoridor:size=5", "@a2 Put1 @e4 Put2 @b2h @d1v @b2h @c3h To_move1", "c3 / d1 / a2 e4 / 2 2 / 2", "e3"],
+  ["go:size=5", "@a1 @b2 Put1 @c3 @a1 Put2 @b2 To_move1", "5/5/2o2/5/o4 o 0", "e5"],
+  ["go:edges=a-b-c", "Put1 @b", "1o1/ x 0", "pass"],
+  ["maze", "@r1c1", "r1c1", "e"],
+  ["mazerace", "@r1c2 Put1 @r8c2 Put2 @r8c12 To_move1", "r1c2/r8c2 r8c12 3/3 c", "e"],
+];
+
+for (const phone of [false, true]) {
+  visit(
+    `a position of every game is set up ${phone ? "by touch" : "by mouse"}, and played on`,
+    async (visitor, page) => {
+      for (const [game, words, fen, move] of POSITIONS) {
+        await visitor.sit(game);
+        await openEditor(visitor);
+        await edit(visitor, `${words} Play_it`);
+        await page.waitForSelector('body[data-mode="play"]');
+        assert.equal(await visitor.fen(), fen, game);
+        await page.fill("#typed-move", move);
+        await page.keyboard.press("Enter");
+        await visitor.reaches(1);
+      }
+    },
+    { phone },
+  );
+}
+
+visit("the editor explains what cannot be, and leaves the game as it was", async (visitor, page) => {
+  await visitor.sit("connect4", "&moves=d,d");
+  await openEditor(visitor);
+  await edit(visitor, "@a @a Play_it");
+  await visitor.reads("#toast", "3 discs against 1");
+  await visitor.press("Cancel");
+  await visitor.reaches(2);
+
+  await visitor.sit("quoridor");
+  await openEditor(visitor);
+  await edit(visitor, "@e9");
+  await visitor.reads("#toast", "Both pawns are on e9");
+  await page.fill('[data-key="stock1"]', "0");
+  await page.keyboard.press("Enter");
+  await visitor.settledPly();
+  await edit(visitor, "Analyse_it");
+  await visitor.reloadOnce(/fen=.*10%200.*mode=analyse/);
+  await visitor.reads(".player", /0\swalls/);
+});
