@@ -16,6 +16,8 @@ const MAX_MESSAGE_BYTES: usize = 2 << 20;
 struct Wire {
     stream: TcpStream,
     writing: Mutex<()>,
+    /// No message may follow the answer to a close. This is held while one is sent.
+    is_closing: Mutex<bool>,
 }
 
 struct Half(Arc<Wire>);
@@ -48,8 +50,12 @@ pub struct Sender(Mutex<Option<WebSocket<Half>>>);
 
 impl Socket {
     pub fn accept(stream: TcpStream, response: &Response) -> Result<Self> {
-        let writing = Mutex::default();
-        let mut half = Half(Arc::new(Wire { stream, writing }));
+        let (writing, is_closing) = Default::default();
+        let mut half = Half(Arc::new(Wire {
+            stream,
+            writing,
+            is_closing,
+        }));
         let mut head = Vec::new();
         write_response(&mut head, response)?;
         half.write_all(&head)?;
@@ -80,7 +86,10 @@ impl Iterator for Socket {
         loop {
             match self.0.read().ok()? {
                 Message::Text(text) => return Some(text.to_string()),
-                Message::Close(_) => return self.0.flush().ok().and(None),
+                Message::Close(_) => {
+                    *self.0.get_ref().0.is_closing.lock().ok()? = true;
+                    return self.0.flush().ok().and(None);
+                }
                 _ => {}
             }
         }
@@ -91,6 +100,13 @@ impl Sender {
     /// Once a message has failed, the rest are dropped.
     pub fn send(&self, text: &str) {
         let mut half = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        half.take_if(|half| half.send(text.into()).is_err());
+        half.take_if(|half| {
+            let wire = half.get_ref().0.clone();
+            let is_closing = wire
+                .is_closing
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            *is_closing || half.send(text.into()).is_err()
+        });
     }
 }

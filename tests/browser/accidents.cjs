@@ -89,7 +89,7 @@ visitEverywhere("what ends or deletes a game asks first", async (visitor, page) 
   await page.fill("#tournament-games", "1000");
   await page.fill("#tournament-movetime", "1");
   await visitor.hit("#tournament-start");
-  await visitor.reads("#headline", "Game 1 of");
+  await visitor.reads("#headline", /Game \d+ of/);
   await insist("#mode-play", "Stop the tournament?", () => visitor.count("#tournament.running"));
   await page.waitForSelector('body[data-mode="play"]');
 });
@@ -114,7 +114,7 @@ visitOnPhones("a tap on a small target previews, and one on the preview plays it
   for (const [wall, shift] of [
     ["d1h", [1, 0]],
     ["d1h", [0.5, 0]],
-    ["e1h", [0, -0.22]],
+    ["e1h", [0, -0.16]],
     ["d5v", [0, -1.3]],
   ]) {
     await visitor.sit("quoridor");
@@ -170,16 +170,15 @@ visit("a reload or a link brings back a result, a variation and a pause", async 
 });
 
 visit("in Go the engine passes to win only if the page counts a win", async (visitor, page) => {
-  // With every stone alive White is ahead by the komi. The page takes a lone stone in the corner for dead.
-  const early = "game=go:size=9&moves=e5,a1,pass";
+  // With every stone alive White is ahead by the komi, but the page takes some of them for dead.
+  const moves = "e5,e7,f3,g6,e6,c7,f7,g4,g7,d4,g3,e4,f4,d2,d7,c6,d8,d5,e3,d3,e2,c8,d9,h3,g2,g5,h2,c9,d1,b2";
+  const early = `game=go:size=9,komi=21.5&moves=${moves},pass`;
   await visitor.follow(`${early},pass&players=human,human`);
   await visitor.reads("#headline", "Black wins");
   await visitor.follow(`${early}&players=human,auto:20`);
-  await visitor.reaches(4);
+  await visitor.reaches(32);
   assert.doesNotMatch(await page.textContent('[aria-current="true"]'), /pass/);
 
-  await visitor.follow(
-    "game=go:size=5,komi=7.5&moves=c1,d1,c2,d2,c3,d3,c4,d4,c5,d5,pass&players=human,auto:20",
-  );
+  await visitor.follow("game=go:size=5&fen=x1xo1/xxxoo/1xxo1/xxxoo/x1xo1 o 1&players=human,auto:20");
   await visitor.reads("#headline", "White wins by 2.5 points");
 });

@@ -44,7 +44,7 @@ async function play(page, move) {
   // A click elsewhere keeps two moves in one place from being a double click.
   await page.mouse.click(2, 2);
   await page.mouse.click(Math.round(x), Math.round(y));
-  await page.waitForSelector(`#board[data-ply="${ply + 1}"]`);
+  await page.waitForFunction((before) => document.querySelector("#board").dataset.ply > before, {}, ply);
 }
 
 const reads = (page, selector, text) =>

@@ -59,7 +59,14 @@ visit(
     await visitor.reads("#toast", "occupied");
     await visitor.click("b19");
     await visitor.reads("#caption", "tap again");
-    await assertFits(page, ["#board", "#caption", "#toast"]);
+    await assertFits(page, ["#board", "#caption"]);
+    // The message may have timed out by now.
+    const top = await page.$eval(
+      "#toast",
+      (toast) => Object.assign(toast, { hidden: false }).getBoundingClientRect().top,
+    );
+    const board = await page.locator("#board").boundingBox();
+    assert.ok(top > board.y + board.height);
   },
   { phone: true },
 );

@@ -66,5 +66,6 @@ visit("the picker takes 9 × 7 and 6,5, and starts on Enter", async (visitor, pa
     assert.equal(await started(visitor, page, `[name="${name}"]`), spec);
   }
   await pick(page, "othello");
-  assert.equal(await started(visitor, page, '[data-game="othello"]'), "othello");
+  await visitor.press("6 × 6");
+  assert.equal(await started(visitor, page, ":focus"), "othello:size=6");
 });

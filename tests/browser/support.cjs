@@ -194,9 +194,15 @@ function visit(name, act, { phone = false, own, expected, ...options } = {}) {
   });
 }
 
-/** The same test by touch on each phone. */
+/** The same test by touch on each phone. They share a profile, as a fresh one takes a while. */
 function visitOnPhones(name, act) {
-  for (const viewport of PHONES) visit(`${name}, at ${viewport.width} px`, act, { phone: true, viewport });
+  const onEach = async (visitor, page) => {
+    for (const viewport of PHONES) {
+      await page.setViewportSize(viewport);
+      await act(visitor, page).catch((cause) => assert.fail(new Error(`at ${viewport.width} px`, { cause })));
+    }
+  };
+  visit(`${name}, by touch at ${PHONES.map(({ width }) => width).join(", ")} px`, onEach, { phone: true });
 }
 
 function visitEverywhere(name, act) {

@@ -33,8 +33,8 @@ const showsAnalysis = () =>
 async function shade(mine, owners) {
   mine.node.owners = owners;
   if (table.layers.length === 0) return;
-  const [before, scene] = [table.scene, await table.look()];
-  if (study !== mine || table.node !== mine.node || table.scene !== before || scene.editor) return;
+  const scene = await table.look();
+  if (study !== mine || table.node !== mine.node || scene.editor) return;
   table.scene = scene;
   if (!isPreviewing()) show(scene, { still: true });
 }

@@ -36,8 +36,8 @@ function draw(scene) {
   const captions = table.seats.map((seat, side) => (seat.human && table.names[side]) || describeSeat(seat));
   drawPlayers(scene, { captions: isFixed ? [] : captions, ending: endingOf(scene), isFixed });
   cueClock();
-  drawStatus(scene);
   if (scene.editor) drawEditor(scene, scene.editor);
+  else drawStatus(scene);
   if (isFixed)
     showStatus(
       "Tournament",

@@ -73,6 +73,7 @@ function drawBranch(first, before, sides) {
 export function drawMoves() {
   const { root, node } = table;
   const sides = entryOf(table.spec).countsSingleMoves ? 1 : (table.scene?.sides.length ?? 2);
+  list.classList.toggle("single", sides === 1);
   refill(list, drawBranch(root.children[0], table.turnAt(root) % sides, sides));
   const fault = shownFault(node);
   const margin = node.loss?.margin ? `, by ${counted(node.loss.margin, table.scene?.unit)}` : "";

@@ -152,6 +152,9 @@ function onKey(event) {
 
 export function watchPicker() {
   dialog.addEventListener("keydown", onKey);
+  // After a click on a game or a preset, Enter starts it.
+  for (const id of ["gallery", "presets"])
+    byId(id).addEventListener("click", (event) => event.detail > 0 && byId("start").focus());
   byId("pick").addEventListener("click", openPicker);
   byId("start").addEventListener("click", start);
   level.addEventListener("input", () => (byId("picker-level-value").textContent = level.value));

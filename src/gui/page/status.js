@@ -153,6 +153,7 @@ function situation(scene) {
  * @param {HTMLElement[]} actions
  */
 export function showStatus(headline, remark, actions) {
+  byId("status").className = "";
   byId("headline").textContent = headline;
   byId("remark").textContent = remark;
   refill(byId("actions"), actions);

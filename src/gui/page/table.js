@@ -266,7 +266,8 @@ class Table {
       }
       // A move that is tried in a record is a variation.
       if (this.mode === "play" && !this.record) promote(this.node);
-      [this.scene, this.isLive] = [scene, true];
+      // A pause that was asked for as the engine moved still holds.
+      [this.scene, this.isLive] = [scene, !thoughtAbout || this.isLive];
       this.announce();
     });
   }
