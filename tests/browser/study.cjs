@@ -89,13 +89,13 @@ visit("a seeming mistake is marked only if a longer search bears it out", async 
   const lossOf = (looks) =>
     page.evaluate(async (judgements) => {
       const [{ table }, { weigh }] = await Promise.all([import("./table.js"), import("./review.js")]);
-      table.root.judgement = { chances: 0.7, best: "d4", visits: 200 };
-      Object.assign(table.node, { judgement: { chances: 0.3, visits: 200 }, loss: undefined });
+      table.root.judgement = { chances: 0.75, best: "d4", visits: 200 };
+      Object.assign(table.node, { judgement: { chances: 0.25, visits: 200 }, loss: undefined });
       await weigh(table.node, async () => judgements.shift());
       return table.node.loss?.chances;
     }, looks);
   const look = (chances, visits = 1500) => ({ chances, visits });
-  assert.equal(await lossOf([look(0.25), look(0.25)]), 0);
-  assert.equal(await lossOf([look(0.5), look(0.25)]), 0.25);
-  assert.equal(await lossOf([look(0.5, 100), look(0.25, 100)]), undefined);
+  assert.equal(await lossOf([look(0.5), look(0.25)]), 0);
+  assert.equal(await lossOf([look(0.75), look(0.125)]), 0.5);
+  assert.equal(await lossOf([look(0.75, 100), look(0.25, 100)]), undefined);
 });

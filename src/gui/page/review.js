@@ -92,6 +92,7 @@ export async function weigh(node, judge) {
     const played = best && (await judge(table.positionOf(node), 1 - mover, limits));
     if (!best || !played || !isFirm(best) || !isFirm(played)) return;
     const { chances, margin } = gap(best, played, mover);
-    node.loss = { chances: Math.min(chances, seeming.chances), margin, better };
+    // What the longer searches took off the loss, still longer ones may take off again.
+    node.loss = { chances: seeming.chances - 2 * Math.max(0, seeming.chances - chances), margin, better };
   }
 }
