@@ -92,7 +92,7 @@ for (const [phone, viewport] of [
 // scripts/check-records.py compares the copies with the originals.
 const { RECORDS, RECORD_COPIES } = process.env;
 if (RECORDS) {
-  visit("other programs' records are opened and saved", async (visitor, page) => {
+  visit("other programs' records are opened and saved", async (visitor) => {
     await visitor.sit("connect4");
     for (const name of readdirSync(RECORDS).filter((file) => file.endsWith(".sgf"))) {
       await visitor.openRecord(name, readFileSync(join(RECORDS, name)));
