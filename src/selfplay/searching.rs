@@ -13,6 +13,11 @@ use crate::learn::graph::Judge;
 use crate::learn::{Evaluation, Model, POINT};
 use crate::search::{Goal, Limits, MAX_DEPTH, Score, Signals};
 
+/// An iteration is cut off at this many times the nodes of a move. One that first sees a loss can
+/// take thousands of times as many as the one before, as it prunes nothing.
+const OVERRUN: u64 = 8;
+/// Enough for the first iteration, on any board.
+const FEWEST_NODES: u64 = 600;
 /// An exact label may take this many times the nodes of a move. A solver's nodes are much cheaper.
 const PROOF_NODES: u64 = 50;
 
@@ -77,9 +82,10 @@ impl Labeller for OwnSearch {
         if let Some(game) = engine.graph_game() {
             return game.labels(self.nodes as u32, seed);
         }
-        // A depth keeps the solver out. No iteration is cut off, as its work would be lost.
+        // A depth keeps the solver out. An iteration is seldom cut off, as its work would be lost.
         let limits = Limits {
             depth: Some(MAX_DEPTH),
+            nodes: Some(self.nodes.saturating_mul(OVERRUN).max(FEWEST_NODES)),
             ..Limits::default()
         };
         let signals = Signals::default();

@@ -1,8 +1,10 @@
 //! The two promises: files that version 0.1.0 wrote keep their meaning, and a change that is not
 //! meant to alter a search does not.
 
+use std::fs::File;
 use std::path::PathBuf;
 
+use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -44,6 +46,65 @@ fn weights_give_the_same_evaluation() {
     );
     let terms = reply(CONNECT_THREE, &script);
     assert!(terms.ends_with(" -394  for the side to move\n"), "{terms}");
+}
+
+/// Unpacks a file of `copy`, which is kept compressed for its many zeros.
+fn unpacked(folder: &str, name: &str) -> String {
+    let path = format!("{folder}/{name}");
+    let mut packed = GzDecoder::new(File::open(format!("{path}.gz")).unwrap());
+    std::io::copy(&mut packed, &mut File::create(&path).unwrap()).unwrap();
+    path
+}
+
+/// The evaluation by a weights file after so many of the `moves`.
+fn evaluation(game: &str, weights: &str, moves: &str, plies: usize) -> i32 {
+    let moves = Vec::from_iter(moves.split(' ').take(plies)).join(" ");
+    let script =
+        format!("setoption name EvalFile value {weights}\nposition startpos moves {moves}\neval\n");
+    let terms = reply(game, &script);
+    let total = terms.lines().last().unwrap().split_whitespace().nth(1);
+    total.unwrap().parse().expect(&terms)
+}
+
+const HEX_MOVES: &str = "c5 e5 a2 a3 pass d5 pass a1";
+const HEX_VALUES: [(usize, i32); 3] = [(2, -838), (5, 1025), (8, -1289)];
+
+#[test]
+fn weights_of_reversi_and_quoridor_give_the_same_evaluations() {
+    let (_kept, folder) = copy();
+    for (game, name, moves, values) in [
+        (
+            "othello:size=6",
+            "othello6.weights",
+            "e4 e3 f2 f3 f4 c5 d2 d1 c1 b1 c2 e1 b4 d5 d6 b3 c6 a4 a2 a3",
+            &[(2, 94), (5, -659), (8, 34), (14, -110), (20, -1045)][..],
+        ),
+        ("hexreversi:side=3", "hex3.weights", HEX_MOVES, &HEX_VALUES),
+        (
+            "quoridor:size=5,walls=3",
+            "quoridor5.weights",
+            "c2 c4 c3 c2 c4",
+            &[(2, 3), (5, 110)],
+        ),
+    ] {
+        let weights = unpacked(&folder, name);
+        for &(plies, value) in values {
+            assert_eq!(evaluation(game, &weights, moves, plies), value, "{game}");
+        }
+    }
+}
+
+#[test]
+fn a_checkpoint_of_reversi_gives_the_same_weights_again() {
+    let ((_kept, folder), game) = (copy(), "hexreversi:side=3");
+    unpacked(&folder, "hex3.weights.checkpoint");
+    let train = "train --minutes 0.001 --threads 1 --rounds 0 --json --out @/hex3.weights";
+    let status = parsed(&output(&folder, &format!("{train} --game {game}"), ""));
+    assert_eq!([&status["games"], &status["positions"]], [361, 3487]);
+    for (plies, value) in HEX_VALUES {
+        let weights = format!("{folder}/hex3.weights");
+        assert_eq!(evaluation(game, &weights, HEX_MOVES, plies), value);
+    }
 }
 
 #[test]

@@ -31,7 +31,7 @@ tunables! {
     NEARBY_DEPTH = ("QuoridorNearbyDepth", 2, 8);
     DISTANT_DEPTH = ("QuoridorDistantDepth", 7, 16);
     /// Late-move pruning skips quiet walls from this rank on, plus so many eighths of depth squared.
-    PRUNING_RANK = ("QuoridorPruningRank", 0, 30);
+    PRUNING_RANK = ("QuoridorPruningRank", 0, 300);
     PRUNING_GROWTH = ("QuoridorPruningGrowth", 30, 64);
     /// Late-move reductions, in sixteenths of a ply: for log depth × log rank, and for a quiet wall.
     LATE_REDUCTION = ("QuoridorLateReduction", 11, 32);
@@ -47,6 +47,9 @@ tunables! {
     SURPRISE_REDUCTION = ("QuoridorSurpriseReduction", 60, 200);
     BASE_REDUCTION = ("QuoridorBaseReduction", 50, 300);
     KN = ("Known", 1, 1);
+    FD = ("Fd", 4, 30);
+    PD = ("Pd", 5, 100);
+    RZ = ("Rz", 0, 3000);
     LMP = ("Lmp", 0, 100);
 }
 
@@ -267,12 +270,16 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     /// About one step of path for each ply of depth.
     #[inline]
     fn futility_margin(&self, depth: i32) -> Option<i32> {
-        (depth <= 4).then(|| FUTILITY_MARGIN.get() + FUTILITY_GROWTH.get() * (depth - 1))
+        (depth <= FD.get()).then(|| FUTILITY_MARGIN.get() + FUTILITY_GROWTH.get() * (depth - 1))
+    }
+
+    fn razor_margin(&self, depth: i32) -> Option<i32> {
+        (RZ.get() > 0 && depth <= 2).then(|| RZ.get() * depth)
     }
 
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
-        (depth >= 5).then_some(ProbCut {
-            depth: depth / 2 - 1,
+        (depth >= PD.get()).then_some(ProbCut {
+            depth: (depth / 2 - 1).max(0),
             margin: PROBCUT_MARGIN.get(),
         })
     }

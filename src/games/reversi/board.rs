@@ -33,7 +33,7 @@ impl<K: Kernel> Board<K> {
 
     #[inline(always)]
     pub fn passes_freely(&self) -> bool {
-        self.passing == Passing::Free
+        !K::IS_SQUARE && self.passing == Passing::Free
     }
 
     #[inline(always)]
@@ -55,11 +55,15 @@ impl<K: Kernel> Board<K> {
     /// The solved score if the game ends here. In Othello the empty squares go to the winner.
     #[inline(always)]
     pub fn final_score(&self, discs: Discs<K::Word>) -> i32 {
-        let lead = discs.lead();
-        if self.geometry.shape.is_hexagon() {
+        self.margin(discs.lead(), self.empty(discs).count())
+    }
+
+    #[inline(always)]
+    pub fn margin(&self, lead: i32, empties: u32) -> i32 {
+        if !K::IS_SQUARE && self.geometry.shape.is_hexagon() {
             lead
         } else {
-            lead + lead.signum() * self.empty(discs).count() as i32
+            lead + lead.signum() * empties as i32
         }
     }
 }

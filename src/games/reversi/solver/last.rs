@@ -1,42 +1,62 @@
 //! The last empty cells, where the shared table and the evaluation cost more than they save.
+//! A search here is too small to be worth interrupting.
+
+use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use super::worker::{NO_PLACEMENT, Node, Worker, settled, with_pass};
+use super::table::MOST_RECENT_EMPTIES;
+use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::kernel::Kernel;
 use crate::platform::bits::Word;
 
-/// With fewer empty cells a search costs less than counting stable discs.
-const STABILITY_EMPTIES: u32 = 5;
-/// With fewer it costs less than sorting the moves.
-const SORTED_EMPTIES: u32 = 6;
-/// No search here has this many.
-const SLOTS: usize = 16;
+const SLOTS: usize = MOST_RECENT_EMPTIES.next_power_of_two() as usize;
 
 impl<K: Kernel> Worker<'_, K> {
+    /// As `value`.
+    #[inline(always)]
+    pub fn shallow_value(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+        let best = self.shallow_placement(node, cells, alpha);
+        self.or_pass(node, best, alpha)
+    }
+
+    #[inline(always)]
+    fn or_pass(&mut self, node: Node<K::Word>, best: i32, alpha: i32) -> i32 {
+        let board = self.board;
+        with_pass(board, node.discs, alpha, best, || self.reply_to_pass(node, alpha)).unwrap_or(best)
+    }
+
+    /// The last five have code of their own each, so that their branches are predicted apart.
+    #[inline(always)]
+    pub fn shallow_placement(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+        let board = self.board;
+        match node.empties {
+            _ if !cells.any() => NO_PLACEMENT,
+            6.. => accelerated!(board, self.consult_recent(node, cells, alpha)),
+            5 => accelerated!(board, self.last_five(node, cells, alpha)),
+            _ => accelerated!(board, self.last_few(node, cells, alpha)),
+        }
+    }
+
     #[inline(always)]
     fn consult_recent(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         self.meter.add(1);
+        let slot = self.recent.slot(node.discs);
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
             return bound;
         }
-        let key = self.key(node.discs);
-        let mut entry = self.recent.probe(key);
-        if let Some(bound) = settled(entry, alpha) {
+        let mut bounds = self.recent.probe(slot, node.discs);
+        if let Some(bound) = bounds.answer(alpha + 1) {
             return bound;
         }
         if let Some(bound) = self.likely_bound(node, cells, alpha) {
             return bound;
         }
         let value = self.fewest_replies_first(node, cells, alpha);
-        if value > alpha {
-            entry.lower = value as i8;
-        } else {
-            entry.upper = value as i8;
-        }
-        self.recent.store(key, entry);
+        *select_unpredictable(value > alpha, &mut bounds.lower, &mut bounds.upper) = value;
+        self.recent.store(slot, node.discs, bounds);
         value
     }
 
@@ -49,13 +69,13 @@ impl<K: Kernel> Worker<'_, K> {
             let child = self.child(node, cell);
             let merit = self.quick_merit(&child) * SLOTS as i32 + children.len() as i32;
             (merits[children.len() % SLOTS], highest) = (merit, highest.max(merit));
-            children.push(child);
+            children.push((child.node.discs, child.node.odd, child.replies));
         }
-        let mut best = NO_PLACEMENT;
+        let (mut best, empties) = (NO_PLACEMENT, node.empties - 1);
         while highest != i32::MIN {
             let index = highest as usize % SLOTS;
-            let child = &children[index];
-            best = best.max(-self.shallow_value(child.node, child.replies, -alpha - 1));
+            let (discs, odd, replies) = children[index];
+            best = best.max(-self.shallow_value(Node { discs, empties, odd }, replies, -alpha - 1));
             if best > alpha {
                 break;
             }
@@ -65,77 +85,65 @@ impl<K: Kernel> Worker<'_, K> {
         best
     }
 
-    /// As `value`, for a search too small to be worth interrupting.
     #[inline(always)]
-    pub fn shallow_value(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
-        let board = self.board;
-        let best = self.shallow_placement(node, cells, alpha);
-        let value = with_pass(
-            board,
-            node.discs,
-            alpha,
-            best,
-            #[inline(always)]
-            || {
-                let discs = node.discs.swapped();
-                let cells = board.placements(discs);
-                Some(self.shallow_placement(Node { discs, ..node }, cells, -alpha - 1))
-            },
-        );
-        value.unwrap_or(best)
+    fn last_five(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+        if let Some(bound) = self.stability_bound(node.discs, alpha) {
+            return bound;
+        }
+        self.by_parity(node, cells, alpha, #[inline(always)] |worker, node, alpha| {
+            let cells = worker.board.placements(node.discs);
+            worker.by_parity(node, cells, alpha, #[inline(always)] |worker, node, alpha| worker.last_three(node, alpha))
+        })
     }
 
+    /// Only a search that starts here, or after a pass, comes this way.
     #[inline(always)]
-    pub fn shallow_placement(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
-        let board = self.board;
-        if node.empties == 3 {
-            let (discs, odd) = (node.discs, node.odd);
-            accelerated!(board, self.last_three(discs, odd, cells, alpha))
-        } else if node.empties < SORTED_EMPTIES || !cells.any() {
-            accelerated!(board, self.by_parity(node, cells, alpha))
-        } else {
-            accelerated!(board, self.consult_recent(node, cells, alpha))
-        }
+    fn last_few(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+        self.by_parity(node, cells, alpha, #[inline(always)] |worker, node, alpha| {
+            worker.shallow_placement(node, worker.board.placements(node.discs), alpha)
+        })
     }
 
     /// Tries the cells in odd regions first: who plays there is likely to play there last.
     #[inline(always)]
-    fn by_parity(&mut self, node: Node<K::Word>, mut cells: K::Word, alpha: i32) -> i32 {
+    fn by_parity(
+        &mut self,
+        node: Node<K::Word>,
+        mut cells: K::Word,
+        alpha: i32,
+        best_placement: impl Fn(&mut Self, Node<K::Word>, i32) -> i32,
+    ) -> i32 {
         self.meter.add(1);
-        if node.empties >= STABILITY_EMPTIES
-            && cells.any()
-            && let Some(bound) = self.stability_bound(node.discs, alpha)
-        {
-            return bound;
-        }
-        let mut best = NO_PLACEMENT;
-        let corners = self.board.geometry.corners;
+        let (mut best, corners) = (NO_PLACEMENT, self.board.geometry.corners);
         while cells.any() && best <= alpha {
             let cell = preferring(preferring(cells, node.odd), corners).lowest();
             cells ^= K::Word::bit(cell);
-            let child = self.child(node, cell);
-            best = best.max(-self.shallow_value(child.node, child.replies, -alpha - 1));
+            let next = self.after(node, cell);
+            let reply = best_placement(self, next, -alpha - 1);
+            best = best.max(-self.or_pass(next, reply, -alpha - 1));
         }
         best
     }
 
+    /// Finding all flips at once is quicker than to find the placements first.
     #[inline(always)]
-    fn last_three(
-        &mut self,
-        discs: Discs<K::Word>,
-        odd: K::Word,
-        mut cells: K::Word,
-        alpha: i32,
-    ) -> i32 {
+    fn last_three(&mut self, Node { discs, odd, .. }: Node<K::Word>, alpha: i32) -> i32 {
         self.meter.add(1);
-        let (board, mut best) = (self.board, NO_PLACEMENT);
-        let empty = board.empty(discs);
-        while cells.any() && best <= alpha {
-            let cell = preferring(cells, odd).lowest();
-            cells ^= K::Word::bit(cell);
-            let rest = empty ^ K::Word::bit(cell);
-            let pair = [rest.lowest(), (rest & (rest - K::Word::ONE)).lowest()];
-            best = best.max(-self.last_two(board.place(discs, cell), pair, -alpha - 1));
+        let (kernel, empty) = (&self.board.kernel, self.board.empty(discs));
+        let first = preferring(empty, odd).lowest();
+        let rest = empty ^ K::Word::bit(first);
+        let (second, third) = (rest.lowest(), rest.without_lowest().lowest());
+        let (cells, mut flips, mut legal) = ([first, second, third, first, second], [K::Word::ZERO; 3], 0);
+        for index in 0..3 {
+            flips[index] = kernel.flips(cells[index], discs.own, discs.other);
+            legal |= u64::from(flips[index].any()) << index;
+        }
+        let mut best = NO_PLACEMENT;
+        while legal != 0 && best <= alpha {
+            let index = legal.lowest() as usize;
+            legal = legal.without_lowest();
+            let (next, pair) = (discs.after(cells[index], flips[index]), [cells[index + 1], cells[index + 2]]);
+            best = best.max(-self.last_two(next, pair, -alpha - 1));
         }
         best
     }
@@ -176,21 +184,15 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn last_one(&mut self, discs: Discs<K::Word>, cell: u32) -> i32 {
         self.meter.add(1);
-        let kernel = &self.board.kernel;
-        let flips = kernel.flips(cell, discs.own, discs.other);
-        if flips.any() {
-            return discs.lead() + 2 * flips.count() as i32 + 1;
-        }
-        let flips = kernel.flips(cell, discs.other, discs.own);
-        if flips.any() {
-            return discs.lead() - 2 * flips.count() as i32 - 1;
-        }
-        self.board.final_score(discs)
+        let (board, lead) = (self.board, discs.lead());
+        let [own, other] = board.kernel.last_flips(cell, discs.own, discs.other).map(u32::cast_signed);
+        let passed = select_unpredictable(other > 0, lead - 2 * other - 1, board.margin(lead, 1));
+        select_unpredictable(own > 0, lead + 2 * own + 1, passed)
     }
 }
 
 /// Those of `cells` that are `preferred`, or all of them if none is.
 #[inline(always)]
 fn preferring<W: Word>(cells: W, preferred: W) -> W {
-    std::hint::select_unpredictable((cells & preferred).any(), cells & preferred, cells)
+    select_unpredictable((cells & preferred).any(), cells & preferred, cells)
 }

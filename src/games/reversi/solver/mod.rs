@@ -14,9 +14,8 @@ use crate::game::{Move, Rules};
 use crate::platform::bits::Word;
 use crate::platform::table::SharedTable;
 use crate::search::{BusyNodes, Goal, Job, Solution, Solver, run_team};
-use table::{Entry, RecentTable};
+use table::{Entry, MOST_RECENT_EMPTIES, RecentTable};
 use worker::{Run, Worker};
-use super::heuristics::*;
 
 /// A smaller proof is over before threads have started.
 const THREADED_EMPTIES: u32 = 14;
@@ -94,8 +93,8 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
                 model: game.model(),
                 table: &self.table,
                 busy: busy.as_ref(),
-                recent: RecentTable::new(game.empty_count().saturating_sub(4).min(LOC.get() as u32)),
-                table_empties: (game.empty_count().saturating_sub(8)).clamp(7, SH.get() as u32),
+                recent: RecentTable::new(0),
+                table_empties: (game.empty_count().saturating_sub(8)).clamp(7, MOST_RECENT_EMPTIES + 1),
                 run: Run::Exact,
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),

@@ -4,13 +4,14 @@ use super::worker::{Node, Worker};
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
-use crate::games::reversi::heuristics::*;
 use crate::platform::bits::Word;
 
 /// A window that every value lies in.
 const OPEN: (i32, i32) = (-1000 * DISC, 1000 * DISC);
-/// From here on children are rated by the evaluation.
-const EVALUATED_EMPTIES: i32 = 12;
+/// From here on a position's moves are rated by the evaluation.
+const EVALUATED_EMPTIES: u32 = 13;
+/// So far below `alpha` every move will fail, and their order does not matter.
+const HOPELESS: i32 = 10 * DISC;
 const DEEPEST_ESTIMATE: i32 = 10;
 
 /// A placement, and the position after it.
@@ -35,26 +36,23 @@ pub fn take_best<W: Word>(children: &mut Vec<Child<W>>) -> Option<Child<W>> {
 
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
-    pub fn child(&self, parent: Node<K::Word>, cell: u32) -> Child<K::Word> {
-        let discs = self.board.place(parent.discs, cell);
-        Child {
-            node: Node {
-                discs,
-                empties: parent.empties - 1,
-                odd: parent.odd ^ self.board.geometry.region(cell),
-                key: 0,
-            },
-            replies: self.board.placements(discs),
-            cell,
-            merit: 0,
+    pub fn after(&self, parent: Node<K::Word>, cell: u32) -> Node<K::Word> {
+        Node {
+            discs: self.board.place(parent.discs, cell),
+            empties: parent.empties - 1,
+            odd: parent.odd ^ self.board.geometry.region(cell),
         }
     }
 
     #[inline(always)]
-    pub fn keyed_child(&self, parent: Node<K::Word>, cell: u32) -> Child<K::Word> {
-        let mut child = self.child(parent, cell);
-        child.node.key = self.key(child.node.discs);
-        child
+    pub fn child(&self, parent: Node<K::Word>, cell: u32) -> Child<K::Word> {
+        let node = self.after(parent, cell);
+        Child {
+            node,
+            replies: self.board.placements(node.discs),
+            cell,
+            merit: 0,
+        }
     }
 
     /// A list to give back through `recycle`.
@@ -75,19 +73,17 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Gives each child its merit. The larger the subtrees, the more a good order is worth.
     #[inline(always)]
-    pub fn rate(&mut self, children: &mut [Child<K::Word>], alpha: i32) -> Option<()> {
-        let [first, _, ..] = children else {
-            return Some(());
-        };
-        let empties = first.node.empties as i32;
-        let depth = ((empties - DA.get()) / DB.get()).clamp(0, DEEPEST_ESTIMATE);
-        let (knee, window) = (DISC * alpha + KNEE.get() - 1000, (OPEN.0, LOW.get() - DISC * alpha));
+    pub fn rate(&mut self, node: Node<K::Word>, children: &mut [Child<K::Word>], alpha: i32) -> Option<()> {
+        let (board, lowest) = (self.board, DISC * alpha - HOPELESS);
+        let is_evaluated = node.empties >= EVALUATED_EMPTIES
+            && children.len() > 1
+            && board.value(self.model, node.discs, board.placements(node.discs)) > lowest;
+        let depth = ((node.empties as i32 - 14) / 3).clamp(0, DEEPEST_ESTIMATE);
         for child in children {
-            child.merit = if empties < EVE.get() {
-                self.quick_merit(child)
+            child.merit = if is_evaluated {
+                -self.estimate(child.node, child.replies, depth, (OPEN.0, -lowest))? - self.bulk(child)
             } else {
-                let lead = -self.estimate(child.node, child.replies, depth, window)? - knee;
-                lead.min(0) + lead.max(0) * SLOPE.get() / 16 - self.bulk(child)
+                self.quick_merit(child)
             };
         }
         Some(())
@@ -98,9 +94,9 @@ impl<K: Kernel> Worker<'_, K> {
     fn bulk(&self, child: &Child<K::Word>) -> i32 {
         let (board, Node { discs, empties, .. }) = (self.board, child.node);
         let room = board.kernel.around(discs.other) & board.empty(discs);
-        (BR.get() + empties as i32 * BE.get()) * child.replies.count() as i32
-            + BC.get() * (child.replies & board.geometry.corners).count() as i32
-            + BP.get() * room.count() as i32
+        (7 * DISC / 2 + empties as i32 * DISC / 20) * child.replies.count() as i32
+            + 3 * DISC / 2 * (child.replies & board.geometry.corners).count() as i32
+            + DISC / 2 * room.count() as i32
     }
 
     /// Few replies make a small subtree, and are a sign of a good move too.
@@ -109,11 +105,10 @@ impl<K: Kernel> Worker<'_, K> {
         let geometry = &self.board.geometry;
         let replies = child.replies.count() + (child.replies & geometry.corners).count();
         let is_in = |cells: K::Word| i32::from(cells.has(child.cell));
-        let room = self.board.kernel.around(child.node.discs.other) & self.board.empty(child.node.discs);
-        QC.get() * is_in(geometry.corners)
-            - QX.get() * is_in(geometry.beside_corners)
-            - QO.get() * is_in(child.node.odd)
-            - 16 * replies as i32 - if QP.get() > 0 { QP.get() * room.count() as i32 } else {0}
+        2 * is_in(geometry.corners)
+            - is_in(geometry.beside_corners)
+            - is_in(child.node.odd)
+            - 4 * replies as i32
     }
 
     /// A guess at the score of a move at the root, in discs.

@@ -1,12 +1,12 @@
 //! The root: MTD(f) from a guess, which a selective trial run improves first.
 
 use super::order::Child;
+use super::table::RecentTable;
 use super::worker::{NO_PLACEMENT, Node, Run, Worker, with_pass};
 use crate::game::Move;
 use crate::games::reversi::board::accelerated;
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
-use crate::games::reversi::heuristics::*;
 use crate::platform::bits::Word;
 use crate::search::{Bounds, Goal, Job, mtdf, sort_moves};
 
@@ -29,7 +29,6 @@ impl<K: Kernel> Worker<'_, K> {
             empties: empty.count(),
             odd: (empty.indices())
                 .fold(K::Word::ZERO, |odd, cell| odd ^ board.geometry.region(cell)),
-            key: self.key(discs),
         };
         let limit = match goal {
             Goal::Outcome => 1,
@@ -38,7 +37,7 @@ impl<K: Kernel> Worker<'_, K> {
         job.narrow(Bounds::within(limit.into()));
         let mut guess = self.sort_root(root, &mut moves)?;
         let mut run = |run: Run, guess: i32| {
-            self.run = run;
+            (self.run, self.recent) = (run, RecentTable::new(root.empties));
             mtdf(Bounds::within(limit), guess, |beta, so_far| {
                 if run == Run::Exact {
                     job.narrow(so_far);
@@ -46,10 +45,7 @@ impl<K: Kernel> Worker<'_, K> {
                 self.search_root(game, root, &mut moves, beta - 1)
             })
         };
-        if root.empties >= TN.get() as u32 {
-            guess = run(Run::Sketch, guess)?;
-        }
-        if root.empties >= TM.get() as u32 {
+        if root.empties >= TRIAL_EMPTIES {
             guess = run(Run::Trial, guess)?;
         }
         Some((run(Run::Exact, guess)?, moves[0]))
@@ -94,7 +90,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     fn root_child(&self, root: Node<K::Word>, mv: Move) -> Child<K::Word> {
-        accelerated!(self.board, self.keyed_child(root, mv.0.into()))
+        accelerated!(self.board, self.child(root, mv.0.into()))
     }
 
     fn root_value(

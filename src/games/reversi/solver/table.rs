@@ -1,6 +1,10 @@
 //! What the endgame solver keeps in its table: proven bounds.
 
+use crate::games::reversi::discs::Discs;
+use crate::platform::bits::Word;
+use crate::platform::cpu::prefetch;
 use crate::platform::table::SharedTable;
+use crate::search::Bounds;
 
 /// What is known of the best placement in a position. A pass is not taken into account.
 #[derive(Clone, Copy, Debug)]
@@ -45,29 +49,39 @@ impl Entry {
     }
 }
 
+/// With more empty cells a position goes into the shared table.
+pub const MOST_RECENT_EMPTIES: u32 = 11;
+const MOST_RECENT_BITS: u32 = 13;
+
 /// One thread's table for the last empty cells. It is small enough for the processor's cache, as
 /// such a subtree costs no more than a few reads from memory.
-pub struct RecentTable(Vec<(u64, Entry)>);
+pub struct RecentTable<W>(Vec<(Discs<W>, Bounds)>);
 
-impl RecentTable {
-    pub fn new(bits: u32) -> Self {
-        Self(vec![(0, Entry::UNKNOWN); 1 << bits])
+impl<W: Word> RecentTable<W> {
+    /// For a proof that starts with so many `empties`.
+    pub fn new(empties: u32) -> Self {
+        let bits = empties.saturating_sub(4).min(MOST_RECENT_BITS);
+        Self(vec![(Discs::default(), Bounds::within(0)); 1 << bits])
+    }
+
+    /// Where a position belongs, which starts to load. A slot holds the discs, so a weak hash will do.
+    #[inline(always)]
+    pub fn slot(&self, Discs { own, other }: Discs<W>) -> usize {
+        let [own, other] = [own.low() ^ own.high(), other.low() ^ other.high()];
+        let hash = own.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ other.wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let slot = (hash >> (u64::BITS - MOST_RECENT_BITS)) as usize & (self.0.len() - 1);
+        prefetch(&self.0[slot]);
+        slot
     }
 
     #[inline(always)]
-    fn index(&self, key: u64) -> usize {
-        (key >> 32) as usize & (self.0.len() - 1)
+    pub fn probe(&self, slot: usize, discs: Discs<W>) -> Bounds {
+        let (known, bounds) = self.0[slot];
+        if known == discs { bounds } else { Bounds::within(i8::MAX.into()) }
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Entry {
-        let (known, entry) = self.0[self.index(key)];
-        if known == key { entry } else { Entry::UNKNOWN }
-    }
-
-    #[inline(always)]
-    pub fn store(&mut self, key: u64, entry: Entry) {
-        let index = self.index(key);
-        self.0[index] = (key, entry);
+    pub fn store(&mut self, slot: usize, discs: Discs<W>, bounds: Bounds) {
+        self.0[slot] = (discs, bounds);
     }
 }

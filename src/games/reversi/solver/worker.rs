@@ -5,10 +5,9 @@
 
 use super::order::{Child, take_best};
 use super::table::{Entry, RecentTable};
-use crate::games::reversi::heuristics::*;
 use crate::games::reversi::board::{Board, accelerated};
 use crate::games::reversi::discs::Discs;
-use crate::games::reversi::eval::in_discs;
+use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
 use crate::platform::bits::Word;
@@ -21,15 +20,16 @@ pub const NO_PLACEMENT: i32 = -1000;
 /// From here on a subtree is large enough for threads to keep out of each other's way.
 const SHARED_EMPTIES: u32 = 11;
 
-/// A run over the tree. Each has keys of its own, and tries first the moves that worked in the one before.
+/// The error that a trial allows the evaluation: so much for each empty cell beyond so many.
+const TRIAL_MARGIN: (i32, u32) = (9 * DISC / 10, 6);
+
+/// A run over the tree. Each has keys of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Run {
     Exact,
     /// A trial trusts the evaluation where that is far from `alpha`. It proves nothing, but finds
-    /// the likely score.
+    /// the likely score and the moves to try first.
     Trial,
-    /// It trusts the evaluation sooner.
-    Sketch,
 }
 
 /// A position with what the search keeps track of on the way to it.
@@ -39,8 +39,6 @@ pub struct Node<W> {
     pub empties: u32,
     /// The regions of the board that have an odd number of empty cells.
     pub odd: W,
-    /// Set only before a search that uses the table.
-    pub key: u64,
 }
 
 pub struct Worker<'a, K: Kernel> {
@@ -48,7 +46,7 @@ pub struct Worker<'a, K: Kernel> {
     pub model: Option<&'a Model>,
     pub table: &'a SharedTable,
     pub busy: Option<&'a BusyNodes>,
-    pub recent: RecentTable,
+    pub recent: RecentTable<K::Word>,
     /// With fewer empty cells only `recent` is used.
     pub table_empties: u32,
     pub run: Run,
@@ -91,7 +89,6 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub fn value(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
         if node.empties < self.table_empties {
-            self.meter.tick()?;
             return Some(self.shallow_value(node, cells, alpha));
         }
         let best = self.best_placement(node, cells, alpha)?;
@@ -104,8 +101,7 @@ impl<K: Kernel> Worker<'_, K> {
     pub fn reply_to_pass(&mut self, node: Node<K::Word>, alpha: i32) -> Option<i32> {
         let (board, discs) = (self.board, node.discs.swapped());
         let cells = accelerated!(board, board.placements(discs));
-        let key = self.key(discs);
-        self.best_placement(Node { discs, key, ..node }, cells, -alpha - 1)
+        self.best_placement(Node { discs, ..node }, cells, -alpha - 1)
     }
 
     #[inline(always)]
@@ -123,7 +119,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn consult_table(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
         self.meter.tick()?;
-        let key = node.key;
+        let key = self.key(node.discs);
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
             return Some(bound);
         }
@@ -134,9 +130,8 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = self.likely_bound(node, cells, alpha) {
             return Some(bound);
         }
-        if entry.cell == Entry::UNKNOWN.cell {
-            let run = self.run as u64;
-            entry.cell = Entry::probe(self.table, key ^ run ^ (run + 1)).cell;
+        if entry.cell == Entry::UNKNOWN.cell && self.run == Run::Exact {
+            entry.cell = Entry::probe(self.table, key ^ Run::Trial as u64).cell;
         }
         let (value, cell) = self.search_cells(node, cells, entry.cell.into(), alpha)?;
         entry.empties = node.empties as u8;
@@ -157,12 +152,11 @@ impl<K: Kernel> Worker<'_, K> {
     /// A bound that settles the node, unless the evaluation is off by more than it hardly ever is.
     #[inline(always)]
     pub fn likely_bound(&self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
+        if self.run == Run::Exact {
+            return None;
+        }
         // A wrong cut costs only time, in the exact run.
-        let margin = match self.run {
-            Run::Exact => return None,
-            Run::Trial => T2.get(),
-            Run::Sketch => T1.get(),
-        } + TE.get() * node.empties as i32;
+        let margin = TRIAL_MARGIN.0 * node.empties.saturating_sub(TRIAL_MARGIN.1) as i32;
         let value = self.board.value(self.model, node.discs, cells);
         let [lower, upper] = [-margin, margin].map(|error| in_discs(value + error));
         Bounds { lower, upper }.answer(alpha + 1)
@@ -192,14 +186,14 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Option<(i32, u32)> {
         let mut best = NO_PLACEMENT;
         if table_cell < K::Word::BITS && cells.has(table_cell) {
-            best = self.value_of(&self.keyed_child(node, table_cell), alpha)?;
+            best = self.value_of(&self.child(node, table_cell), alpha)?;
             if best > alpha {
                 return Some((best, table_cell));
             }
             cells ^= K::Word::bit(table_cell);
         }
         let mut children = self.children(node, cells);
-        let result = self.search_children(node.key, &mut children, best, alpha);
+        let result = self.search_children(node, &mut children, best, alpha);
         self.recycle(children);
         result
     }
@@ -207,26 +201,25 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn search_children(
         &mut self,
-        key: u64,
+        node: Node<K::Word>,
         children: &mut Vec<Child<K::Word>>,
         mut best: i32,
         alpha: i32,
     ) -> Option<(i32, u32)> {
-        let empties = children.first().map_or(0, |child| child.node.empties);
+        let empties = node.empties - 1;
         if empties >= self.table_empties {
-            for child in children.iter_mut() {
-                child.node.key = self.key(child.node.discs);
-                self.table.prefetch(child.node.key);
+            for child in children.iter() {
+                self.table.prefetch(self.key(child.node.discs));
             }
             if let Some(cutoff) = self.known_cutoff(children, alpha) {
                 return Some(cutoff);
             }
         }
-        self.rate(children, alpha)?;
+        self.rate(node, children, alpha)?;
         if empties >= SHARED_EMPTIES.max(self.table_empties)
             && let Some(busy) = self.busy
         {
-            return self.search_together(busy, key, children, best, alpha);
+            return self.search_together(busy, self.key(node.discs), children, best, alpha);
         }
         while let Some(child) = take_best(children) {
             best = best.max(self.value_of(&child, alpha)?);
@@ -246,7 +239,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn known_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
         for child in children {
-            let mut upper = i32::from(Entry::probe(self.table, child.node.key).upper);
+            let mut upper = i32::from(Entry::probe(self.table, self.key(child.node.discs)).upper);
             if self.board.passes_freely() {
                 upper = upper.max(child.node.discs.lead());
             }
@@ -268,7 +261,7 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Option<(i32, u32)> {
         const DEFERRED: i32 = i32::MIN;
         while let Some(mut child) = take_best(children) {
-            let child_key = child.node.key;
+            let child_key = self.key(child.node.discs);
             if best != NO_PLACEMENT && child.merit != DEFERRED && busy.on(child_key).is_some() {
                 child.merit = DEFERRED;
                 children.push(child);
@@ -291,7 +284,7 @@ impl<K: Kernel> Worker<'_, K> {
 }
 
 #[inline(always)]
-pub fn settled(entry: Entry, alpha: i32) -> Option<i32> {
+fn settled(entry: Entry, alpha: i32) -> Option<i32> {
     let (lower, upper) = (entry.lower.into(), entry.upper.into());
     Bounds { lower, upper }.answer(alpha + 1)
 }

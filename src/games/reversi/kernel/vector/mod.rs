@@ -22,6 +22,12 @@ pub trait Lines: Send + Sync + 'static {
     fn beyond(&self, from: u64, through: u64) -> u64;
 
     fn flips(&self, cell: u32, own: u64, other: u64) -> u64;
+
+    /// As in `Kernel`, where there is a quicker way than to find the flips.
+    #[inline(always)]
+    fn last_flips(&self, _cell: u32, _own: u64, _other: u64) -> Option<[u32; 2]> {
+        None
+    }
 }
 
 /// The cells between `cell` and the rim, the rim included.
@@ -89,6 +95,7 @@ impl<L: Lines> Kernel for Vector<L> {
     type Word = u64;
     type Lanes = Lanes;
 
+    const IS_SQUARE: bool = !L::WRAP;
     const NODES_PER_SECOND: f64 = 15e6;
 
     #[inline(always)]
@@ -143,5 +150,13 @@ impl<L: Lines> Kernel for Vector<L> {
     #[inline(always)]
     fn flips(&self, cell: u32, own: u64, other: u64) -> u64 {
         self.lines.flips(cell, own, other)
+    }
+
+    #[inline(always)]
+    fn last_flips(&self, cell: u32, own: u64, other: u64) -> [u32; 2] {
+        match self.lines.last_flips(cell, own, other) {
+            Some(counts) => counts,
+            None => [self.flips(cell, own, other).count(), self.flips(cell, other, own).count()],
+        }
     }
 }
