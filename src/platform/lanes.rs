@@ -81,12 +81,6 @@ impl Lanes {
         })
     }
 
-    /// A bit for each byte that is not zero.
-    #[inline(always)]
-    pub fn filled_bytes(self) -> u32 {
-        !avx2!(_mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, self.spread(0).0))) as u32
-    }
-
     /// Empties each lane in which `a` and `b` are equal.
     #[inline(always)]
     pub fn unless_equal(self, a: Self, b: Self) -> Self {

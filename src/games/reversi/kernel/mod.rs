@@ -60,12 +60,6 @@ pub trait Kernel: Send + Sync + 'static {
     /// The discs that a disc of `own` on the empty `cell` turns; none if it may not go there.
     fn flips(&self, cell: u32, own: Self::Word, other: Self::Word) -> Self::Word;
 
-    /// How many discs each side would turn on the only empty `cell`.
-    #[inline(always)]
-    fn last_flips(&self, cell: u32, own: Self::Word, other: Self::Word) -> [u32; 2] {
-        [self.flips(cell, own, other).count(), self.flips(cell, other, own).count()]
-    }
-
     /// The cells just past the runs of `through` that start next to `from`. Cells of `through`, and
     /// spare bits, may be included.
     fn beyond(&self, from: Self::Word, through: Self::Word) -> Self::Word;

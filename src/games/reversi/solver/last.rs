@@ -185,7 +185,8 @@ impl<K: Kernel> Worker<'_, K> {
     fn last_one(&mut self, discs: Discs<K::Word>, cell: u32) -> i32 {
         self.meter.add(1);
         let (board, lead) = (self.board, discs.lead());
-        let [own, other] = board.kernel.last_flips(cell, discs.own, discs.other).map(u32::cast_signed);
+        let own = board.kernel.flips(cell, discs.own, discs.other).count() as i32;
+        let other = board.kernel.flips(cell, discs.other, discs.own).count() as i32;
         let passed = select_unpredictable(other > 0, lead - 2 * other - 1, board.margin(lead, 1));
         select_unpredictable(own > 0, lead + 2 * own + 1, passed)
     }

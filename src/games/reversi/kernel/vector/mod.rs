@@ -22,12 +22,6 @@ pub trait Lines: Send + Sync + 'static {
     fn beyond(&self, from: u64, through: u64) -> u64;
 
     fn flips(&self, cell: u32, own: u64, other: u64) -> u64;
-
-    /// As in `Kernel`, where there is a quicker way than to find the flips.
-    #[inline(always)]
-    fn last_flips(&self, _cell: u32, _own: u64, _other: u64) -> Option<[u32; 2]> {
-        None
-    }
 }
 
 /// The cells between `cell` and the rim, the rim included.
@@ -150,13 +144,5 @@ impl<L: Lines> Kernel for Vector<L> {
     #[inline(always)]
     fn flips(&self, cell: u32, own: u64, other: u64) -> u64 {
         self.lines.flips(cell, own, other)
-    }
-
-    #[inline(always)]
-    fn last_flips(&self, cell: u32, own: u64, other: u64) -> [u32; 2] {
-        match self.lines.last_flips(cell, own, other) {
-            Some(counts) => counts,
-            None => [self.flips(cell, own, other).count(), self.flips(cell, other, own).count()],
-        }
     }
 }

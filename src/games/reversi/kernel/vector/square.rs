@@ -13,22 +13,7 @@ pub struct SquareLines {
     inner: Lanes,
     /// By cell and direction, the cells from there to the rim.
     rays: [[Lanes; 2]; 64],
-    /// Whether each rank is a byte.
-    is_eight: bool,
 }
-
-/// By the place of the only empty cell of a line and one side's discs on it, how many that side turns.
-static LAST_FLIPS: [[u8; 256]; 8] = {
-    let (mut counts, mut index) = ([[0; 256]; 8], 0);
-    while index < 8 * 256 {
-        let (place, discs) = (index / 256, index % 256);
-        let (above, below) = ((discs >> place >> 1) as u8, (discs << (8 - place)) as u8);
-        // A direction with no disc has eight zeros, and turns nothing.
-        counts[place][discs] = (above.trailing_zeros() % 8 + below.leading_zeros() % 8) as u8;
-        index += 1;
-    }
-    counts
-};
 
 impl Lines for SquareLines {
     const WRAP: bool = false;
@@ -43,7 +28,6 @@ impl Lines for SquareLines {
                 .map(|steps| Lanes::new(isa, axes.map(|axis| (steps * axis.step).into()))),
             inner: Lanes::new(isa, axes.map(|axis| axis.inner())),
             rays: std::array::from_fn(|cell| [rays(cell, FORWARD), rays(cell, BACKWARD)]),
-            is_eight: geometry.shape.span() == 8,
         }
     }
 
@@ -85,23 +69,4 @@ impl Lines for SquareLines {
         let run = down & !shadow;
         (up | run.only_if((run >> one) & (down & own))).union()
     }
-
-    /// Each line but the rank has one cell in each byte. The idea is Toshihiko Okuhara's, in Edax.
-    #[inline(always)]
-    fn last_flips(&self, cell: u32, own: u64, other: u64) -> Option<[u32; 2]> {
-        let ([up, down], cell) = (self.rays[cell as usize % 64], cell as usize % 64);
-        let (by_file, by_rank) = (&LAST_FLIPS[cell % 8], &LAST_FLIPS[cell / 8]);
-        self.is_eight.then_some([
-            count(by_file, by_rank, up | down, own, cell),
-            count(by_file, by_rank, up | down, other, cell),
-        ])
-    }
-}
-
-#[inline(always)]
-fn count(by_file: &[u8; 256], by_rank: &[u8; 256], lines: Lanes, discs: u64, cell: usize) -> u32 {
-    let [_, file, falling, rising] = (lines & lines.spread(discs)).filled_bytes().to_le_bytes();
-    let rank = (discs >> (cell & 56)) as u8;
-    let crossing = by_rank[usize::from(file)] + by_rank[usize::from(falling)] + by_rank[usize::from(rising)];
-    u32::from(crossing + by_file[usize::from(rank)])
 }
