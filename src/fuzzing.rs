@@ -19,8 +19,8 @@ use crate::learn::{Evaluation, Run};
 use crate::protocol::{self, gtp};
 use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
-use crate::selfplay::ModelRun;
 use crate::search::{BookPlan, Limits};
+use crate::selfplay::ModelRun;
 use crate::{games, terminal};
 
 /// Larger boards only slow the fuzzer down.

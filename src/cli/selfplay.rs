@@ -162,7 +162,9 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             let wanted = (encoding == Encoding::JsonLines).then_some(&mut fens);
             let game = schedule.play(number, &mut *labeller, wanted)?;
             let bytes = encoding.encode(&game, &fens)?;
-            (output.lock()).map_or(Ok(()), |mut output| output.add(number, game.plies.len(), &bytes))?;
+            (output.lock()).map_or(Ok(()), |mut output| {
+                output.add(number, game.plies.len(), &bytes)
+            })?;
         }
         anyhow::Ok(())
     };

@@ -60,6 +60,10 @@ pub trait Heuristics: Rules {
     /// They must depend on nothing but the key.
     const COSTLY_EVALUATION: bool = false;
 
+    /// Whether `known_result` saves the search more than it costs. If not, it judges only the root's
+    /// moves, so that a won game is brought to its end.
+    const KNOWN_RESULTS_PAY: bool = true;
+
     /// Half the width of the first aspiration window.
     const ASPIRATION: i32 = 50;
 
@@ -113,6 +117,12 @@ pub trait Heuristics: Rules {
     }
 
     fn probcut(&self, _depth: i32) -> Option<ProbCut> {
+        None
+    }
+
+    /// What a point of `margin` counts in the evaluation, if that predicts the margin. A selective
+    /// search then counts a distant end of the game on the same scale.
+    fn point(&self) -> Option<i32> {
         None
     }
 

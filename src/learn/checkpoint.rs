@@ -30,7 +30,9 @@ impl Checkpoint {
         let layout = game.layout();
         FORMAT.read_with(path, |bytes| {
             let read: Self = match FORMAT.earlier(1, bytes) {
-                Some(format) => version_one::checkpoint(format.decode(&layout.rules, bytes)?, game)?,
+                Some(format) => {
+                    version_one::checkpoint(format.decode(&layout.rules, bytes)?, game)?
+                }
                 None => FORMAT.decode(&layout.rules, bytes)?,
             };
             ensure!(

@@ -58,9 +58,19 @@ pub trait Learner: Send + Sync {
 #[inline(always)]
 fn replay<G: Features>(start: &G, episode: &Episode, mut visit: impl FnMut(&mut G, f32, Move)) {
     let mut game = start.clone();
-    for ((&mv, &target), &best) in episode.moves.iter().zip(&episode.targets).zip(&episode.best) {
-        if game.repetition().distance().is_none() && game.known_result().is_none() {
-            visit(&mut game, f32::from(target) / f32::from(u16::MAX), Move(best));
+    for ((&mv, &target), &best) in episode
+        .moves
+        .iter()
+        .zip(&episode.targets)
+        .zip(&episode.best)
+    {
+        let is_known = G::KNOWN_RESULTS_PAY && game.known_result().is_some();
+        if game.repetition().distance().is_none() && !is_known {
+            visit(
+                &mut game,
+                f32::from(target) / f32::from(u16::MAX),
+                Move(best),
+            );
         }
         game.make(Move(mv));
     }
@@ -119,25 +129,38 @@ impl<G: Features + Notation> Learner for G {
         let mut rows = Vec::new();
         accelerated(
             #[inline(always)]
-            || replay(self, episode, #[inline(always)] |game, chances, best_move| {
-                let mut best = None;
-                rows.clear();
-                game.move_rows(|mv, of_move| {
-                    best = best.or((mv == best_move).then_some(rows.len()));
-                    rows.push(of_move);
-                });
-                let lesson = Lesson {
-                    chances,
-                    moves: if best.is_some() && rows.len() > 1 { &rows } else { &[] },
-                    best: best.unwrap_or(0),
-                };
-                game.features(|active| visit(active, lesson));
-            }),
+            || {
+                replay(
+                    self,
+                    episode,
+                    #[inline(always)]
+                    |game, chances, best_move| {
+                        let mut best = None;
+                        rows.clear();
+                        game.move_rows(|mv, of_move| {
+                            best = best.or((mv == best_move).then_some(rows.len()));
+                            rows.push(of_move);
+                        });
+                        let lesson = Lesson {
+                            chances,
+                            moves: if best.is_some() && rows.len() > 1 {
+                                &rows
+                            } else {
+                                &[]
+                            },
+                            best: best.unwrap_or(0),
+                        };
+                        game.features(|active| visit(active, lesson));
+                    },
+                )
+            },
         );
     }
 
     fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32)) {
-        replay(self, episode, |game, target, _| visit(game.evaluate(), target));
+        replay(self, episode, |game, target, _| {
+            visit(game.evaluate(), target)
+        });
     }
 
     fn measure(&self, episode: &Episode, ply: usize, search: &mut AlphaBeta) -> Measurement {

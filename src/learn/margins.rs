@@ -1,7 +1,7 @@
 //! Multi-ProbCut (Buro, 1997): how far a shallow search errs, for each depth and phase of a game.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 
 use serde::{Deserialize, Serialize};
 
@@ -48,23 +48,33 @@ impl Margins {
 
     /// A phase with too few measurements takes the nearest with enough.
     pub fn fitted(measurements: &[Measurement]) -> Self {
-        let of_phase = |phase| measurements.iter().filter(move |it| it.0 == phase).map(|it| it.1);
-        let known = Vec::from_iter((0..PHASES).filter(|&at| of_phase(at).count() >= FEWEST_POSITIONS));
+        let of_phase = |phase| {
+            measurements
+                .iter()
+                .filter(move |it| it.0 == phase)
+                .map(|it| it.1)
+        };
+        let known =
+            Vec::from_iter((0..PHASES).filter(|&at| of_phase(at).count() >= FEWEST_POSITIONS));
         let error = |phase: usize, deep: usize, shallow: usize| {
             let nearest = known.iter().min_by_key(|known| known.abs_diff(phase));
-            let gaps = of_phase(*nearest.unwrap_or(&phase)).map(|values| values[deep] - values[shallow]);
+            let gaps =
+                of_phase(*nearest.unwrap_or(&phase)).map(|values| values[deep] - values[shallow]);
             let gaps = Vec::from_iter(gaps);
             let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
-            let variance = gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f32>() / gaps.len() as f32;
+            let variance =
+                gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f32>() / gaps.len() as f32;
             SearchError {
                 mean: mean as i16,
                 spread: variance.sqrt() as u16,
             }
         };
         let errors = |phase, depth: usize| {
-            [Self::shallow_depth(depth as i32) as usize, 0].map(|shallow| error(phase, depth, shallow))
+            [Self::shallow_depth(depth as i32) as usize, 0]
+                .map(|shallow| error(phase, depth, shallow))
         };
-        let table = || std::array::from_fn(|phase| std::array::from_fn(|index| errors(phase, index + 1)));
+        let table =
+            || std::array::from_fn(|phase| std::array::from_fn(|index| errors(phase, index + 1)));
         Self((!known.is_empty()).then(table))
     }
 }
@@ -77,7 +87,8 @@ pub fn measure<G: Features>(game: &mut G, search: &mut AlphaBeta) -> Measurement
     let listener = |progress: Progress<'_>| {
         if let (Progress::Lines(report, _), Ok(mut values)) = (progress, values.lock()) {
             let score = report.lines[0].score;
-            let value = (score.margin()).map_or(score.rank() as f32, |points| POINT * points as f32);
+            let value =
+                (score.margin()).map_or(score.rank() as f32, |points| POINT * points as f32);
             // A proof ends the search, and holds for the depths after it.
             values[report.depth as usize..].fill(value);
         }

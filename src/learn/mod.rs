@@ -1,5 +1,6 @@
 //! Evaluations learned from self-play, and their trainer. Nothing here knows any particular game.
 
+mod cache;
 mod checkpoint;
 pub mod data;
 mod features;

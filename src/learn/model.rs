@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::cache::ValueCache;
 use super::network::{Accumulator, Network, Rating};
 use super::simd::Simd;
 use super::tables::Tables;
@@ -27,7 +28,6 @@ pub const RESULT_ONE: f32 = HIDDEN_ONE * HIDDEN_ONE / 16.0 * OUTPUT_ONE;
 
 /// Keeps any weights well clear of the scores that mean a result.
 const MOST: i32 = 10_000;
-const CACHED_VALUES: usize = 1 << 12;
 
 /// Which evaluation to use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,6 +56,8 @@ pub struct Model {
     pub margins: Margins,
     /// As in the layout.
     pub(super) scale: f32,
+    #[serde(skip)]
+    pub cache: ValueCache,
 }
 
 impl Model {
@@ -104,8 +106,6 @@ pub struct Evaluator {
     /// The positions that those are of.
     pub(super) keys: [u64; 2],
     pub(super) ratings: Vec<(Move, i32)>,
-    /// Values under the high bits of their keys, once `cached` is used.
-    cache: Vec<u64>,
 }
 
 impl Evaluator {
@@ -114,22 +114,8 @@ impl Evaluator {
             accumulators: [model.network.accumulator(), model.network.accumulator()],
             keys: [0; 2],
             ratings: Vec::new(),
-            cache: Vec::new(),
             model,
         }
-    }
-
-    /// The `value` of the position with this key. A search asks for most of them several times.
-    #[inline(always)]
-    pub fn cached(&mut self, key: u64, value: impl FnOnce(&Model) -> i32) -> i32 {
-        if self.cache.len() < CACHED_VALUES {
-            self.cache = vec![0; CACHED_VALUES];
-        }
-        let slot = &mut self.cache[key as usize % CACHED_VALUES];
-        if (*slot ^ key) >> 16 != 0 {
-            *slot = key >> 16 << 16 | u64::from(value(&self.model) as u16);
-        }
-        (*slot as i16).into()
     }
 
     /// The value for `mover`.

@@ -83,7 +83,10 @@ impl Network {
             for bit in (std::mem::replace(old, new) ^ new).indices() {
                 let (start, is_set) = (self.row(1 + 64 * word + bit as usize).start, new.has(bit));
                 (added[counts.0], removed[counts.1]) = (start as u32, start as u32);
-                counts = (counts.0 + usize::from(is_set), counts.1 + usize::from(!is_set));
+                counts = (
+                    counts.0 + usize::from(is_set),
+                    counts.1 + usize::from(!is_set),
+                );
             }
         }
         for (block, stored) in hidden.sums.iter_mut().enumerate() {
@@ -103,7 +106,11 @@ impl Network {
                 activation.0 = simd.clipped_squares(sum.0);
             }
         }
-        dot(simd, &hidden.activations, &self.outputs[self.row(active.stage)])
+        dot(
+            simd,
+            &hidden.activations,
+            &self.outputs[self.row(active.stage)],
+        )
     }
 }
 
@@ -130,7 +137,11 @@ pub struct Rating<'a> {
 
 impl<'a> Rating<'a> {
     #[inline(always)]
-    pub fn new(network: &'a Network, hidden: &'a Accumulator, ratings: &'a mut Vec<(Move, i32)>) -> Self {
+    pub fn new(
+        network: &'a Network,
+        hidden: &'a Accumulator,
+        ratings: &'a mut Vec<(Move, i32)>,
+    ) -> Self {
         ratings.clear();
         Self {
             network,

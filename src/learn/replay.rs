@@ -43,7 +43,10 @@ impl Episode {
             (share * f32::from(u16::MAX)).round() as u16
         };
         let best = |(played, labels): &(u16, Labels<u16>)| {
-            let likeliest = labels.policy.iter().max_by(|one, other| one.1.total_cmp(&other.1));
+            let likeliest = labels
+                .policy
+                .iter()
+                .max_by(|one, other| one.1.total_cmp(&other.1));
             likeliest.map_or(*played, |&(mv, _)| mv)
         };
         Self {
@@ -79,7 +82,9 @@ impl Folding {
             delegates[twin as usize] = delegate;
         }
         let mut images = symmetries.images;
-        images.push([64 * layout.input_words, layout.move_rows].map(|count| (0..count as u16).collect()));
+        images.push(
+            [64 * layout.input_words, layout.move_rows].map(|count| (0..count as u16).collect()),
+        );
         Self { delegates, images }
     }
 }
@@ -130,7 +135,11 @@ impl ReplayBuffer {
         random: &mut Random,
     ) -> Samples {
         let mut drawn = Samples::default();
-        let Samples { samples, features, moves } = &mut drawn;
+        let Samples {
+            samples,
+            features,
+            moves,
+        } = &mut drawn;
         let games = (count as u64 * self.games).div_ceil(self.positions.max(1));
         for _ in 0..(games as usize).min(self.recent.len()) {
             let episode = &self.recent[random.random_range(0..self.recent.len())];
@@ -179,9 +188,17 @@ impl ReplayBuffer {
     }
 
     /// The errors of the game's shallow searches, in as many held-out positions as there is time for.
-    pub fn margins(&self, game: &dyn Learner, deadline: Instant, random: &mut Random) -> Result<Margins> {
+    pub fn margins(
+        &self,
+        game: &dyn Learner,
+        deadline: Instant,
+        random: &mut Random,
+    ) -> Result<Margins> {
         let (mut search, mut measurements) = (AlphaBeta::new(SEARCH_BYTES)?, Vec::new());
-        let played = self.held_out.iter().filter(|episode| !episode.moves.is_empty());
+        let played = self
+            .held_out
+            .iter()
+            .filter(|episode| !episode.moves.is_empty());
         for episode in played.cycle().take(MEASURED_POSITIONS) {
             if Instant::now() >= deadline {
                 break;

@@ -139,7 +139,9 @@ pub trait Simd: Isa {
     #[inline(always)]
     fn add_products(self, sums: Products, one: Shorts, other: Shorts) -> Products {
         let product = |lane: usize| i32::from(one[lane]) * i32::from(other[lane]);
-        from_fn(|pair| (sums[pair].wrapping_add(product(2 * pair))).wrapping_add(product(2 * pair + 1)))
+        from_fn(|pair| {
+            (sums[pair].wrapping_add(product(2 * pair))).wrapping_add(product(2 * pair + 1))
+        })
     }
 
     #[inline(always)]

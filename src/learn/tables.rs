@@ -33,7 +33,10 @@ impl Tables {
         let (mut sums, (fours, rest)) = ([0; TILE], entries.as_chunks());
         let tile = |entry: u32| self.entries[entry as usize].0;
         for &[a, b, c, d] in fours {
-            let pairs = (simd.add_shorts(tile(a), tile(b)), simd.add_shorts(tile(c), tile(d)));
+            let pairs = (
+                simd.add_shorts(tile(a), tile(b)),
+                simd.add_shorts(tile(c), tile(d)),
+            );
             sums = simd.add_shorts(sums, simd.add_shorts(pairs.0, pairs.1));
         }
         for &entry in rest {

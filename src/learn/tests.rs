@@ -71,8 +71,17 @@ fn the_policy_learns_that_a_pawn_with_no_walls_walks_forward() {
 fn margins_are_the_errors_of_the_shallow_searches() {
     // Each further ply adds 10, and from depth 4 on there is an error of ±30.
     let measurement = |number: usize| {
-        let error = |depth| if depth < 4 { 0.0 } else { [30.0, -30.0][number % 2] };
-        (2, std::array::from_fn(|depth| 10.0 * depth as f32 + error(depth)))
+        let error = |depth| {
+            if depth < 4 {
+                0.0
+            } else {
+                [30.0, -30.0][number % 2]
+            }
+        };
+        (
+            2,
+            std::array::from_fn(|depth| 10.0 * depth as f32 + error(depth)),
+        )
     };
     let margins = Margins::fitted(&Vec::from_iter((0..20).map(measurement)));
     let errors = |stage, depth| {
@@ -82,7 +91,11 @@ fn margins_are_the_errors_of_the_shallow_searches() {
     assert_eq!(errors(2, 3), [(20, 0), (30, 0)]);
     assert_eq!(errors(2, 6), [(40, 30), (60, 30)]);
     assert_eq!(errors(7, 20), errors(2, 8));
-    assert!(Margins::fitted(&[measurement(0)]).errors((2, 8), 3).is_none());
+    assert!(
+        Margins::fitted(&[measurement(0)])
+            .errors((2, 8), 3)
+            .is_none()
+    );
 }
 
 #[test]
@@ -104,13 +117,19 @@ fn features_stay_inside_the_layout_on_every_size() {
         let (layout, buffer) = (game.layout(), buffer(&spec, game, 3));
         assert!(buffer.suits(game), "{spec}");
         for images in game.symmetries().images {
-            for (mut image, count) in images.into_iter().zip([64 * layout.input_words, layout.move_rows]) {
+            for (mut image, count) in images
+                .into_iter()
+                .zip([64 * layout.input_words, layout.move_rows])
+            {
                 image.sort_unstable();
                 assert!(image.into_iter().eq(0..count as u16), "{spec}");
             }
         }
         let model = fitted(game, &buffer, 1);
-        assert!(model.tables.fit(&layout) && model.network.fits(&layout), "{spec}");
+        assert!(
+            model.tables.fit(&layout) && model.network.fits(&layout),
+            "{spec}"
+        );
     }
 }
 
@@ -166,9 +185,20 @@ fn the_updated_network_equals_a_fresh_one_with_or_without_vectors() {
     let mut running = network.accumulator();
     for stage in (0..8).cycle().take(200) {
         let inputs = &[random.random::<u64>() & random.random::<u64>(), 1 << stage];
-        let active = Active { stage, inputs, ..Active::default() };
-        let updated = with_simd!(Avx2::detect(), |simd| network.output(simd, &mut running, active));
-        assert_eq!(updated, network.output(Portable, &mut network.accumulator(), active));
+        let active = Active {
+            stage,
+            inputs,
+            ..Active::default()
+        };
+        let updated = with_simd!(Avx2::detect(), |simd| network.output(
+            simd,
+            &mut running,
+            active
+        ));
+        assert_eq!(
+            updated,
+            network.output(Portable, &mut network.accumulator(), active)
+        );
     }
 }
 
@@ -177,11 +207,18 @@ fn the_tables_give_the_same_value_with_or_without_vectors() {
     let mut engine = open("othello");
     let game = engine.learner().unwrap();
     let model = game.load(&Evaluation::BuiltIn).unwrap().unwrap();
-    let (boards, mut search) = (&["othello".parse().unwrap()], OwnSearch::new(1, Evaluation::BuiltIn));
-    let played = Schedule { boards, seed: 1 }.play(1, &mut search, None).unwrap();
+    let (boards, mut search) = (
+        &["othello".parse().unwrap()],
+        OwnSearch::new(1, Evaluation::BuiltIn),
+    );
+    let played = Schedule { boards, seed: 1 }
+        .play(1, &mut search, None)
+        .unwrap();
     let episode = Episode::of(&game.numbered(played).unwrap(), &game.layout());
     let (mut plain, mut usual) = (Vec::new(), Vec::new());
-    game.replay_features(&episode, &mut |active, _| plain.push(model.value(Portable, active, 0)));
+    game.replay_features(&episode, &mut |active, _| {
+        plain.push(model.value(Portable, active, 0))
+    });
     (game.with_model(Some(model))).replay_values(&episode, &mut |value, _| usual.push(value));
     assert!(plain.len() > 20);
     assert_eq!(plain, usual);

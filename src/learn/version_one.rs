@@ -98,6 +98,7 @@ pub fn model(old: FirstModel, game: &dyn Learner) -> Result<Model> {
         },
         margins: Margins::default(),
         scale: old.scale,
+        cache: Default::default(),
     })
 }
 
@@ -106,18 +107,35 @@ pub fn checkpoint(
     game: &dyn Learner,
 ) -> Result<Checkpoint> {
     let (layout, first) = (game.layout(), game.first_layout());
-    let FirstFitter { mut tables, network, .. } = old.fitter;
+    let FirstFitter {
+        mut tables,
+        network,
+        ..
+    } = old.fitter;
     if tables.len() == first.entries {
         for (fitted, twin) in first.twins {
             tables[twin as usize] = tables[fitted as usize];
         }
     }
     let rounded = |value: f32| value.round() as i16;
-    let table = |stage: usize| tables.iter().map(move |entry| rounded(entry[stage] * layout.scale));
-    let one = |index: usize| if index < STAGES * BLOCK { OUTPUT_ONE } else { HIDDEN_ONE };
+    let table = |stage: usize| {
+        tables
+            .iter()
+            .map(move |entry| rounded(entry[stage] * layout.scale))
+    };
+    let one = |index: usize| {
+        if index < STAGES * BLOCK {
+            OUTPUT_ONE
+        } else {
+            HIDDEN_ONE
+        }
+    };
     let quantised = FirstModel {
         tables: (0..STAGES).flat_map(table).collect(),
-        network: (0..).zip(network).map(|(index, weight)| rounded(weight * one(index))).collect(),
+        network: (0..)
+            .zip(network)
+            .map(|(index, weight)| rounded(weight * one(index)))
+            .collect(),
         scale: layout.scale,
     };
     Ok(Checkpoint {

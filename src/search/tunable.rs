@@ -37,7 +37,7 @@ impl Tunable {
 /// Declares a static for each `NAME = ("Option", default, max);`, and `TUNABLES`, the list of all.
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $arguments:tt;)+) => {
-        $($(#[$doc])* pub static $name: $crate::search::Tunable = $crate::search::Tunable::new $arguments;)+
+        $($(#[$doc])* static $name: $crate::search::Tunable = $crate::search::Tunable::new $arguments;)+
         pub static TUNABLES: &[&$crate::search::Tunable] = &[$(&$name),+];
     };
 }

@@ -127,7 +127,12 @@ impl Schedule<'_> {
 }
 
 /// Draws a move from the policy, which is sharpened for a side that is losing.
-fn choose(labels: &Labels, engine: &mut dyn Engine, ply: usize, random: &mut Random) -> Result<String> {
+fn choose(
+    labels: &Labels,
+    engine: &mut dyn Engine,
+    ply: usize,
+    random: &mut Random,
+) -> Result<String> {
     let lead = (2.0 * labels.value - 1.0).max(0.0);
     let passes = (labels.policy.iter()).any(|(name, share)| name == PASS && *share > 0.05);
     let is_lone = labels.policy.len() < 2;

@@ -51,7 +51,9 @@ impl ModelRun {
         let start_fen = engine.fen();
         let game = engine.learner().with_context(|| {
             let name = spec.name();
-            format!("{name} has no evaluation to train; Connect Four, Go, Quoridor and Reversi have")
+            format!(
+                "{name} has no evaluation to train; Connect Four, Go, Quoridor and Reversi have"
+            )
         })?;
         let (layout, previous) = (game.layout(), game.load(from)?);
         let fitter = match &previous {
@@ -130,7 +132,8 @@ impl ModelRun {
             if thread == 0
                 && let Ok(mut fitting) = fitting.lock()
             {
-                let ((fitter, fitted), mut random) = (&mut *fitting, Random::seed_from_u64(schedule.seed));
+                let ((fitter, fitted), mut random) =
+                    (&mut *fitting, Random::seed_from_u64(schedule.seed));
                 while **fitted < REPLAYS * buffer.positions && Instant::now() < deadline {
                     fitter.fit(&buffer.draw(game, &self.folding, CHUNK, &mut random), pace);
                     **fitted += buffer.positions.min(CHUNK as u64);

@@ -65,7 +65,8 @@ impl Labeller for OwnSearch {
         if let Some(game) = engine.learner() {
             let rules = game.layout().rules;
             if !self.models.contains_key(&rules) {
-                self.models.insert(rules.clone(), game.load(&self.evaluation)?);
+                self.models
+                    .insert(rules.clone(), game.load(&self.evaluation)?);
             }
             game.set_model(self.models[&rules].clone());
             engine.new_game();
@@ -95,7 +96,10 @@ impl Labeller for OwnSearch {
             }
         };
         let verdict = engine.search(&limits, &self.options, &signals, &listener)?;
-        let best = verdict.variations.first().context("the search found no move")?;
+        let best = verdict
+            .variations
+            .first()
+            .context("the search found no move")?;
         Ok(of_line(best, engine))
     }
 

@@ -24,6 +24,8 @@ const DETOUR: usize = 1;
 const TREE_ERROR: f64 = 1.5;
 /// An estimate of alpha-beta from fewer plies blames no move.
 const LEAST_DEPTH: u32 = 4;
+/// Nor does one from fewer nodes, unless a depth was asked for. A narrow search gets deep on few.
+const LEAST_NODES: u64 = 500;
 /// A smaller loss of discs is not listed.
 const LEAST_DISCS: f64 = 1.0;
 
@@ -104,6 +106,7 @@ impl Reviewer<'_> {
         let error = match (line.score, line.tally) {
             (Score::Proven { .. } | Score::Decided(_), _) => 0.0,
             (_, Some(tally)) => TREE_ERROR / f64::from(tally.visits.max(1)).sqrt(),
+            _ if found.nodes < LEAST_NODES && limits.depth.is_none() => 1.0,
             _ => f64::from(depth.into_inner() < LEAST_DEPTH),
         };
         Ok(Judged {

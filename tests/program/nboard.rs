@@ -102,7 +102,8 @@ fn the_runner_sets_the_depth_and_records_scores_and_times() {
     assert_eq!(results.lines().count(), 5);
     for game in results.lines().skip(1) {
         let game: Value = serde_json::from_str(game).unwrap();
-        let starts = (game["first"] == "peer") == (game["opening"].as_u64().unwrap() % 2 == 0);
+        let starts =
+            (game["first"] == "peer") == game["opening"].as_u64().unwrap().is_multiple_of(2);
         let note = &game["notes"][usize::from(!starts)];
         assert_eq!(game["termination"], "normal");
         assert!(

@@ -231,3 +231,24 @@ fn greedy_takes_the_most_discs() {
     let reply = play("othello", "greedy", "1oxooo2/8/8/8/8/8/8/8 x");
     assert!(reply.ends_with("bestmove g1\n"), "{reply}");
 }
+
+#[test]
+fn an_estimate_near_the_end_is_close_to_the_solved_score() {
+    let mut moves = String::new();
+    for _ in 0..40 {
+        let script = format!("position startpos moves {moves}\ngo depth 4");
+        moves += &format!(" {}", best_move("othello", &script));
+    }
+    let solved = run(&["solve", "--game", "othello"], &moves).stdout;
+    let exact: i32 = solved.split_whitespace().last().unwrap().parse().unwrap();
+    let searched = reply(
+        "othello",
+        &format!("position startpos moves {moves}\ngo depth 26"),
+    );
+    let last = searched.rsplit_once(" score cp ").unwrap().1;
+    let estimate: i32 = last.split(' ').next().unwrap().parse().unwrap();
+    assert!(
+        exact != 0 && (estimate - 100 * exact).abs() <= 400,
+        "{exact}: {searched}"
+    );
+}

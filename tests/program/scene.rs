@@ -262,7 +262,7 @@ fn an_editor_changes_a_copy_and_refuses_what_cannot_be() {
             "each of the 4 points",
         ),
     ] {
-        let reply = run(&["--game", game], &format!("scene {words}")).stdout;
+        let reply = run(&["--game", game], format!("scene {words}")).stdout;
         assert!(reply.contains(cause), "{reply}");
     }
 }

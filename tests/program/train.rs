@@ -87,6 +87,8 @@ fn a_run_overwrites_nothing_that_is_not_its_own() {
     assert!(refusal(GAME, &out.join("deeper"), "--minutes 60").contains("cannot write"));
     assert!(refusal("mazerace", &out, "--minutes 1").contains("no evaluation to train"));
     assert!(refusal(GAME, &out, "--blocks 2").contains("are for Go"));
+    assert!(refusal(GAME, &out, "--channels 100").contains("steps of 64"));
+    assert!(refusal("othello", &out, "--from none --channels 64").contains("has no network"));
     assert!(refusal("go", &out, "--blocks 2").contains("need --from none"));
     assert!(refusal("go", &out, "--from none --channels 20").contains("steps of 16"));
 }
@@ -200,8 +202,14 @@ fn a_damaged_file_or_one_for_another_game_is_refused_and_changes_nothing() {
 }
 
 #[test]
-fn four_games_have_embedded_weights_which_beat_the_hand_written_evaluation() {
-    for game in ["quoridor", "quoridor8", "hexreversi", "othello"] {
+fn the_embedded_weights_beat_the_hand_written_evaluation() {
+    for game in [
+        "quoridor",
+        "quoridor8",
+        "hexreversi",
+        "hexreversi:pass=forced",
+        "othello",
+    ] {
         assert!(reply(game, "eval\n").contains("learned"));
         assert!(!reply(game, "setoption name EvalFile value none\neval\n").contains("learned"));
         let command = format!(

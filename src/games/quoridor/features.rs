@@ -11,7 +11,9 @@ use crate::learn::{
     unary,
 };
 
-static WEIGHTS: [Embedded; 0] = [
+static WEIGHTS: [Embedded; 2] = [
+    Embedded::new(include_bytes!("quoridor.weights")),
+    Embedded::new(include_bytes!("quoridor8.weights")),
 ];
 
 const STAGES: usize = 8;
@@ -68,7 +70,11 @@ impl<W: Squares> Quoridor<W> {
         let key = self.position.key();
         match self.standings {
             Some((known, standings)) if known == key => standings,
-            _ => self.standings.insert((key, self.position.standings(&self.board))).1,
+            _ => {
+                self.standings
+                    .insert((key, self.position.standings(&self.board)))
+                    .1
+            }
         }
     }
 
@@ -112,7 +118,12 @@ impl<W: Squares> Quoridor<W> {
         image.extend((0..W::BITS).map(|bit| {
             let file = bit % W::STRIDE;
             let is_mirrored = file < files && self.board.squares.has(bit);
-            (first + if is_mirrored { bit - file + (files - 1 - file) } else { bit }) as u16
+            (first
+                + if is_mirrored {
+                    bit - file + (files - 1 - file)
+                } else {
+                    bit
+                }) as u16
         }));
     }
 }
@@ -178,7 +189,10 @@ impl<W: Squares> Features for Quoridor<W> {
             .copy_from_slice([count_inputs(own), count_inputs(other)].as_flattened());
         inputs[1] |= unary(lead, 2 * LONGEST_LEAD) << 32;
         let words = plane_words::<W>();
-        pack_planes(self.planes([own.harmful, other.harmful]), &mut inputs[COUNT_WORDS..]);
+        pack_planes(
+            self.planes([own.harmful, other.harmful]),
+            &mut inputs[COUNT_WORDS..],
+        );
 
         let all_walls = 2 * u32::from(self.board.walls_each.min(16));
         read(Active {
@@ -203,16 +217,25 @@ impl<W: Squares> Features for Quoridor<W> {
             }
         };
         let (board, position) = (&self.board, &mut self.position);
-        let (steps, route) = (position.destinations(board), position.route(board, mover).squares);
+        let (steps, route) = (
+            position.destinations(board),
+            position.route(board, mover).squares,
+        );
         for square in steps.indices() {
-            visit(Action::Step(square).into(), rows(0, square, route.has(square).into()));
+            visit(
+                Action::Step(square).into(),
+                rows(0, square, route.has(square).into()),
+            );
         }
         let mut unvisited = position.fitting_walls(board);
         if !unvisited.any() {
             return;
         }
         let [blocking, narrowing, nearby] = position.wall_kinds(board);
-        let (costly, closing) = (position.walls.cutting(route), board.closing_slots(position.walls.placed));
+        let (costly, closing) = (
+            position.walls.cutting(route),
+            board.closing_slots(position.walls.placed),
+        );
         let mut kind = 2;
         for effect in [other.harmful, blocking, narrowing, nearby, unvisited] {
             let walls = unvisited.and(effect);
@@ -220,7 +243,10 @@ impl<W: Squares> Features for Quoridor<W> {
             for walls in [walls.and(costly), walls.without(costly)] {
                 for walls in [walls.and(closing), walls.without(closing)] {
                     for wall in walls.iter() {
-                        visit(Action::Place(wall).into(), rows(1 + u32::from(wall.vertical), wall.slot, kind));
+                        visit(
+                            Action::Place(wall).into(),
+                            rows(1 + u32::from(wall.vertical), wall.slot, kind),
+                        );
                     }
                     kind += 1;
                 }

@@ -30,9 +30,6 @@ tunables! {
     /// The least depths at which walls of these kinds are tried.
     NEARBY_DEPTH = ("QuoridorNearbyDepth", 2, 8);
     DISTANT_DEPTH = ("QuoridorDistantDepth", 7, 16);
-    /// Late-move pruning skips quiet walls from this rank on, plus so many eighths of depth squared.
-    PRUNING_RANK = ("QuoridorPruningRank", 0, 300);
-    PRUNING_GROWTH = ("QuoridorPruningGrowth", 30, 64);
     /// Late-move reductions, in sixteenths of a ply: for log depth × log rank, and for a quiet wall.
     LATE_REDUCTION = ("QuoridorLateReduction", 11, 32);
     QUIET_REDUCTION = ("QuoridorQuietReduction", 18, 64);
@@ -41,27 +38,28 @@ tunables! {
     FUTILITY_GROWTH = ("QuoridorFutilityGrowth", 22, 300);
     PROBCUT_MARGIN = ("QuoridorProbCutMargin", 65, 300);
     /// With a policy: how unlikely a move may be at depth 1, in its units, and what each ply adds.
-    REACH = ("QuoridorReach", 2000, 8000);
-    REACH_GROWTH = ("QuoridorReachGrowth", 800, 3000);
+    REACH = ("QuoridorReach", 3700, 8000);
+    REACH_GROWTH = ("QuoridorReachGrowth", 500, 3000);
     /// The reduction in hundredths of a ply: for a move that is e times less likely, and for any late one.
-    SURPRISE_REDUCTION = ("QuoridorSurpriseReduction", 60, 200);
-    BASE_REDUCTION = ("QuoridorBaseReduction", 50, 300);
-    KN = ("Known", 1, 1);
-    FD = ("Fd", 4, 30);
-    PD = ("Pd", 5, 100);
-    RZ = ("Rz", 0, 3000);
-    LMP = ("Lmp", 0, 100);
+    SURPRISE_REDUCTION = ("QuoridorSurpriseReduction", 80, 200);
+    BASE_REDUCTION = ("QuoridorBaseReduction", 95, 300);
 }
 
 impl<W: Squares> Quoridor<W> {
     fn has_policy(&self) -> bool {
-        self.evaluator.as_ref().is_some_and(|evaluator| evaluator.model.has_policy())
+        self.evaluator
+            .as_ref()
+            .is_some_and(|evaluator| evaluator.model.has_policy())
     }
 
     /// Visits the moves that the policy rates at least `lowest_hint`, and says whether it left any
     /// out. None where there is no policy, or the pawn is stuck.
     #[inline]
-    fn likely_moves(&mut self, lowest_hint: i32, visit: &mut impl FnMut(Move, i32)) -> Option<bool> {
+    fn likely_moves(
+        &mut self,
+        lowest_hint: i32,
+        visit: &mut impl FnMut(Move, i32),
+    ) -> Option<bool> {
         if !self.position.destinations(&self.board).any() {
             return None;
         }
@@ -152,6 +150,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     const SELECTIVE: bool = true;
     const REDUCES_AT_ROOT: bool = true;
     const COSTLY_EVALUATION: bool = true;
+    const KNOWN_RESULTS_PAY: bool = false;
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
@@ -205,8 +204,12 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     #[inline]
     fn admits(&mut self, mv: Move) -> bool {
         match mv.into() {
-            Action::Step(square) => square < W::BITS && self.position.destinations(&self.board).has(square),
-            Action::Place(wall) => wall.slot < W::BITS && self.position.fitting_walls(&self.board).has(wall),
+            Action::Step(square) => {
+                square < W::BITS && self.position.destinations(&self.board).has(square)
+            }
+            Action::Place(wall) => {
+                wall.slot < W::BITS && self.position.fitting_walls(&self.board).has(wall)
+            }
             Action::Pass => false,
         }
     }
@@ -222,7 +225,6 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     /// The leader has won when neither a wall nor the other pawn can reach its path in time.
     #[inline]
     fn known_result(&mut self) -> Option<Known> {
-        if KN.get() == 0 { return None; }
         let (leader, length) = self.leader();
         let moves = leader == self.side_to_move();
         if self.position.has_walls(leader.other()) && !(moves && length == 1) {
@@ -242,22 +244,20 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         })
     }
 
-    /// The cuts follow chess engines' usual forms: a count of moves that grows with the square of the
-    /// depth, and a reduction by log(depth) × log(rank). docs/benchmarks/quoridor.md has their gains.
+    /// A policy reduces a move by how unlikely it is. Without one, the reduction has chess engines'
+    /// usual form, log(depth) × log(rank).
     #[inline]
     fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
         let Visit {
             hint, depth, rank, ..
         } = visit;
         if self.has_policy() {
-            if LMP.get() > 0 && rank as i32 > 1 + LMP.get() * depth * depth / 8 { return LateMove::Prune; }
             let plies = (BASE_REDUCTION.get() - hint * SURPRISE_REDUCTION.get() / 1000) / 100;
-            return LateMove::Reduce((plies - i32::from(visit.on_principal_variation)).clamp(0, depth - 1));
+            return LateMove::Reduce(
+                (plies - i32::from(visit.on_principal_variation)).clamp(0, depth - 1),
+            );
         }
         let quiet = hint < OTHER_STEP;
-        if quiet && rank as i32 >= PRUNING_RANK.get() + PRUNING_GROWTH.get() * depth * depth / 8 {
-            return LateMove::Prune;
-        }
         if hint == FORWARD_STEP || depth < 2 {
             return LateMove::Reduce(0);
         }
@@ -267,19 +267,14 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         LateMove::Reduce((plies - i32::from(visit.on_principal_variation)).max(0))
     }
 
-    /// About one step of path for each ply of depth.
     #[inline]
     fn futility_margin(&self, depth: i32) -> Option<i32> {
-        (depth <= FD.get()).then(|| FUTILITY_MARGIN.get() + FUTILITY_GROWTH.get() * (depth - 1))
-    }
-
-    fn razor_margin(&self, depth: i32) -> Option<i32> {
-        (RZ.get() > 0 && depth <= 2).then(|| RZ.get() * depth)
+        (depth <= 4).then(|| FUTILITY_MARGIN.get() + FUTILITY_GROWTH.get() * (depth - 1))
     }
 
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
-        (depth >= PD.get()).then_some(ProbCut {
-            depth: (depth / 2 - 1).max(0),
+        (depth >= 5).then_some(ProbCut {
+            depth: depth / 2 - 1,
             margin: PROBCUT_MARGIN.get(),
         })
     }

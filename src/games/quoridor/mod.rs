@@ -69,7 +69,7 @@ pub const ENTRIES: &[Entry] = &[
             "quoridor:size=11x4,walls=3",
             "quoridor:size=3x5,jumps=false",
         ],
-        bench_depth: 10,
+        bench_depth: 14,
         open,
     },
     Entry {
@@ -79,7 +79,7 @@ pub const ENTRIES: &[Entry] = &[
         parameters: &parameters(["8", "9", "false"]),
         presets: scene::EIGHT_PRESETS,
         examples: &["quoridor8"],
-        bench_depth: 10,
+        bench_depth: 14,
         open,
     },
 ];

@@ -11,7 +11,10 @@ use crate::learn::simd::{Simd, TILE, with_simd};
 use crate::learn::{Active, Embedded, Evaluator, Features, FirstLayout, Layout, Model, Symmetries};
 use crate::platform::bits::Word;
 
-static WEIGHTS: [Embedded; 0] = [
+static WEIGHTS: [Embedded; 3] = [
+    Embedded::new(include_bytes!("othello.weights")),
+    Embedded::new(include_bytes!("hexreversi.weights")),
+    Embedded::new(include_bytes!("hexreversi-forced.weights")),
 ];
 
 const COUNTS: usize = 9;
@@ -154,7 +157,12 @@ impl<K: Kernel> Features for Reversi<K> {
     #[inline(always)]
     fn features<R>(&mut self, read: impl FnOnce(Active<'_>) -> R) -> R {
         let (board, state) = (&*self.board, &self.state);
-        with_simd!(board.kernel.avx2(), |simd| board.features(simd, state.discs, state.placements, read))
+        with_simd!(board.kernel.avx2(), |simd| board.features(
+            simd,
+            state.discs,
+            state.placements,
+            read
+        ))
     }
 
     fn learned_value(&mut self) -> Option<i32> {

@@ -5,7 +5,9 @@ use rand::RngExt;
 use super::eval::DISC;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
-use crate::game::{Heuristics, Move, Outcome, Playout, ProbCut, Random, Rules, Stop, Term};
+use crate::game::{
+    Heuristics, LateMove, Move, Outcome, Playout, ProbCut, Random, Rules, Stop, Term, Visit,
+};
 use crate::learn::{Features, Margins, SearchError, with_learned_term};
 use crate::platform::bits::Word;
 use crate::search::tunables;
@@ -13,21 +15,25 @@ use crate::search::tunables;
 /// Added at the horizon when the mover could end the game ahead.
 const WINNING_PASS: i32 = 80 * DISC;
 const PROBCUT_DEPTH: i32 = 3;
+/// Later moves are reduced no more than the one of this rank.
+const LATEST_RANK: usize = 4;
 
 tunables! {
     /// For an evaluation whose errors were not measured.
     PROBCUT_MARGIN = ("ReversiProbCutMargin", 3 * DISC, 10 * DISC);
     FUTILITY_MARGIN = ("ReversiFutilityMargin", 4 * DISC, 12 * DISC);
     /// The margins in hundredths of a standard deviation: of a shallow search, of the evaluation
-    /// where it stands for one, and of the evaluation before one.
-    PROBCUT_CONFIDENCE = ("ReversiProbCutConfidence", 100, 400);
-    FUTILITY_CONFIDENCE = ("ReversiFutilityConfidence", 120, 400);
-    DEEP_CONFIDENCE = ("ReversiDeepConfidence", 200, 800);
+    /// near the horizon, and of the evaluation further from it.
+    PROBCUT_CONFIDENCE = ("ReversiProbCutConfidence", 125, 400);
+    FUTILITY_CONFIDENCE = ("ReversiFutilityConfidence", 100, 400);
+    DEEP_CONFIDENCE = ("ReversiDeepConfidence", 280, 800);
     /// From this depth on, moves are ordered by the evaluation after them.
     EVALUATED_ORDER_DEPTH = ("ReversiEvaluatedOrderDepth", 3, 8);
-    ORD = ("Ord", 4, 80);
-    MOB = ("Mob", 0, 4000);
-    LMR = ("Lmr", 0, 4000);
+    /// What a hundredth of a disc weighs in that order, against killers and history.
+    ORDER_WEIGHT = ("ReversiOrderWeight", 8, 40);
+    /// Late-move reductions, in hundredths of a ply: for any late move, and for depth × rank.
+    BASE_REDUCTION = ("ReversiBaseReduction", 45, 300);
+    LATE_REDUCTION = ("ReversiLateReduction", 10, 40);
 }
 
 impl<K: Kernel> Reversi<K> {
@@ -44,7 +50,11 @@ impl<K: Kernel> Reversi<K> {
         let Some([_, error]) = self.errors(depth) else {
             return (depth < PROBCUT_DEPTH).then_some(FUTILITY_MARGIN.get());
         };
-        let confidence = if depth < PROBCUT_DEPTH { &FUTILITY_CONFIDENCE } else { &DEEP_CONFIDENCE };
+        let confidence = if depth < PROBCUT_DEPTH {
+            &FUTILITY_CONFIDENCE
+        } else {
+            &DEEP_CONFIDENCE
+        };
         Some(i32::from(error.spread) * confidence.get() / 100 - side * i32::from(error.mean))
     }
 
@@ -73,11 +83,10 @@ impl<K: Kernel> Heuristics for Reversi<K> {
     #[inline]
     fn evaluate(&mut self) -> i32 {
         let (board, state) = (&*self.board, &self.state);
-        let value = match &mut self.evaluator {
-            Some(evaluator) => evaluator.cached(state.discs.hash(0), |model| {
-                board.value(Some(model), state.discs, state.placements)
-            }),
-            None => board.value(None, state.discs, state.placements),
+        let value = |model| board.value(model, state.discs, state.placements);
+        let value = match self.model() {
+            Some(model) => (model.cache).get_or(state.discs.hash(0), || value(Some(model))),
+            None => value(None),
         };
         value + self.pass_bonus()
     }
@@ -100,7 +109,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
                 visit(mv, self.cell_hint(cell));
             } else {
                 let before = self.make(mv);
-                visit(mv, -ORD.get() * self.evaluate() - MOB.get() * self.state.placements.count() as i32);
+                visit(mv, -ORDER_WEIGHT.get() * self.evaluate());
                 self.undo(mv, before);
             }
         }
@@ -116,8 +125,15 @@ impl<K: Kernel> Heuristics for Reversi<K> {
         }
     }
 
-    fn late_move(&self, _mv: Move, visit: crate::game::Visit) -> crate::game::LateMove {
-        crate::game::LateMove::Reduce(2 * i32::from(LMR.get() > 0 && !visit.on_principal_variation && visit.depth >= 4 && visit.rank as i32 >= LMR.get()))
+    #[inline]
+    fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
+        // Only the order by the evaluation is good enough to go by.
+        if visit.depth < EVALUATED_ORDER_DEPTH.get() {
+            return LateMove::Reduce(0);
+        }
+        let lateness = visit.depth * visit.rank.min(LATEST_RANK) as i32;
+        let plies = (BASE_REDUCTION.get() + LATE_REDUCTION.get() * lateness) / 100;
+        LateMove::Reduce((plies - i32::from(visit.on_principal_variation)).max(0))
     }
 
     #[inline]
@@ -137,16 +153,21 @@ impl<K: Kernel> Heuristics for Reversi<K> {
 
     #[inline]
     fn probcut(&self, depth: i32) -> Option<ProbCut> {
-        let fitted = |[error, _]: [SearchError; 2]| i32::from(error.spread) * PROBCUT_CONFIDENCE.get() / 100;
+        let fitted =
+            |[error, _]: [SearchError; 2]| i32::from(error.spread) * PROBCUT_CONFIDENCE.get() / 100;
         (depth >= PROBCUT_DEPTH).then(|| ProbCut {
             depth: Margins::shallow_depth(depth),
             margin: self.errors(depth).map_or(PROBCUT_MARGIN.get(), fitted),
         })
     }
 
+    fn point(&self) -> Option<i32> {
+        Some(DISC)
+    }
+
     /// The last moves cost nothing, because the solver has seen them.
     fn moves_left(&self) -> u32 {
-        (self.empty_count().saturating_sub(14) / 2).max(3)
+        (self.empty_count().saturating_sub(17) / 2).max(3)
     }
 
     fn greed(&mut self) -> i32 {

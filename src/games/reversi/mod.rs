@@ -74,7 +74,7 @@ pub const ENTRIES: &[Entry] = &[
             "hexreversi:side=4,start=ring,pass=forced",
             "hexreversi:side=6,start=random,seed=7",
         ],
-        bench_depth: 11,
+        bench_depth: 18,
         open: open_hexagon,
     },
     Entry {
@@ -89,7 +89,7 @@ pub const ENTRIES: &[Entry] = &[
         }],
         presets: scene::SQUARE_PRESETS,
         examples: &["othello", "othello:size=4"],
-        bench_depth: 12,
+        bench_depth: 16,
         open: open_square,
     },
 ];

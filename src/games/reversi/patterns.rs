@@ -43,7 +43,11 @@ fn templates(shape: Shape) -> Vec<Vec<Point>> {
         .collect();
     lines.push(line((0, 0), (1, 1)));
     if !shape.is_hexagon() {
-        lines.extend((0..shape.span() - 1).rev().map(|rank| line((0, rank), (1, -1))));
+        lines.extend(
+            (0..shape.span() - 1)
+                .rev()
+                .map(|rank| line((0, rank), (1, -1))),
+        );
     }
     for mut line in lines.into_iter().filter(|line| line.len() >= SHORTEST_LINE) {
         if line.len() > LONGEST_LINE {
@@ -87,12 +91,17 @@ impl<W: Word> Patterns<W> {
     pub fn new(geometry: &Geometry<W>) -> Self {
         let (shape, symmetries) = (geometry.shape, geometry.symmetries());
         let image = |points: &[Point], symmetry: &[u32]| -> Vec<u32> {
-            Vec::from_iter(points.iter().map(|&point| symmetry[shape.cell(point) as usize]))
+            Vec::from_iter(
+                points
+                    .iter()
+                    .map(|&point| symmetry[shape.cell(point) as usize]),
+            )
         };
         let set = |cells: &[u32]| cells.iter().fold(W::ZERO, |set, &cell| set | W::bit(cell));
         let corner_of = |symmetry: &[u32]| symmetry[shape.cell((0, 0)) as usize];
         let corners = Vec::from_iter(geometry.corners.indices());
-        let (mut regions, mut tables, mut entries) = (vec![Vec::new(); corners.len()], Vec::new(), 0);
+        let (mut regions, mut tables, mut entries) =
+            (vec![Vec::new(); corners.len()], Vec::new(), 0);
         for template in templates(shape) {
             let cells = Vec::from_iter(template.iter().map(|&point| shape.cell(point)));
             let mut table = Table {
@@ -118,14 +127,20 @@ impl<W: Word> Patterns<W> {
             entries = table.entries.end;
             tables.push(table);
         }
-        regions.iter_mut().for_each(|groups| groups.push((0, Vec::new())));
+        regions
+            .iter_mut()
+            .for_each(|groups| groups.push((0, Vec::new())));
         let near = block(shape, shape.span() / 2, shape.span() / 2);
         let near = |&corner: &u32| {
             let symmetry = symmetries.iter().find(|it| corner_of(it) == corner);
             symmetry.map_or(W::ZERO, |symmetry| set(&image(&near, symmetry)))
         };
         Self {
-            numberings: regions.concat().chunks(BLOCK * TILE).map(Numbering::new::<W>).collect(),
+            numberings: regions
+                .concat()
+                .chunks(BLOCK * TILE)
+                .map(Numbering::new::<W>)
+                .collect(),
             tables,
             corners: corners.iter().map(near).collect(),
             groups_each: regions[0].len(),
@@ -136,13 +151,19 @@ impl<W: Word> Patterns<W> {
     /// The entries of the groups that are in two regions.
     pub fn doubled(&self) -> Vec<Range<usize>> {
         let doubled = self.tables.iter().filter(|table| table.is_doubled);
-        doubled.map(|table| table.entries.start as usize..table.entries.end as usize).collect()
+        doubled
+            .map(|table| table.entries.start as usize..table.entries.end as usize)
+            .collect()
     }
 
     /// The pairs of entries that are mirror images of each other: within a region, or also `across` two.
     pub fn twins(&self, across: bool) -> Vec<(u32, u32)> {
         let mut twins = Vec::new();
-        for table in self.tables.iter().filter(|table| across || !table.is_doubled) {
+        for table in self
+            .tables
+            .iter()
+            .filter(|table| across || !table.is_doubled)
+        {
             let (Some(places), first) = (&table.reversal, table.entries.start) else {
                 continue;
             };
@@ -162,7 +183,11 @@ impl<W: Word> Patterns<W> {
     #[inline(always)]
     pub fn read(&self, simd: impl Simd, discs: Discs<W>, entries: &mut [[u32; TILE]]) {
         let bytes = W::BITS as usize / 8;
-        for (numbering, entries) in self.numberings.iter().zip(entries.as_chunks_mut::<BLOCK>().0) {
+        for (numbering, entries) in self
+            .numberings
+            .iter()
+            .zip(entries.as_chunks_mut::<BLOCK>().0)
+        {
             let (digits, mut numbers) = (&numbering.digits[..256 * bytes], [[0; TILE]; BLOCK]);
             for (side, discs) in [discs.other, discs.own].into_iter().enumerate() {
                 for numbers in numbers.iter_mut().filter(|_| side == 1) {
@@ -199,11 +224,17 @@ impl Numbering {
         with_simd!(Avx2::detect(), |simd| for index in bytes..digits.len() {
             let (value, byte) = (index / bytes, index % bytes);
             let rest = value & (value - 1);
-            let (one, other) = (digits[rest * bytes + byte], digits[(value ^ rest) * bytes + byte]);
+            let (one, other) = (
+                digits[rest * bytes + byte],
+                digits[(value ^ rest) * bytes + byte],
+            );
             for (tile, sum) in digits[index].iter_mut().enumerate() {
                 sum.0 = simd.add_shorts(one[tile].0, other[tile].0);
             }
         });
-        Self { digits, first_entries }
+        Self {
+            digits,
+            first_entries,
+        }
     }
 }

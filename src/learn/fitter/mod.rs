@@ -84,6 +84,7 @@ impl Fitter {
             network: self.network.quantised(),
             margins: Margins::default(),
             scale,
+            cache: Default::default(),
         }
     }
 
@@ -138,11 +139,12 @@ fn activate(simd: impl Simd, sums: Floats) -> (Floats, Floats) {
 /// `one` is what stands for 1 in the result.
 fn quantised(tile: &FloatTile, one: f32) -> ShortTile {
     // Several times as fast as `round`, which is a library call on the baseline CPU.
-    ShortTile(tile.0.map(|value| (value * one + 0.5_f32.copysign(value)) as i16))
+    ShortTile(
+        tile.0
+            .map(|value| (value * one + 0.5_f32.copysign(value)) as i16),
+    )
 }
 
 fn at_full_precision(tile: &ShortTile, one: f32) -> FloatTile {
     FloatTile(tile.0.map(|value| f32::from(value) / one))
 }
-
-pub fn knob(name: &str, default: f32) -> f32 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }

@@ -12,10 +12,10 @@ use crate::learn::network::{BLOCK, Block, Layers, Network};
 use crate::learn::simd::{FloatTile, Simd};
 use crate::learn::{Layout, MoveRows};
 
-static RATE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("NR", 0.0015));
-static WEIGHT_DECAY: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("WD", 0.05));
+const RATE: f32 = 0.0015;
+const WEIGHT_DECAY: f32 = 0.05;
 /// The weight of the policy's loss beside the value's.
-static POLICY_SHARE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("PS", 0.1));
+const POLICY_SHARE: f32 = 0.1;
 /// Most moves have so little of the policy that they are not worth a gradient.
 const SMALLEST_ERROR: f32 = 0.003;
 /// Keeps the quantised sums far from overflow.
@@ -44,7 +44,10 @@ impl<T> Layers<T> {
     /// Converts each tile, given what stands for 1 in its layer.
     fn converted<U>(&self, convert: impl Fn(&T, f32) -> U) -> Layers<U> {
         let list = |list: &[Block<T>], one: f32| {
-            Vec::from_iter(list.iter().map(|block| block.each_ref().map(|tile| convert(tile, one))))
+            Vec::from_iter(
+                list.iter()
+                    .map(|block| block.each_ref().map(|tile| convert(tile, one))),
+            )
         };
         Layers {
             blocks: self.blocks,
@@ -70,7 +73,11 @@ impl<T> Layers<T> {
 
 impl NetworkFitter {
     pub fn new(layout: &Layout, channels: usize, random: &mut Random) -> Self {
-        let blocks = if layout.input_words == 0 { 0 } else { channels / BLOCK };
+        let blocks = if layout.input_words == 0 {
+            0
+        } else {
+            channels / BLOCK
+        };
         let mut inputs = vec![[FloatTile([0.3; _]); _]; blocks];
         inputs.resize_with(blocks * (1 + 64 * layout.input_words), || {
             from_fn(|_| FloatTile(from_fn(|_| random.random_range(-0.02..0.02))))
@@ -79,7 +86,15 @@ impl NetworkFitter {
         let output = FloatTile(from_fn(|lane| [0.3, -0.3][lane % 2] / blocks as f32));
         let outputs = vec![[output; _]; blocks * layout.stages];
         let policy = Vec::new();
-        Self::starting_with(Layers { blocks, inputs, outputs, policy }, layout)
+        Self::starting_with(
+            Layers {
+                blocks,
+                inputs,
+                outputs,
+                policy,
+            },
+            layout,
+        )
     }
 
     pub fn adopting(network: &Network, layout: &Layout) -> Self {
@@ -96,11 +111,13 @@ impl NetworkFitter {
     }
 
     pub fn fits(&self, layout: &Layout) -> bool {
-        [&self.weights, &self.means, &self.squares].iter().all(|layers| {
-            layers.fits(layout)
-                && layers.blocks == self.weights.blocks
-                && layers.has_policy() == (layout.move_rows > 0)
-        })
+        [&self.weights, &self.means, &self.squares]
+            .iter()
+            .all(|layers| {
+                layers.fits(layout)
+                    && layers.blocks == self.weights.blocks
+                    && layers.has_policy() == (layout.move_rows > 0)
+            })
     }
 
     pub fn quantised(&self) -> Network {
@@ -120,7 +137,13 @@ impl NetworkFitter {
 
     /// Leaves the hidden layer in `scratch`.
     #[inline(always)]
-    pub fn logit(&self, simd: impl Simd, inputs: &[u32], stage: usize, scratch: &mut Scratch) -> f32 {
+    pub fn logit(
+        &self,
+        simd: impl Simd,
+        inputs: &[u32],
+        stage: usize,
+        scratch: &mut Scratch,
+    ) -> f32 {
         let weights = &self.weights;
         for block in 0..weights.blocks {
             let mut sums = weights.inputs[block];
@@ -136,7 +159,11 @@ impl NetworkFitter {
                 scratch.slopes[block][tile].0 = slopes;
             }
         }
-        dot(simd, &scratch.activations, &weights.outputs[weights.row(stage)])
+        dot(
+            simd,
+            &scratch.activations,
+            &weights.outputs[weights.row(stage)],
+        )
     }
 
     /// For the sample that `logit` saw last: its `error`, and its moves with the place of the best.
@@ -151,8 +178,18 @@ impl NetworkFitter {
     ) {
         let (weights, row) = (&self.weights, self.weights.row(stage));
         scratch.errors.fill(Block::default());
-        add_scaled(simd, &mut scratch.errors, error, &weights.outputs[row.clone()]);
-        add_scaled(simd, &mut scratch.gradients.outputs[row], error, &scratch.activations);
+        add_scaled(
+            simd,
+            &mut scratch.errors,
+            error,
+            &weights.outputs[row.clone()],
+        );
+        add_scaled(
+            simd,
+            &mut scratch.gradients.outputs[row],
+            error,
+            &scratch.activations,
+        );
         if !moves.is_empty() {
             self.add_policy_gradients(simd, moves, best, scratch);
         }
@@ -171,19 +208,32 @@ impl NetworkFitter {
     }
 
     #[inline(always)]
-    fn add_policy_gradients(&self, simd: impl Simd, moves: &[MoveRows], best: usize, scratch: &mut Scratch) {
+    fn add_policy_gradients(
+        &self,
+        simd: impl Simd,
+        moves: &[MoveRows],
+        best: usize,
+        scratch: &mut Scratch,
+    ) {
         let (weights, shares) = (&self.weights, &mut scratch.shares);
         let kinds = moves.chunk_by(|one, other| one.kind == other.kind);
         let row = |row: u16| weights.row(row.into());
         shares.clear();
         for moves in kinds.clone() {
-            let kind = dot(simd, &scratch.activations, &weights.policy[row(moves[0].kind)]);
+            let kind = dot(
+                simd,
+                &scratch.activations,
+                &weights.policy[row(moves[0].kind)],
+            );
             for rows in moves {
-                shares.push(kind + dot(simd, &scratch.activations, &weights.policy[row(rows.place)]));
+                shares
+                    .push(kind + dot(simd, &scratch.activations, &weights.policy[row(rows.place)]));
             }
         }
         let highest = shares.iter().copied().fold(f32::MIN, f32::max);
-        shares.iter_mut().for_each(|logit| *logit = (*logit - highest).max(-30.0).exp());
+        shares
+            .iter_mut()
+            .for_each(|logit| *logit = (*logit - highest).max(-30.0).exp());
         let total: f32 = shares.iter().sum();
         shares[best] -= total;
         let mut errors = shares.iter().map(|share| share / total);
@@ -197,9 +247,19 @@ impl NetworkFitter {
                 };
                 of_kind += error;
                 if error.abs() >= SMALLEST_ERROR {
-                    let error = error * *POLICY_SHARE;
-                    add_scaled(simd, &mut scratch.errors, error, &weights.policy[row.clone()]);
-                    add_scaled(simd, &mut scratch.gradients.policy[row], error, &scratch.activations);
+                    let error = error * POLICY_SHARE;
+                    add_scaled(
+                        simd,
+                        &mut scratch.errors,
+                        error,
+                        &weights.policy[row.clone()],
+                    );
+                    add_scaled(
+                        simd,
+                        &mut scratch.gradients.policy[row],
+                        error,
+                        &scratch.activations,
+                    );
                 }
             }
         }
@@ -211,18 +271,33 @@ impl NetworkFitter {
         // Running means that decayed for ever would become subnormal numbers, which are slow.
         const TINY: f32 = 1e-12;
         const EPSILON: f32 = 0.01;
-        let rate = pace * *RATE;
+        let rate = pace * RATE;
         let moments = self.means.lists().into_iter().zip(self.squares.lists());
-        let lists = self.weights.lists().into_iter().zip(scratch.gradients.lists());
+        let lists = self
+            .weights
+            .lists()
+            .into_iter()
+            .zip(scratch.gradients.lists());
         for ((weights, gradients), (means, squares)) in lists.zip(moments) {
             let moments = means.iter_mut().zip(squares);
-            for ((weight, gradient), (mean, square)) in weights.iter_mut().zip(gradients).zip(moments) {
+            for ((weight, gradient), (mean, square)) in
+                weights.iter_mut().zip(gradients).zip(moments)
+            {
                 let gradient = simd.add(std::mem::take(gradient).0, simd.splat(TINY));
                 mean.0 = simd.add(simd.scale(mean.0, 0.9), simd.scale(gradient, 0.1));
-                square.0 = simd.add(simd.scale(square.0, 0.998), simd.scale(simd.mul(gradient, gradient), 0.002));
+                square.0 = simd.add(
+                    simd.scale(square.0, 0.998),
+                    simd.scale(simd.mul(gradient, gradient), 0.002),
+                );
                 let step = simd.div(mean.0, simd.add(simd.sqrt(square.0), simd.splat(EPSILON)));
-                let moved = simd.add(simd.scale(weight.0, 1.0 - rate * *WEIGHT_DECAY), simd.scale(step, -rate));
-                weight.0 = simd.min(simd.max(moved, simd.splat(-LARGEST_WEIGHT)), simd.splat(LARGEST_WEIGHT));
+                let moved = simd.add(
+                    simd.scale(weight.0, 1.0 - rate * WEIGHT_DECAY),
+                    simd.scale(step, -rate),
+                );
+                weight.0 = simd.min(
+                    simd.max(moved, simd.splat(-LARGEST_WEIGHT)),
+                    simd.splat(LARGEST_WEIGHT),
+                );
             }
         }
     }

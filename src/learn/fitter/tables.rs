@@ -15,10 +15,10 @@ use crate::learn::simd::{FloatTile, Floats, Simd};
 use crate::learn::tables::{Head, Tables};
 use crate::platform::cpu::prefetch;
 
-static ENTRY_RATE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("ER", 0.02));
+const ENTRY_RATE: f32 = 0.02;
 /// A shared entry is seen more often, and moves all regions.
 const SHARED_SHARE: f32 = 0.25;
-static HEAD_RATE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("HR", 0.001));
+const HEAD_RATE: f32 = 0.001;
 const MOST_REGIONS: usize = 6;
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,9 @@ fn linear_one(scale: f32) -> f32 {
 impl TableFitter {
     pub fn new(layout: &Layout, random: &mut Random) -> Self {
         // The stages start alike, with as many hidden units for the mover as against.
-        let activated = FloatTile(from_fn(|lane| [1.0, -1.0][lane % 2] * random.random_range(0.2..0.5)));
+        let activated = FloatTile(from_fn(|lane| {
+            [1.0, -1.0][lane % 2] * random.random_range(0.2..0.5)
+        }));
         let linear = FloatTile::default();
         let mut entry = |_| FloatTile(from_fn(|_| random.random_range(-0.01..0.012)));
         Self {
@@ -116,7 +118,10 @@ impl TableFitter {
     #[inline(always)]
     pub fn logit(&self, simd: impl Simd, sums: &Sums, stage: usize) -> f32 {
         let (head, totals) = (&self.stages[stage], sums.totals(simd));
-        simd.dot(&[head.linear.0, head.activated.0], &[totals.linear, totals.activated])
+        simd.dot(
+            &[head.linear.0, head.activated.0],
+            &[totals.linear, totals.activated],
+        )
     }
 
     /// Takes a step against an `error` of the logit.
@@ -128,15 +133,19 @@ impl TableFitter {
         (regions, shared, stage): (Chunks<'_, u32>, &[u32], usize),
         error: f32,
     ) {
-        let (head, step) = (self.stages[stage], -error * *ENTRY_RATE);
+        let (head, step) = (self.stages[stage], -error * ENTRY_RATE);
         let mut shared_slopes = head.linear.0;
         for (entries, &sums) in regions.zip(&sums.regions) {
             let slopes = simd.mul(activate(simd, sums).1, head.activated.0);
             shared_slopes = simd.add(shared_slopes, slopes);
-            self.shift(simd, entries, simd.scale(simd.add(slopes, head.linear.0), step));
+            self.shift(
+                simd,
+                entries,
+                simd.scale(simd.add(slopes, head.linear.0), step),
+            );
         }
         self.shift(simd, shared, simd.scale(shared_slopes, step * SHARED_SHARE));
-        let (totals, step) = (sums.totals(simd), -error * *HEAD_RATE);
+        let (totals, step) = (sums.totals(simd), -error * HEAD_RATE);
         self.stages[stage] = Head {
             linear: FloatTile(simd.add(head.linear.0, simd.scale(totals.linear, step))),
             activated: FloatTile(simd.add(head.activated.0, simd.scale(totals.activated, step))),

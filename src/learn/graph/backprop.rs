@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use super::matrix::Matrix;
-use crate::learn::simd::{Floats, Simd, TILE, zeroed};
 use super::topology::{RELATIONS, Topology, scale};
 use super::weights::{Block, Entrance, Layer, Layout};
 use super::{Observation, Outputs};
+use crate::learn::simd::{Floats, Simd, TILE, zeroed};
 use crate::platform::cpu::{Avx2, Portable};
 
 pub struct Pass<'a> {

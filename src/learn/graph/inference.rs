@@ -2,10 +2,10 @@
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
 use super::kernel::{Kernel, Pairs, ROWS, Sums};
-use crate::learn::simd::{Floats, Shorts, Simd, TILE, zeroed};
 use super::topology::{RELATIONS, Topology, scale};
 use super::weights::{Entrance, Layer, Layout};
 use super::{Observation, Outputs, Weights};
+use crate::learn::simd::{Floats, Shorts, Simd, TILE, zeroed};
 use crate::platform::cpu::{Avx2, Portable};
 
 /// An activation of 1 is stored as this.

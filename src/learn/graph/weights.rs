@@ -8,11 +8,11 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
-use crate::learn::simd::{Floats, TILE};
 use super::topology::RELATIONS;
 use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;
 use crate::io::stored::Format;
+use crate::learn::simd::{Floats, TILE};
 
 const FORMAT: Format = Format {
     kind: "network",

@@ -50,6 +50,8 @@ pub struct Searcher<'a, G: Heuristics> {
     pub guesses: u64,
     pub deepest: usize,
     pub tracing: bool,
+    /// An end of the game that is further away may count as an estimate.
+    pub proof_plies: usize,
     /// The best line found from each ply on.
     pub variations: Vec<Vec<Move>>,
     /// The earliest ply that a cycle goes back to, of those that the last value rests on.
@@ -81,6 +83,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             guesses: 0,
             deepest: 0,
             tracing: false,
+            proof_plies: 0,
             variations: vec![Vec::new(); MAX_DEPTH as usize + 2],
             cycle_ply: NO_CYCLE,
             ordering: Ordering::new(),
@@ -163,16 +166,15 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             return Some(quickest_win);
         }
 
+        let may_cut = self.is_selective() && !window.is_open() && window.alpha.abs() < DECISIVE / 2;
+        // A cheap evaluation fills the wait for the table's entry to come from memory.
+        let evaluation = (may_cut && !G::COSTLY_EVALUATION).then(|| self.evaluation());
         let key = self.game.key();
         let entry = Entry::probe(self.table, key);
         if let Some(value) = entry.and_then(|entry| self.stored_value(entry, depth, window)) {
             return Some(self.traced(Step::Table, value, window));
         }
-        if self.is_selective()
-            && !window.is_open()
-            && window.alpha.abs() < DECISIVE / 2
-            && let Some(value) = self.shortcut(depth, window)?
-        {
+        if may_cut && let Some(value) = self.shortcut(depth, window, evaluation)? {
             self.guesses += 1;
             return Some(value);
         }
@@ -214,9 +216,18 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             return Some(0);
         }
         if let Some(outcome) = outcome {
+            // Where ends mix with estimates, counting each as a proof would drive the score far
+            // beyond the margin.
+            if self.is_selective()
+                && ply > self.proof_plies
+                && let Some((point, margin)) = self.game.point().zip(self.game.margin())
+            {
+                self.guesses += 1;
+                return Some(score::of_estimate(point * margin as i32));
+            }
             return Some(score::of_outcome(&self.game, outcome, ply));
         }
-        if self.job.selective {
+        if self.job.selective && (G::KNOWN_RESULTS_PAY || ply == 1) {
             match self.game.known_result() {
                 Some(Known::Win(plies)) => return Some(WIN - ply as i32 - plies as i32),
                 Some(Known::Loss(plies)) => return Some(ply as i32 + plies as i32 - WIN),
@@ -285,13 +296,18 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     }
 
     /// A bound that is likely enough to spare the search of a null-window node.
-    fn shortcut(&mut self, depth: i32, window: Window) -> Option<Option<i32>> {
+    fn shortcut(
+        &mut self,
+        depth: i32,
+        window: Window,
+        evaluation: Option<i32>,
+    ) -> Option<Option<i32>> {
         let futility = self.game.futility_margin(depth);
         let (razor, cut) = (self.game.razor_margin(depth), self.game.probcut(depth));
         if futility.or(razor).is_none() && cut.is_none() {
             return Some(None);
         }
-        let evaluation = self.evaluation();
+        let evaluation = evaluation.unwrap_or_else(|| self.evaluation());
         if futility.is_some_and(|margin| evaluation - margin >= window.beta) {
             return Some(Some(window.beta));
         }
@@ -406,11 +422,17 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
 
     /// Adds the moves of this node but the one that was `tried`, and says whether any were left out.
     #[inline]
-    fn list_moves(&mut self, depth: i32, (table_move, tried): (Option<Move>, Option<Move>), narrowed: bool) -> bool {
+    fn list_moves(
+        &mut self,
+        depth: i32,
+        (table_move, tried): (Option<Move>, Option<Move>),
+        narrowed: bool,
+    ) -> bool {
         let (ply, side) = (self.path.len(), self.game.side_to_move());
         let add = |mv, hint| {
             if Some(mv) != tried {
-                self.candidates.push(self.ordering.candidate(mv, hint, side, ply, table_move));
+                self.candidates
+                    .push(self.ordering.candidate(mv, hint, side, ply, table_move));
             }
         };
         if narrowed {

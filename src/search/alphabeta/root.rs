@@ -12,6 +12,8 @@ use crate::search::{Line, Score, sort_lines, sort_moves};
 const ASPIRATION_DEPTH: u32 = 5;
 /// An iteration takes about as long as all before it, so none starts later than this in the move.
 const LAST_START: f64 = 0.6;
+/// Even a selective search of little depth can prove an end that is this near.
+const FEWEST_PROOF_PLIES: usize = 14;
 
 #[derive(Default)]
 pub struct Iteration {
@@ -66,6 +68,7 @@ impl<G: Heuristics> Searcher<'_, G> {
         let mut result = Iteration::default();
         for depth in first_depth..=last_depth {
             self.tracing = self.job.traces(depth);
+            self.proof_plies = FEWEST_PROOF_PLIES.max(depth as usize / 2);
             let mut lines = Vec::new();
             while lines.len() < self.job.lines
                 && let Some(line) = self.best_line(&mut moves[lines.len()..], depth)

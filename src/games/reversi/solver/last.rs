@@ -25,7 +25,10 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn or_pass(&mut self, node: Node<K::Word>, best: i32, alpha: i32) -> i32 {
         let board = self.board;
-        with_pass(board, node.discs, alpha, best, || self.reply_to_pass(node, alpha)).unwrap_or(best)
+        with_pass(board, node.discs, alpha, best, || {
+            self.reply_to_pass(node, alpha)
+        })
+        .unwrap_or(best)
     }
 
     /// The last five have code of their own each, so that their branches are predicted apart.
@@ -75,7 +78,15 @@ impl<K: Kernel> Worker<'_, K> {
         while highest != i32::MIN {
             let index = highest as usize % SLOTS;
             let (discs, odd, replies) = children[index];
-            best = best.max(-self.shallow_value(Node { discs, empties, odd }, replies, -alpha - 1));
+            best = best.max(-self.shallow_value(
+                Node {
+                    discs,
+                    empties,
+                    odd,
+                },
+                replies,
+                -alpha - 1,
+            ));
             if best > alpha {
                 break;
             }
@@ -90,18 +101,36 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
             return bound;
         }
-        self.by_parity(node, cells, alpha, #[inline(always)] |worker, node, alpha| {
-            let cells = worker.board.placements(node.discs);
-            worker.by_parity(node, cells, alpha, #[inline(always)] |worker, node, alpha| worker.last_three(node, alpha))
-        })
+        self.by_parity(
+            node,
+            cells,
+            alpha,
+            #[inline(always)]
+            |worker, node, alpha| {
+                let cells = worker.board.placements(node.discs);
+                worker.by_parity(
+                    node,
+                    cells,
+                    alpha,
+                    #[inline(always)]
+                    |worker, node, alpha| worker.last_three(node, alpha),
+                )
+            },
+        )
     }
 
     /// Only a search that starts here, or after a pass, comes this way.
     #[inline(always)]
     fn last_few(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
-        self.by_parity(node, cells, alpha, #[inline(always)] |worker, node, alpha| {
-            worker.shallow_placement(node, worker.board.placements(node.discs), alpha)
-        })
+        self.by_parity(
+            node,
+            cells,
+            alpha,
+            #[inline(always)]
+            |worker, node, alpha| {
+                worker.shallow_placement(node, worker.board.placements(node.discs), alpha)
+            },
+        )
     }
 
     /// Tries the cells in odd regions first: who plays there is likely to play there last.
@@ -133,7 +162,8 @@ impl<K: Kernel> Worker<'_, K> {
         let first = preferring(empty, odd).lowest();
         let rest = empty ^ K::Word::bit(first);
         let (second, third) = (rest.lowest(), rest.without_lowest().lowest());
-        let (cells, mut flips, mut legal) = ([first, second, third, first, second], [K::Word::ZERO; 3], 0);
+        let (cells, mut flips, mut legal) =
+            ([first, second, third, first, second], [K::Word::ZERO; 3], 0);
         for index in 0..3 {
             flips[index] = kernel.flips(cells[index], discs.own, discs.other);
             legal |= u64::from(flips[index].any()) << index;
@@ -142,7 +172,10 @@ impl<K: Kernel> Worker<'_, K> {
         while legal != 0 && best <= alpha {
             let index = legal.lowest() as usize;
             legal = legal.without_lowest();
-            let (next, pair) = (discs.after(cells[index], flips[index]), [cells[index + 1], cells[index + 2]]);
+            let (next, pair) = (
+                discs.after(cells[index], flips[index]),
+                [cells[index + 1], cells[index + 2]],
+            );
             best = best.max(-self.last_two(next, pair, -alpha - 1));
         }
         best

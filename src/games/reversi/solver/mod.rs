@@ -94,7 +94,8 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
                 table: &self.table,
                 busy: busy.as_ref(),
                 recent: RecentTable::new(0),
-                table_empties: (game.empty_count().saturating_sub(8)).clamp(7, MOST_RECENT_EMPTIES + 1),
+                table_empties: (game.empty_count().saturating_sub(8))
+                    .clamp(7, MOST_RECENT_EMPTIES + 1),
                 run: Run::Exact,
                 spare_lists: Vec::new(),
                 meter: budget.meter(NODES_BETWEEN_LOOKS),

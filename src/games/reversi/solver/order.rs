@@ -73,7 +73,12 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Gives each child its merit. The larger the subtrees, the more a good order is worth.
     #[inline(always)]
-    pub fn rate(&mut self, node: Node<K::Word>, children: &mut [Child<K::Word>], alpha: i32) -> Option<()> {
+    pub fn rate(
+        &mut self,
+        node: Node<K::Word>,
+        children: &mut [Child<K::Word>],
+        alpha: i32,
+    ) -> Option<()> {
         let (board, lowest) = (self.board, DISC * alpha - HOPELESS);
         let is_evaluated = node.empties >= EVALUATED_EMPTIES
             && children.len() > 1
@@ -81,7 +86,8 @@ impl<K: Kernel> Worker<'_, K> {
         let depth = ((node.empties as i32 - 14) / 3).clamp(0, DEEPEST_ESTIMATE);
         for child in children {
             child.merit = if is_evaluated {
-                -self.estimate(child.node, child.replies, depth, (OPEN.0, -lowest))? - self.bulk(child)
+                -self.estimate(child.node, child.replies, depth, (OPEN.0, -lowest))?
+                    - self.bulk(child)
             } else {
                 self.quick_merit(child)
             };

@@ -68,7 +68,8 @@ impl<W: Word> RecentTable<W> {
     #[inline(always)]
     pub fn slot(&self, Discs { own, other }: Discs<W>) -> usize {
         let [own, other] = [own.low() ^ own.high(), other.low() ^ other.high()];
-        let hash = own.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ other.wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let hash =
+            own.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ other.wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let slot = (hash >> (u64::BITS - MOST_RECENT_BITS)) as usize & (self.0.len() - 1);
         prefetch(&self.0[slot]);
         slot
@@ -77,7 +78,11 @@ impl<W: Word> RecentTable<W> {
     #[inline(always)]
     pub fn probe(&self, slot: usize, discs: Discs<W>) -> Bounds {
         let (known, bounds) = self.0[slot];
-        if known == discs { bounds } else { Bounds::within(i8::MAX.into()) }
+        if known == discs {
+            bounds
+        } else {
+            Bounds::within(i8::MAX.into())
+        }
     }
 
     #[inline(always)]

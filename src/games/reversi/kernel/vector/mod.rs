@@ -90,7 +90,7 @@ impl<L: Lines> Kernel for Vector<L> {
     type Lanes = Lanes;
 
     const IS_SQUARE: bool = !L::WRAP;
-    const NODES_PER_SECOND: f64 = 15e6;
+    const NODES_PER_SECOND: f64 = 22e6;
 
     #[inline(always)]
     fn call<R>(&self, work: impl FnOnce() -> R) -> R {
