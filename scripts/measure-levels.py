@@ -18,7 +18,7 @@ ELO_OF_LEVEL_0 = 800
 # The nodes of level 20, which has no limit of its own, and the pairs of games at each level.
 EFFORTS = {
     "go": (1200, (40, 40, 10, 6)),
-    "mazerace": (30_000, (200, 100, 40, 20)),
+    "mazerace": (30_000, (200, 100, 40, 80)),
     "quoridor": (30_000, (100, 100, 40, 20)),
     "quoridor8": (30_000, (100, 100, 40, 20)),
 }
@@ -74,7 +74,8 @@ def main() -> None:
         for level, pairing in zip(LEVELS, pairings, strict=True):
             if lead(pairing) < 5:
                 print(f"warning: {game}: {level} is no better than {level - 5}", file=sys.stderr)
-            ratings.append(ratings[-1] + 10 * round(lead(pairing) / 10))
+            # Each level needs an Elo of its own, or UCI_Elo could not choose it.
+            ratings.append(ratings[-1] + max(5, 10 * round(lead(pairing) / 10)))
         results.append(f"| `{game}` | {' | '.join(map(cell, pairings))} |")
         table.append(f"| `{game}` | {' | '.join(map(str, ratings))} |")
         code.append(f'    ("{name}", {ratings}),')
