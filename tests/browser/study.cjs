@@ -54,7 +54,7 @@ visit("a tournament's board and standings change as it is played", async (visito
   await visitor.reads(".player >> nth=1", second);
   await visitor.reads("#status.over", /wins|Drawn/);
   await visitor.press("Tournament");
-  assert.ok(await page.isVisible("#finished"));
+  await page.waitForSelector("#finished");
 });
 
 visit("Reversi is scored in discs, and a proven loss of discs is marked", async (visitor) => {

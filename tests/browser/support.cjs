@@ -121,6 +121,8 @@ class Visitor {
 
   /** The text of the file that a button saves. */
   async saved(selector = "#save") {
+    // Chromium drops a page's downloads beyond ten in a second.
+    await this.page.waitForTimeout(120);
     const [download] = await Promise.all([
       this.page.waitForEvent("download"),
       this.page.dispatchEvent(selector, "click"),
