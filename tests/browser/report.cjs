@@ -68,7 +68,8 @@ read(
     assert.match(await page.textContent("#verdict pre"), /<\/script><img src=x[^]*IndexError/);
     await page.getByRole("button", { name: "Start" }).tap();
     await page.getByRole("button", { name: "Play" }).tap();
-    await reaches(page, 2);
+    // The replay moves on, so a look now and then could miss any one ply.
+    await page.waitForSelector('dialog[open] #board:not([data-ply="0"], [data-ply="1"])');
     await page.getByRole("button", { name: "Close" }).tap();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   },
