@@ -168,7 +168,8 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
 
         let may_cut = self.is_selective() && !window.is_open() && window.alpha.abs() < DECISIVE / 2;
         // A cheap evaluation fills the wait for the table's entry to come from memory.
-        let evaluation = (may_cut && !G::COSTLY_EVALUATION).then(|| self.evaluation());
+        let is_needed = may_cut && self.game.futility_margin(depth).is_some();
+        let evaluation = (is_needed && !G::COSTLY_EVALUATION).then(|| self.evaluation());
         let key = self.game.key();
         let entry = Entry::probe(self.table, key);
         if let Some(value) = entry.and_then(|entry| self.stored_value(entry, depth, window)) {
