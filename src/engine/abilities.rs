@@ -31,11 +31,6 @@ pub trait Abilities {
         None
     }
 
-    /// What a disc is worth to the evaluation, if that estimates the final lead in discs.
-    fn point_value(&self) -> Option<f64> {
-        None
-    }
-
     fn maze_generator(&self) -> Option<MazeGenerator> {
         None
     }

@@ -124,6 +124,11 @@ pub trait Searcher {
     /// See `Heuristics::SCORE_SCALE`.
     fn score_scale(&self) -> f64;
 
+    /// See `Heuristics::point`.
+    fn point(&self) -> Option<f64> {
+        None
+    }
+
     /// Says what `UCI_Elo` means in this game.
     fn set_ratings(&mut self, _ratings: Ratings) {}
 

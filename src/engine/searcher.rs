@@ -241,6 +241,10 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         G::SCORE_SCALE
     }
 
+    fn point(&self) -> Option<f64> {
+        self.state.game.point().map(f64::from)
+    }
+
     fn set_ratings(&mut self, ratings: Ratings) {
         self.searcher.ratings = ratings;
     }

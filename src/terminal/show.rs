@@ -54,7 +54,7 @@ pub fn line(moves: &[String]) -> String {
 
 /// In Reversi, the lead in discs that a score stands for, unless it says only who wins.
 pub fn discs(engine: &dyn Engine, score: Score) -> Option<f64> {
-    score.points(engine.abilities().point_value()?)
+    score.points(engine.point()?)
 }
 
 /// A line's score for the side to move, as in "Red wins in 7" or "White 64%, W+2.5".

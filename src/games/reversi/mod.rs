@@ -155,10 +155,6 @@ impl<K: Kernel> Abilities for Reversi<K> {
         Some(self)
     }
 
-    fn point_value(&self) -> Option<f64> {
-        Some(eval::DISC.into())
-    }
-
     fn grid(&self) -> Option<Grid> {
         let shape = self.board.geometry.shape;
         let row = |rank| Vec::from_iter(shape.row(rank).map(|at| self.owner(shape.cell(at))));

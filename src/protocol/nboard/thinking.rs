@@ -41,7 +41,7 @@ fn report(line: &Variation, depth: u32, disc: f64) -> String {
 
 impl Session {
     fn disc(&self) -> f64 {
-        self.engine.abilities().point_value().unwrap_or(1.0)
+        self.engine.point().unwrap_or(1.0)
     }
 
     /// A depth keeps the solver out, so near the end there is none.
