@@ -36,6 +36,9 @@ pub struct OpeningSource {
     /// How many openings are passed over at the start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     skipped: Option<u64>,
+    /// Each generated opening is the most level of this many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    candidates: Option<usize>,
     #[serde(skip)]
     listed: Vec<Opening>,
 }
@@ -43,12 +46,18 @@ pub struct OpeningSource {
 impl OpeningSource {
     pub fn new(words: &[String], game: &Spec, seed: u64) -> Result<Self> {
         let words = KeyValues::keyed(words, "file");
-        let words = KeyValues::new(&words, &["file", "plies", "order", "format", "start"])?;
+        let keys = ["file", "plies", "order", "format", "start", "candidates"];
+        let words = KeyValues::new(&words, &keys)?;
         let plies = words
             .integer("plies", 0..=1000)?
             .map(|plies| plies as usize);
         let order = words.choice("order", &["sequential", "random"])?;
         let start = words.integer("start", 1..=u32::MAX.into())?;
+        let candidates = words.integer("candidates", 1..=1000)?;
+        ensure!(
+            candidates.is_none() || words.text("file").is_none(),
+            "candidates is for generated openings, not for those of a file"
+        );
         // A file shows its format by itself.
         words.choice("format", &["epd", "pgn", "sgf", "ggf", "wthor"])?;
         let mut listed = match words.text("file") {
@@ -69,6 +78,7 @@ impl OpeningSource {
             plies,
             checksum: (!listed.is_empty()).then(|| format!("{hash:016x}")),
             skipped: start.map(|start| start - 1).filter(|&skipped| skipped > 0),
+            candidates: candidates.map(|count| count as usize),
             listed,
         })
     }

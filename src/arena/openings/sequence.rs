@@ -17,9 +17,9 @@ const VARIETY: f64 = 1e5;
 const USUAL_PLIES: std::ops::RangeInclusive<usize> = 4..=10;
 /// Nor does it take more than one part in this many of a short game.
 const PARTS_OF_GAME: usize = 3;
-/// Each opening is the most level of this many.
-const CANDIDATES: usize = 4;
-const ATTEMPTS: usize = 48;
+const USUAL_CANDIDATES: usize = 4;
+const ATTEMPTS_A_CANDIDATE: usize = 12;
+const TRIAL_GAMES: usize = 48;
 const MOVES_WEIGHED: usize = 160;
 const JUDGING_NODES: u64 = 1000;
 
@@ -53,7 +53,7 @@ impl<'a> Openings<'a> {
     /// The longest of some random games, as far as that matters to an opening.
     fn game_length(&mut self) -> Result<usize> {
         let (mut longest, enough) = (0, USUAL_PLIES.end() * PARTS_OF_GAME);
-        for _ in 0..ATTEMPTS {
+        for _ in 0..TRIAL_GAMES {
             self.engine.new_game();
             let mut plies = 0;
             while longest < enough
@@ -89,8 +89,8 @@ impl<'a> Openings<'a> {
     /// A game too small for a new and level opening gets a repeated or lopsided one.
     fn generate(&mut self) -> Result<Opening> {
         let mut candidates = Vec::new();
-        let mut new = 0;
-        for _ in 0..ATTEMPTS {
+        let (mut new, wanted) = (0, self.source.candidates.unwrap_or(USUAL_CANDIDATES));
+        for _ in 0..ATTEMPTS_A_CANDIDATE * wanted {
             self.wander()?;
             let key = self.engine.key();
             let is_repeat = self.used.contains(&key);
@@ -99,7 +99,7 @@ impl<'a> Openings<'a> {
             }
             candidates.push((is_repeat, self.imbalance()?, key, self.engine.history()));
             new += usize::from(!is_repeat);
-            if new == CANDIDATES {
+            if new == wanted {
                 break;
             }
         }
@@ -163,5 +163,29 @@ impl<'a> Openings<'a> {
         let verdict = (self.engine).search(&limits, &options, &Signals::default(), &|_| {})?;
         let best = verdict.variations.first();
         Ok(best.map_or(0, |line| line.score.rank().abs()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_candidates_give_more_level_openings() {
+        let game = Spec::named("othello");
+        let [few, many] = ["candidates=1", "candidates=30"].map(|word| {
+            let source = OpeningSource::new(&[word.to_owned()], &game, 1).unwrap();
+            let mut openings = Openings::new(&source, &game, 1).unwrap();
+            let imbalance = |round| {
+                let moves = openings.of_round(round).unwrap().moves.join(" ");
+                openings.engine.set_position(None, &moves).unwrap();
+                openings.imbalance().unwrap()
+            };
+            (1..=8).map(imbalance).sum::<i32>()
+        });
+        assert!(4 * many < few, "{many} against {few}");
+        let with_file = ["file=a.txt", "candidates=2"].map(str::to_owned);
+        let error = OpeningSource::new(&with_file, &game, 1).unwrap_err();
+        assert!(error.to_string().contains("for generated openings"));
     }
 }

@@ -16,7 +16,7 @@ pub struct Conditions {
     /// Games at a time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     pub concurrency: u16,
-    /// plies=N for generated openings (0: the start position), or file=PATH [order=random] [plies=N]; start=N
+    /// plies=N for generated openings (0: the start position) [candidates=N], or file=PATH [order=random] [plies=N]; start=N
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     openings: Vec<String>,
     /// Decides the openings and the engines' Seed
