@@ -11,6 +11,9 @@ use crate::platform::cpu::{Avx2, Isa, Portable};
 /// The channels that are computed together.
 pub const TILE: usize = 16;
 
+/// Keeps a norm from dividing by zero.
+pub const LEAST_SQUARES: f32 = 1e-4;
+
 pub type Floats = [f32; TILE];
 pub type Shorts = [i16; TILE];
 /// Sums of products, a pair of channels in each.
@@ -108,7 +111,7 @@ pub trait Simd: Isa {
         from_fn(|lane| values[lane] as f32)
     }
 
-    /// Rounds values that fit 16 bits.
+    /// Rounds values that fit 32 bits, and saturates them to 16.
     #[inline(always)]
     fn shorts(self, values: Floats) -> Shorts {
         from_fn(|lane| values[lane].round_ties_even() as i16)
@@ -122,6 +125,16 @@ pub trait Simd: Isa {
     #[inline(always)]
     fn sub_shorts(self, one: Shorts, other: Shorts) -> Shorts {
         from_fn(|lane| one[lane].wrapping_sub(other[lane]))
+    }
+
+    #[inline(always)]
+    fn add_saturating(self, one: Shorts, other: Shorts) -> Shorts {
+        from_fn(|lane| one[lane].saturating_add(other[lane]))
+    }
+
+    #[inline(always)]
+    fn relu_shorts(self, values: Shorts) -> Shorts {
+        from_fn(|lane| values[lane].max(0))
     }
 
     /// Takes the short values as unsigned.
@@ -185,7 +198,7 @@ pub trait Simd: Isa {
     /// The factor that gives `row` a root mean square of 1: RMSNorm (Zhang and Sennrich, 2019).
     #[inline(always)]
     fn norm_factor(self, row: &[Floats]) -> f32 {
-        ((row.len() * TILE) as f32 / (self.dot(row, row) + 1e-4)).sqrt()
+        ((row.len() * TILE) as f32 / (self.dot(row, row) + LEAST_SQUARES)).sqrt()
     }
 }
 
@@ -255,6 +268,8 @@ impl Simd for Avx2 {
         }
         add_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_add_epi16(a, b) }
         sub_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_sub_epi16(a, b) }
+        add_saturating[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_adds_epi16(a, b) }
+        relu_shorts[a: Shorts as __m256i]() -> Shorts { _mm256_max_epi16(a, _mm256_setzero_si256()) }
         add_unsigned[a: [i32; TILE] as [__m256i; 2], b: Shorts as [__m128i; 2]]() -> [i32; TILE] {
             [
                 _mm256_add_epi32(a[0], _mm256_cvtepu16_epi32(b[0])),

@@ -10,8 +10,8 @@ use crate::learn::{BLOCK, Evaluation, MOST_CHANNELS, Run};
 use crate::selfplay::{ModelRun, NetworkRun, boards};
 
 const USUAL_SHAPE: Shape = Shape {
-    blocks: 10,
-    channels: 32,
+    blocks: 12,
+    channels: 48,
 };
 /// Outside Go.
 const USUAL_CHANNELS: usize = 128;
@@ -24,10 +24,10 @@ pub struct Arguments {
     /// Go: the boards of self-play, taken in turn, also beside --data [default: --game]
     #[arg(long, value_name = "SPEC", num_args = 1..)]
     mix: Vec<Spec>,
-    /// Go: the blocks of a new network, with --from none [default: 10]
+    /// Go: the blocks of a new network, with --from none [default: 12]
     #[arg(long, value_name = "N")]
     blocks: Option<usize>,
-    /// Its channels: a multiple of 64, or in Go of 16 [default: 128, or 32 in Go]
+    /// Its channels: a multiple of 64, or in Go of 16 [default: 128, or 48 in Go]
     #[arg(long, value_name = "N")]
     channels: Option<usize>,
     /// Go: the learning rate at the start [default: 0.002, or 0.008 with --from none]

@@ -5,11 +5,11 @@
 use std::ops::Range;
 
 use super::matrix::Matrix;
-use super::topology::{RELATIONS, Topology, scale};
-use super::weights::{Block, Entrance, Layer, Layout};
+use super::topology::{Topology, View, group_scale};
+use super::weights::{Block, Layer, Layout, PROJECTIONS, Pooling};
 use super::{Observation, Outputs};
-use crate::learn::simd::{Floats, Simd, TILE, zeroed};
-use crate::platform::cpu::{Avx2, Portable};
+use crate::learn::simd::{Floats, Simd, TILE, with_simd, zeroed};
+use crate::platform::cpu::Avx2;
 
 pub struct Pass<'a> {
     pub layout: &'a Layout,
@@ -18,26 +18,31 @@ pub struct Pass<'a> {
     pub seen: &'a Observation,
 }
 
-/// What the way back needs of an entrance.
+/// Rows with a root mean square of 1, and the factors that gave them that.
 #[derive(Default)]
-struct Entered {
+struct Normed {
+    values: Vec<Floats>,
     factors: Vec<f32>,
-    normed: Vec<Floats>,
-    /// After the last point's row comes one of zeros.
-    active: Vec<Floats>,
-    /// The mean, and then the maximum.
-    pooled: Vec<Floats>,
-    /// The point that has each channel's maximum.
-    highest: Vec<Floats>,
-    context: Vec<Floats>,
 }
 
-/// What it needs of a block.
+#[derive(Default)]
+struct Pooled {
+    /// The mean over all points, and then the maximum.
+    values: Vec<Floats>,
+    /// The point that has each channel's maximum.
+    highest: Vec<Floats>,
+}
+
+/// What the way back needs of a block.
 #[derive(Default)]
 struct Passed {
-    entered: Entered,
-    gathered: Vec<Floats>,
+    normed: Normed,
+    pooled: Pooled,
     group_sums: Vec<Floats>,
+    /// What each group adds to its points' views, with what the whole board adds.
+    from_groups: Vec<Floats>,
+    /// After the last point's row comes one of zeros.
+    projected: Vec<Floats>,
     hidden: Vec<Floats>,
 }
 
@@ -45,22 +50,16 @@ struct Passed {
 #[derive(Default)]
 pub struct Tape {
     blocks: Vec<Passed>,
-    head: Entered,
+    normed: Normed,
+    active: Vec<Floats>,
+    pooled: Pooled,
+    context: Vec<Floats>,
 }
 
+/// The `slopes` after they have gone back through a ReLU of `values`.
 #[inline(always)]
-fn relu(simd: impl Simd, values: &mut [Floats]) {
-    for tile in values {
-        *tile = simd.relu(*tile);
-    }
-}
-
-/// Takes a gradient back through the ReLU that gave `outputs`.
-#[inline(always)]
-fn relu_back(simd: impl Simd, gradient: &mut [Floats], outputs: &[Floats]) {
-    for (slopes, &outputs) in gradient.iter_mut().zip(outputs) {
-        *slopes = simd.if_greater(outputs, simd.splat(0.0), *slopes, simd.splat(0.0));
-    }
+fn through_relu(simd: impl Simd, slopes: Floats, values: Floats) -> Floats {
+    simd.if_greater(values, simd.splat(0.0), slopes, simd.splat(0.0))
 }
 
 impl Pass<'_> {
@@ -76,8 +75,8 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn all_points(&self) -> Range<usize> {
-        0..self.seen.features.len() * self.tiles()
+    fn zeros(&self, rows: usize) -> Vec<Floats> {
+        vec![[0.0; TILE]; rows * self.tiles()]
     }
 
     fn add_dense(&self, inputs: &[Floats], layer: Layer, sums: &mut [f32]) {
@@ -105,307 +104,318 @@ impl Pass<'_> {
         d_inputs
     }
 
-    pub fn forward(&self, tape: &mut Tape) -> Outputs {
-        match Avx2::detect() {
-            Some(simd) => self.forward_with(simd, tape),
-            None => self.forward_with(Portable, tape),
+    /// The row that a layer makes of the board's inputs.
+    #[inline(always)]
+    fn globals(&self, simd: impl Simd, layer: Layer) -> Vec<Floats> {
+        let mut sums = self.zeros(1);
+        for (index, &input) in self.seen.globals.iter().enumerate() {
+            simd.add_scaled(
+                &mut sums,
+                input,
+                &layer.tiles(self.weights)[self.row(index)],
+            );
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn globals_back(&self, simd: impl Simd, layer: Layer, d_sums: &[Floats], gradient: &mut [f32]) {
+        for (index, &input) in self.seen.globals.iter().enumerate() {
+            simd.add_scaled(
+                &mut layer.tiles_mut(gradient)[self.row(index)],
+                input,
+                d_sums,
+            );
         }
     }
 
-    fn forward_with(&self, simd: impl Simd, tape: &mut Tape) -> Outputs {
-        simd.call(
-            #[inline(always)]
-            || {
-                let embeddings = self.layout.embeddings.tiles(self.weights);
-                let mut stream = vec![[0.0; TILE]; self.all_points().end];
-                for (row, features) in stream
-                    .chunks_exact_mut(self.tiles())
-                    .zip(&self.seen.features)
-                {
-                    for &feature in features {
-                        simd.add_scaled(row, 1.0, &embeddings[self.row(feature)]);
-                    }
+    pub fn forward(&self, tape: &mut Tape) -> Outputs {
+        with_simd!(Avx2::detect(), |simd| {
+            let embeddings = self.layout.embeddings.tiles(self.weights);
+            let mut stream = self.zeros(self.seen.features.len());
+            for (point, features) in self.seen.features.iter().enumerate() {
+                for &feature in features {
+                    let row = &embeddings[self.row(feature)];
+                    simd.add_scaled(&mut stream[self.row(point)], 1.0, row);
                 }
-                tape.blocks
-                    .resize_with(self.layout.blocks.len(), Passed::default);
-                for (block, passed) in self.layout.blocks.iter().zip(&mut tape.blocks) {
-                    self.block(simd, block, &mut stream, passed);
-                }
-                let head = &mut tape.head;
-                self.enter(simd, self.layout.head, &stream, head);
-                relu(simd, &mut head.context);
-                let mut outputs = Outputs {
-                    points: vec![[0.0; 4]; self.seen.features.len()],
-                    board: [0.0; 2],
-                };
-                let active = &head.active[self.all_points()];
-                self.add_dense(
-                    active,
-                    self.layout.points,
-                    outputs.points.as_flattened_mut(),
-                );
-                self.add_dense(&head.context, self.layout.board, &mut outputs.board);
-                outputs
-            },
+            }
+            tape.blocks
+                .resize_with(self.layout.blocks.len(), Passed::default);
+            for (block, passed) in self.layout.blocks.iter().zip(&mut tape.blocks) {
+                self.block(simd, block, &mut stream, passed);
+            }
+            self.head(simd, &stream, tape)
+        })
+    }
+
+    #[inline(always)]
+    fn normalise(&self, simd: impl Simd, stream: &[Floats], normed: &mut Normed) {
+        normed.factors.clear();
+        normed.values.resize(stream.len(), [0.0; TILE]);
+        for row in stream.chunks_exact(self.tiles()) {
+            normed.factors.push(simd.norm_factor(row));
+        }
+        for (point, &factor) in normed.factors.iter().enumerate() {
+            for at in self.row(point) {
+                normed.values[at] = simd.scale(stream[at], factor);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pool(&self, simd: impl Simd, values: &[Floats], pooled: &mut Pooled) {
+        let (tiles, points) = (self.tiles(), self.seen.features.len());
+        zeroed(&mut pooled.values, 2 * tiles);
+        zeroed(&mut pooled.highest, tiles);
+        for tile in 0..tiles {
+            let (mut sum, mut most, mut highest) = (simd.splat(0.0), values[tile], simd.splat(0.0));
+            for point in 0..points {
+                let value = values[point * tiles + tile];
+                highest = simd.if_greater(value, most, simd.splat(point as f32), highest);
+                (sum, most) = (simd.add(sum, value), simd.max(most, value));
+            }
+            pooled.values[tile] = simd.scale(sum, 1.0 / points as f32);
+            (pooled.values[tiles + tile], pooled.highest[tile]) = (most, highest);
+        }
+    }
+
+    /// Where the terms of a view lie among the projections.
+    #[inline(always)]
+    fn terms(&self, [one, other, far]: View, tile: usize) -> [usize; 3] {
+        let tiles = self.tiles();
+        let at = |point: u16, kind: usize| (usize::from(point) * PROJECTIONS + kind) * tiles + tile;
+        [at(one, 1), at(other, 1), at(far, 2)]
+    }
+
+    /// What all of a point's views share.
+    #[inline(always)]
+    fn centre(&self, simd: impl Simd, passed: &Passed, point: usize, tile: usize) -> Floats {
+        let group = usize::from(self.seen.groups[point]);
+        simd.add(
+            passed.projected[point * PROJECTIONS * self.tiles() + tile],
+            passed.from_groups[group * self.tiles() + tile],
         )
     }
 
     #[inline(always)]
-    fn enter(&self, simd: impl Simd, entrance: Entrance, stream: &[Floats], entered: &mut Entered) {
-        let (tiles, bias) = (self.tiles(), entrance.bias.tiles(self.weights));
-        entered.factors.clear();
-        zeroed(&mut entered.normed, stream.len());
-        zeroed(&mut entered.active, stream.len() + tiles);
-        zeroed(&mut entered.pooled, 2 * tiles);
-        zeroed(&mut entered.highest, tiles);
-        zeroed(&mut entered.context, tiles);
-        for row in stream.chunks_exact(tiles) {
-            entered.factors.push(simd.norm_factor(row));
-        }
-        for (tile, &bias) in bias.iter().enumerate() {
-            let [mut sum, mut most, mut highest] = [simd.splat(0.0); 3];
-            for (point, &factor) in entered.factors.iter().enumerate() {
-                let at = point * tiles + tile;
-                let normed = simd.scale(stream[at], factor);
-                let active = simd.relu(simd.add(normed, bias));
-                (entered.normed[at], entered.active[at]) = (normed, active);
-                highest = simd.if_greater(active, most, simd.splat(point as f32), highest);
-                (sum, most) = (simd.add(sum, active), simd.max(most, active));
-            }
-            entered.pooled[tile] = simd.scale(sum, 1.0 / entered.factors.len() as f32);
-            (entered.pooled[tiles + tile], entered.highest[tile]) = (most, highest);
-        }
-        let inputs = entered
-            .pooled
-            .as_flattened()
-            .iter()
-            .chain(&self.seen.globals);
-        for (&input, row) in inputs.zip(entrance.context.tiles(self.weights).chunks_exact(tiles)) {
-            simd.add_scaled(&mut entered.context, input, row);
-        }
-    }
-
-    #[inline(always)]
     fn block(&self, simd: impl Simd, block: &Block, stream: &mut [Floats], passed: &mut Passed) {
-        self.enter(simd, block.entrance, stream, &mut passed.entered);
-        let (
-            tiles,
-            Entered {
-                active, context, ..
-            },
-        ) = (self.tiles(), &passed.entered);
-        passed.gathered.clear();
-        for (point, relations) in self.topology.heard.iter().enumerate() {
-            for &own in &active[self.row(point)] {
-                passed.gathered.push(own);
+        let (tiles, groups) = (self.tiles(), self.seen.group_sizes.len());
+        self.normalise(simd, stream, &mut passed.normed);
+        let (normed, mut context) = (&passed.normed.values, self.globals(simd, block.globals));
+        if let Some(Pooling { board, group }) = block.pooling {
+            self.pool(simd, normed, &mut passed.pooled);
+            self.add_dense(&passed.pooled.values, board, context.as_flattened_mut());
+            zeroed(&mut passed.group_sums, groups * tiles);
+            for (row, &group) in normed.chunks_exact(tiles).zip(&self.seen.groups) {
+                simd.add_scaled(&mut passed.group_sums[self.row(group)], 1.0, row);
             }
-            for &heard in relations {
-                for tile in 0..tiles {
-                    let mut sums: Floats = [0.0; TILE];
-                    for quad in self.topology.quads(heard) {
-                        for &from in quad {
-                            let terms = &active[usize::from(from) * tiles + tile];
-                            sums = simd.add(sums, *terms);
-                        }
-                    }
-                    passed.gathered.push(simd.scale(sums, heard.scale));
+            self.scale_groups(simd, &mut passed.group_sums);
+            passed.from_groups = context.repeat(groups);
+            let sums = passed.from_groups.as_flattened_mut();
+            self.add_dense(&passed.group_sums, group, sums);
+        } else {
+            passed.from_groups = context.repeat(groups);
+        }
+
+        zeroed(&mut passed.projected, PROJECTIONS * (stream.len() + tiles));
+        let projected = &mut passed.projected[..PROJECTIONS * stream.len()];
+        self.add_dense(normed, block.local, projected.as_flattened_mut());
+        passed.hidden.resize(stream.len(), [0.0; TILE]);
+        for (point, views) in self.topology.views[block.pattern].iter().enumerate() {
+            for tile in 0..tiles {
+                let (centre, mut sum) = (self.centre(simd, passed, point, tile), simd.splat(0.0));
+                for &view in &views.list {
+                    let terms = self.terms(view, tile);
+                    sum = simd.add(
+                        sum,
+                        simd.relu(total(simd, centre, &passed.projected, terms)),
+                    );
                 }
+                passed.hidden[point * tiles + tile] = simd.scale(sum, views.scale);
             }
         }
-        zeroed(&mut passed.group_sums, self.seen.group_sizes.len() * tiles);
-        for (row, &group) in active.chunks_exact(tiles).zip(&self.seen.groups) {
-            simd.add_scaled(&mut passed.group_sums[self.row(group)], 1.0, row);
-        }
-        self.scale_groups(simd, &mut passed.group_sums);
-        let mut from_groups = context.repeat(self.seen.group_sizes.len());
-        self.add_dense(
-            &passed.group_sums,
-            block.group,
-            from_groups.as_flattened_mut(),
-        );
-        passed.hidden.clear();
-        for &group in &self.seen.groups {
-            for &bias in &from_groups[self.row(group)] {
-                passed.hidden.push(bias);
-            }
-        }
-        self.add_dense(
-            &passed.gathered,
-            block.local,
-            passed.hidden.as_flattened_mut(),
-        );
-        relu(simd, &mut passed.hidden);
         self.add_dense(&passed.hidden, block.exit, stream.as_flattened_mut());
     }
 
     #[inline(always)]
     fn scale_groups(&self, simd: impl Simd, sums: &mut [Floats]) {
-        for (row, &size) in sums
-            .chunks_exact_mut(self.tiles())
-            .zip(&self.seen.group_sizes)
-        {
-            let scale = scale(size.into());
-            for sums in row {
+        for (group, &size) in self.seen.group_sizes.iter().enumerate() {
+            let scale = group_scale(size.into());
+            for sums in &mut sums[self.row(group)] {
                 *sums = simd.scale(*sums, scale);
             }
         }
     }
 
-    /// Adds the gradient of a loss by the weights, given that by the outputs.
-    pub fn backward(&self, tape: &Tape, d_outputs: &Outputs, gradient: &mut [f32]) {
-        match Avx2::detect() {
-            Some(simd) => self.backward_with(simd, tape, d_outputs, gradient),
-            None => self.backward_with(Portable, tape, d_outputs, gradient),
+    #[inline(always)]
+    fn head(&self, simd: impl Simd, stream: &[Floats], tape: &mut Tape) -> Outputs {
+        let head = self.layout.head;
+        self.normalise(simd, stream, &mut tape.normed);
+        tape.active.clear();
+        let biases = head.bias.tiles(self.weights).iter().cycle();
+        for (&normed, &bias) in tape.normed.values.iter().zip(biases) {
+            tape.active.push(simd.relu(simd.add(normed, bias)));
         }
+        self.pool(simd, &tape.active, &mut tape.pooled);
+        tape.context = self.globals(simd, head.globals);
+        let context = tape.context.as_flattened_mut();
+        self.add_dense(&tape.pooled.values, head.pooled, context);
+        context.iter_mut().for_each(|value| *value = value.max(0.0));
+        let mut outputs = Outputs {
+            points: vec![[0.0; 4]; self.seen.features.len()],
+            board: [0.0; 2],
+        };
+        self.add_dense(&tape.active, head.points, outputs.points.as_flattened_mut());
+        self.add_dense(&tape.context, head.board, &mut outputs.board);
+        outputs
     }
 
-    fn backward_with(
+    /// Adds the gradient of a loss by the weights, given that by the outputs.
+    pub fn backward(&self, tape: &Tape, d_outputs: &Outputs, gradient: &mut [f32]) {
+        with_simd!(Avx2::detect(), |simd| {
+            let mut d_stream = self.zeros(self.seen.features.len());
+            let d_normed = self.head_back(simd, tape, d_outputs, gradient);
+            self.normalise_back(simd, &tape.normed, &d_normed, &mut d_stream);
+            let mut d_projected = Vec::new();
+            for (block, passed) in self.layout.blocks.iter().zip(&tape.blocks).rev() {
+                let slopes = (&d_stream[..], &mut d_projected);
+                let d_normed = self.block_back(simd, block, passed, slopes, gradient);
+                self.normalise_back(simd, &passed.normed, &d_normed, &mut d_stream);
+            }
+            let d_embeddings = self.layout.embeddings.tiles_mut(gradient);
+            for (point, features) in self.seen.features.iter().enumerate() {
+                for &feature in features {
+                    let d_row = &d_stream[self.row(point)];
+                    simd.add_scaled(&mut d_embeddings[self.row(feature)], 1.0, d_row);
+                }
+            }
+        });
+    }
+
+    /// Gives the gradient by the normed stream.
+    #[inline(always)]
+    fn head_back(
         &self,
         simd: impl Simd,
         tape: &Tape,
         d_outputs: &Outputs,
         gradient: &mut [f32],
-    ) {
-        simd.call(
-            #[inline(always)]
-            || {
-                let (layout, head) = (self.layout, &tape.head);
-                let (active, d_points) = (
-                    &head.active[self.all_points()],
-                    d_outputs.points.as_flattened(),
-                );
-                let d_active = self.dense_back(active, layout.points, d_points, gradient);
-                let mut d_context =
-                    self.dense_back(&head.context, layout.board, &d_outputs.board, gradient);
-                relu_back(simd, &mut d_context, &head.context);
-                let mut d_stream = vec![[0.0; TILE]; d_active.len()];
-                let d_entered = (d_active, d_context);
-                self.enter_back(simd, layout.head, head, d_entered, &mut d_stream, gradient);
-                for (block, passed) in layout.blocks.iter().zip(&tape.blocks).rev() {
-                    let d_entered = self.block_back(simd, block, passed, &d_stream, gradient);
-                    let (entrance, entered) = (block.entrance, &passed.entered);
-                    self.enter_back(simd, entrance, entered, d_entered, &mut d_stream, gradient);
-                }
-                let d_embeddings = layout.embeddings.tiles_mut(gradient);
-                for (d_row, features) in
-                    d_stream.chunks_exact(self.tiles()).zip(&self.seen.features)
-                {
-                    for &feature in features {
-                        simd.add_scaled(&mut d_embeddings[self.row(feature)], 1.0, d_row);
-                    }
-                }
-            },
-        );
+    ) -> Vec<Floats> {
+        let (head, d_points) = (self.layout.head, d_outputs.points.as_flattened());
+        let mut d_active = self.dense_back(&tape.active, head.points, d_points, gradient);
+        let mut d_context = self.dense_back(&tape.context, head.board, &d_outputs.board, gradient);
+        for (slopes, &values) in d_context.iter_mut().zip(&tape.context) {
+            *slopes = through_relu(simd, *slopes, values);
+        }
+        self.globals_back(simd, head.globals, &d_context, gradient);
+        let d_context = d_context.as_flattened();
+        let d_pooled = self.dense_back(&tape.pooled.values, head.pooled, d_context, gradient);
+        self.pool_back(simd, &tape.pooled, &d_pooled, &mut d_active);
+        for (slopes, &values) in d_active.iter_mut().zip(&tape.active) {
+            *slopes = through_relu(simd, *slopes, values);
+        }
+        for d_row in d_active.chunks_exact(self.tiles()) {
+            simd.add_scaled(head.bias.tiles_mut(gradient), 1.0, d_row);
+        }
+        d_active
     }
 
-    /// Gives the gradient by the entrance's activations, and by its context.
+    /// Gives the gradient by the normed stream. `d_projected` is only a buffer.
     #[inline(always)]
     fn block_back(
         &self,
         simd: impl Simd,
         block: &Block,
         passed: &Passed,
-        d_stream: &[Floats],
+        (d_stream, d_projected): (&[Floats], &mut Vec<Floats>),
         gradient: &mut [f32],
-    ) -> (Vec<Floats>, Vec<Floats>) {
-        let tiles = self.tiles();
-        let mut d_hidden = self.dense_back(
-            &passed.hidden,
-            block.exit,
-            d_stream.as_flattened(),
-            gradient,
-        );
-        relu_back(simd, &mut d_hidden, &passed.hidden);
-        let mut d_groups = vec![[0.0; TILE]; passed.group_sums.len()];
-        for (row, &group) in d_hidden.chunks_exact(tiles).zip(&self.seen.groups) {
-            simd.add_scaled(&mut d_groups[self.row(group)], 1.0, row);
+    ) -> Vec<Floats> {
+        let (tiles, d_stream) = (self.tiles(), d_stream.as_flattened());
+        let d_hidden = self.dense_back(&passed.hidden, block.exit, d_stream, gradient);
+        let mut d_groups = self.zeros(self.seen.group_sizes.len());
+        zeroed(d_projected, passed.projected.len());
+        for (point, views) in self.topology.views[block.pattern].iter().enumerate() {
+            for tile in 0..tiles {
+                let centre = self.centre(simd, passed, point, tile);
+                let d_sum = simd.scale(d_hidden[point * tiles + tile], views.scale);
+                let mut d_centre = simd.splat(0.0);
+                for &view in &views.list {
+                    let terms = self.terms(view, tile);
+                    let values = total(simd, centre, &passed.projected, terms);
+                    let d_view = through_relu(simd, d_sum, values);
+                    d_centre = simd.add(d_centre, d_view);
+                    for at in terms {
+                        d_projected[at] = simd.add(d_projected[at], d_view);
+                    }
+                }
+                d_projected[point * PROJECTIONS * tiles + tile] = d_centre;
+                let d_group = &mut d_groups[usize::from(self.seen.groups[point]) * tiles + tile];
+                *d_group = simd.add(*d_group, d_centre);
+            }
         }
-        let mut d_context = vec![[0.0; TILE]; tiles];
+        let d_projected = d_projected[..PROJECTIONS * d_hidden.len()].as_flattened();
+        let normed = &passed.normed.values;
+        let mut d_normed = self.dense_back(normed, block.local, d_projected, gradient);
+
+        let mut d_context = self.zeros(1);
         for row in d_groups.chunks_exact(tiles) {
             simd.add_scaled(&mut d_context, 1.0, row);
         }
-        let mut d_sums = self.dense_back(
-            &passed.group_sums,
-            block.group,
-            d_groups.as_flattened(),
-            gradient,
-        );
-        self.scale_groups(simd, &mut d_sums);
-        let d_gathered = self.dense_back(
-            &passed.gathered,
-            block.local,
-            d_hidden.as_flattened(),
-            gradient,
-        );
-
-        let mut d_active = vec![[0.0; TILE]; passed.entered.active.len()];
-        let points = (d_gathered.chunks_exact((1 + RELATIONS) * tiles)).zip(&self.topology.heard);
-        for (point, ((d_row, relations), &group)) in points.zip(&self.seen.groups).enumerate() {
-            simd.add_scaled(&mut d_active[self.row(point)], 1.0, d_row);
-            simd.add_scaled(
-                &mut d_active[self.row(point)],
-                1.0,
-                &d_sums[self.row(group)],
-            );
-            for (relation, &heard) in (1..).zip(relations) {
-                for (tile, d_sum) in d_row[self.row(relation as usize)].iter().enumerate() {
-                    let d_terms = simd.scale(*d_sum, heard.scale);
-                    for quad in self.topology.quads(heard) {
-                        for &from in quad {
-                            let sums = &mut d_active[usize::from(from) * tiles + tile];
-                            *sums = simd.add(*sums, d_terms);
-                        }
-                    }
-                }
+        self.globals_back(simd, block.globals, &d_context, gradient);
+        if let Some(Pooling { board, group }) = block.pooling {
+            let (d_context, d_groups) = (d_context.as_flattened(), d_groups.as_flattened());
+            let d_pooled = self.dense_back(&passed.pooled.values, board, d_context, gradient);
+            self.pool_back(simd, &passed.pooled, &d_pooled, &mut d_normed);
+            let mut d_sums = self.dense_back(&passed.group_sums, group, d_groups, gradient);
+            self.scale_groups(simd, &mut d_sums);
+            for (d_row, &group) in d_normed.chunks_exact_mut(tiles).zip(&self.seen.groups) {
+                simd.add_scaled(d_row, 1.0, &d_sums[self.row(group)]);
             }
         }
-        d_active.truncate(d_stream.len());
-        (d_active, d_context)
+        d_normed
     }
 
     #[inline(always)]
-    fn enter_back(
+    fn pool_back(
         &self,
         simd: impl Simd,
-        entrance: Entrance,
-        entered: &Entered,
-        (mut d_active, d_context): (Vec<Floats>, Vec<Floats>),
-        d_stream: &mut [Floats],
-        gradient: &mut [f32],
+        pooled: &Pooled,
+        d_pooled: &[Floats],
+        d_values: &mut [Floats],
     ) {
-        let (tiles, points) = (self.tiles(), self.seen.features.len());
-        let inputs = entered
-            .pooled
-            .as_flattened()
-            .iter()
-            .chain(&self.seen.globals);
-        for (&input, d_row) in
-            inputs.zip(entrance.context.tiles_mut(gradient).chunks_exact_mut(tiles))
-        {
-            simd.add_scaled(d_row, input, &d_context);
-        }
-        let mut d_pooled = vec![[0.0; TILE]; 2 * tiles];
-        let rows = entrance.context.tiles(self.weights).chunks_exact(tiles);
-        for (d_input, row) in d_pooled.as_flattened_mut().iter_mut().zip(rows) {
-            *d_input = simd.dot(row, &d_context);
-        }
-        let (d_mean, d_most) = d_pooled.split_at(tiles);
-        for (channel, &point) in entered.highest.as_flattened().iter().enumerate() {
-            d_active[self.row(point as usize)].as_flattened_mut()[channel] +=
+        let (d_mean, d_most) = d_pooled.split_at(self.tiles());
+        for (channel, &point) in pooled.highest.as_flattened().iter().enumerate() {
+            d_values[self.row(point as usize)].as_flattened_mut()[channel] +=
                 d_most.as_flattened()[channel];
         }
-        let d_bias = entrance.bias.tiles_mut(gradient);
-        let rows = d_active
-            .chunks_exact_mut(tiles)
-            .zip(d_stream.chunks_exact_mut(tiles));
-        for (point, (d_normed, d_row)) in rows.enumerate() {
-            simd.add_scaled(d_normed, 1.0 / points as f32, d_mean);
-            relu_back(simd, d_normed, &entered.active[self.row(point)]);
-            simd.add_scaled(d_bias, 1.0, d_normed);
-            let (normed, factor) = (&entered.normed[self.row(point)], entered.factors[point]);
-            let along = simd.dot(d_normed, normed) / (tiles * TILE) as f32;
-            simd.add_scaled(d_row, factor, d_normed);
-            simd.add_scaled(d_row, -factor * along, normed);
+        for d_row in d_values.chunks_exact_mut(self.tiles()) {
+            simd.add_scaled(d_row, 1.0 / self.seen.features.len() as f32, d_mean);
         }
     }
+
+    #[inline(always)]
+    fn normalise_back(
+        &self,
+        simd: impl Simd,
+        normed: &Normed,
+        d_normed: &[Floats],
+        d_stream: &mut [Floats],
+    ) {
+        for (point, &factor) in normed.factors.iter().enumerate() {
+            let (values, slopes) = (&normed.values[self.row(point)], &d_normed[self.row(point)]);
+            let along = simd.dot(slopes, values) / (self.tiles() * TILE) as f32;
+            let d_row = &mut d_stream[self.row(point)];
+            simd.add_scaled(d_row, factor, slopes);
+            simd.add_scaled(d_row, -factor * along, values);
+        }
+    }
+}
+
+/// A view before its ReLU.
+#[inline(always)]
+fn total(simd: impl Simd, centre: Floats, projected: &[Floats], [a, b, c]: [usize; 3]) -> Floats {
+    simd.add(
+        simd.add(centre, projected[a]),
+        simd.add(projected[b], projected[c]),
+    )
 }

@@ -1,17 +1,15 @@
 //! The network as the search runs it: 16-bit weights and activations, and a residual stream in
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
-use super::kernel::{Kernel, Pairs, ROWS, Sums};
-use super::topology::{RELATIONS, Topology, scale};
-use super::weights::{Entrance, Layer, Layout};
+use super::kernel::{Kernel, Pairs, ROWS, Sums, each_row};
+use super::topology::{Topology, Views, group_scale};
+use super::weights::{Block, Layer, Layout, PROJECTIONS};
 use super::{Observation, Outputs, Weights};
-use crate::learn::simd::{Floats, Shorts, Simd, TILE, zeroed};
+use crate::learn::simd::{FloatTile, Floats, LEAST_SQUARES, ShortTile, Shorts, Simd, TILE, zeroed};
 use crate::platform::cpu::{Avx2, Portable};
 
 /// An activation of 1 is stored as this.
 const ONE: f32 = 256.0;
-/// An entrance's activations stop here, just short of 16, so that a sum of 16 fits 16 bits.
-const MOST_ACTIVE: f32 = 4095.0;
 /// A layer's largest weight is stored as this.
 const LARGEST_WEIGHT: f32 = 2047.0;
 
@@ -59,50 +57,47 @@ impl Packed {
     }
 }
 
+struct PackedBlock {
+    local: Packed,
+    group: Option<Packed>,
+    exit: Packed,
+}
+
 pub struct Network {
     weights: Weights,
     layout: Layout,
-    /// Each block's local, group and exit layers.
-    blocks: Vec<[Packed; 3]>,
+    blocks: Vec<PackedBlock>,
     points: Packed,
 }
 
-/// One thread's buffers, and the outputs of its last evaluation. Rows are padded to `ROWS`.
+/// One thread's buffers, and the outputs of its last evaluation. All but the stream are in units of `ONE`.
 #[derive(Clone, Default)]
 pub struct Scratch {
     pub outputs: Outputs,
-    stream: Vec<Floats>,
-    factors: Vec<f32>,
-    /// After the last point's row come rows of zeros.
-    active: Vec<Shorts>,
+    stream: Vec<FloatTile>,
+    /// The inputs of a layer, for one batch of `ROWS`.
+    batch: Vec<Shorts>,
+    /// Tile after tile of projections. In each, zeros follow the last point.
+    projected: Vec<ShortTile>,
     group_sums: Vec<Floats>,
+    /// The mean over all points, and then the maximum.
     pooled: Vec<Floats>,
     context: Vec<Floats>,
-    /// What each group adds to its points' hidden sums, with the context.
-    from_groups: Vec<Floats>,
-    gathered: Vec<Shorts>,
-    hidden: Vec<Shorts>,
-}
-
-/// A ReLU that also stops at `most`.
-#[inline(always)]
-fn clamped(simd: impl Simd, values: Floats, most: f32) -> Floats {
-    simd.min(simd.relu(values), simd.splat(most))
-}
-
-#[inline(always)]
-fn quantised(simd: impl Simd, values: Floats) -> Shorts {
-    simd.shorts(clamped(simd, values, i16::MAX.into()))
+    /// What each group adds to its points' views, with the context.
+    from_groups: Vec<Shorts>,
 }
 
 impl Network {
     pub fn new(weights: Weights) -> Self {
         let (layout, packed) = (weights.shape.layout(), |layer| Packed::new(layer, &weights));
+        let block = |block: &Block| PackedBlock {
+            local: packed(block.local),
+            group: block.pooling.map(|pooling| packed(pooling.group)),
+            exit: packed(block.exit),
+        };
         Self {
-            blocks: (layout.blocks.iter())
-                .map(|block| [block.local, block.group, block.exit].map(packed))
-                .collect(),
-            points: packed(layout.points),
+            blocks: layout.blocks.iter().map(block).collect(),
+            points: packed(layout.head.points),
             layout,
             weights,
         }
@@ -114,10 +109,13 @@ impl Network {
 
     /// The multiply-adds of the 16-bit layers in one evaluation, without any padding.
     pub fn multiply_adds(&self, seen: &Observation) -> usize {
-        let (block, points) = (self.layout.blocks[0], seen.features.len());
-        let each_block = points * (block.local.range().len() + block.exit.range().len())
-            + seen.group_sizes.len() * block.group.range().len();
-        self.blocks.len() * each_block + points * self.layout.points.range().len()
+        let (points, groups) = (seen.features.len(), seen.group_sizes.len());
+        let of_block = |block: &Block| {
+            points * (block.local.range().len() + block.exit.range().len())
+                + (block.pooling).map_or(0, |pooling| groups * pooling.group.range().len())
+        };
+        let of_blocks: usize = self.layout.blocks.iter().map(of_block).sum();
+        of_blocks + points * self.layout.head.points.range().len()
     }
 
     /// Fills `scratch.outputs`.
@@ -130,36 +128,28 @@ impl Network {
 
     pub(super) fn evaluate_with(
         &self,
-        kernel: impl Kernel,
+        simd: impl Kernel,
         topology: &Topology,
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        kernel.call(
-            #[inline(always)]
-            || self.embed(kernel, seen, scratch),
-        );
-        for (block, layers) in self.layout.blocks.iter().zip(&self.blocks) {
-            kernel.call(
-                #[inline(always)]
-                || self.enter(kernel, block.entrance, seen, scratch),
-            );
-            kernel.call(
-                #[inline(always)]
-                || self.hear_groups(kernel, &layers[1], seen, scratch),
-            );
-            kernel.call(
-                #[inline(always)]
-                || self.update_points(kernel, layers, topology, seen, scratch),
-            );
+        // A function for each stage leaves the products their registers.
+        macro_rules! stage {
+            ($work:expr) => {
+                simd.call(
+                    #[inline(always)]
+                    || $work,
+                )
+            };
         }
-        kernel.call(
-            #[inline(always)]
-            || {
-                self.enter(kernel, self.layout.head, seen, scratch);
-                self.read_out(kernel, seen.features.len(), scratch);
-            },
-        );
+        stage!(self.embed(simd, seen, scratch));
+        for (block, packed) in self.layout.blocks.iter().zip(&self.blocks) {
+            stage!(self.project(simd, packed, seen, scratch));
+            stage!(self.hear_board(simd, (block, packed), seen, scratch));
+            let views = &topology.views[block.pattern];
+            stage!(self.update(simd, &packed.exit, views, seen, scratch));
+        }
+        stage!(self.read_out(simd, seen, scratch));
     }
 
     #[inline(always)]
@@ -169,195 +159,252 @@ impl Network {
 
     #[inline(always)]
     fn embed(&self, simd: impl Simd, seen: &Observation, scratch: &mut Scratch) {
-        let (tiles, embeddings) = (
-            self.tiles(),
-            self.layout.embeddings.tiles(&self.weights.values),
-        );
-        let rows = seen.features.len().next_multiple_of(ROWS);
-        zeroed(&mut scratch.stream, rows * tiles);
-        zeroed(&mut scratch.active, (rows + 1) * tiles);
-        zeroed(&mut scratch.gathered, ROWS * (1 + RELATIONS) * tiles);
-        zeroed(&mut scratch.hidden, ROWS * tiles);
+        let (tiles, points) = (self.tiles(), seen.features.len());
+        let embeddings = self.layout.embeddings.tiles(&self.weights.values);
+        zeroed(&mut scratch.batch, ROWS * tiles);
+        let planes = PROJECTIONS * tiles * plane(seen);
+        scratch.projected.resize(planes, ShortTile::default());
+        scratch.stream.resize(points * tiles, FloatTile::default());
         for (row, features) in scratch.stream.chunks_exact_mut(tiles).zip(&seen.features) {
             for (tile, total) in row.iter_mut().enumerate() {
                 let mut sums = simd.splat(0.0);
                 for &feature in features {
                     sums = simd.add(sums, embeddings[usize::from(feature) * tiles + tile]);
                 }
-                *total = sums;
+                total.0 = sums;
             }
         }
     }
 
-    /// Fills `active`, `group_sums` and `context`, all in units of `ONE`.
+    /// The factors that norm a batch of the stream. They are found together, as each is a long wait.
     #[inline(always)]
-    fn enter(
+    fn norm_factors(&self, simd: impl Simd, rows: &[FloatTile]) -> Floats {
+        let mut squares = [0.0; TILE];
+        for (square, row) in squares.iter_mut().zip(rows.chunks_exact(self.tiles())) {
+            let mut sums = simd.splat(0.0);
+            for &FloatTile(values) in row {
+                sums = simd.add(sums, simd.mul(values, values));
+            }
+            *square = simd.total(sums);
+        }
+        let whole = simd.splat(self.weights.shape.channels as f32 * ONE * ONE);
+        simd.sqrt(simd.div(whole, simd.add(squares, simd.splat(LEAST_SQUARES))))
+    }
+
+    #[inline(always)]
+    fn start_pooling(&self, scratch: &mut Scratch) {
+        zeroed(&mut scratch.pooled, self.tiles());
+        scratch.pooled.resize(2 * self.tiles(), [f32::MIN; TILE]);
+    }
+
+    #[inline(always)]
+    fn project(
         &self,
-        simd: impl Simd,
-        entrance: Entrance,
+        simd: impl Kernel,
+        PackedBlock { local, group, .. }: &PackedBlock,
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let (tiles, points) = (self.tiles(), seen.groups.len());
-        zeroed(
-            &mut scratch.group_sums,
-            seen.group_sizes.len().next_multiple_of(ROWS) * tiles,
-        );
-        zeroed(&mut scratch.pooled, 2 * tiles);
-        scratch.factors.clear();
-        for row in scratch.stream.chunks_exact(tiles).take(points) {
-            scratch.factors.push(simd.norm_factor(row) * ONE);
+        let (tiles, plane) = (self.tiles(), plane(seen));
+        if group.is_some() {
+            self.start_pooling(scratch);
+            zeroed(&mut scratch.group_sums, seen.group_sizes.len() * tiles);
         }
-        let (stream, active) = (&scratch.stream[..], &mut scratch.active[..]);
-        let group_sums = &mut scratch.group_sums[..];
-        for (tile, &bias) in entrance.bias.tiles(&self.weights.values).iter().enumerate() {
-            let (bias, mut sum, mut most) =
-                (simd.scale(bias, ONE), simd.splat(0.0), simd.splat(0.0));
-            for (point, (&factor, &group)) in scratch.factors.iter().zip(&seen.groups).enumerate() {
-                let normed = simd.scale(stream[point * tiles + tile], factor);
-                let values = clamped(simd, simd.add(normed, bias), MOST_ACTIVE);
-                active[point * tiles + tile] = simd.shorts(values);
-                let sums = &mut group_sums[usize::from(group) * tiles + tile];
-                *sums = simd.add(*sums, values);
-                (sum, most) = (simd.add(sum, values), simd.max(most, values));
+        let (batch, pooled) = (&mut scratch.batch[..], &mut scratch.pooled[..]);
+        let (projected, group_sums) = (&mut scratch.projected[..], &mut scratch.group_sums[..]);
+        let batches = (scratch.stream.chunks(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
+        for (number, (rows, groups)) in batches.enumerate() {
+            let factors = self.norm_factors(simd, rows);
+            for (row, (&factor, &its_group)) in factors.iter().zip(groups).enumerate() {
+                for tile in 0..tiles {
+                    let values = simd.scale(rows[row * tiles + tile].0, factor);
+                    batch[row * tiles + tile] = simd.shorts(values);
+                    if group.is_some() {
+                        let sums = &mut group_sums[usize::from(its_group) * tiles + tile];
+                        *sums = simd.add(*sums, values);
+                        pool(simd, values, tile, pooled);
+                    }
+                }
             }
-            scratch.pooled[tile] = simd.scale(sum, 1.0 / points as f32);
-            scratch.pooled[tiles + tile] = most;
+            for tile in 0..PROJECTIONS * tiles {
+                let outputs = &mut projected[tile * plane + number * ROWS..][..ROWS];
+                let sums = local.multiply(simd, batch, tile);
+                each_row!(|row| {
+                    outputs[row].0 = simd.shorts(simd.scale(simd.floats(sums[row]), local.scale));
+                });
+            }
         }
+        for plane in projected.chunks_exact_mut(plane) {
+            plane[seen.features.len()] = ShortTile::default();
+        }
+    }
 
+    /// Fills `context` from the board's inputs, and from what has been pooled if there is a layer for that.
+    #[inline(always)]
+    fn sum_up(
+        &self,
+        simd: impl Simd,
+        (globals, pooled): (Layer, Option<Layer>),
+        seen: &Observation,
+        scratch: &mut Scratch,
+    ) {
+        let (tiles, rows) = (self.tiles(), |layer: Layer| {
+            layer.tiles(&self.weights.values).chunks_exact(self.tiles())
+        });
         zeroed(&mut scratch.context, tiles);
-        let weights = entrance.context.tiles(&self.weights.values);
-        let (pooled, globals) = weights.split_at(2 * tiles * TILE * tiles);
+        for (input, row) in seen.globals.iter().zip(rows(globals)) {
+            simd.add_scaled(&mut scratch.context, input * ONE, row);
+        }
+        let Some(layer) = pooled else { return };
+        for sums in &mut scratch.pooled[..tiles] {
+            *sums = simd.scale(*sums, 1.0 / seen.features.len() as f32);
+        }
         for (tile, context) in scratch.context.iter_mut().enumerate() {
-            let mut sums = simd.splat(0.0);
-            for (index, &input) in scratch.pooled.as_flattened().iter().enumerate() {
-                sums = simd.add(sums, simd.scale(pooled[index * tiles + tile], input));
+            let mut sums = *context;
+            for (&input, row) in scratch.pooled.as_flattened().iter().zip(rows(layer)) {
+                sums = simd.add(sums, simd.scale(row[tile], input));
             }
             *context = sums;
         }
-        for (input, row) in seen.globals.iter().zip(globals.chunks_exact(tiles)) {
-            simd.add_scaled(&mut scratch.context, input * ONE, row);
-        }
     }
 
-    /// A group's layer runs once for the group, not for each of its points.
+    /// Fills `from_groups`. A group's layer runs once for the group, not for each of its points.
     #[inline(always)]
-    fn hear_groups(
+    fn hear_board(
         &self,
         simd: impl Kernel,
-        layer: &Packed,
+        (block, packed): (&Block, &PackedBlock),
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let tiles = self.tiles();
-        scratch
-            .from_groups
-            .resize(scratch.group_sums.len(), [0.0; TILE]);
-        let batches = (scratch.group_sums.chunks_exact(ROWS * tiles))
-            .zip(scratch.from_groups.chunks_exact_mut(ROWS * tiles));
+        let (tiles, board) = (self.tiles(), block.pooling.map(|pooling| pooling.board));
+        self.sum_up(simd, (block.globals, board), seen, scratch);
+        (scratch.from_groups).resize(seen.group_sizes.len() * tiles, [0; TILE]);
+        let Some(layer) = &packed.group else {
+            for (tile, &context) in scratch.context.iter().enumerate() {
+                let context = simd.shorts(context);
+                for row in scratch.from_groups.chunks_exact_mut(tiles) {
+                    row[tile] = context;
+                }
+            }
+            return;
+        };
+        let batches = (scratch.group_sums.chunks(ROWS * tiles))
+            .zip(scratch.from_groups.chunks_mut(ROWS * tiles));
         for ((sums, outputs), sizes) in batches.zip(seen.group_sizes.chunks(ROWS)) {
             for (row, &size) in sizes.iter().enumerate() {
-                let scale = scale(size.into());
+                let scale = group_scale(size.into());
                 for tile in 0..tiles {
                     let at = row * tiles + tile;
-                    scratch.hidden[at] = quantised(simd, simd.scale(sums[at], scale));
+                    scratch.batch[at] = simd.shorts(simd.scale(sums[at], scale));
                 }
             }
             for (tile, &context) in scratch.context.iter().enumerate() {
-                for (row, &sums) in layer
-                    .multiply(simd, &scratch.hidden, tile)
-                    .iter()
-                    .enumerate()
-                {
-                    outputs[row * tiles + tile] =
-                        simd.add(simd.scale(simd.floats(sums), layer.scale), context);
+                let sums = layer.multiply(simd, &scratch.batch, tile);
+                for (row, &sums) in outputs.chunks_exact_mut(tiles).zip(&sums) {
+                    let values = simd.scale(simd.floats(sums), layer.scale);
+                    row[tile] = simd.shorts(simd.add(values, context));
                 }
             }
         }
     }
 
+    /// Adds up each point's views, and takes that back into the stream.
     #[inline(always)]
-    fn update_points(
+    fn update(
         &self,
         simd: impl Kernel,
-        [local, _, exit]: &[Packed; 3],
-        topology: &Topology,
+        exit: &Packed,
+        views: &[Views],
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let (tiles, exit_scale) = (self.tiles(), exit.scale / ONE);
-        let (gathered, hidden) = (&mut scratch.gathered[..], &mut scratch.hidden[..]);
-        let (active, from_groups) = (&scratch.active[..], &scratch.from_groups[..]);
-        let batches = (scratch.stream.chunks_exact_mut(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
-        for (batch, (stream, groups)) in batches.enumerate() {
-            for row in 0..groups.len() {
-                let gathered =
-                    &mut gathered[row * (1 + RELATIONS) * tiles..][..(1 + RELATIONS) * tiles];
-                gather(simd, topology, batch * ROWS + row, active, gathered);
-            }
+        let (tiles, plane, exit_scale) = (self.tiles(), plane(seen), exit.scale / ONE);
+        let (batch, projected) = (&mut scratch.batch[..], &scratch.projected[..]);
+        let from_groups = &scratch.from_groups[..];
+        let points = views.chunks(ROWS).zip(seen.groups.chunks(ROWS));
+        let batches = scratch.stream.chunks_mut(ROWS * tiles).zip(points);
+        for (number, (rows, (views, groups))) in batches.enumerate() {
             for tile in 0..tiles {
-                let sums = local.multiply(simd, gathered, tile);
-                for (row, (&sums, &group)) in sums.iter().zip(groups).enumerate() {
-                    let bias = from_groups[usize::from(group) * tiles + tile];
-                    let values = simd.add(simd.scale(simd.floats(sums), local.scale), bias);
-                    hidden[row * tiles + tile] = quantised(simd, values);
+                let of_kind = |kind: usize| &projected[(kind * tiles + tile) * plane..][..plane];
+                let (centres, near, far) = (&of_kind(0)[number * ROWS..], of_kind(1), of_kind(2));
+                for (row, ((views, &group), centre)) in
+                    views.iter().zip(groups).zip(centres).enumerate()
+                {
+                    let shared = from_groups[usize::from(group) * tiles + tile];
+                    let centre = simd.add_saturating(centre.0, shared);
+                    batch[row * tiles + tile] = add_views(simd, views, centre, [near, far]);
                 }
             }
             for tile in 0..tiles {
-                for (row, &sums) in exit.multiply(simd, hidden, tile).iter().enumerate() {
-                    let values = &mut stream[row * tiles + tile];
-                    *values = simd.add(*values, simd.scale(simd.floats(sums), exit_scale));
-                }
+                let sums = exit.multiply(simd, batch, tile);
+                each_row!(|row| {
+                    if let Some(FloatTile(values)) = rows.get_mut(row * tiles + tile) {
+                        *values = simd.add(*values, simd.scale(simd.floats(sums[row]), exit_scale));
+                    }
+                });
             }
         }
     }
 
     #[inline(always)]
-    fn read_out(&self, simd: impl Kernel, points: usize, scratch: &mut Scratch) {
-        let (outputs, scale) = (&mut scratch.outputs, self.points.scale / ONE);
-        outputs.points.clear();
-        for batch in scratch.active.chunks_exact(ROWS * self.tiles()) {
-            for &sums in &self.points.multiply(simd, batch, 0) {
-                let [policy, owner, correction, doubt, ..] = simd.scale(simd.floats(sums), scale);
-                outputs.points.push([policy, owner, correction, doubt]);
+    fn read_out(&self, simd: impl Kernel, seen: &Observation, scratch: &mut Scratch) {
+        let (tiles, head, weights) = (self.tiles(), self.layout.head, &self.weights.values);
+        self.start_pooling(scratch);
+        scratch.outputs.points.clear();
+        for rows in scratch.stream.chunks(ROWS * tiles) {
+            let factors = self.norm_factors(simd, rows);
+            for (row, (values, &factor)) in rows.chunks_exact(tiles).zip(&factors).enumerate() {
+                for (tile, (values, &bias)) in
+                    values.iter().zip(head.bias.tiles(weights)).enumerate()
+                {
+                    let active =
+                        simd.relu(simd.add(simd.scale(values.0, factor), simd.scale(bias, ONE)));
+                    scratch.batch[row * tiles + tile] = simd.shorts(active);
+                    pool(simd, active, tile, &mut scratch.pooled);
+                }
+            }
+            for &sums in &self.points.multiply(simd, &scratch.batch, 0) {
+                let [policy, owner, correction, doubt, ..] =
+                    simd.scale(simd.floats(sums), self.points.scale / ONE);
+                (scratch.outputs.points).push([policy, owner, correction, doubt]);
             }
         }
-        outputs.points.truncate(points);
-        let rows = self.weights.values[self.layout.board.range()]
-            .as_chunks::<2>()
-            .0;
+        scratch.outputs.points.truncate(seen.features.len());
+        self.sum_up(simd, (head.globals, Some(head.pooled)), seen, scratch);
+        let rows = weights[head.board.range()].as_chunks::<2>().0;
         let inputs = scratch.context.as_flattened().iter().zip(rows);
-        outputs.board = inputs.fold([0.0; 2], |sums, (input, row)| {
+        scratch.outputs.board = inputs.fold([0.0; 2], |sums, (input, row)| {
             [0, 1].map(|at| sums[at] + input.max(0.0) / ONE * row[at])
         });
     }
 }
 
-/// Fills a point's `row`: its own activations, and the sums of those that it hears.
+/// The length of one tile's projections: whole batches, with room for the point that stands for none.
 #[inline(always)]
-fn gather(
+fn plane(seen: &Observation) -> usize {
+    (seen.features.len() + 1).next_multiple_of(ROWS)
+}
+
+/// Adds one tile of a point to the sums and the maxima.
+#[inline(always)]
+fn pool(simd: impl Simd, values: Floats, tile: usize, pooled: &mut [Floats]) {
+    let (sums, most) = pooled.split_at_mut(pooled.len() / 2);
+    (sums[tile], most[tile]) = (simd.add(sums[tile], values), simd.max(most[tile], values));
+}
+
+#[inline(always)]
+fn add_views(
     simd: impl Simd,
-    topology: &Topology,
-    point: usize,
-    active: &[Shorts],
-    row: &mut [Shorts],
-) {
-    let tiles = row.len() / (1 + RELATIONS);
-    for tile in 0..tiles {
-        row[tile] = active[point * tiles + tile];
+    views: &Views,
+    centre: Shorts,
+    [near, far]: [&[ShortTile]; 2],
+) -> Shorts {
+    let mut sum = [0; TILE];
+    for &[one, other, beyond] in &views.list {
+        let both = simd.add_saturating(near[usize::from(one)].0, near[usize::from(other)].0);
+        let ends = simd.add_saturating(centre, far[usize::from(beyond)].0);
+        sum = simd.add_saturating(sum, simd.relu_shorts(simd.add_saturating(both, ends)));
     }
-    for (relation, &heard) in topology.heard[point].iter().enumerate() {
-        let quads = topology.quads(heard);
-        for tile in 0..tiles {
-            let (mut sums, of) = ([0; TILE], |from: u16| {
-                active[usize::from(from) * tiles + tile]
-            });
-            for &[a, b, c, d] in quads {
-                let four =
-                    simd.add_shorts(simd.add_shorts(of(a), of(b)), simd.add_shorts(of(c), of(d)));
-                sums = simd.add_shorts(sums, four);
-            }
-            row[(relation + 1) * tiles + tile] = simd.scale_shorts(sums, heard.fixed_scale);
-        }
-    }
+    simd.scale_shorts(sum, views.fixed_scale)
 }

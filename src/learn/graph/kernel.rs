@@ -51,11 +51,11 @@ impl Kernel for Avx2 {
 type Registers = [[std::arch::x86_64::__m256i; 2]; ROWS];
 
 /// Runs `$body` for each row, unrolled at any level of optimisation, so that the sums stay in registers.
-#[cfg(target_arch = "x86_64")]
 macro_rules! each_row {
     (|$row:ident| $body:block) => { each_row!($row $body 0 1 2 3 4 5) };
     ($row:ident $body:block $($number:literal)+) => { $({ let $row: usize = $number; $body })+ };
 }
+pub(super) use each_row;
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]

@@ -6,10 +6,11 @@ use super::{Observation, Outputs, SQUASH_WIDTH, squash};
 use crate::game::Move;
 use crate::learn::data::{Labels, WHOLE_POINT};
 
-// Each term's weight beside the policy's. They give the terms gradients of a like size.
-const VALUE: f32 = 1.5;
-const OWNERSHIP: f32 = 4.0;
-const LEAD: f32 = 0.25;
+// Each term's weight beside the policy's. Those of the value and the lead are divided by the side
+// of the board: their errors pull at all points at once, and would drown what the others teach.
+const OWNERSHIP: f32 = 16.0;
+const VALUE: f32 = 4.5;
+const LEAD: f32 = 0.6;
 
 /// How near the network comes to the labels, in terms that a player knows.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -56,19 +57,21 @@ pub fn judge(outputs: &Outputs, seen: &Observation, labels: &Labels<u16>) -> (Lo
     };
     let mut losses = judge_policy(outputs, seen, labels, &mut gradient);
     let (forecast, points) = (outputs.forecast(seen), outputs.points.len() as f32);
+    let side = points.sqrt();
+    let [value_weight, lead_weight] = [VALUE, LEAD].map(|weight| weight / side);
 
     losses.accuracy.value_error = (forecast.chances() - labels.value).abs();
-    losses.loss += VALUE * divergence(labels.value, log_logistic(forecast.logit));
-    losses.loss += VALUE * divergence(1.0 - labels.value, log_logistic(-forecast.logit));
-    let d_logit = VALUE * (forecast.chances() - labels.value);
+    losses.loss += value_weight * divergence(labels.value, log_logistic(forecast.logit));
+    losses.loss += value_weight * divergence(1.0 - labels.value, log_logistic(-forecast.logit));
+    let d_logit = value_weight * (forecast.chances() - labels.value);
     gradient.board[1] = d_logit;
 
     // A pseudo-Huber loss, in units that grow with the side of the board.
-    let unit = points.sqrt() / 4.0;
+    let unit = side / 4.0;
     let error = (forecast.lead - labels.score) / unit;
     losses.accuracy.lead_error = error.abs() * unit;
-    losses.loss += LEAD * (error.hypot(1.0) - 1.0);
-    let d_area = LEAD * error / error.hypot(1.0) / unit + d_logit / forecast.spread;
+    losses.loss += lead_weight * (error.hypot(1.0) - 1.0);
+    let d_area = lead_weight * error / error.hypot(1.0) / unit + d_logit / forecast.spread;
     let d_variance = -d_logit * forecast.safety / (2.0 * forecast.spread.powi(2));
 
     let owners = labels.ownership.iter();

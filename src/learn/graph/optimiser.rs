@@ -50,7 +50,8 @@ impl Optimiser {
             update.push(*mean / ((*square / unbias).sqrt() + 1e-8));
         }
         for block in weights.shape.layout().blocks {
-            for layer in [block.local, block.group, block.exit] {
+            let group = block.pooling.map(|pooling| pooling.group);
+            for layer in [block.local, block.exit].into_iter().chain(group) {
                 let slopes = self.means[layer.range()]
                     .iter()
                     .zip(&gradient[layer.range()]);
@@ -66,20 +67,21 @@ impl Optimiser {
 }
 
 /// Brings all singular values near 1 by Muon's five Newton-Schulz iterations, and scales the result.
+/// The layer has no more rows than columns.
 fn orthogonalised(mut values: Vec<f32>, Layer { rows, columns, .. }: Layer) -> Vec<f32> {
     const QUINTIC: [f32; 3] = [3.4445, -4.775, 2.0315];
     let norm = values.iter().map(|value| value * value).sum::<f32>().sqrt() + 1e-12;
     values.iter_mut().for_each(|value| *value /= norm);
     for _ in 0..5 {
         let matrix = Matrix::new(&values, columns);
-        let gram = matrix.transposed().product(matrix);
-        let mut factor = Matrix::new(&gram, columns).product(Matrix::new(&gram, columns));
+        let gram = matrix.product(matrix.transposed());
+        let mut factor = Matrix::new(&gram, rows).product(Matrix::new(&gram, rows));
         for (index, (factor, gram)) in factor.iter_mut().zip(&gram).enumerate() {
-            let identity = f32::from(index % (columns + 1) == 0);
+            let identity = f32::from(index % (rows + 1) == 0);
             *factor = QUINTIC[0] * identity + QUINTIC[1] * gram + QUINTIC[2] * *factor;
         }
-        values = matrix.product(Matrix::new(&factor, columns));
+        values = Matrix::new(&factor, rows).product(matrix);
     }
-    let scale = STEP_SIZE * (rows as f32).sqrt();
+    let scale = STEP_SIZE * (columns as f32).sqrt();
     values.iter().map(|value| value * scale).collect()
 }

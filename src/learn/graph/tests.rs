@@ -12,7 +12,7 @@ const SHAPE: Shape = Shape {
     channels: 32,
 };
 
-/// A random graph with a hub of more links than a point can hear, and an isolated point.
+/// A random graph with a hub of more links than a point has views, and an isolated point.
 fn example(points: u16, random: &mut Random) -> (Vec<Vec<u16>>, Observation, Labels<u16>) {
     let mut links = vec![Vec::new(); points.into()];
     for one in 0..points - 1 {
@@ -75,17 +75,12 @@ fn every_layers_gradient_equals_the_central_difference() {
     let mut random = Random::seed_from_u64(1);
     let (example, weights) = (example(23, &mut random), weights(&mut random));
     let (layout, (_, gradient)) = (SHAPE.layout(), loss_and_gradient(&weights, &example));
-    let mut layers = vec![layout.embeddings, layout.points, layout.board];
-    layers.extend([layout.head.bias, layout.head.context]);
+    let head = layout.head;
+    let mut layers = vec![layout.embeddings, head.bias, head.points];
+    layers.extend([head.globals, head.pooled, head.board]);
     for block in &layout.blocks {
-        let entrance = block.entrance;
-        layers.extend([
-            entrance.bias,
-            entrance.context,
-            block.local,
-            block.group,
-            block.exit,
-        ]);
+        layers.extend([block.globals, block.local, block.exit]);
+        layers.extend(block.pooling.iter().flat_map(|it| [it.board, it.group]));
     }
     assert_eq!(
         layers
@@ -176,18 +171,47 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
     }
 }
 
+fn views(links: &[Vec<u16>], point: usize) -> [Vec<[u16; 3]>; 2] {
+    (Topology::new(links).views).map(|views| views[point].list.to_vec())
+}
+
 #[test]
-fn a_grid_hears_its_neighbours_diagonals_and_jumps() {
+fn a_grids_views_are_its_squares_and_jumps() {
     let links = |point: u16| {
         let is_next =
             |other: &u16| (point / 5).abs_diff(other / 5) + (point % 5).abs_diff(other % 5) == 1;
         (0..25).filter(is_next).collect()
     };
-    let topology = Topology::new(&Vec::from_iter((0..25).map(links)));
-    let heard = |point: usize| topology.heard[point].map(|heard| topology.quads(heard).concat());
+    let links = Vec::from_iter((0..25).map(links));
     assert_eq!(
-        heard(12),
-        [[13, 17, 7, 11], [6, 8, 16, 18], [2, 10, 14, 22]]
+        views(&links, 12),
+        [
+            [[7, 11, 6], [7, 13, 8], [11, 17, 16], [13, 17, 18]],
+            [[7, 25, 2], [11, 25, 10], [13, 25, 14], [17, 25, 22]]
+        ]
     );
-    assert_eq!(heard(0), [[1, 5, 25, 25], [6, 25, 25, 25], [2, 10, 25, 25]]);
+    assert_eq!(
+        views(&links, 1),
+        [
+            vec![[0, 6, 5], [2, 6, 7]],
+            vec![[2, 25, 3], [6, 25, 11], [0, 25, 25]]
+        ]
+    );
+}
+
+#[test]
+fn without_squares_every_neighbour_is_still_seen() {
+    let star = [vec![1, 2, 3], vec![0], vec![0], vec![0], vec![]];
+    assert_eq!(
+        views(&star, 0),
+        [
+            [[1, 2, 5], [1, 3, 5], [2, 3, 5]],
+            [[1, 5, 5], [2, 5, 5], [3, 5, 5]]
+        ]
+    );
+    assert_eq!(views(&star, 4), [[[5, 5, 5]], [[5, 5, 5]]]);
+    // Five points each linked to five others have forty squares a point, which are too many.
+    let halves = |point: u16| (0..10).filter(|other| other / 5 != point / 5).collect();
+    let alone = [5, 6, 7, 8, 9].map(|near| [near, 10, 10]);
+    assert_eq!(views(&Vec::from_iter((0..10).map(halves)), 0), [alone; 2]);
 }

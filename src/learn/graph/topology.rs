@@ -1,76 +1,100 @@
-//! Which points hear each other, found from the links alone.
+//! The small shapes in which each point sees its surroundings, found from the links alone.
 
-/// Neighbours; points two links away by several routes, such as a grid's diagonals; and those two
-/// links away by one route, such as its one-point jumps.
-pub const RELATIONS: usize = 3;
+/// The kinds of view. Blocks take them in turn.
+pub const PATTERNS: usize = 2;
+/// Two neighbours, and the point beyond them that both link to: on a grid, a square.
+pub const CORNERS: usize = 0;
+/// A neighbour, and a point beyond it that has no other route: on a grid, a one-point jump.
+pub const LINES: usize = 1;
 
-/// A point hears no more points than this in one relation, which bounds the cost of a dense graph.
-const MOST_HEARD: usize = 16;
+/// A point has no more views of one kind, which bounds the cost of a dense graph.
+const MOST_VIEWS: usize = 16;
 
-/// The factor of a sum over `count` points. Up to a grid's four it is fixed, so that an edge shows
-/// as a smaller sum. No scaled sum passes four times its largest term.
-pub fn scale(count: usize) -> f32 {
+/// Two near points and a far one. The number after the last point stands for none.
+pub type View = [u16; 3];
+
+/// The factor of a group's sum over `count` points. It never passes four times the largest term.
+pub fn group_scale(count: usize) -> f32 {
     let count = count.max(4) as f32;
     count.sqrt().recip().min(4.0 / count)
 }
 
-/// One relation of one point.
-#[derive(Clone, Copy)]
-pub struct Heard {
-    start: u32,
-    end: u32,
+/// One point's views of one kind.
+pub struct Views {
+    pub list: Box<[View]>,
+    /// The factor of their sum. Up to a grid's four it is fixed, so that an edge shows as a smaller sum.
     pub scale: f32,
     /// The same, in 65,536ths.
     pub fixed_scale: u16,
 }
 
 pub struct Topology {
-    pub heard: Vec<[Heard; RELATIONS]>,
-    /// Points in fours, padded with the number after the last point.
-    quads: Vec<[u16; 4]>,
+    /// By pattern, and then by point.
+    pub views: [Vec<Views>; PATTERNS],
 }
 
 impl Topology {
-    /// Takes each point's links. Points count from 0.
+    /// Takes each point's links, in order. Points count from 0.
     pub fn new(links: &[Vec<u16>]) -> Self {
-        let mut quads = Vec::new();
-        let mut list = |points: &[u16]| {
-            let (start, points) = (quads.len() as u32, &points[..points.len().min(MOST_HEARD)]);
-            quads.extend(points.chunks(4).map(|quad| {
-                std::array::from_fn(|at| quad.get(at).copied().unwrap_or(links.len() as u16))
-            }));
-            Heard {
-                start,
-                end: quads.len() as u32,
-                scale: scale(points.len()),
-                fixed_scale: (scale(points.len()) * 65_536.0) as u16,
+        let mut views = [Vec::new(), Vec::new()];
+        for point in 0..links.len() as u16 {
+            for (all, list) in views.iter_mut().zip(views_from(links, point)) {
+                let scale = 2.0 / list.len().max(4) as f32;
+                all.push(Views {
+                    list: list.into(),
+                    scale,
+                    fixed_scale: (scale * 65_536.0) as u16,
+                });
             }
-        };
-        let heard = (0..links.len() as u16)
-            .map(|point| relations(links, point).map(|points| list(&points)))
-            .collect();
-        Self { heard, quads }
-    }
-
-    #[inline(always)]
-    pub fn quads(&self, heard: Heard) -> &[[u16; 4]] {
-        &self.quads[heard.start as usize..heard.end as usize]
+        }
+        Self { views }
     }
 }
 
-fn relations(links: &[Vec<u16>], point: u16) -> [Vec<u16>; RELATIONS] {
+fn pairs(points: &[u16]) -> impl Iterator<Item = (u16, u16)> {
+    let from = |(at, &one)| points[at + 1..].iter().map(move |&other| (one, other));
+    points.iter().enumerate().flat_map(from)
+}
+
+fn views_from(links: &[Vec<u16>], point: u16) -> [Vec<View>; PATTERNS] {
+    let none = links.len() as u16;
     // Taking links from the point's own number on spreads those of a dense graph evenly.
     let nearest = |from: u16| {
         let all = &links[usize::from(from)];
         let (before, after) = all.split_at(all.partition_point(|&link| link < from));
-        after.iter().chain(before).copied().take(MOST_HEARD)
+        after.iter().chain(before).copied().take(MOST_VIEWS)
     };
     let is_far = |far: &u16| *far != point && links[usize::from(point)].binary_search(far).is_err();
-    let mut ends = Vec::from_iter(nearest(point).flat_map(nearest).filter(is_far));
-    ends.sort_unstable();
-    let mut relations = [nearest(point).collect(), Vec::new(), Vec::new()];
-    for routes in ends.chunk_by(u16::eq) {
-        relations[if routes.len() > 1 { 1 } else { 2 }].push(routes[0]);
+    let routes = |near: u16| nearest(near).filter(is_far).map(move |far| (far, near));
+    let mut routes = Vec::from_iter(nearest(point).flat_map(routes));
+    routes.sort_unstable();
+
+    let mut views = [Vec::new(), Vec::new()];
+    for routes in routes.chunk_by(|one, other| one.0 == other.0) {
+        let (far, near) = (
+            routes[0].0,
+            Vec::from_iter(routes.iter().map(|route| route.1)),
+        );
+        match near[..] {
+            [only] => views[LINES].push([only, none, far]),
+            _ => views[CORNERS].extend(pairs(&near).map(|(one, other)| [one, other, far])),
+        }
     }
-    relations
+    let alone = |near: u16| [near, none, none];
+    for (pattern, views) in views.iter_mut().enumerate() {
+        let is_unseen = |near: &u16| !views.iter().any(|view| view[..2].contains(near));
+        let unseen = Vec::from_iter(nearest(point).filter(is_unseen));
+        match (pattern, unseen.len()) {
+            (CORNERS, 2..=4) => views.extend(pairs(&unseen).map(|(one, other)| [one, other, none])),
+            _ => views.extend(unseen.into_iter().map(alone)),
+        }
+        // Keeping only some would favour a direction.
+        if views.len() > MOST_VIEWS {
+            *views = nearest(point).map(alone).collect();
+        }
+        if views.is_empty() {
+            views.push(alone(none));
+        }
+    }
+    views
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -21,11 +22,11 @@ use crate::platform::threads::in_parallel;
 
 const CHECKPOINT: Format = Format {
     kind: "netcheckpoint",
-    version: 1,
+    version: 2,
 };
 
 /// The positions of one step.
-const BATCH: usize = 48;
+const BATCH: usize = 32;
 /// One game in so many is never fitted to, and measures the loss.
 const HELD_OUT_EVERY: u64 = 32;
 const HELD_OUT_POSITIONS: usize = 600;
@@ -245,12 +246,14 @@ impl Trainer {
     /// Takes one step of the optimiser.
     pub fn step(&mut self, rate: f32, threads: usize, seed: u64) -> Result<()> {
         let (weights, threads) = (&self.progress.weights, threads.min(BATCH));
-        let layout = weights.shape.layout();
+        let (layout, taken) = (weights.shape.layout(), AtomicUsize::new(0));
         let mut gradients = in_parallel(threads, &|thread| {
             let (mut gradient, mut spare) = (vec![0.0; layout.length], Tape::default());
             let mut kept = self.tapes[thread].lock();
             let tape = kept.as_deref_mut().unwrap_or(&mut spare);
-            for sample in (thread..BATCH).step_by(threads) {
+            // Boards differ in size, so equal shares would keep threads waiting.
+            let samples = std::iter::repeat_with(|| taken.fetch_add(1, Relaxed));
+            for sample in samples.take_while(|&sample| sample < BATCH) {
                 let number = self.progress.fitted + sample as u64;
                 let mut random = Random::seed_from_u64(mix(seed) ^ number);
                 if let Some(position) = self.draw(false, &mut random) {

@@ -8,7 +8,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
-use super::topology::RELATIONS;
+use super::topology::PATTERNS;
 use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;
 use crate::io::stored::Format;
@@ -16,10 +16,14 @@ use crate::learn::simd::{Floats, TILE};
 
 const FORMAT: Format = Format {
     kind: "network",
-    version: 1,
+    version: 2,
 };
 /// The game that files of weights name. It has no rules, since they fit every board.
 pub const GAME: &str = "go";
+/// What a point adds to a view: as its centre, as a near point, and as the far one.
+pub const PROJECTIONS: usize = 3;
+/// One block in so many also hears the groups and the whole board. More often gains nothing.
+const POOLING_EVERY: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
@@ -36,32 +40,42 @@ pub struct Layer {
     pub columns: usize,
 }
 
-/// The start of a block and of the heads: a norm, a bias and a ReLU, and a look at the whole board.
 #[derive(Clone, Copy)]
-pub struct Entrance {
-    pub bias: Layer,
-    /// From the mean and the maximum over all points, and the global inputs.
-    pub context: Layer,
+pub struct Pooling {
+    /// From the mean and the maximum over all points.
+    pub board: Layer,
+    /// From the sum over a point's group.
+    pub group: Layer,
 }
 
 #[derive(Clone, Copy)]
 pub struct Block {
-    pub entrance: Entrance,
-    /// From a point, and the sums over its relations.
+    /// The kind of its views.
+    pub pattern: usize,
+    /// From the inputs that are about the whole board.
+    pub globals: Layer,
+    pub pooling: Option<Pooling>,
+    /// From a point to its projections.
     pub local: Layer,
-    /// From the sum over its group.
-    pub group: Layer,
-    /// Back into the residual stream.
+    /// From the sum of its views, back into the residual stream.
     pub exit: Layer,
+}
+
+/// A norm, a bias and a ReLU give the points' outputs. A hidden layer over them all gives the board's.
+#[derive(Clone, Copy)]
+pub struct Head {
+    pub bias: Layer,
+    pub points: Layer,
+    pub globals: Layer,
+    pub pooled: Layer,
+    pub board: Layer,
 }
 
 #[derive(Clone)]
 pub struct Layout {
     pub embeddings: Layer,
     pub blocks: Vec<Block>,
-    pub head: Entrance,
-    pub points: Layer,
-    pub board: Layer,
+    pub head: Head,
     pub length: usize,
 }
 
@@ -110,22 +124,26 @@ impl Shape {
             rows,
             columns,
         };
-        let entrance = || Entrance {
-            bias: layer(1, channels),
-            context: layer(2 * channels + GLOBALS, channels),
-        };
-        let block = |_| Block {
-            entrance: entrance(),
-            local: layer((1 + RELATIONS) * channels, channels),
-            group: layer(channels, channels),
+        let block = |number: usize| Block {
+            pattern: number % PATTERNS,
+            globals: layer(GLOBALS, channels),
+            pooling: (number + 1).is_multiple_of(POOLING_EVERY).then(|| Pooling {
+                board: layer(2 * channels, channels),
+                group: layer(channels, channels),
+            }),
+            local: layer(channels, PROJECTIONS * channels),
             exit: layer(channels, channels),
         };
         Layout {
             embeddings: layer(EMBEDDINGS, channels),
             blocks: (0..self.blocks).map(block).collect(),
-            head: entrance(),
-            points: layer(channels, 4),
-            board: layer(channels, 2),
+            head: Head {
+                bias: layer(1, channels),
+                points: layer(channels, 4),
+                globals: layer(GLOBALS, channels),
+                pooled: layer(2 * channels, channels),
+                board: layer(channels, 2),
+            },
             length: length.get(),
         }
     }
@@ -143,14 +161,16 @@ impl Weights {
         };
         fill(layout.embeddings, 4.0);
         for block in &layout.blocks {
-            fill(block.entrance.context, 0.2);
-            fill(block.local, 0.8);
-            fill(block.group, 0.3);
+            if let Some(pooling) = block.pooling {
+                fill(pooling.board, 0.2);
+                fill(pooling.group, 0.3);
+            }
+            fill(block.local, 0.5);
             fill(block.exit, 0.3);
         }
-        fill(layout.head.context, 0.5);
-        fill(layout.points, 0.1);
-        fill(layout.board, 0.1);
+        fill(layout.head.points, 0.1);
+        fill(layout.head.pooled, 0.5);
+        fill(layout.head.board, 0.1);
         Self { shape, values }
     }
 

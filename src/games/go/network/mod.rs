@@ -160,7 +160,7 @@ impl Evaluator<Go> for NetworkEvaluator {
     }
 
     fn longest_round(&self, game: &Go) -> u64 {
-        200_000 / (game.graph().size() as u64 + 10)
+        70_000 / (game.graph().size() as u64 + 10)
     }
 
     fn evaluate(
