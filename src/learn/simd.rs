@@ -3,6 +3,7 @@
 //! They are written out because the compiler vectorises such short loops only at its highest level.
 
 use std::array::from_fn;
+use std::borrow::Borrow;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use crate::platform::cpu::{Avx2, Isa, Portable};
 pub const TILE: usize = 16;
 
 /// Keeps a norm from dividing by zero.
-pub const LEAST_SQUARES: f32 = 1e-4;
+const LEAST_SQUARES: f32 = 1e-4;
 
 pub type Floats = [f32; TILE];
 pub type Shorts = [i16; TILE];
@@ -27,6 +28,13 @@ pub struct ShortTile(pub Shorts);
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[repr(align(64))]
 pub struct FloatTile(pub Floats);
+
+impl Borrow<Floats> for FloatTile {
+    #[inline(always)]
+    fn borrow(&self) -> &Floats {
+        &self.0
+    }
+}
 
 /// Runs `$work` with `$simd` as the best instruction set, given the proof of AVX2 if there is one.
 macro_rules! with_simd {
@@ -195,10 +203,20 @@ pub trait Simd: Isa {
         self.total(sums)
     }
 
-    /// The factor that gives `row` a root mean square of 1: RMSNorm (Zhang and Sennrich, 2019).
+    /// For each of up to `TILE` rows, the factor that gives it a root mean square of 1: RMSNorm
+    /// (Zhang and Sennrich, 2019). They are found together, as each is a long wait.
     #[inline(always)]
-    fn norm_factor(self, row: &[Floats]) -> f32 {
-        ((row.len() * TILE) as f32 / (self.dot(row, row) + LEAST_SQUARES)).sqrt()
+    fn norm_factors(self, rows: &[impl Borrow<Floats>], tiles: usize) -> Floats {
+        let mut squares = [0.0; TILE];
+        for (square, row) in squares.iter_mut().zip(rows.chunks_exact(tiles)) {
+            let mut sums = self.splat(0.0);
+            for &values in row.iter().map(Borrow::borrow) {
+                sums = self.add(sums, self.mul(values, values));
+            }
+            *square = self.total(sums);
+        }
+        let channels = self.splat((tiles * TILE) as f32);
+        self.sqrt(self.div(channels, self.add(squares, self.splat(LEAST_SQUARES))))
     }
 }
 

@@ -178,17 +178,15 @@ impl NetworkFitter {
     ) {
         let (weights, row) = (&self.weights, self.weights.row(stage));
         scratch.errors.fill(Block::default());
-        add_scaled(
-            simd,
-            &mut scratch.errors,
-            error,
+        let output = (
             &weights.outputs[row.clone()],
-        );
-        add_scaled(
-            simd,
             &mut scratch.gradients.outputs[row],
+        );
+        pass_back(
+            simd,
             error,
-            &scratch.activations,
+            output,
+            (&scratch.activations, &mut scratch.errors),
         );
         if !moves.is_empty() {
             self.add_policy_gradients(simd, moves, best, scratch);
@@ -247,19 +245,12 @@ impl NetworkFitter {
                 };
                 of_kind += error;
                 if error.abs() >= SMALLEST_ERROR {
-                    let error = error * POLICY_SHARE;
-                    add_scaled(
-                        simd,
-                        &mut scratch.errors,
-                        error,
+                    let output = (
                         &weights.policy[row.clone()],
-                    );
-                    add_scaled(
-                        simd,
                         &mut scratch.gradients.policy[row],
-                        error,
-                        &scratch.activations,
                     );
+                    let hidden = (&scratch.activations[..], &mut scratch.errors[..]);
+                    pass_back(simd, error * POLICY_SHARE, output, hidden);
                 }
             }
         }
@@ -314,6 +305,18 @@ fn dot(simd: impl Simd, one: &Row, other: &Row) -> f32 {
     }
     let [a, b, c, d] = sums;
     simd.total(simd.add(simd.add(a, b), simd.add(c, d)))
+}
+
+/// Adds an output's `error` to the gradients of its weights, and of the activations that they weigh.
+#[inline(always)]
+fn pass_back(
+    simd: impl Simd,
+    error: f32,
+    (weights, d_weights): (&Row, &mut Row),
+    (activations, d_activations): (&Row, &mut Row),
+) {
+    add_scaled(simd, d_activations, error, weights);
+    add_scaled(simd, d_weights, error, activations);
 }
 
 #[inline(always)]

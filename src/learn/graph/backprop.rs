@@ -152,8 +152,9 @@ impl Pass<'_> {
     fn normalise(&self, simd: impl Simd, stream: &[Floats], normed: &mut Normed) {
         normed.factors.clear();
         normed.values.resize(stream.len(), [0.0; TILE]);
-        for row in stream.chunks_exact(self.tiles()) {
-            normed.factors.push(simd.norm_factor(row));
+        for rows in stream.chunks(TILE * self.tiles()) {
+            let factors = simd.norm_factors(rows, self.tiles());
+            (normed.factors).extend(&factors[..rows.len() / self.tiles()]);
         }
         for (point, &factor) in normed.factors.iter().enumerate() {
             for at in self.row(point) {

@@ -5,7 +5,7 @@ use super::kernel::{Kernel, Pairs, ROWS, Sums, each_row};
 use super::topology::{Topology, Views, group_scale};
 use super::weights::{Block, Layer, Layout, PROJECTIONS};
 use super::{Observation, Outputs, Weights};
-use crate::learn::simd::{FloatTile, Floats, LEAST_SQUARES, ShortTile, Shorts, Simd, TILE, zeroed};
+use crate::learn::simd::{FloatTile, Floats, ShortTile, Shorts, Simd, TILE, zeroed};
 use crate::platform::cpu::{Avx2, Portable};
 
 /// An activation of 1 is stored as this.
@@ -176,21 +176,6 @@ impl Network {
         }
     }
 
-    /// The factors that norm a batch of the stream. They are found together, as each is a long wait.
-    #[inline(always)]
-    fn norm_factors(&self, simd: impl Simd, rows: &[FloatTile]) -> Floats {
-        let mut squares = [0.0; TILE];
-        for (square, row) in squares.iter_mut().zip(rows.chunks_exact(self.tiles())) {
-            let mut sums = simd.splat(0.0);
-            for &FloatTile(values) in row {
-                sums = simd.add(sums, simd.mul(values, values));
-            }
-            *square = simd.total(sums);
-        }
-        let whole = simd.splat(self.weights.shape.channels as f32 * ONE * ONE);
-        simd.sqrt(simd.div(whole, simd.add(squares, simd.splat(LEAST_SQUARES))))
-    }
-
     #[inline(always)]
     fn start_pooling(&self, scratch: &mut Scratch) {
         zeroed(&mut scratch.pooled, self.tiles());
@@ -214,7 +199,7 @@ impl Network {
         let (projected, group_sums) = (&mut scratch.projected[..], &mut scratch.group_sums[..]);
         let batches = (scratch.stream.chunks(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
         for (number, (rows, groups)) in batches.enumerate() {
-            let factors = self.norm_factors(simd, rows);
+            let factors = simd.scale(simd.norm_factors(rows, tiles), ONE);
             for (row, (&factor, &its_group)) in factors.iter().zip(groups).enumerate() {
                 for tile in 0..tiles {
                     let values = simd.scale(rows[row * tiles + tile].0, factor);
@@ -353,7 +338,7 @@ impl Network {
         self.start_pooling(scratch);
         scratch.outputs.points.clear();
         for rows in scratch.stream.chunks(ROWS * tiles) {
-            let factors = self.norm_factors(simd, rows);
+            let factors = simd.scale(simd.norm_factors(rows, tiles), ONE);
             for (row, (values, &factor)) in rows.chunks_exact(tiles).zip(&factors).enumerate() {
                 for (tile, (values, &bias)) in
                     values.iter().zip(head.bias.tiles(weights)).enumerate()

@@ -3,9 +3,9 @@
 /// The kinds of view. Blocks take them in turn.
 pub const PATTERNS: usize = 2;
 /// Two neighbours, and the point beyond them that both link to: on a grid, a square.
-pub const CORNERS: usize = 0;
+const CORNERS: usize = 0;
 /// A neighbour, and a point beyond it that has no other route: on a grid, a one-point jump.
-pub const LINES: usize = 1;
+const LINES: usize = 1;
 
 /// A point has no more views of one kind, which bounds the cost of a dense graph.
 const MOST_VIEWS: usize = 16;

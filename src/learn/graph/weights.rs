@@ -22,7 +22,7 @@ const FORMAT: Format = Format {
 pub const GAME: &str = "go";
 /// What a point adds to a view: as its centre, as a near point, and as the far one.
 pub const PROJECTIONS: usize = 3;
-/// One block in so many also hears the groups and the whole board. More often gains nothing.
+/// One block in so many also hears the groups and the whole board.
 const POOLING_EVERY: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
