@@ -107,6 +107,9 @@ impl<K: Kernel> Worker<'_, K> {
             alpha,
             #[inline(always)]
             |worker, node, alpha| {
+                if let Some(bound) = worker.stability_bound(node.discs, alpha) {
+                    return bound;
+                }
                 let cells = worker.board.placements(node.discs);
                 worker.by_parity(
                     node,
@@ -219,9 +222,11 @@ impl<K: Kernel> Worker<'_, K> {
         self.meter.add(1);
         let (board, lead) = (self.board, discs.lead());
         let own = board.kernel.flips(cell, discs.own, discs.other).count() as i32;
+        if own > 0 {
+            return lead + 2 * own + 1;
+        }
         let other = board.kernel.flips(cell, discs.other, discs.own).count() as i32;
-        let passed = select_unpredictable(other > 0, lead - 2 * other - 1, board.margin(lead, 1));
-        select_unpredictable(own > 0, lead + 2 * own + 1, passed)
+        select_unpredictable(other > 0, lead - 2 * other - 1, board.margin(lead, 1))
     }
 }
 

@@ -83,7 +83,7 @@ impl<K: Kernel> Worker<'_, K> {
         let is_evaluated = node.empties >= EVALUATED_EMPTIES
             && children.len() > 1
             && board.value(self.model, node.discs, board.placements(node.discs)) > lowest;
-        let depth = ((node.empties as i32 - 14) / 3).clamp(0, DEEPEST_ESTIMATE);
+        let depth = ((node.empties as i32 - 12) / 3).clamp(0, DEEPEST_ESTIMATE);
         for child in children {
             child.merit = if is_evaluated {
                 -self.estimate(child.node, child.replies, depth, (OPEN.0, -lowest))?
@@ -105,16 +105,20 @@ impl<K: Kernel> Worker<'_, K> {
             + DISC / 2 * room.count() as i32
     }
 
-    /// Few replies make a small subtree, and are a sign of a good move too.
+    /// Few replies make a small subtree, and are a sign of a good move too. Those in a corner, or
+    /// in a hole with no empty cell around it, are the worst to allow.
     #[inline(always)]
     pub fn quick_merit(&self, child: &Child<K::Word>) -> i32 {
-        let geometry = &self.board.geometry;
-        let replies = child.replies.count() + (child.replies & geometry.corners).count();
+        let (board, geometry) = (self.board, &self.board.geometry);
+        let holes = !board.kernel.around(board.empty(child.node.discs));
+        let replies_in = |cells: K::Word| (child.replies & cells).count() as i32;
         let is_in = |cells: K::Word| i32::from(cells.has(child.cell));
-        2 * is_in(geometry.corners)
-            - is_in(geometry.beside_corners)
-            - is_in(child.node.odd)
-            - 4 * replies as i32
+        3 * is_in(geometry.corners)
+            - 2 * is_in(geometry.beside_corners)
+            - 2 * is_in(child.node.odd)
+            - 10 * child.replies.count() as i32
+            - 8 * replies_in(geometry.corners)
+            - 7 * replies_in(holes)
     }
 
     /// A guess at the score of a move at the root, in discs.

@@ -23,6 +23,9 @@ const SHARED_EMPTIES: u32 = 11;
 /// The error that a trial allows the evaluation: so much for each empty cell beyond so many.
 const TRIAL_MARGIN: (i32, u32) = (9 * DISC / 10, 6);
 
+/// The discs that are not stable are seldom worth less than this.
+const UNSTABLE_POINTS: i32 = 10;
+
 /// A run over the tree. Each has keys of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Run {
@@ -167,7 +170,7 @@ impl<K: Kernel> Worker<'_, K> {
     pub fn stability_bound(&self, discs: Discs<K::Word>, alpha: i32) -> Option<i32> {
         let (board, kernel) = (self.board, &self.board.kernel);
         let cells = board.geometry.cells.count() as i32;
-        if cells - 2 * discs.other.count() as i32 > alpha {
+        if cells - 2 * discs.other.count() as i32 + UNSTABLE_POINTS > alpha {
             return None;
         }
         let stable = kernel.stable(discs.other, kernel.open_lines(board.empty(discs)));

@@ -1,7 +1,7 @@
 //! On a hexagon the four slanting directions are rotations, which one register takes at once. The
 //! rows are unbroken runs of bits, and the integer units work on them meanwhile.
 
-use super::{Lines, ray};
+use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
 use crate::platform::cpu::Avx2;
@@ -42,11 +42,9 @@ impl HexagonLines {
     #[inline(always)]
     fn flips_in_row(&self, cell: u32, own: u64, other: u64) -> u64 {
         let [up, down] = self.row_rays[cell as usize % 64];
-        let (stops_up, stops_down) = (up & !other, down & !other);
-        let end_up = stops_up & stops_up.wrapping_neg() & own;
-        // With no stop at all this picks the top bit, which is no cell.
-        let end_down = (1_u64 << 63).wrapping_shr(stops_down.leading_zeros()) & own;
-        (end_up.saturating_sub(1) & up) | ((end_down << 1).wrapping_neg() & down)
+        let stops = up & !other;
+        let end = stops & stops.wrapping_neg() & own;
+        (end.saturating_sub(1) & up) | flips_down(down, own, other)
     }
 }
 

@@ -39,6 +39,13 @@ fn ray(geometry: &Geometry<u64>, axis: Axis<u64>, direction: usize, cell: usize)
     ray
 }
 
+/// The discs that `own` turns on a `ray` whose bits go down from the placed disc.
+#[inline(always)]
+fn flips_down(ray: u64, own: u64, other: u64) -> u64 {
+    let first_stop = (1_u64 << 63).wrapping_shr((ray & !other).leading_zeros());
+    ((first_stop & own & ray) << 1).wrapping_neg() & ray
+}
+
 pub struct Vector<L> {
     isa: Avx2,
     lines: L,

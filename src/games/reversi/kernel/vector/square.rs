@@ -1,18 +1,18 @@
 //! On a square no line wraps around the ring, so steps are plain shifts: one register takes the
 //! four forward directions, and another the four backward ones.
 
-use super::{Lines, ray};
+use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
 use crate::platform::cpu::Avx2;
 use crate::platform::lanes::Lanes;
 
 pub struct SquareLines {
-    /// The shifts for one, two and four steps.
-    leaps: [Lanes; 3],
+    /// The shifts for one and two steps.
+    leaps: [Lanes; 2],
     inner: Lanes,
-    /// By cell and direction, the cells from there to the rim.
-    rays: [[Lanes; 2]; 64],
+    /// By cell, the cells from there to the rim: upwards, and downwards.
+    rays: [(Lanes, [u64; 4]); 64],
 }
 
 impl Lines for SquareLines {
@@ -24,16 +24,15 @@ impl Lines for SquareLines {
             Lanes::new(isa, axes.map(|axis| ray(geometry, axis, direction, cell)))
         };
         Self {
-            leaps: [1, 2, 4]
-                .map(|steps| Lanes::new(isa, axes.map(|axis| (steps * axis.step).into()))),
+            leaps: [1, 2].map(|steps| Lanes::new(isa, axes.map(|axis| (steps * axis.step).into()))),
             inner: Lanes::new(isa, axes.map(|axis| axis.inner())),
-            rays: std::array::from_fn(|cell| [rays(cell, FORWARD), rays(cell, BACKWARD)]),
+            rays: std::array::from_fn(|cell| (rays(cell, FORWARD), rays(cell, BACKWARD).words())),
         }
     }
 
     #[inline(always)]
     fn beyond(&self, from: u64, through: u64) -> u64 {
-        let [one, two, _] = self.leaps;
+        let [one, two] = self.leaps;
         let (from, through) = (one.spread(from), one.spread(through) & self.inner);
         let pairs_up = through & (through << one);
         let pairs_down = pairs_up >> one;
@@ -53,20 +52,15 @@ impl Lines for SquareLines {
 
     #[inline(always)]
     fn flips(&self, cell: u32, own: u64, other: u64) -> u64 {
-        let ([one, two, four], [up, down]) = (self.leaps, self.rays[cell as usize % 64]);
-        let (own, other) = (one.spread(own), one.spread(other));
+        let (up, down) = self.rays[cell as usize % 64];
 
         // Going up, a borrow finds the first cell that is not the opponent's.
-        let stops = up & !other;
-        let to_stop = (stops ^ (stops + one.spread(u64::MAX))) & up;
-        let up = (to_stop & !own).unless_equal(to_stop & !own, to_stop);
+        let stops = up & !up.spread(other);
+        let to_stop = (stops ^ (stops + up.spread(u64::MAX))) & up;
+        let run = to_stop & !up.spread(own);
+        let flips = run.unless_equal(run, to_stop).union();
 
-        // Going down, every such cell casts a shadow over those behind it.
-        let mut shadow = down & !other;
-        for leap in [one, two, four] {
-            shadow = shadow | (shadow >> leap);
-        }
-        let run = down & !shadow;
-        (up | run.only_if((run >> one) & (down & own))).union()
+        // Going down, the integer units' bit scans are done sooner than a chain of vector shifts.
+        (down.iter()).fold(flips, |flips, &ray| flips | flips_down(ray, own, other))
     }
 }
