@@ -107,6 +107,7 @@ impl<K: Kernel> Worker<'_, K> {
             alpha,
             #[inline(always)]
             |worker, node, alpha| {
+                // The bound holds after a pass too, so there need be no placement.
                 if let Some(bound) = worker.stability_bound(node.discs, alpha) {
                     return bound;
                 }

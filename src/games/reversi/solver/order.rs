@@ -83,7 +83,7 @@ impl<K: Kernel> Worker<'_, K> {
         let is_evaluated = node.empties >= EVALUATED_EMPTIES
             && children.len() > 1
             && board.value(self.model, node.discs, board.placements(node.discs)) > lowest;
-        let depth = ((node.empties as i32 - 12) / 3).clamp(0, DEEPEST_ESTIMATE);
+        let depth = ((node.empties as i32 - 14) / 3).clamp(0, DEEPEST_ESTIMATE);
         for child in children {
             child.merit = if is_evaluated {
                 -self.estimate(child.node, child.replies, depth, (OPEN.0, -lowest))?

@@ -23,7 +23,7 @@ const SHARED_EMPTIES: u32 = 11;
 /// The error that a trial allows the evaluation: so much for each empty cell beyond so many.
 const TRIAL_MARGIN: (i32, u32) = (9 * DISC / 10, 6);
 
-/// The discs that are not stable are seldom worth less than this.
+/// Unstable discs seldom cost a bound less than this, so a closer one is not worth looking for.
 const UNSTABLE_POINTS: i32 = 10;
 
 /// A run over the tree. Each has keys of its own.

@@ -1,5 +1,5 @@
 //! On a square no line wraps around the ring, so steps are plain shifts: one register takes the
-//! four forward directions, and another the four backward ones.
+//! four forward directions, and another, or the integer units, the four backward ones.
 
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
