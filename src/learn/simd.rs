@@ -195,10 +195,10 @@ pub trait Simd: Isa {
     }
 
     #[inline(always)]
-    fn dot(self, one: &[Floats], other: &[Floats]) -> f32 {
+    fn dot<T: Borrow<Floats>>(self, one: &[T], other: &[T]) -> f32 {
         let mut sums = self.splat(0.0);
-        for (&one, &other) in one.iter().zip(other) {
-            sums = self.add(sums, self.mul(one, other));
+        for (one, other) in one.iter().zip(other) {
+            sums = self.add(sums, self.mul(*one.borrow(), *other.borrow()));
         }
         self.total(sums)
     }
@@ -209,11 +209,7 @@ pub trait Simd: Isa {
     fn norm_factors(self, rows: &[impl Borrow<Floats>], tiles: usize) -> Floats {
         let mut squares = [0.0; TILE];
         for (square, row) in squares.iter_mut().zip(rows.chunks_exact(tiles)) {
-            let mut sums = self.splat(0.0);
-            for &values in row.iter().map(Borrow::borrow) {
-                sums = self.add(sums, self.mul(values, values));
-            }
-            *square = self.total(sums);
+            *square = self.dot(row, row);
         }
         let channels = self.splat((tiles * TILE) as f32);
         self.sqrt(self.div(channels, self.add(squares, self.splat(LEAST_SQUARES))))

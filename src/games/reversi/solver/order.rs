@@ -23,6 +23,13 @@ pub struct Child<W> {
     pub merit: i32,
 }
 
+impl<W: Word> Child<W> {
+    #[inline(always)]
+    fn replies_in(&self, cells: W) -> i32 {
+        (self.replies & cells).count() as i32
+    }
+}
+
 #[inline(always)]
 pub fn take_best<W: Word>(children: &mut Vec<Child<W>>) -> Option<Child<W>> {
     let (mut best, mut merit) = (0, children.first()?.merit);
@@ -101,7 +108,7 @@ impl<K: Kernel> Worker<'_, K> {
         let (board, Node { discs, empties, .. }) = (self.board, child.node);
         let room = board.kernel.around(discs.other) & board.empty(discs);
         (7 * DISC / 2 + empties as i32 * DISC / 20) * child.replies.count() as i32
-            + 3 * DISC / 2 * (child.replies & board.geometry.corners).count() as i32
+            + 3 * DISC / 2 * child.replies_in(board.geometry.corners)
             + DISC / 2 * room.count() as i32
     }
 
@@ -111,14 +118,13 @@ impl<K: Kernel> Worker<'_, K> {
     pub fn quick_merit(&self, child: &Child<K::Word>) -> i32 {
         let (board, geometry) = (self.board, &self.board.geometry);
         let holes = !board.kernel.around(board.empty(child.node.discs));
-        let replies_in = |cells: K::Word| (child.replies & cells).count() as i32;
         let is_in = |cells: K::Word| i32::from(cells.has(child.cell));
         3 * is_in(geometry.corners)
             - 2 * is_in(geometry.beside_corners)
             - 2 * is_in(child.node.odd)
             - 10 * child.replies.count() as i32
-            - 8 * replies_in(geometry.corners)
-            - 7 * replies_in(holes)
+            - 8 * child.replies_in(geometry.corners)
+            - 7 * child.replies_in(holes)
     }
 
     /// A guess at the score of a move at the root, in discs.
