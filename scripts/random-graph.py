@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Prints the spec of Go on a random graph for each seed, as `anyply train --mix` takes them.
 
-usage: scripts/random-graph.py FIRST_SEED LAST_SEED
+usage: scripts/random-graph.py FIRST_SEED LAST_SEED [DEGREE...]
+
+Each graph's points have about one of those numbers of links. The default has few dense graphs.
 """
 
 import itertools
@@ -38,19 +40,20 @@ def thinned_grid(points: int, degree: float, rng: random.Random) -> Links:
         (0, 1): min(degree / 3.8, 0.97),
         (1, 0): min(degree / 3.8, 0.97),
         (1, 1): (degree - 3.5) / 2.5,
+        (1, -1): (degree - 6) / 2,
     }
     return {
         (y * side + x, (y + dy) * side + x + dx)
         for y, x in itertools.product(range(side), repeat=2)
         for (dy, dx), chance in chances.items()
-        if max(y + dy, x + dx) < side and rng.random() < chance
+        if y + dy < side and 0 <= x + dx < side and rng.random() < chance
     }
 
 
-def spec(seed: int) -> str:
+def spec(seed: int, degrees: list[float]) -> str:
     rng = random.Random(seed)
     points = rng.choice([rng.randint(6, 30), rng.randint(30, 90)])
-    degree = rng.choice([2.5, 3, 3, 4, 4, 5, 6, 9])
+    degree = rng.choice(degrees or [2.5, 3, 3, 4, 4, 5, 6, 9])
     links = rng.choice([nearest_neighbours, erdos_renyi, thinned_grid])(points, degree, rng) | {
         (0, 1)
     }
@@ -59,7 +62,7 @@ def spec(seed: int) -> str:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or not all(word.isdigit() for word in sys.argv[1:]):
+    if len(sys.argv) < 3 or not all(word.isdigit() for word in sys.argv[1:]):
         sys.exit(__doc__)
     for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
-        print(spec(number))
+        print(spec(number, [float(word) for word in sys.argv[3:]]))

@@ -50,7 +50,7 @@ impl NetworkRun {
     }
 
     fn play(&mut self, plan: &Plan, deadline: Instant) -> Result<()> {
-        let judge = Judge::of(self.trainer.weights().clone());
+        let judge = Judge::of(self.trainer.average().clone());
         let (played, _) = self.trainer.own_counts();
         let schedule = Schedule {
             boards: &self.boards,
@@ -83,7 +83,7 @@ impl Run for NetworkRun {
     }
 
     fn write_model(&self, path: &Path) -> Result<()> {
-        self.trainer.weights().write(path)
+        self.trainer.average().write(path)
     }
 
     fn elapsed(&self) -> Duration {
@@ -93,7 +93,7 @@ impl Run for NetworkRun {
     fn status(&mut self) -> Status {
         let trainer = &self.trainer;
         let (_, [losses, previous]) = *self.measured.get_or_insert_with(|| {
-            let both = [Some(trainer.weights()), self.previous.as_ref()];
+            let both = [Some(trainer.average()), self.previous.as_ref()];
             (Instant::now(), both.map(|weights| trainer.losses(weights?)))
         });
         let (games, positions) = trainer.counts();

@@ -7,7 +7,7 @@ use super::rules::{Go, PASS};
 use super::{ENTRIES, start};
 use crate::game::{Notation, Random, Rules, Settings};
 
-fn open(spec: &str) -> Go {
+pub fn open(spec: &str) -> Go {
     let spec = spec.parse().unwrap();
     start(&Settings::new(&spec, ENTRIES[0].parameters).unwrap()).unwrap()
 }

@@ -35,9 +35,9 @@ use super::data::{LabelledGame, Labels};
 use crate::game::Move;
 
 /// The embedding rows that add up to a point's input.
-pub const LOOKUPS: usize = 6;
+pub const LOOKUPS: usize = 8;
 /// The rows that there are.
-pub const EMBEDDINGS: usize = 128;
+pub const EMBEDDINGS: usize = 176;
 /// The inputs that are about the whole board. The first is 1, and serves as every layer's bias.
 pub const GLOBALS: usize = 6;
 

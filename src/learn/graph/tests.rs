@@ -27,7 +27,7 @@ fn example(points: u16, random: &mut Random) -> (Vec<Vec<u16>>, Observation, Lab
     let size = |group| groups.iter().filter(|&&its| its == group).count() as u16;
     let seen = Observation {
         features: (0..points)
-            .map(|_| [(); LOOKUPS].map(|()| random.random_range(0..128)))
+            .map(|_| [(); LOOKUPS].map(|()| random.random_range(0..EMBEDDINGS as u8)))
             .collect(),
         group_sizes: (0..5).map(size).collect(),
         groups,
@@ -214,4 +214,19 @@ fn without_squares_every_neighbour_is_still_seen() {
     let halves = |point: u16| (0..10).filter(|other| other / 5 != point / 5).collect();
     let alone = [5, 6, 7, 8, 9].map(|near| [near, 10, 10]);
     assert_eq!(views(&Vec::from_iter((0..10).map(halves)), 0), [alone; 2]);
+}
+
+#[test]
+fn a_network_of_version_2_keeps_its_weights_and_ignores_the_later_inputs() {
+    let row = SHAPE.channels;
+    let mut old = weights(&mut Random::seed_from_u64(4));
+    old.values.drain(128 * row..EMBEDDINGS * row);
+    let format = crate::io::stored::Format {
+        kind: "network",
+        version: 2,
+    };
+    let new = Weights::decode(&format.encode("go", &old).unwrap()).unwrap();
+    let silent = vec![0.0; (EMBEDDINGS - 97) * row];
+    let expected = [&old.values[..97 * row], &silent, &old.values[128 * row..]];
+    assert_eq!(new.values, expected.concat());
 }

@@ -22,7 +22,7 @@ use crate::platform::threads::in_parallel;
 
 const CHECKPOINT: Format = Format {
     kind: "netcheckpoint",
-    version: 2,
+    version: 3,
 };
 
 /// The positions of one step.
@@ -33,6 +33,9 @@ const HELD_OUT_POSITIONS: usize = 600;
 /// The replay buffer holds games of so many points, over all their positions. That keeps it recent,
 /// and a checkpoint within the size of file that can be read.
 const REPLAY_POINTS: usize = 16_000_000;
+
+/// The steps that the average of the weights spans, once a run is long enough.
+const AVERAGED_STEPS: f32 = 400.0;
 
 const SMALL_BOARD: f32 = 81.0;
 
@@ -87,6 +90,8 @@ impl Pool {
 #[derive(Serialize, Deserialize)]
 struct Progress {
     weights: Weights,
+    /// Their moving average (Polyak and Juditsky, 1992), which is free of the last steps' noise.
+    average: Weights,
     optimiser: Optimiser,
     replay: Pool,
     elapsed: Duration,
@@ -112,6 +117,7 @@ impl Trainer {
         Self {
             progress: Progress {
                 optimiser: Optimiser::new(&weights),
+                average: weights.clone(),
                 weights,
                 replay: Pool::default(),
                 elapsed: Duration::ZERO,
@@ -127,8 +133,10 @@ impl Trainer {
     pub fn resume(&mut self, checkpoint: &Path) -> Result<()> {
         let mut progress: Progress = CHECKPOINT.read(GAME, checkpoint)?;
         progress.weights = progress.weights.checked()?;
+        progress.average = progress.average.checked()?;
         ensure!(
-            progress.optimiser.suits(&progress.weights),
+            progress.optimiser.suits(&progress.weights)
+                && progress.average.shape == progress.weights.shape,
             "the optimiser's state does not fit the weights"
         );
         for game in progress
@@ -185,8 +193,9 @@ impl Trainer {
         Ok(())
     }
 
-    pub fn weights(&self) -> &Weights {
-        &self.progress.weights
+    /// The weights to play with.
+    pub fn average(&self) -> &Weights {
+        &self.progress.average
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -271,6 +280,12 @@ impl Trainer {
         let progress = &mut self.progress;
         progress.optimiser.step(&mut progress.weights, &sum, rate);
         progress.fitted += BATCH as u64;
+        let steps = progress.fitted as f32 / BATCH as f32;
+        let span = (steps / 8.0).clamp(1.0, AVERAGED_STEPS);
+        for (average, weight) in (progress.average.values.iter_mut()).zip(&progress.weights.values)
+        {
+            *average += (weight - *average) / span;
+        }
         Ok(())
     }
 

@@ -16,8 +16,10 @@ use crate::learn::simd::{Floats, TILE};
 
 const FORMAT: Format = Format {
     kind: "network",
-    version: 2,
+    version: 3,
 };
+/// The last embeddings of version 2, which no input used. Later inputs have their rows from here on.
+const SPARE_IN_VERSION_2: Range<usize> = 97..128;
 /// The game that files of weights name. It has no rules, since they fit every board.
 pub const GAME: &str = "go";
 /// What a point adds to a view: as its centre, as a near point, and as the far one.
@@ -185,11 +187,19 @@ impl Weights {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        FORMAT.decode::<Self>(GAME, bytes)?.checked()
+        let earlier = FORMAT.earlier(2, bytes);
+        let mut weights: Self = earlier.unwrap_or(FORMAT).decode(GAME, bytes)?;
+        weights.shape.check()?;
+        let (Range { start, end }, channels) = (SPARE_IN_VERSION_2, weights.shape.channels);
+        if earlier.is_some() && weights.values.len() >= end * channels {
+            let silent = std::iter::repeat_n(0.0, (EMBEDDINGS - start) * channels);
+            (weights.values).splice(start * channels..end * channels, silent);
+        }
+        weights.checked()
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        FORMAT.read::<Self>(GAME, path)?.checked()
+        FORMAT.read_with(path, Self::decode)
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {

@@ -25,17 +25,54 @@ const HEIGHT: u8 = DEGREE + 9;
 const RECENT: u8 = HEIGHT + 8;
 /// A chain or an empty region, and its size.
 const SIZE: u8 = RECENT + 4;
+/// Whose stone would stand there, whether it would join no chain, one or more, and its gain in liberties.
+const PROSPECT: u8 = SIZE + 2 * 8;
+/// Whose it is, and its chain's liberties beyond 6, which decide the races of a dense graph.
+const BREATH: u8 = PROSPECT + 2 * 3 * 9;
+/// A stone has no second prospect.
+const BLANK: u8 = BREATH + 2 * 7;
 
 // Where those kinds stand among a point's features.
 const CONTENT_AT: usize = 0;
 const TACTICS_AT: usize = 1;
 const RECENT_AT: usize = 4;
 const SIZE_AT: usize = 5;
+const PROSPECTS_AT: usize = 6;
+
+/// No more of a point's links are followed, which bounds the cost of a dense graph.
+const MANY_LINKS: usize = 32;
 
 const UNGROUPED: u16 = u16::MAX;
 
 fn index(point: Point) -> usize {
     usize::from(point - 1)
+}
+
+/// The number of the first class that holds `value`, given the most that each holds.
+fn bucket<T: Ord>(limits: &[T], value: T) -> u8 {
+    limits.partition_point(|most| *most < value) as u8
+}
+
+/// What a stone on an empty point would have: its liberties up to 4, and its class of `PROSPECT`.
+fn prospect(board: &Board, point: Point, colour: Stone) -> (u8, u8) {
+    let (mut joined, mut last, mut before) = (0, NOWHERE, 0);
+    let friends = (board.stones_around(point)).filter(|&stone| board.stone(stone) == colour);
+    for head in friends.take(MANY_LINKS).map(|stone| board.head(stone)) {
+        if head != last {
+            (joined, last) = ((joined + 1).min(2), head);
+            before = board.liberty_count(head).max(before);
+        }
+    }
+    let mut after = board.empty_links(point);
+    if joined > 0 && after <= MANY_LINKS as u32 {
+        after = board.liberty_count_after(point, colour);
+    }
+    let liberties = match after > 0 || board.can_breathe(point, colour) {
+        true => after.clamp(1, 4) as u8,
+        false => 0,
+    };
+    let gain = bucket(&[-1, 0, 1, 2, 3, 5, 7, 10], after as i32 - before as i32);
+    (liberties, 9 * joined + gain)
 }
 
 impl Go {
@@ -56,6 +93,8 @@ impl Go {
                 HEIGHT + height,
                 RECENT,
                 SIZE,
+                BLANK,
+                BLANK,
             ]
         }));
         for (age, &point) in (1..=3).zip(self.moves.iter().rev()).rev() {
@@ -82,7 +121,9 @@ impl Go {
                 continue;
             }
             let is_enemy = u8::from(board.stone(first) != mover);
-            let liberties = board.liberty_count(first).clamp(1, 6) as u8;
+            let count = board.liberty_count(first);
+            let liberties = count.clamp(1, 6) as u8;
+            let breath = BREATH + 7 * is_enemy + bucket(&[6, 8, 11, 15, 22, 32], count);
             let (danger, threat) = match liberties {
                 1 => (
                     2 - u8::from(board.can_escape(first)),
@@ -101,6 +142,7 @@ impl Go {
                 let features = &mut seen.features[index(stone)];
                 features[CONTENT_AT] = STONE + 6 * is_enemy + liberties - 1;
                 features[TACTICS_AT] = LADDER + 3 * is_enemy + danger;
+                features[PROSPECTS_AT] = breath;
             }
         }
     }
@@ -109,15 +151,12 @@ impl Go {
         let (board, mover) = (&self.board, self.colour());
         seen.playable.clear();
         for point in (self.graph().points()).filter(|&point| board.stone(point) == Stone::Empty) {
-            let liberties = |colour: Stone| match board.empty_links(point) {
-                4.. => 4,
-                _ if board.can_breathe(point, colour) => {
-                    board.liberty_count_after(point, colour).clamp(1, 4) as u8
-                }
-                _ => 0,
-            };
+            let [ours, theirs] =
+                [mover, mover.enemy()].map(|colour| prospect(board, point, colour));
             let features = &mut seen.features[index(point)];
-            features[CONTENT_AT] = EMPTY + 5 * liberties(mover) + liberties(mover.enemy());
+            features[CONTENT_AT] = EMPTY + 5 * ours.0 + theirs.0;
+            features[PROSPECTS_AT] = PROSPECT + ours.1;
+            features[PROSPECTS_AT + 1] = PROSPECT + 3 * 9 + theirs.1;
             match self.ban(point) {
                 None => seen.playable.push(point),
                 Some(Ban::Repetition(_)) => features[TACTICS_AT] = KO,
@@ -179,10 +218,37 @@ fn group(board: &Board, seen: &mut Observation) {
             next += 1;
         }
         seen.group_sizes.push(members.len() as u16);
-        let bucket = [1, 2, 3, 4, 6, 9, 16].partition_point(|&most| most < members.len()) as u8;
+        let size = bucket(&[1, 2, 3, 4, 6, 9, 16], members.len());
         for &point in members.iter() {
-            seen.features[index(point)][SIZE_AT] =
-                SIZE + 8 * u8::from(kind == Stone::Empty) + bucket;
+            seen.features[index(point)][SIZE_AT] = SIZE + 8 * u8::from(kind == Stone::Empty) + size;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::go::tests::open;
+    use crate::learn::graph::EMBEDDINGS;
+
+    #[test]
+    fn a_prospect_counts_the_chains_joined_and_the_liberties_gained() {
+        let mut game = open("go:size=5");
+        let points = ["a2", "b1", "b3", "b2", "a1", "c3", "d4"];
+        let [a2, b1, b3, b2, a1, c3, d4] = points.map(|name| game.point_named(name).unwrap());
+        for point in [a2, b1, b3] {
+            game.board.put(point, Stone::Black);
+        }
+        let class = |joined: u8, gain: u8| 9 * joined + gain + 1;
+        for (point, colour, expected) in [
+            (d4, Stone::Black, (4, class(0, 4))),
+            (c3, Stone::Black, (4, class(1, 2))),
+            (b2, Stone::Black, (4, class(2, 2))),
+            (b2, Stone::White, (1, class(0, 1))),
+            (a1, Stone::White, (0, class(0, 0))),
+        ] {
+            assert_eq!(prospect(&game.board, point, colour), expected, "{point}");
+        }
+        assert!(usize::from(BLANK) < EMBEDDINGS);
     }
 }
