@@ -9,6 +9,7 @@ Each graph's points have about one of those numbers of links. The default has fe
 import itertools
 import math
 import random
+import re
 import sys
 
 Links = set[tuple[int, int]]
@@ -62,7 +63,7 @@ def spec(seed: int, degrees: list[float]) -> str:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3 or not all(word.isdigit() for word in sys.argv[1:]):
+    if not re.fullmatch(r"\d+ \d+( \d+(\.\d+)?)*", " ".join(sys.argv[1:])):
         sys.exit(__doc__)
     for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
         print(spec(number, [float(word) for word in sys.argv[3:]]))
