@@ -51,13 +51,29 @@ def thinned_grid(points: int, degree: float, rng: random.Random) -> Links:
     }
 
 
+def bipartite(points: int, degree: float, rng: random.Random) -> Links:
+    return {pair for pair in erdos_renyi(points, 2 * degree, rng) if sum(pair) % 2}
+
+
+def leaper(points: int, degree: float, rng: random.Random) -> Links:
+    """A grid with the leaps of a fairy chess piece, as many as bring it near the degree."""
+    width = max(math.isqrt(points) + rng.randint(-1, 1), 2)
+    leaps = rng.sample([(0, 1), (1, 1), (1, 2), (1, 2), (0, 3), (2, 3)], 6)
+    links: Links = set()
+    while leaps and 2 * len(links) < 0.7 * degree * points:
+        leap = list(leaps.pop())
+        for one, other in itertools.combinations(range(points), 2):
+            if sorted([other // width - one // width, abs(other % width - one % width)]) == leap:
+                links.add((one, other))
+    return links
+
+
 def spec(seed: int, degrees: list[float]) -> str:
     rng = random.Random(seed)
     points = rng.choice([rng.randint(6, 30), rng.randint(30, 90)])
     degree = rng.choice(degrees or [2.5, 3, 3, 4, 4, 5, 6, 9])
-    links = rng.choice([nearest_neighbours, erdos_renyi, thinned_grid])(points, degree, rng) | {
-        (0, 1)
-    }
+    kinds = [nearest_neighbours, erdos_renyi, thinned_grid, bipartite, leaper]
+    links = rng.choice(kinds)(points, degree, rng) | {(0, 1)}
     edges = "+".join(f"p{one}-p{other}" for one, other in sorted(links))
     return f"go:komi={rng.choice([0.5, 2.5, 4.5, 7.5, 7.5])},edges={edges}"
 
