@@ -60,6 +60,12 @@ x86_isa! {
     Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt"
 }
 
+#[cfg(target_arch = "x86_64")]
+x86_isa! {
+    /// AVX-512 as Skylake's servers have it, which includes AVX2.
+    Avx512: "avx2", "avx512f", "avx512bw", "avx512dq", "avx512vl"
+}
+
 /// Runs `work`, an `#[inline(always)]` closure, compiled for the best instruction set at hand.
 #[inline(always)]
 pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {

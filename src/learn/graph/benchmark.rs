@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::kernel::peak_multiply_adds;
+use super::kernel::{Kernel, with_kernel};
 use super::{Network, Observation, Scratch, Topology};
 
 /// The network and the bare loop take turns, so that both meet the same machine.
@@ -16,7 +16,7 @@ const TURN: Duration = Duration::from_millis(50);
 pub struct Speed {
     pub evaluations: u64,
     pub multiply_adds: u64,
-    /// Those of a loop that does nothing else, where the CPU has AVX2.
+    /// Those of a loop that does nothing else, in the CPU's widest registers: AVX2's or AVX-512's.
     pub peak_multiply_adds: Option<u64>,
 }
 
@@ -34,7 +34,7 @@ pub fn measure(network: &Network, topology: &Topology, positions: &[Observation]
         time += started.elapsed();
         let started = Instant::now();
         while let Some(sum) = peak_work.filter(|_| started.elapsed() < TURN) {
-            peak_work = peak_multiply_adds().map(|more| sum + more);
+            peak_work = with_kernel!(|kernel| kernel.spin()).map(|more| sum + more);
         }
         peak_time += started.elapsed();
     }

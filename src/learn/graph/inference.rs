@@ -1,12 +1,11 @@
 //! The network as the search runs it: 16-bit weights and activations, and a residual stream in
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
-use super::kernel::{Kernel, Pairs, ROWS, Sums, each_row};
+use super::kernel::{Kernel, Pairs, ROWS, Sums, each_row, with_kernel};
 use super::topology::{Topology, Views, group_scale};
 use super::weights::{Block, Layer, Layout, PROJECTIONS};
 use super::{Observation, Outputs, Weights};
 use crate::learn::simd::{FloatTile, Floats, ShortTile, Shorts, Simd, TILE, zeroed};
-use crate::platform::cpu::{Avx2, Portable};
 
 /// An activation of 1 is stored as this.
 const ONE: f32 = 256.0;
@@ -120,10 +119,7 @@ impl Network {
 
     /// Fills `scratch.outputs`.
     pub fn evaluate(&self, topology: &Topology, seen: &Observation, scratch: &mut Scratch) {
-        match Avx2::detect() {
-            Some(kernel) => self.evaluate_with(kernel, topology, seen, scratch),
-            None => self.evaluate_with(Portable, topology, seen, scratch),
-        }
+        with_kernel!(|kernel| self.evaluate_with(kernel, topology, seen, scratch));
     }
 
     pub(super) fn evaluate_with(

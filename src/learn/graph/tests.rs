@@ -5,7 +5,7 @@ use super::loss::judge;
 use super::optimiser::Optimiser;
 use super::*;
 use crate::game::Random;
-use crate::platform::cpu::Portable;
+use crate::platform::cpu::{Avx2, Portable};
 
 const SHAPE: Shape = Shape {
     blocks: 3,
@@ -168,6 +168,11 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
         }
         network.evaluate_with(Portable, &topology, &seen, &mut scratch);
         assert_eq!(numbers(&scratch.outputs), fast);
+        // A CPU with AVX-512 has not run this kernel yet.
+        if let Some(kernel) = Avx2::detect() {
+            network.evaluate_with(kernel, &topology, &seen, &mut scratch);
+            assert_eq!(numbers(&scratch.outputs), fast);
+        }
     }
 }
 

@@ -1,13 +1,14 @@
-//! Arithmetic on 16 channels at once. The AVX2 forms give the same bits as the portable ones.
-//!
-//! They are written out because the compiler vectorises such short loops only at its highest level.
+//! Arithmetic on 16 channels at once. The x86 forms give the same bits as the portable ones.
+
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::array::from_fn;
 use std::borrow::Borrow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::platform::cpu::{Avx2, Isa, Portable};
+use crate::platform::cpu::{Isa, Portable};
 
 /// The channels that are computed together.
 pub const TILE: usize = 16;
@@ -219,94 +220,7 @@ pub trait Simd: Isa {
 impl Simd for Portable {}
 
 #[cfg(not(target_arch = "x86_64"))]
-impl Simd for Avx2 {}
-
-/// Defines methods whose bodies see the arguments in brackets as registers, and give registers.
-#[cfg(target_arch = "x86_64")]
-macro_rules! with_avx2 {
-    ($($name:ident[$($vector:ident: $array:ty as $registers:ty),*]($($scalar:ident: $kind:ty)?) -> $output:ty $body:block)+) => {$(
-        #[inline(always)]
-        fn $name(self, $($vector: $array,)* $($scalar: $kind)?) -> $output {
-            use std::arch::x86_64::*;
-            // SAFETY: an `Avx2` exists only where the CPU has it, and any bits are valid numbers.
-            unsafe {
-                $(let $vector = std::mem::transmute::<$array, $registers>($vector);)*
-                #[allow(clippy::missing_transmute_annotations, clippy::useless_transmute)]
-                std::mem::transmute($body)
-            }
-        }
-    )+};
-}
-
-#[cfg(target_arch = "x86_64")]
-impl Simd for Avx2 {
-    with_avx2! {
-        add[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
-            [_mm256_add_ps(a[0], b[0]), _mm256_add_ps(a[1], b[1])]
-        }
-        mul[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
-            [_mm256_mul_ps(a[0], b[0]), _mm256_mul_ps(a[1], b[1])]
-        }
-        div[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
-            [_mm256_div_ps(a[0], b[0]), _mm256_div_ps(a[1], b[1])]
-        }
-        sqrt[a: Floats as [__m256; 2]]() -> Floats { [_mm256_sqrt_ps(a[0]), _mm256_sqrt_ps(a[1])] }
-        max[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
-            [_mm256_max_ps(a[0], b[0]), _mm256_max_ps(a[1], b[1])]
-        }
-        min[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
-            [_mm256_min_ps(a[0], b[0]), _mm256_min_ps(a[1], b[1])]
-        }
-        if_greater[
-            a: Floats as [__m256; 2], b: Floats as [__m256; 2],
-            then: Floats as [__m256; 2], otherwise: Floats as [__m256; 2]
-        ]() -> Floats {
-            [
-                _mm256_blendv_ps(otherwise[0], then[0], _mm256_cmp_ps::<_CMP_GT_OQ>(a[0], b[0])),
-                _mm256_blendv_ps(otherwise[1], then[1], _mm256_cmp_ps::<_CMP_GT_OQ>(a[1], b[1])),
-            ]
-        }
-        splat[](value: f32) -> Floats { [_mm256_set1_ps(value), _mm256_set1_ps(value)] }
-        total[a: Floats as [__m256; 2]]() -> f32 {
-            let eight = _mm256_add_ps(a[0], a[1]);
-            let four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps::<1>(eight));
-            let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
-            _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
-        }
-        floats[a: [i32; TILE] as [__m256i; 2]]() -> Floats {
-            [_mm256_cvtepi32_ps(a[0]), _mm256_cvtepi32_ps(a[1])]
-        }
-        shorts[a: Floats as [__m256; 2]]() -> Shorts {
-            let packed = _mm256_packs_epi32(_mm256_cvtps_epi32(a[0]), _mm256_cvtps_epi32(a[1]));
-            _mm256_permute4x64_epi64::<0b11_01_10_00>(packed)
-        }
-        add_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_add_epi16(a, b) }
-        sub_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_sub_epi16(a, b) }
-        add_saturating[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_adds_epi16(a, b) }
-        relu_shorts[a: Shorts as __m256i]() -> Shorts { _mm256_max_epi16(a, _mm256_setzero_si256()) }
-        add_unsigned[a: [i32; TILE] as [__m256i; 2], b: Shorts as [__m128i; 2]]() -> [i32; TILE] {
-            [
-                _mm256_add_epi32(a[0], _mm256_cvtepu16_epi32(b[0])),
-                _mm256_add_epi32(a[1], _mm256_cvtepu16_epi32(b[1])),
-            ]
-        }
-        clipped_squares[a: Shorts as __m256i]() -> Shorts {
-            let clipped = _mm256_min_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), _mm256_set1_epi16(255));
-            _mm256_srli_epi16::<4>(_mm256_mullo_epi16(clipped, clipped))
-        }
-        add_products[sums: Products as __m256i, a: Shorts as __m256i, b: Shorts as __m256i]() -> Products {
-            _mm256_add_epi32(sums, _mm256_madd_epi16(a, b))
-        }
-        total_products[a: Products as __m256i]() -> i32 {
-            let four = _mm_add_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
-            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
-        }
-        scale_shorts[a: Shorts as __m256i](factor: u16) -> Shorts {
-            _mm256_mulhi_epu16(a, _mm256_set1_epi16(factor as i16))
-        }
-    }
-}
+impl Simd for crate::platform::cpu::Avx2 {}
 
 /// Makes `buffer` so many tiles of zeros.
 pub fn zeroed<T: Copy + Default>(buffer: &mut Vec<[T; TILE]>, tiles: usize) {
