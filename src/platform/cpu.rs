@@ -66,6 +66,12 @@ x86_isa! {
     Avx512: "avx2", "avx512f", "avx512bw", "avx512dq", "avx512vl"
 }
 
+#[cfg(target_arch = "x86_64")]
+x86_isa! {
+    /// The same, with the instructions that multiply and add in one.
+    Vnni: "avx2", "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vnni"
+}
+
 /// Runs `work`, an `#[inline(always)]` closure, compiled for the best instruction set at hand.
 #[inline(always)]
 pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {

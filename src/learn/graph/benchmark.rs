@@ -16,7 +16,7 @@ const TURN: Duration = Duration::from_millis(50);
 pub struct Speed {
     pub evaluations: u64,
     pub multiply_adds: u64,
-    /// Those of a loop that does nothing else, in the CPU's widest registers: AVX2's or AVX-512's.
+    /// Those of a loop that does nothing else, in the CPU's best instructions for 16 bits.
     pub peak_multiply_adds: Option<u64>,
 }
 

@@ -1,7 +1,7 @@
 //! The network as the search runs it: 16-bit weights and activations, and a residual stream in
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
-use super::kernel::{Kernel, Pairs, ROWS, Sums, each_row, with_kernel};
+use super::kernel::{BAND, Kernel, Pairs, ROWS, Sums, unrolled, with_kernel};
 use super::topology::{Topology, Views, group_scale};
 use super::weights::{Block, Layer, Layout, PROJECTIONS};
 use super::{Observation, Outputs, Weights};
@@ -11,6 +11,8 @@ use crate::learn::simd::{FloatTile, Floats, ShortTile, Shorts, Simd, TILE, zeroe
 const ONE: f32 = 256.0;
 /// A layer's largest weight is stored as this.
 const LARGEST_WEIGHT: f32 = 2047.0;
+
+type Band = [ShortTile; BAND];
 
 /// A layer in 16 bits.
 struct Packed {
@@ -49,10 +51,22 @@ impl Packed {
         }
     }
 
+    /// Hands each tile's number and sums to `take`, an `#[inline(always)]` closure.
     #[inline(always)]
-    fn multiply(&self, kernel: impl Kernel, inputs: &[Shorts], tile: usize) -> Sums {
-        let weights = &self.pairs[tile * self.length..][..self.length];
-        kernel.multiply(inputs.as_flattened().as_chunks().0, weights)
+    fn multiply<K: Kernel>(&self, kernel: K, inputs: &[Shorts], mut take: impl FnMut(usize, Sums)) {
+        let inputs = inputs.as_flattened().as_chunks().0;
+        let (mut tile, mut rest) = (0, &self.pairs[..]);
+        while K::TAKES_BANDS
+            && let Some(weights) = rest.split_off(..BAND * self.length)
+        {
+            let band = kernel.multiply::<BAND>(inputs, weights);
+            unrolled!(offset in BAND { take(tile + offset, band[offset]) });
+            tile += BAND;
+        }
+        while let Some(weights) = rest.split_off(..self.length) {
+            take(tile, kernel.multiply::<1>(inputs, weights)[0]);
+            tile += 1;
+        }
     }
 }
 
@@ -67,6 +81,8 @@ pub struct Network {
     layout: Layout,
     blocks: Vec<PackedBlock>,
     points: Packed,
+    /// For each tile of a point's projections: its plane, and its place in the band there.
+    places: Vec<(usize, usize)>,
 }
 
 /// One thread's buffers, and the outputs of its last evaluation. All but the stream are in units of `ONE`.
@@ -74,10 +90,12 @@ pub struct Network {
 pub struct Scratch {
     pub outputs: Outputs,
     stream: Vec<FloatTile>,
+    /// What normalises each point of the stream.
+    factors: Vec<Floats>,
     /// The inputs of a layer, for one batch of `ROWS`.
     batch: Vec<Shorts>,
-    /// Tile after tile of projections. In each, zeros follow the last point.
-    projected: Vec<ShortTile>,
+    /// For each kind of projection, a plane for each band of tiles. In each, zeros follow the last point.
+    projected: Vec<Band>,
     group_sums: Vec<Floats>,
     /// The mean over all points, and then the maximum.
     pooled: Vec<Floats>,
@@ -94,7 +112,13 @@ impl Network {
             group: block.pooling.map(|pooling| packed(pooling.group)),
             exit: packed(block.exit),
         };
+        let tiles = weights.shape.channels / TILE;
+        let place = |number: usize| {
+            let (kind, tile) = (number / tiles, number % tiles);
+            (kind * tiles.div_ceil(BAND) + tile / BAND, tile % BAND)
+        };
         Self {
+            places: (0..PROJECTIONS * tiles).map(place).collect(),
             blocks: layout.blocks.iter().map(block).collect(),
             points: packed(layout.head.points),
             layout,
@@ -140,11 +164,13 @@ impl Network {
         }
         stage!(self.embed(simd, seen, scratch));
         for (block, packed) in self.layout.blocks.iter().zip(&self.blocks) {
+            stage!(self.find_factors(simd, scratch));
             stage!(self.project(simd, packed, seen, scratch));
             stage!(self.hear_board(simd, (block, packed), seen, scratch));
             let views = &topology.views[block.pattern];
             stage!(self.update(simd, &packed.exit, views, seen, scratch));
         }
+        stage!(self.find_factors(simd, scratch));
         stage!(self.read_out(simd, seen, scratch));
     }
 
@@ -158,8 +184,8 @@ impl Network {
         let (tiles, points) = (self.tiles(), seen.features.len());
         let embeddings = self.layout.embeddings.tiles(&self.weights.values);
         zeroed(&mut scratch.batch, ROWS * tiles);
-        let planes = PROJECTIONS * tiles * plane(seen);
-        scratch.projected.resize(planes, ShortTile::default());
+        let planes = PROJECTIONS * tiles.div_ceil(BAND) * plane(seen);
+        scratch.projected.resize(planes, Default::default());
         scratch.stream.resize(points * tiles, FloatTile::default());
         for (row, features) in scratch.stream.chunks_exact_mut(tiles).zip(&seen.features) {
             for (tile, total) in row.iter_mut().enumerate() {
@@ -169,6 +195,14 @@ impl Network {
                 }
                 total.0 = sums;
             }
+        }
+    }
+
+    #[inline(always)]
+    fn find_factors(&self, simd: impl Simd, scratch: &mut Scratch) {
+        scratch.factors.clear();
+        for rows in scratch.stream.chunks(TILE * self.tiles()) {
+            (scratch.factors).push(simd.scale(simd.norm_factors(rows, self.tiles()), ONE));
         }
     }
 
@@ -195,7 +229,7 @@ impl Network {
         let (projected, group_sums) = (&mut scratch.projected[..], &mut scratch.group_sums[..]);
         let batches = (scratch.stream.chunks(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
         for (number, (rows, groups)) in batches.enumerate() {
-            let factors = simd.scale(simd.norm_factors(rows, tiles), ONE);
+            let factors = &scratch.factors.as_flattened()[number * ROWS..];
             for (row, (&factor, &its_group)) in factors.iter().zip(groups).enumerate() {
                 for tile in 0..tiles {
                     let values = simd.scale(rows[row * tiles + tile].0, factor);
@@ -207,16 +241,22 @@ impl Network {
                     }
                 }
             }
-            for tile in 0..PROJECTIONS * tiles {
-                let outputs = &mut projected[tile * plane + number * ROWS..][..ROWS];
-                let sums = local.multiply(simd, batch, tile);
-                each_row!(|row| {
-                    outputs[row].0 = simd.shorts(simd.scale(simd.floats(sums[row]), local.scale));
-                });
-            }
+            local.multiply(
+                simd,
+                batch,
+                #[inline(always)]
+                |tile, sums| {
+                    let (band, offset) = self.places[tile];
+                    let outputs = &mut projected[band * plane + number * ROWS..][..ROWS];
+                    unrolled!(row in ROWS {
+                        let values = simd.scale(simd.floats(sums[row]), local.scale);
+                        outputs[row][offset].0 = simd.shorts(values);
+                    });
+                },
+            );
         }
         for plane in projected.chunks_exact_mut(plane) {
-            plane[seen.features.len()] = ShortTile::default();
+            plane[seen.features.len()] = Default::default();
         }
     }
 
@@ -280,13 +320,19 @@ impl Network {
                     scratch.batch[at] = simd.shorts(simd.scale(sums[at], scale));
                 }
             }
-            for (tile, &context) in scratch.context.iter().enumerate() {
-                let sums = layer.multiply(simd, &scratch.batch, tile);
-                for (row, &sums) in outputs.chunks_exact_mut(tiles).zip(&sums) {
-                    let values = simd.scale(simd.floats(sums), layer.scale);
-                    row[tile] = simd.shorts(simd.add(values, context));
-                }
-            }
+            layer.multiply(
+                simd,
+                &scratch.batch,
+                #[inline(always)]
+                |tile, sums| {
+                    unrolled!(row in ROWS {
+                        if let Some(output) = outputs.get_mut(row * tiles + tile) {
+                            let values = simd.scale(simd.floats(sums[row]), layer.scale);
+                            *output = simd.shorts(simd.add(values, scratch.context[tile]));
+                        }
+                    });
+                },
+            );
         }
     }
 
@@ -301,30 +347,37 @@ impl Network {
         scratch: &mut Scratch,
     ) {
         let (tiles, plane, exit_scale) = (self.tiles(), plane(seen), exit.scale / ONE);
+        let bands = tiles.div_ceil(BAND);
         let (batch, projected) = (&mut scratch.batch[..], &scratch.projected[..]);
         let from_groups = &scratch.from_groups[..];
         let points = views.chunks(ROWS).zip(seen.groups.chunks(ROWS));
         let batches = scratch.stream.chunks_mut(ROWS * tiles).zip(points);
         for (number, (rows, (views, groups))) in batches.enumerate() {
-            for tile in 0..tiles {
-                let of_kind = |kind: usize| &projected[(kind * tiles + tile) * plane..][..plane];
+            for band in 0..bands {
+                let of_kind = |kind: usize| &projected[(kind * bands + band) * plane..][..plane];
                 let (centres, near, far) = (&of_kind(0)[number * ROWS..], of_kind(1), of_kind(2));
+                let (first, count) = (band * BAND, BAND.min(tiles - band * BAND));
                 for (row, ((views, &group), centre)) in
                     views.iter().zip(groups).zip(centres).enumerate()
                 {
-                    let shared = from_groups[usize::from(group) * tiles + tile];
-                    let centre = simd.add_saturating(centre.0, shared);
-                    batch[row * tiles + tile] = add_views(simd, views, centre, [near, far]);
+                    let shared = &from_groups[usize::from(group) * tiles + first..][..count];
+                    let sums = &mut batch[row * tiles + first..][..count];
+                    add_views(simd, views, (centre, shared), [near, far], sums);
                 }
             }
-            for tile in 0..tiles {
-                let sums = exit.multiply(simd, batch, tile);
-                each_row!(|row| {
-                    if let Some(FloatTile(values)) = rows.get_mut(row * tiles + tile) {
-                        *values = simd.add(*values, simd.scale(simd.floats(sums[row]), exit_scale));
-                    }
-                });
-            }
+            exit.multiply(
+                simd,
+                batch,
+                #[inline(always)]
+                |tile, sums| {
+                    unrolled!(row in ROWS {
+                        if let Some(FloatTile(values)) = rows.get_mut(row * tiles + tile) {
+                            let change = simd.scale(simd.floats(sums[row]), exit_scale);
+                            *values = simd.add(*values, change);
+                        }
+                    });
+                },
+            );
         }
     }
 
@@ -333,9 +386,9 @@ impl Network {
         let (tiles, head, weights) = (self.tiles(), self.layout.head, &self.weights.values);
         self.start_pooling(scratch);
         scratch.outputs.points.clear();
-        for rows in scratch.stream.chunks(ROWS * tiles) {
-            let factors = simd.scale(simd.norm_factors(rows, tiles), ONE);
-            for (row, (values, &factor)) in rows.chunks_exact(tiles).zip(&factors).enumerate() {
+        let factors = scratch.factors.as_flattened().chunks(ROWS);
+        for (rows, factors) in scratch.stream.chunks(ROWS * tiles).zip(factors) {
+            for (row, (values, &factor)) in rows.chunks_exact(tiles).zip(factors).enumerate() {
                 for (tile, (values, &bias)) in
                     values.iter().zip(head.bias.tiles(weights)).enumerate()
                 {
@@ -345,7 +398,8 @@ impl Network {
                     pool(simd, active, tile, &mut scratch.pooled);
                 }
             }
-            for &sums in &self.points.multiply(simd, &scratch.batch, 0) {
+            let inputs = scratch.batch.as_flattened().as_chunks().0;
+            for &sums in &simd.multiply::<1>(inputs, &self.points.pairs)[0] {
                 let [policy, owner, correction, doubt, ..] =
                     simd.scale(simd.floats(sums), self.points.scale / ONE);
                 (scratch.outputs.points).push([policy, owner, correction, doubt]);
@@ -361,7 +415,7 @@ impl Network {
     }
 }
 
-/// The length of one tile's projections: whole batches, with room for the point that stands for none.
+/// The length of one band's projections: whole batches, with room for the point that stands for none.
 #[inline(always)]
 fn plane(seen: &Observation) -> usize {
     (seen.features.len() + 1).next_multiple_of(ROWS)
@@ -374,18 +428,35 @@ fn pool(simd: impl Simd, values: Floats, tile: usize, pooled: &mut [Floats]) {
     (sums[tile], most[tile]) = (simd.add(sums[tile], values), simd.max(most[tile], values));
 }
 
+/// Fills `sums` for one band, whose tiles share the look-ups. The last band may lack some tiles.
 #[inline(always)]
 fn add_views(
     simd: impl Simd,
     views: &Views,
-    centre: Shorts,
-    [near, far]: [&[ShortTile]; 2],
-) -> Shorts {
-    let mut sum = [0; TILE];
+    (own, shared): (&Band, &[Shorts]),
+    [near, far]: [&[Band]; 2],
+    sums: &mut [Shorts],
+) {
+    let (mut centre, mut all) = ([[0; TILE]; BAND], [[0; TILE]; BAND]);
+    unrolled!(tile in BAND {
+        if let Some(&shared) = shared.get(tile) {
+            centre[tile] = simd.add_saturating(own[tile].0, shared);
+        }
+    });
     for &[one, other, beyond] in &views.list {
-        let both = simd.add_saturating(near[usize::from(one)].0, near[usize::from(other)].0);
-        let ends = simd.add_saturating(centre, far[usize::from(beyond)].0);
-        sum = simd.add_saturating(sum, simd.relu_shorts(simd.add_saturating(both, ends)));
+        let (one, other) = (&near[usize::from(one)], &near[usize::from(other)]);
+        let beyond = &far[usize::from(beyond)];
+        unrolled!(tile in BAND {
+            // Projections of normalised points are far from the limit, and plain sums are faster.
+            let both = simd.add_shorts(one[tile].0, other[tile].0);
+            let around = simd.add_shorts(both, beyond[tile].0);
+            let view = simd.relu_shorts(simd.add_saturating(centre[tile], around));
+            all[tile] = simd.add_saturating(all[tile], view);
+        });
     }
-    simd.scale_shorts(sum, views.fixed_scale)
+    unrolled!(tile in BAND {
+        if let Some(sum) = sums.get_mut(tile) {
+            *sum = simd.scale_shorts(all[tile], views.fixed_scale);
+        }
+    });
 }

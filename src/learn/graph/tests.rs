@@ -48,8 +48,8 @@ fn example(points: u16, random: &mut Random) -> (Vec<Vec<u16>>, Observation, Lab
 }
 
 /// Random weights with none of them zero, so that every path carries a signal.
-fn weights(random: &mut Random) -> Weights {
-    let mut weights = Weights::random(SHAPE, random);
+fn weights(shape: Shape, random: &mut Random) -> Weights {
+    let mut weights = Weights::random(shape, random);
     (weights.values.iter_mut()).for_each(|value| *value += random.random_range(-0.1..0.1));
     weights
 }
@@ -73,7 +73,7 @@ fn loss_and_gradient(
 #[test]
 fn every_layers_gradient_equals_the_central_difference() {
     let mut random = Random::seed_from_u64(1);
-    let (example, weights) = (example(23, &mut random), weights(&mut random));
+    let (example, weights) = (example(23, &mut random), weights(SHAPE, &mut random));
     let (layout, (_, gradient)) = (SHAPE.layout(), loss_and_gradient(&weights, &example));
     let head = layout.head;
     let mut layers = vec![layout.embeddings, head.bias, head.points];
@@ -148,11 +148,13 @@ fn numbers(outputs: &Outputs) -> Vec<f32> {
 #[test]
 fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
     let (mut random, mut scratch) = (Random::seed_from_u64(3), Scratch::default());
-    for points in [40, 7, 12, 25] {
-        let ((links, seen, _), weights) = (example(points, &mut random), weights(&mut random));
+    for (points, channels) in [(40, 32), (7, 64), (12, 48), (25, 16)] {
+        let shape = Shape { channels, ..SHAPE };
+        let ((links, seen, _), weights) =
+            (example(points, &mut random), weights(shape, &mut random));
         let (topology, network) = (Topology::new(&links), Network::new(weights.clone()));
         let pass = Pass {
-            layout: &SHAPE.layout(),
+            layout: &shape.layout(),
             weights: &weights.values,
             topology: &topology,
             seen: &seen,
@@ -168,7 +170,12 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
         }
         network.evaluate_with(Portable, &topology, &seen, &mut scratch);
         assert_eq!(numbers(&scratch.outputs), fast);
-        // A CPU with AVX-512 has not run this kernel yet.
+        // A CPU that has a better kernel has not run these yet.
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = crate::platform::cpu::Avx512::detect() {
+            network.evaluate_with(kernel, &topology, &seen, &mut scratch);
+            assert_eq!(numbers(&scratch.outputs), fast);
+        }
         if let Some(kernel) = Avx2::detect() {
             network.evaluate_with(kernel, &topology, &seen, &mut scratch);
             assert_eq!(numbers(&scratch.outputs), fast);
@@ -224,7 +231,7 @@ fn without_squares_every_neighbour_is_still_seen() {
 #[test]
 fn a_network_of_version_2_keeps_its_weights_and_ignores_the_later_inputs() {
     let row = SHAPE.channels;
-    let mut old = weights(&mut Random::seed_from_u64(4));
+    let mut old = weights(SHAPE, &mut Random::seed_from_u64(4));
     old.values.drain(128 * row..EMBEDDINGS * row);
     let format = crate::io::stored::Format {
         kind: "network",

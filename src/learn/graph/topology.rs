@@ -24,8 +24,8 @@ pub struct Views {
     pub list: Box<[View]>,
     /// The factor of their sum. Up to a grid's four it is fixed, so that an edge shows as a smaller sum.
     pub scale: f32,
-    /// The same, in 65,536ths.
-    pub fixed_scale: u16,
+    /// The same, in 32,768ths.
+    pub fixed_scale: i16,
 }
 
 pub struct Topology {
@@ -43,7 +43,7 @@ impl Topology {
                 all.push(Views {
                     list: list.into(),
                     scale,
-                    fixed_scale: (scale * 65_536.0) as u16,
+                    fixed_scale: (scale * 32_768.0) as i16,
                 });
             }
         }

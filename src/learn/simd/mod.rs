@@ -171,10 +171,10 @@ pub trait Simd: Isa {
         sums.into_iter().fold(0, i32::wrapping_add)
     }
 
-    /// Takes the values as unsigned, and the `factor` in 65,536ths.
+    /// Takes the `factor` in 32,768ths, and rounds.
     #[inline(always)]
-    fn scale_shorts(self, values: Shorts, factor: u16) -> Shorts {
-        from_fn(|lane| ((u32::from(values[lane] as u16) * u32::from(factor)) >> 16) as i16)
+    fn scale_shorts(self, values: Shorts, factor: i16) -> Shorts {
+        from_fn(|lane| ((i32::from(values[lane]) * i32::from(factor) + (1 << 14)) >> 15) as i16)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //! loops only at its highest level.
 
 use super::{Floats, Products, Shorts, Simd, TILE};
-use crate::platform::cpu::{Avx2, Avx512};
+use crate::platform::cpu::{Avx2, Avx512, Vnni};
 
 /// Defines methods whose bodies see the arguments in brackets as registers, and give registers.
 macro_rules! with_registers {
@@ -51,9 +51,7 @@ macro_rules! narrow_methods {
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
         }
-        scale_shorts[a: Shorts as __m256i](factor: u16) -> Shorts {
-            _mm256_mulhi_epu16(a, _mm256_set1_epi16(factor as i16))
-        }
+        scale_shorts[a: Shorts as __m256i](factor: i16) -> Shorts { _mm256_mulhrs_epi16(a, _mm256_set1_epi16(factor)) }
     } };
 }
 
@@ -96,8 +94,8 @@ impl Simd for Avx2 {
     narrow_methods!();
 }
 
-impl Simd for Avx512 {
-    with_registers! {
+macro_rules! wide_methods {
+    () => { with_registers! {
         add[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_add_ps(a, b) }
         mul[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_mul_ps(a, b) }
         div[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_div_ps(a, b) }
@@ -106,6 +104,15 @@ impl Simd for Avx512 {
         splat[](value: f32) -> Floats { _mm512_set1_ps(value) }
         floats[a: [i32; TILE] as __m512i]() -> Floats { _mm512_cvtepi32_ps(a) }
         shorts[a: Floats as __m512]() -> Shorts { _mm512_cvtsepi32_epi16(_mm512_cvtps_epi32(a)) }
-    }
+    } };
+}
+
+impl Simd for Avx512 {
+    wide_methods!();
+    narrow_methods!();
+}
+
+impl Simd for Vnni {
+    wide_methods!();
     narrow_methods!();
 }
