@@ -76,6 +76,28 @@ visit("undo, redo, variations, flipping and resigning survive a reload", async (
   await visitor.reads(".variation", "e3h");
 });
 
+visit("a link is followed though the last game is still being written to the URL", async (visitor, page) => {
+  await page.addInitScript(() => {
+    const [start, ticks] = [setInterval, []];
+    window.setInterval = (tick, ms) => ticks.push(tick) && start(tick, ms);
+    window.tickNow = () => ticks.forEach((tick) => tick());
+  });
+  // With no changes before it a write is made at once, and after many it waits for a timer.
+  for (const changes of [0, 30]) {
+    await visitor.open("game=connect4&players=human,human&moves=d");
+    await page.evaluate(async (changes) => {
+      const { table } = await import("./table.js");
+      for (let change = 0; change < changes; change++) table.announce();
+      const changed = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+      location.hash = "game=go:size=3&players=human,human";
+      (changes ? tickNow : () => table.announce())();
+      await changed;
+    }, changes);
+    await visitor.settledPly();
+    assert.equal(await visitor.fen(), "3/3/3 x 0", `after ${changes} changes`);
+  }
+});
+
 visit("a game is played by the keyboard alone", async (visitor, page) => {
   await visitor.sit("connect4");
   await page.focus("#board");

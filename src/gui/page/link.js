@@ -15,6 +15,11 @@ let recent = 0;
 let due;
 /** The game that the history's present entry holds. @type {GameNode | undefined} */
 let written;
+/** The URL that the page last read or wrote. */
+let known = location.href;
+
+/** A link or Back changes the history's entry a moment before `hashchange` tells of it. */
+const isLeaving = () => location.href !== known;
 
 /** @param {string} text */
 function readSeat(text) {
@@ -77,13 +82,14 @@ export function currentLink() {
 }
 
 function write() {
-  if (!due) return;
+  if (!due || isLeaving()) return;
   history.replaceState(...due);
-  [due, recent] = [undefined, recent + 1];
+  [due, recent, known] = [undefined, recent + 1, location.href];
 }
 
 /** A new game gets an entry of its own, so that the last one is not lost. */
 function keepState() {
+  if (isLeaving()) return;
   const { root, node, names, record, start, line } = table;
   const at = nodesOf(root).indexOf(line[line.length - 1]);
   const state = {
@@ -99,6 +105,7 @@ function keepState() {
   if (written && written !== root && written.children.length > 0) {
     write();
     history.pushState(state, "", currentLink());
+    known = location.href;
   }
   [due, written] = [[state, "", currentLink()], root];
   if (recent < BURST) write();
@@ -116,7 +123,7 @@ export function keepLink() {
     write();
   }, INTERVAL_MS);
   addEventListener("hashchange", () => {
-    [due, written] = [undefined, undefined];
+    [due, written, known] = [undefined, undefined, location.href];
     const setup = readLink();
     if (setup) table.load(setup);
   });
