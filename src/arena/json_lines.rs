@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::io::FileKind;
 use crate::io::input::Lines;
 use crate::io::journal::Journal;
 
@@ -54,10 +55,11 @@ impl JsonLines {
     /// which also says whether the last line breaks off. A file that is refused stays as it is.
     pub fn open<T>(
         path: &Path,
+        kind: FileKind,
         header: &impl Serialize,
         take_up: impl FnOnce() -> Result<(T, bool)>,
     ) -> Result<(Self, Option<T>)> {
-        let journal = Self(Journal::open(path)?);
+        let journal = Self(Journal::open(path, kind)?);
         let attempt = || {
             // /dev/null and pipes hold nothing to resume.
             if !path.is_file() {

@@ -20,6 +20,7 @@ use crate::game::{Kind, Settings, Spec};
 use crate::games;
 use crate::io::input::{Lines, quoted};
 use crate::io::output::complain;
+use crate::io::{FileKind, guard};
 use crate::record::pgn;
 
 /// What `anyply results` is asked for.
@@ -81,7 +82,7 @@ fn is_pgn(path: &Path) -> Result<bool> {
     Ok(path.is_file() && pgn::is_in(Lines::open(Some(path))?.map_while(|(_, line)| line.ok())))
 }
 
-/// A file's games, in parts that have no number twice.
+/// A file's games, in parts that have no number twice. Other games may be merged into that file.
 fn read(path: &Path) -> Result<Vec<Merged>> {
     let part = |heading, setup, games| Merged {
         heading,
@@ -92,9 +93,12 @@ fn read(path: &Path) -> Result<Vec<Merged>> {
         let alone = |(heading, game): (Heading, FinishedGame)| {
             part(heading, None, [(game.number, game)].into())
         };
-        return Ok(pgn_file::read(path)?.into_iter().map(alone).collect());
+        let games = pgn_file::read(path)?;
+        guard::note_document(path, FileKind::Pgn);
+        return Ok(games.into_iter().map(alone).collect());
     }
     let (contents, is_torn) = results::read(path)?;
+    guard::note_document(path, FileKind::Results);
     if is_torn {
         complain(&format!(
             "note: {} breaks off in its last line, which is left out",
@@ -209,6 +213,7 @@ impl Compilation {
     /// Writes the files that are asked for, and gives the report.
     pub fn run(&self) -> Result<String> {
         let (matches, outputs) = (self.gather()?, &self.outputs);
+        outputs.reserve()?;
         let standings = self.standings(&matches)?;
         let games: Vec<Entry<'_>> = (matches.iter())
             .flat_map(|merged| merged.games.values().map(|game| (&merged.heading, game)))

@@ -170,6 +170,11 @@ fn margin(game: &FinishedGame, line: &RecordedGame) -> Result<String> {
 /// A game, and the match that it is from.
 pub type Entry<'a> = (&'a Heading, &'a FinishedGame);
 
+/// The format in which games are added to a file of this name.
+pub fn format_of(path: &Path) -> Result<Format> {
+    Ok(Format::of_path(path)?.unwrap_or(Format::Pgn))
+}
+
 pub struct PgnFile(Journal, Format);
 
 impl PgnFile {
@@ -179,13 +184,13 @@ impl PgnFile {
         game: &str,
         played: impl Iterator<Item = Entry<'a>>,
     ) -> Result<Self> {
-        let format = Format::of_path(path)?.unwrap_or(Format::Pgn);
+        let format = format_of(path)?;
         ensure!(
             format == Format::Pgn || games::is_go(&game.parse()?),
             "only Go is written as SGF, so {} cannot be",
             path.display()
         );
-        let file = Journal::open(path)?;
+        let file = Journal::open(path, format.file_kind())?;
         let mut missing: Vec<String> =
             (played.map(|(heading, game)| heading.text(game, format))).collect::<Result<_>>()?;
         let last = match path.is_file() {
@@ -234,13 +239,13 @@ fn identity(record: &[u8]) -> Vec<u8> {
 fn strike_off(path: &Path, format: Format, missing: &mut Vec<String>) -> Result<Vec<u8>> {
     let mut source = BufReader::new(File::open(path)?);
     let start = source.fill_buf()?;
-    let (name, opening, strangers) = match format {
-        Format::Pgn => ("PGN", b'[', b"{("),
-        Format::Sgf => ("SGF", b'(', b"{["),
+    let opening = match format {
+        Format::Pgn => b'[',
+        Format::Sgf => b'(',
     };
     ensure!(
-        !start.first().is_some_and(|first| strangers.contains(first)) && !input::is_utf16(start),
-        "{} is no {name} file in UTF-8, so no games are added to it",
+        !input::is_utf16(start),
+        "{} is not UTF-8 but UTF-16, so no games are added to it",
         path.display()
     );
     if missing.is_empty() {

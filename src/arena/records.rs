@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::pgn_file::Heading;
 use super::results::{self, Games};
 use crate::game::Spec;
+use crate::io::guard;
 use crate::io::input::{self, Lines};
 use crate::io::output::complain;
 use crate::record::{Collection, Format};
@@ -40,8 +41,10 @@ pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>) -> Result<Collection
     Ok(Collection::converted(format, texts.collect::<Result<_>>()?))
 }
 
-/// The same from a file or, for `-`, stdin.
+/// The same from a file or, for `-`, stdin. A record may then be saved over that file.
 pub fn load_collection(path: &Path) -> Result<Collection> {
-    read_collection(input::read_bytes(Some(path))?, Some(path))
-        .with_context(|| path.display().to_string())
+    let collection = read_collection(input::read_bytes(Some(path))?, Some(path))
+        .with_context(|| path.display().to_string())?;
+    guard::note_document(path, collection.format.file_kind());
+    Ok(collection)
 }

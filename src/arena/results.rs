@@ -12,6 +12,7 @@ use super::finished_game::FinishedGame;
 use super::json_lines::{self, JsonLines};
 use super::schedule::Shard;
 use super::setup::{Setup, check_same};
+use crate::io::FileKind;
 use crate::io::input::{self, Lines};
 
 const FORMAT: &str = "anyply-match";
@@ -124,7 +125,7 @@ pub fn open(
     sequel: impl FnOnce(&Setup, u64) -> Result<Setup>,
 ) -> Result<(JsonLines, Setup, Games)> {
     let header = Header::new(setup, shard);
-    let (journal, stored) = JsonLines::open(path, &header, || {
+    let (journal, stored) = JsonLines::open(path, FileKind::Results, &header, || {
         let (stored, is_torn) = read(path)?;
         let last_round = stored.games.iter().map(|game| game.round).max();
         let grown = sequel(&stored.setup, last_round.unwrap_or(0))?;

@@ -13,7 +13,7 @@ use super::engine_config::{EngineConfig, Protocol};
 use super::finished_game::{FinishedGame, Termination};
 use super::json_lines::JsonLines;
 use super::openings::{Opening, Openings};
-use super::pgn_file::{Heading, PgnFile};
+use super::pgn_file::{self, Heading, PgnFile};
 use super::process::Fault;
 use super::referee::Referee;
 use super::results::{self, Games};
@@ -25,6 +25,8 @@ use super::workers::{play_fairly, share_out};
 use super::{driver, page, signals, swiss};
 use crate::game::Spec;
 use crate::games;
+use crate::io::FileKind;
+use crate::io::guard::{self, Mode};
 use crate::io::output::{complain, say};
 
 const REFRESH: Duration = Duration::from_millis(200);
@@ -39,6 +41,22 @@ pub struct Outputs {
     pub event: Option<String>,
     pub site: Option<String>,
     pub json: bool,
+}
+
+impl Outputs {
+    /// Refuses any file that cannot be written, before one of them is.
+    pub(super) fn reserve(&self) -> Result<()> {
+        if let Some(path) = &self.out {
+            guard::reserve(path, FileKind::Results, Mode::Append)?;
+        }
+        if let Some(path) = &self.pgnout {
+            guard::reserve(path, pgn_file::format_of(path)?.file_kind(), Mode::Append)?;
+        }
+        if let Some(path) = &self.html {
+            guard::reserve(path, FileKind::Page, Mode::Replace)?;
+        }
+        Ok(())
+    }
 }
 
 /// How a match is run this time. None of it changes the games.
@@ -101,6 +119,7 @@ fn rehearse(config: &EngineConfig, game: &Spec, supervisor: &Supervisor) -> Resu
 
 /// Plays the match and prints its report. Says whether it came to its end.
 pub fn play(asked: &Setup, session: &Session) -> Result<bool> {
+    session.outputs.reserve()?;
     let (supervisor, absent) = prepare(asked, &asked.engines, session.log.as_deref())?;
     let (journal, setup, done) = match &session.outputs.out {
         Some(path) => {

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
+use crate::io::FileKind;
 use crate::io::journal::Journal;
 use crate::search::Signals;
 
@@ -19,7 +20,7 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn new(log: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            log: log.map(Journal::open).transpose()?,
+            log: (log.map(|path| Journal::open(path, FileKind::Log))).transpose()?,
             log_failure: OnceLock::new(),
             started: Instant::now(),
             signals: Signals::default(),

@@ -1,6 +1,6 @@
 //! `anyply book`: builds an opening book.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,6 +13,8 @@ use crate::arena::Shard;
 use crate::engine::{Options, SearchPlan};
 use crate::game::Spec;
 use crate::games;
+use crate::io::FileKind;
+use crate::io::guard::{self, Mode};
 use crate::io::output::say;
 use crate::search::{BookPlan, Books};
 
@@ -70,24 +72,13 @@ fn minutes(text: &str) -> Result<Duration> {
 }
 
 impl Arguments {
-    /// The journal to write. The book must not take the place of any journal.
+    /// The journal to write. The book's place is checked too, as the book comes only at the end.
     fn journal(&self) -> Result<PathBuf> {
         if self.shard.is_some() {
             return Ok(self.out.clone());
         }
-        let journal = (self.journal.clone()).unwrap_or(self.out.with_added_extension("journal"));
-        let place = |path: &Path| path.canonicalize().or(std::path::absolute(path)).ok();
-        let mut journals = self.merged.iter().chain(std::iter::once(&journal));
-        let shown = self.out.display();
-        ensure!(
-            !self.out.is_dir(),
-            "cannot write {shown}: it is a directory"
-        );
-        ensure!(
-            journals.all(|path| place(path) != place(&self.out)),
-            "{shown} cannot be both the book and a journal"
-        );
-        Ok(journal)
+        guard::reserve(&self.out, FileKind::Book, Mode::Replace)?;
+        Ok((self.journal.clone()).unwrap_or(self.out.with_added_extension("journal")))
     }
 }
 

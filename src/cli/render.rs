@@ -8,7 +8,7 @@ use crate::arena::load_collection;
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
-use crate::io::output;
+use crate::io::{FileKind, output};
 use crate::scene::Viewpoint;
 use crate::scene::svg;
 
@@ -86,7 +86,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         .retain(|shape| !shape.class.starts_with("hint"));
     let document = svg::document(&scene);
     match &arguments.out {
-        Some(path) => output::save(path, document.as_bytes())?,
+        Some(path) => output::save(path, FileKind::Picture, document.as_bytes())?,
         None => output::say(document.trim_end()),
     }
     Ok(true)

@@ -15,6 +15,7 @@ use crate::arena::{Shard, Supervisor};
 use crate::game::Spec;
 use crate::io::journal::Journal;
 use crate::io::output::{complain, say};
+use crate::io::{Contents, FileKind, guard};
 use crate::learn::Evaluation;
 use crate::learn::data::{Encoding, Reader};
 use crate::platform::threads::in_parallel;
@@ -68,8 +69,6 @@ impl Output {
     /// Takes in the games that the file has already, and drops one that was cut off.
     fn open(arguments: &Arguments, schedule: &Schedule<'_>) -> Result<Self> {
         let (path, mut numbers, mut positions) = (&arguments.out, HashSet::new(), 0);
-        let file = Journal::open(path)?;
-        file.lock()?;
         let is_json = path
             .extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"));
@@ -78,6 +77,14 @@ impl Output {
         } else {
             Encoding::Binary
         };
+        // A file that has begun keeps its form, whatever it is called now.
+        match guard::contents(path)? {
+            Some(Contents::Of(FileKind::Games)) => encoding = Encoding::Binary,
+            Some(Contents::Of(FileKind::Positions)) => encoding = Encoding::JsonLines,
+            _ => {}
+        }
+        let file = Journal::open(path, encoding.file_kind())?;
+        file.lock()?;
         if path.metadata()?.len() > 0 {
             let reader = Reader::each_game(path, &mut |game| {
                 ensure!(

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::FileKind;
+use super::guard::{self, Mode};
 use super::input::is_utf16;
 
 /// A file that grows by entries, each written whole or not at all.
@@ -15,7 +17,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, kind: FileKind) -> Result<Self> {
+        guard::reserve(path, kind, Mode::Append)?;
         let file = File::options().append(true).create(true).open(path);
         Ok(Self {
             file: file.with_context(|| format!("cannot write {}", path.display()))?,

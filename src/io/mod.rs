@@ -1,6 +1,10 @@
 //! Text in and files out.
 
+mod file_kind;
+pub mod guard;
 pub mod input;
 pub mod journal;
 pub mod output;
 pub mod stored;
+
+pub use file_kind::{Contents, FileKind};

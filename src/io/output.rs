@@ -7,6 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::FileKind;
+use super::guard::{self, Mode};
+
 /// Takes one or more lines, without the last line end.
 pub type Outlet = Box<dyn Fn(&str) + Send + Sync>;
 
@@ -49,7 +52,8 @@ pub fn json_number(value: f64) -> Value {
 }
 
 /// Writes a file whole or not at all: whatever fails, an older file of that name stays as it was.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn save(path: &Path, kind: FileKind, bytes: &[u8]) -> Result<()> {
+    guard::check(path, kind, Mode::Replace)?;
     replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 

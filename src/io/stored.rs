@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::io::input::{self, quoted};
-use crate::io::output;
+use crate::io::{FileKind, output};
 
 /// A kind of file, in the version that this program writes.
 #[derive(Clone, Copy)]
@@ -22,6 +22,7 @@ pub struct Format {
     /// One word of letters.
     pub kind: &'static str,
     pub version: u32,
+    pub file_kind: FileKind,
 }
 
 /// The kind, the version and the game.
@@ -53,7 +54,7 @@ impl Format {
     /// The contents of a whole file of this format that is for `game`.
     pub fn decode<T: DeserializeOwned>(self, game: &str, bytes: &[u8]) -> Result<T> {
         const DAMAGED: &str = "the file is damaged: its checksum does not match";
-        let Self { kind, version } = self;
+        let Self { kind, version, .. } = self;
         let (rest, (its_kind, its_version, its_game)) = heading(bytes)
             .ok()
             .with_context(|| format!("this is no {kind} file of anyply, or it is damaged"))?;
@@ -94,7 +95,7 @@ impl Format {
     }
 
     pub fn write(self, game: &str, contents: &impl Serialize, path: &Path) -> Result<()> {
-        output::save(path, &self.encode(game, contents)?)
+        output::save(path, self.file_kind, &self.encode(game, contents)?)
     }
 }
 
@@ -105,6 +106,7 @@ mod tests {
     const SAMPLE: Format = Format {
         kind: "sample",
         version: 1,
+        file_kind: FileKind::Weights,
     };
 
     #[test]
@@ -134,7 +136,13 @@ mod tests {
             ("sample", 2, "go", "version 2"),
             ("sample", 1, "othello", "'othello'"),
         ] {
-            let bytes = Format { kind, version }.encode(game, &0_u8).unwrap();
+            let bytes = Format {
+                kind,
+                version,
+                ..SAMPLE
+            }
+            .encode(game, &0_u8)
+            .unwrap();
             let error = SAMPLE.decode::<u8>("go", &bytes).unwrap_err();
             assert!(error.to_string().contains(named), "{error}");
         }

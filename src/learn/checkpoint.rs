@@ -7,11 +7,13 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Fitter, Learner, ReplayBuffer, version_one};
+use crate::io::FileKind;
 use crate::io::stored::Format;
 
 const FORMAT: Format = Format {
     kind: "checkpoint",
     version: 2,
+    file_kind: FileKind::Checkpoint,
 };
 
 #[derive(Serialize, Deserialize)]

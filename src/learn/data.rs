@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Move, Notation};
+use crate::io::FileKind;
 use crate::io::input::quoted;
 
 const VERSION: u32 = 1;
@@ -73,6 +74,13 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    pub fn file_kind(self) -> FileKind {
+        match self {
+            Self::Binary => FileKind::Games,
+            Self::JsonLines => FileKind::Positions,
+        }
+    }
+
     /// What a file starts with.
     pub fn heading(self) -> String {
         match self {

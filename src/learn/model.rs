@@ -12,11 +12,13 @@ use super::simd::Simd;
 use super::tables::Tables;
 use super::{Active, Layout, Learner, Margins, version_one};
 use crate::game::{Move, Side, Term};
+use crate::io::FileKind;
 use crate::io::stored::{self, Format};
 
 const FORMAT: Format = Format {
     kind: "weights",
     version: 2,
+    file_kind: FileKind::Weights,
 };
 
 /// A hidden sum of 1 is stored as this, and the activation saturates there.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{GameTree, MAX_GAMES, ggf, pgn, sgf, wthor};
 use crate::game::Spec;
 use crate::games;
-use crate::io::input;
+use crate::io::{FileKind, input};
 
 /// A format shows within so many bytes.
 const HEAD_BYTES: usize = 64 << 10;
@@ -28,6 +28,13 @@ impl Format {
             Self::Sgf
         } else {
             Self::Pgn
+        }
+    }
+
+    pub fn file_kind(self) -> FileKind {
+        match self {
+            Self::Pgn => FileKind::Pgn,
+            Self::Sgf => FileKind::Sgf,
         }
     }
 

@@ -68,6 +68,7 @@ impl RecordedGame {
     /// Writes a new record whole or not at all, in the format that the name ends in or the usual one.
     pub fn save(&self, path: &Path) -> Result<()> {
         let format = Format::of_path(path)?.unwrap_or_else(|| Format::usual_for(&self.spec));
-        output::save(path, Record::of_game(self, format)?.text().as_bytes())
+        let text = Record::of_game(self, format)?.text();
+        output::save(path, format.file_kind(), text.as_bytes())
     }
 }

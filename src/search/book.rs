@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::io::FileKind;
 use crate::io::stored::Format;
 
 const FORMAT: Format = Format {
     kind: "book",
     version: 1,
+    file_kind: FileKind::Book,
 };
 
 /// The rising keys, each as its distance from the one before, which is short; then their entries.

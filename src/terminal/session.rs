@@ -375,6 +375,7 @@ impl Session {
             Some(opened) if format.is_none_or(|format| format == opened.record.format) => {
                 output::save(
                     &path,
+                    opened.record.format.file_kind(),
                     opened.text_with(&opened.with_line(&record)?).as_bytes(),
                 )?;
             }

@@ -162,7 +162,7 @@ fn a_wrong_journal_or_book_is_refused_and_left_alone() {
     assert!(
         build(&journal, &[text(&journal)])
             .stderr
-            .contains("both the book and a journal")
+            .contains("holds something else than a book")
     );
 
     fs::remove_file(&journal).unwrap();

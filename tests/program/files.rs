@@ -325,10 +325,10 @@ fn a_write_that_breaks_off_leaves_whole_records() {
     assert!(text("games.pgn").ends_with("\n\n"));
     limited(&format!("{game} --out games.jsonl"));
     assert!(text("games.jsonl").ends_with("}\n"));
-    fs::write(folder.path().join("board.svg"), "old").unwrap();
+    fs::write(folder.path().join("board.svg"), "<svg/>").unwrap();
     limited("render --out board.svg");
     assert_eq!(
         (text("board.svg"), folder.path().read_dir().unwrap().count()),
-        ("old".to_owned(), 3)
+        ("<svg/>".to_owned(), 3)
     );
 }

@@ -16,6 +16,7 @@ mod levels;
 mod library;
 mod maze;
 mod nboard;
+mod outputs;
 mod protocol;
 mod quoridor;
 mod records;

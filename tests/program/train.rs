@@ -76,14 +76,17 @@ fn a_run_overwrites_nothing_that_is_not_its_own() {
         run.stderr
     };
     std::fs::write(&out, "mine").unwrap();
-    assert!(refusal(GAME, &out, "--minutes 0.001").contains("has no checkpoint"));
+    assert!(refusal(GAME, &out, "--minutes 0.001").contains("something else than weights"));
     assert_eq!(std::fs::read(&out).unwrap(), b"mine");
 
     let out = folder.path().join("weights");
     first_object(&train(GAME, &out, "--minutes 0.001 --rounds 0"));
     assert!(refusal("othello", &out, "--minutes 0.002").contains("is for 'quoridor:size=5x5"));
     let from = format!("--from {}", out.display());
-    assert!(refusal(GAME, &out, &from).contains("different files"));
+    assert!(refusal(GAME, &out, &from).contains("is an input"));
+    let copy = folder.path().join("copy");
+    std::fs::copy(&out, &copy).unwrap();
+    assert!(refusal(GAME, &copy, "--minutes 0.001").contains("has no checkpoint"));
     assert!(refusal(GAME, &out.join("deeper"), "--minutes 60").contains("cannot write"));
     assert!(refusal("mazerace", &out, "--minutes 1").contains("no evaluation to train"));
     assert!(refusal(GAME, &out, "--blocks 2").contains("are for Go"));

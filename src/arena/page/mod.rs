@@ -14,7 +14,7 @@ use super::pgn_file::Entry;
 use super::standings::Standings;
 use crate::game::{Side, Spec};
 use crate::games;
-use crate::io::output;
+use crate::io::{FileKind, output};
 use crate::platform::threads::in_parallel;
 use crate::scene::{Viewpoint, svg};
 
@@ -120,5 +120,5 @@ pub fn save(path: &Path, standings: &Standings, entries: &[Entry<'_>]) -> Result
         data = data,
         code = code.join("\n"),
     );
-    output::save(path, page.as_bytes())
+    output::save(path, FileKind::Page, page.as_bytes())
 }

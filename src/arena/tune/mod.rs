@@ -23,6 +23,8 @@ use super::setup::{Setup, check_same};
 use super::supervisor::Supervisor;
 use super::workers::{play_fairly, share_out};
 use crate::game::{Side, Spec};
+use crate::io::FileKind;
+use crate::io::guard::{self, Mode};
 use crate::io::input::Lines;
 use crate::io::input::quoted;
 use crate::io::output::{complain, printable, say};
@@ -192,7 +194,7 @@ impl Tuning {
         };
         let add =
             |progress: &mut Progress, line: &str| progress.add(spsa, &serde_json::from_str(line)?);
-        JsonLines::open(path, &header, || {
+        JsonLines::open(path, FileKind::Tuning, &header, || {
             json_lines::read(Lines::open(Some(path))?, start, add)
         })
     }
@@ -206,6 +208,9 @@ impl Tuning {
             "{} has no options to tune",
             proto.title()
         );
+        if let Some(path) = &self.out {
+            guard::reserve(path, FileKind::Tuning, Mode::Append)?;
+        }
         let (supervisor, _) = prepare(setup, &setup.engines[..1], self.log.as_deref())?;
         let spsa = &self.plan(game, &supervisor)?;
         let opened = self.out.as_ref().map(|path| self.open(path, spsa));

@@ -103,7 +103,7 @@ impl Match {
     }
 
     pub fn run(self, game: &Spec) -> Result<bool> {
-        let outputs = self.output.checked(&self.conditions.log)?;
+        let outputs = self.output.outputs();
         let setup = self.setup(game)?;
         let session = Session {
             shard: self.shard,

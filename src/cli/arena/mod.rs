@@ -6,9 +6,9 @@ mod contest;
 mod fastchess;
 mod tune;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use clap::error::ErrorKind;
 
@@ -55,28 +55,15 @@ struct Output {
 }
 
 impl Output {
-    fn checked(&self, log: &Option<PathBuf>) -> Result<Outputs> {
-        or_usage(check_distinct(&[&self.out, &self.pgnout, &self.html, log]));
-        // The page is written last, which is too late to hear that it cannot be.
-        if let Some(path) = &self.html {
-            let has_place = !path.is_dir()
-                && std::path::absolute(path)?
-                    .parent()
-                    .is_some_and(Path::is_dir);
-            ensure!(
-                has_place,
-                "cannot write {}: it is no file in a directory that exists",
-                path.display()
-            );
-        }
-        Ok(Outputs {
+    fn outputs(&self) -> Outputs {
+        Outputs {
             out: self.out.clone(),
             pgnout: self.pgnout.clone(),
             html: self.html.clone(),
             event: self.event.clone(),
             site: self.site.clone(),
             json: self.json,
-        })
+        }
     }
 }
 
@@ -102,12 +89,8 @@ pub struct Results {
 
 impl Results {
     fn run(self) -> Result<bool> {
-        // The page replaces its file, so that must not be one of the sources.
-        for file in &self.files {
-            or_usage(check_distinct(&[&self.output.html, &Some(file.clone())]));
-        }
         let compilation = Compilation {
-            outputs: self.output.checked(&None)?,
+            outputs: self.output.outputs(),
             files: self.files,
             pool: self.pool,
             anchors: self.anchor,
@@ -124,20 +107,6 @@ fn or_usage<T>(result: Result<T>) -> T {
     result.unwrap_or_else(|error| {
         clap::Error::raw(ErrorKind::ValueValidation, format!("{error:#}\n")).exit()
     })
-}
-
-fn check_distinct(paths: &[&Option<PathBuf>]) -> Result<()> {
-    let mut seen = Vec::new();
-    for path in paths.iter().copied().flatten() {
-        let full = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        ensure!(
-            !seen.contains(&full),
-            "{} is given for two outputs",
-            path.display()
-        );
-        seen.push(full);
-    }
-    Ok(())
 }
 
 pub fn run(game: Option<&Spec>, command: Command) -> Result<bool> {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
-use super::{check_distinct, or_usage};
+use super::or_usage;
 use crate::arena::{EngineConfig, Tuning, file_word};
 use crate::game::Spec;
 
@@ -56,7 +56,6 @@ fn rate(text: &str) -> Result<f64> {
 
 impl Tune {
     pub fn run(self, game: &Spec) -> Result<bool> {
-        or_usage(check_distinct(&[&self.out, &self.conditions.log]));
         let engines = or_usage(EngineConfig::all(&vec![self.engine; 2], &[]));
         let tuning = Tuning {
             setup: self.conditions.setup(game, engines, self.rounds)?,

@@ -14,6 +14,8 @@ use super::arena;
 use super::resources;
 use crate::game::Spec;
 use crate::games;
+use crate::io::FileKind;
+use crate::io::guard::{self, Mode};
 use crate::io::journal::Journal;
 use crate::io::output::{complain, say};
 use crate::learn::{Evaluation, Plan, Run, Status};
@@ -69,8 +71,11 @@ fn minutes(text: &str) -> Result<Duration, String> {
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let from = arguments.from.as_deref().unwrap_or("<empty>");
     let mut training = start(game, &Evaluation::from(from), arguments)?;
-    let out = checked_out(&arguments.out, from)?;
+    // The full path no longer looks like `none` or `-` to the closing match.
+    let out = std::path::absolute(&arguments.out).context("--out needs the name of a file")?;
+    guard::reserve(&out, FileKind::Weights, Mode::Replace)?;
     let checkpoint = PathBuf::from(format!("{}.checkpoint", arguments.out));
+    guard::reserve(&checkpoint, FileKind::Checkpoint, Mode::Replace)?;
     let _lock = Lock::beside(&arguments.out)?;
     for path in &arguments.data {
         training.add_file(path)?;
@@ -121,7 +126,7 @@ struct Lock {
 impl Lock {
     fn beside(out: &str) -> Result<Self> {
         let path = PathBuf::from(format!("{out}.lock"));
-        let _held = Journal::open(&path)?;
+        let _held = Journal::open(&path, FileKind::Lock)?;
         _held
             .lock()
             .with_context(|| format!("cannot train {out}"))?;
@@ -143,20 +148,6 @@ fn start(game: &Spec, from: &Evaluation, arguments: &Arguments) -> Result<Box<dy
     } else {
         shape.start_model(game, from, seed)
     }
-}
-
-/// The full path of the weights, which no longer looks like `none` or `-`.
-fn checked_out(out: &str, from: &str) -> Result<PathBuf> {
-    let path = std::path::absolute(out).context("--out needs the name of a file")?;
-    ensure!(
-        !path.is_dir(),
-        "--out needs a file, and {out} is a directory"
-    );
-    ensure!(
-        !path.exists() || path.canonicalize().ok() != Path::new(from).canonicalize().ok(),
-        "--out and --from must be different files"
-    );
-    Ok(path)
 }
 
 fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> Result<()> {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::tree::Finding;
 use crate::engine::Engine;
+use crate::io::FileKind;
 use crate::io::input::{self, quoted};
 use crate::io::journal::Journal;
 
@@ -115,7 +116,7 @@ impl Searches {
 
     /// Reads a journal, and opens it for more lines.
     pub fn resume(&mut self, path: &Path) -> Result<Journal> {
-        let journal = Journal::open(path)?;
+        let journal = Journal::open(path, FileKind::BookJournal)?;
         let (whole, torn) = journal.resume()?;
         if whole > 0 || !torn.is_empty() {
             self.read(path)?;

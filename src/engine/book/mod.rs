@@ -12,6 +12,7 @@ use rand::seq::IndexedRandom;
 
 use super::Abilities;
 use crate::game::{Heuristics, Move, Random};
+use crate::io::FileKind;
 use crate::io::stored::Format;
 use crate::search::{Line, Score};
 pub use build::SearchPlan;
@@ -19,6 +20,7 @@ pub use build::SearchPlan;
 const FORMAT: Format = Format {
     kind: "book",
     version: 1,
+    file_kind: FileKind::Book,
 };
 
 /// Moves within this share of the game's `SCORE_SCALE` are nearly equal: 2.5 points of winning chances.

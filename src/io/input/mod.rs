@@ -34,6 +34,7 @@ fn open(path: Option<&Path>) -> Result<Source> {
         path.display()
     );
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    super::guard::note_input(path);
     Ok(Box::new(BufReader::new(file)))
 }
 

@@ -236,6 +236,7 @@ fn a_network_of_version_2_keeps_its_weights_and_ignores_the_later_inputs() {
     let format = crate::io::stored::Format {
         kind: "network",
         version: 2,
+        file_kind: crate::io::FileKind::Weights,
     };
     let new = Weights::decode(&format.encode("go", &old).unwrap()).unwrap();
     let silent = vec![0.0; (EMBEDDINGS - 97) * row];

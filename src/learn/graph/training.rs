@@ -16,6 +16,7 @@ use super::optimiser::Optimiser;
 use super::weights::{GAME, Layout};
 use super::{GraphGame, Weights};
 use crate::game::{Random, mix};
+use crate::io::FileKind;
 use crate::io::stored::Format;
 use crate::learn::data::{LabelledGame, Reader};
 use crate::platform::threads::in_parallel;
@@ -23,6 +24,7 @@ use crate::platform::threads::in_parallel;
 const CHECKPOINT: Format = Format {
     kind: "netcheckpoint",
     version: 3,
+    file_kind: FileKind::Checkpoint,
 };
 
 /// The positions of one step.

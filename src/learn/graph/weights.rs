@@ -11,12 +11,14 @@ use super::matrix::Matrix;
 use super::topology::PATTERNS;
 use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;
+use crate::io::FileKind;
 use crate::io::stored::Format;
 use crate::learn::simd::{Floats, TILE};
 
 const FORMAT: Format = Format {
     kind: "network",
     version: 3,
+    file_kind: FileKind::Weights,
 };
 /// The last embeddings of version 2, which no input used. Later inputs have their rows from here on.
 const SPARE_IN_VERSION_2: Range<usize> = 97..128;

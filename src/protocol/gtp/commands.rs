@@ -16,6 +16,7 @@ use crate::game::{Side, Spec, lead_text};
 use crate::games;
 use crate::io::input::{self, quoted};
 use crate::io::output;
+use crate::io::{FileKind, guard};
 use crate::record::{Collection, Step};
 
 type Command = fn(&mut Session, &mut Request<'_>) -> Result<String>;
@@ -387,6 +388,7 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
             )
         })
         .context("cannot load file")?;
+    guard::note_document(path, FileKind::Sgf);
     session.spec = session.game.record.spec.clone();
     // The reply is the colour alone.
     (session.game.record.notes.iter()).for_each(|note| output::complain(note));
@@ -400,7 +402,7 @@ fn printsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> 
         return Ok(text);
     }
     let path = path(request.rest)?;
-    output::save(path, text.as_bytes()).and(DONE)
+    output::save(path, FileKind::Sgf, text.as_bytes()).and(DONE)
 }
 
 fn analyze_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {

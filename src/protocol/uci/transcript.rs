@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Result, ensure};
 
 use super::reply;
+use crate::io::FileKind;
 use crate::io::input::quoted;
 use crate::io::journal::Journal;
 use crate::io::output::Outlet;
@@ -38,7 +39,7 @@ impl Transcript {
             quoted(path)
         );
         *self.log() = (!path.is_empty())
-            .then(|| Journal::open(path.as_ref()))
+            .then(|| Journal::open(path.as_ref(), FileKind::Log))
             .transpose()?;
         Ok(())
     }

@@ -80,7 +80,7 @@ fn records_are_added_to_a_file_of_any_size() {
     use std::io::{Read, Seek, SeekFrom};
     const SIZE: u64 = 257 << 20;
     let bench = Bench::new();
-    bench.write("pgn", "");
+    bench.write("pgn", "[Event \"Club night\"]\n\n1. a b *\n\n".repeat(3000));
     let path = bench.0.path().join("pgn");
     let mut file = std::fs::File::options()
         .read(true)

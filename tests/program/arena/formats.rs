@@ -272,7 +272,7 @@ fn mistakes_stop_the_match_before_its_first_game() {
         ),
         ("--engine --sprt elo0=5 elo1=0", 2, "less than"),
         ("--engine --shard 0/4", 2, "I from 1 to N"),
-        ("--engine --pgnout @/out", 2, "two outputs"),
+        ("--engine --pgnout @/out", 1, "two outputs"),
         ("--engine cmd=@/missing", 1, "cannot run"),
         ("--engine dir=@/missing", 1, "no directory"),
         ("--engine notation=roman", 1, "notation cannot be 'roman'"),

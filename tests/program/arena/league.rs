@@ -260,5 +260,5 @@ fn games_are_listed_and_extracted_by_player_result_and_termination() {
         "the engines are e1, e2, gone, timed",
     );
     bench.refuses("results @/out --result win", 2, "--player");
-    bench.refuses("results @/out --html @/out", 2, "two outputs");
+    bench.refuses("results @/out --html @/out", 1, "is an input");
 }

@@ -16,6 +16,7 @@ use nom::{IResult, Parser};
 use super::super::rules::Connect4;
 use crate::engine::{GameState, split_position};
 use crate::game::{Move, Notation, Rules};
+use crate::io::FileKind;
 use crate::io::input::{self, quoted};
 use crate::io::journal::Journal;
 use crate::platform::bits::Word;
@@ -116,7 +117,7 @@ impl Findings {
 
 /// Opens a journal for more lines, once all that it holds has gone into `findings`.
 pub fn open<W: Word>(start: &Connect4<W>, path: &Path, findings: &mut Findings) -> Result<Journal> {
-    let journal = Journal::open(path)?;
+    let journal = Journal::open(path, FileKind::BookJournal)?;
     let (whole, torn) = journal.resume()?;
     if whole == 0 && torn.is_empty() {
         journal.append(format!("{HEADING}{}\n", start.book_game()).as_bytes())?;
