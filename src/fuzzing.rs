@@ -14,12 +14,12 @@ use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
 use crate::io::input::{self, Lines};
-use crate::learn::data::Reader;
+use crate::learn::data;
 use crate::learn::{Evaluation, Run};
 use crate::protocol::{self, gtp};
 use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
-use crate::search::{BookPlan, Limits};
+use crate::search::{BookJournals, BookPlan, Limits};
 use crate::selfplay::ModelRun;
 use crate::{games, terminal};
 
@@ -290,7 +290,7 @@ fn stored_for_go(bytes: &[u8]) -> Result<()> {
         Scratch::new("games", bytes),
         engine.graph_game().context("no network")?,
     );
-    Reader::each_game(&file.0, &mut |game| {
+    data::each_game(&file.0, &mut |game| {
         start.observe_after(&start.numbered(game)?.plies);
         Ok(())
     })
@@ -335,8 +335,11 @@ fn resume_book(engine: &dyn Engine, journal: &Path) -> Result<()> {
         threads: 1,
         bytes: 1 << 16,
         shard: None,
-        journal,
-        other_journals: &[],
+        journals: BookJournals {
+            own: journal,
+            others: &[],
+            allow_changes: false,
+        },
         progress: &|_, _, _| {},
     };
     engine

@@ -261,6 +261,15 @@ impl EngineConfig {
         })
     }
 
+    /// Whether its name is one that it would get without `name=`.
+    pub fn has_default_name(&self) -> bool {
+        let strategy = self.options.iter().find(|(name, _)| name == "Strategy");
+        let default = default_name(self.cmd.as_deref(), strategy.map(|(_, value)| &**value));
+        let is_copy =
+            |rest: &str| (rest.strip_prefix('-')).is_some_and(|copy| copy.parse::<u32>().is_ok());
+        (self.name.strip_prefix(default)).is_some_and(|rest| rest.is_empty() || is_copy(rest))
+    }
+
     /// The game as this engine spells it.
     pub fn spec(&self, game: &Spec) -> Spec {
         match &self.notation {
@@ -294,10 +303,14 @@ impl EngineConfig {
     }
 }
 
+fn default_name<'a>(cmd: Option<&'a str>, strategy: Option<&'a str>) -> &'a str {
+    let program = cmd.and_then(|cmd| Path::new(cmd).file_stem()?.to_str());
+    program.or(strategy).unwrap_or("anyply")
+}
+
 fn name_in(words: &KeyValues<'_>) -> Result<String> {
-    let program = || Path::new(words.text("cmd")?).file_stem()?.to_str();
-    let name = words.text("name").or_else(program);
-    let name = name.or(words.text("option.Strategy")).unwrap_or("anyply");
+    let default = default_name(words.text("cmd"), words.text("option.Strategy"));
+    let name = words.text("name").unwrap_or(default);
     ensure!(!name.trim().is_empty(), "name= cannot be empty");
     Ok(name.to_owned())
 }

@@ -73,6 +73,15 @@ impl FinishedGame {
         }
     }
 
+    pub fn is_by(&self, engine: &str) -> bool {
+        self.first == engine || self.second == engine
+    }
+
+    /// What two copies of a game must share, whichever files they are from.
+    pub fn course(&self) -> (&[String], &'static str) {
+        (&self.moves, pgn::result_text(Some(self.result)))
+    }
+
     pub fn summary(&self) -> String {
         let (number, result) = (self.number, pgn::result_text(Some(self.result)));
         let line = format!("game {number}: {} vs {} {result}", self.first, self.second);

@@ -21,11 +21,28 @@ fn this_program() -> Result<PathBuf> {
     })
 }
 
+fn on_path(name: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let mut paths = env::split_paths(&folders).map(|folder| folder.join(name));
+    paths.find(|path| path.is_file())
+}
+
+/// The file that `command` runs, if there is one.
+pub fn program_file(cmd: Option<&str>, dir: Option<&str>) -> Option<PathBuf> {
+    let Some(cmd) = cmd else {
+        return this_program().ok();
+    };
+    let file = |name: String| match locate(&name, Path::new(dir.unwrap_or("."))).ok()? {
+        path if path.is_absolute() => path.is_file().then_some(path),
+        _ => on_path(&name),
+    };
+    file(cmd.to_owned()).or_else(|| file(format!("{cmd}{}", env::consts::EXE_SUFFIX)))
+}
+
 /// The program that `cmd` names. A bare name is looked for on the PATH, and then in `dir`.
 fn locate(cmd: &str, dir: &Path) -> io::Result<PathBuf> {
     let is_bare = !cmd.contains(path::is_separator);
-    let paths = env::var_os("PATH").unwrap_or_default();
-    if is_bare && env::split_paths(&paths).any(|folder| folder.join(cmd).is_file()) {
+    if is_bare && on_path(cmd).is_some() {
         Ok(cmd.into())
     } else if dir.join(cmd).is_file() {
         // Platforms differ on whether a relative path starts from the child's directory.

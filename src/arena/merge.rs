@@ -1,53 +1,58 @@
-//! `anyply results`: the files of one match put together, or those of many pooled.
+//! The games of one match, put together from its files.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::json;
+use anyhow::{Result, bail, ensure};
 
 use super::finished_game::FinishedGame;
-use super::page;
-use super::pgn_file::{self, Entry, Heading, PgnFile};
-use super::ratings::{self, Anchor};
-use super::results::{self, Games};
-use super::runner::Outputs;
+use super::pgn_file::{self, Heading};
+use super::programs::{PROGRAM, Programs};
+use super::results::{self, Games, Header, ResultsFile};
 use super::schedule::Shard;
-use super::selection::{self, Selection};
-use super::setup::{MAX_ENGINES, Setup};
-use super::standings::Standings;
-use crate::game::{Kind, Settings, Spec};
-use crate::games;
-use crate::io::input::{Lines, quoted};
+use crate::io::input::Lines;
 use crate::io::output::complain;
 use crate::io::{FileKind, guard};
 use crate::record::pgn;
 
-/// What `anyply results` is asked for.
-#[derive(Default)]
-pub struct Compilation {
-    pub files: Vec<PathBuf>,
-    /// Whether the files may be of different matches.
-    pub pool: bool,
-    pub anchors: Vec<Anchor>,
-    pub selection: Selection,
-    /// Whether the games are listed in place of the standings.
-    pub list: bool,
-    pub outputs: Outputs,
+/// Games of one match, with no number twice.
+pub struct Merged {
+    pub heading: Heading,
+    /// Records alone do not give it. It has the programs of the engines that have played.
+    pub header: Option<Header>,
+    pub games: Games,
 }
 
-/// The games of one match.
-struct Merged {
-    heading: Heading,
-    /// Records alone do not give it.
-    setup: Option<Setup>,
-    games: Games,
+/// Refuses two parts of a match in which an engine had different programs.
+fn check_programs(known: &Header, other: &Programs) -> Result<()> {
+    for engine in &known.settings.engines {
+        let name = &engine.name;
+        let Some((ours, theirs)) = known.programs.get(name).zip(other.get(name)) else {
+            continue;
+        };
+        let shared = theirs.only(|file| ours.has(file));
+        // Each machine that plays a shard may have its own build of anyply.
+        let telling = shared.only(|file| engine.cmd.is_some() || file != PROGRAM);
+        if let Some(change) = ours.change_since(&telling) {
+            bail!(
+                "engine {name} is not the same in all the games: {change}; play its older games \
+                 again with anyply match --replay, or add --allow-changes to count them all"
+            );
+        }
+        if ours.change_since(&shared).is_some() {
+            complain(&format!(
+                "note: {name} was played by different builds of anyply"
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl Merged {
-    fn is_of(&self, other: &Self) -> Result<()> {
-        if let Some((known, other)) = self.setup.as_ref().zip(other.setup.as_ref()) {
-            return results::larger(known, other).map(drop);
+    /// Checks that the two have the same settings, though one may have grown further.
+    pub fn check_settings(&self, other: &Self) -> Result<()> {
+        if let Some((known, other)) = self.header.as_ref().zip(other.header.as_ref()) {
+            return results::larger(&known.settings, &other.settings).map(drop);
         }
         ensure!(
             (&self.heading.id, &self.heading.game) == (&other.heading.id, &other.heading.game),
@@ -56,189 +61,110 @@ impl Merged {
         Ok(())
     }
 
-    /// How many of the games that both have went differently.
-    fn conflicts(&self, other: &Self) -> usize {
-        let differs = |game: &&FinishedGame| {
-            (self.games.get(&game.number))
-                .is_some_and(|kept| (&kept.moves, kept.result) != (&game.moves, game.result))
-        };
-        other.games.values().filter(differs).count()
+    pub fn check_programs(&self, other: &Self) -> Result<()> {
+        match self.header.as_ref().zip(other.header.as_ref()) {
+            Some((known, other)) => check_programs(known, &other.programs),
+            None => Ok(()),
+        }
     }
 
-    fn absorb(&mut self, other: Self) -> Result<()> {
+    /// The numbers of the games that both have, and that went differently.
+    pub fn conflicts<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u64> {
+        let differs = |game: &&FinishedGame| {
+            (self.games.get(&game.number)).is_some_and(|kept| kept.course() != game.course())
+        };
+        other.games.values().filter(differs).map(|game| game.number)
+    }
+
+    /// Of a game that both have, this one's counts.
+    pub fn absorb(&mut self, other: Self) -> Result<()> {
         self.heading.absorb(other.heading);
-        if let Some(setup) = &other.setup {
-            self.setup =
-                Some(results::larger(self.setup.as_ref().unwrap_or(setup), setup)?.clone());
+        if let Some((known, other)) = self.header.as_mut().zip(other.header.as_ref()) {
+            known.settings = results::larger(&known.settings, &other.settings)?.clone();
+            for (name, program) in &other.programs {
+                (known.programs.entry(name.clone())).or_insert_with(|| program.clone());
+            }
         }
+        self.header = self.header.take().or(other.header);
         for (number, game) in other.games {
             self.games.entry(number).or_insert(game);
         }
         Ok(())
     }
+
+    /// The games of a results file. There are several parts if it has a number twice.
+    pub fn of_results(file: ResultsFile) -> Vec<Self> {
+        let ResultsFile {
+            mut header, games, ..
+        } = file;
+        (header.programs).retain(|name, _| games.iter().any(|game| game.is_by(name)));
+        header.shard = [Shard::WHOLE.index, Shard::WHOLE.count];
+        let part = |games| Self {
+            heading: Heading::of_run(&header),
+            header: Some(header.clone()),
+            games,
+        };
+        split(games).into_iter().map(part).collect()
+    }
+
+    /// The games of a file of records, in the parts that the results of their runs would give.
+    fn of_records(records: Vec<(Heading, FinishedGame)>) -> Vec<Self> {
+        let mut runs: Vec<(Heading, Vec<FinishedGame>)> = Vec::new();
+        let mut places = HashMap::new();
+        for (heading, game) in records {
+            let key = (
+                heading.id.clone(),
+                heading.game.clone(),
+                heading.run.clone(),
+            );
+            let place = *places.entry(key).or_insert(runs.len());
+            match runs.get_mut(place) {
+                Some((known, _)) => known.absorb(heading),
+                None => runs.push((heading, Vec::new())),
+            }
+            runs[place].1.push(game);
+        }
+        let parts = |(heading, games): (Heading, _)| {
+            split(games).into_iter().map(move |games| Self {
+                heading: heading.clone(),
+                header: None,
+                games,
+            })
+        };
+        runs.into_iter().flat_map(parts).collect()
+    }
+}
+
+/// The first game of each number, then the second of each, and so on.
+fn split(games: Vec<FinishedGame>) -> Vec<Games> {
+    let mut parts = vec![Games::new()];
+    let mut counts: HashMap<u64, usize> = HashMap::new();
+    for game in games {
+        let count = counts.entry(game.number).or_default();
+        if *count == parts.len() {
+            parts.push(Games::new());
+        }
+        parts[*count].insert(game.number, game);
+        *count += 1;
+    }
+    parts
 }
 
 fn is_pgn(path: &Path) -> Result<bool> {
     Ok(path.is_file() && pgn::is_in(Lines::open(Some(path))?.map_while(|(_, line)| line.ok())))
 }
 
-/// A file's games, in parts that have no number twice. Other games may be merged into that file.
-fn read(path: &Path) -> Result<Vec<Merged>> {
-    let part = |heading, setup, games| Merged {
-        heading,
-        setup,
-        games,
-    };
+/// The games of a file of results or records. Other games may then be merged into that file.
+pub fn read(path: &Path, allow_changes: bool) -> Result<Vec<Merged>> {
     if is_pgn(path)? {
-        let alone = |(heading, game): (Heading, FinishedGame)| {
-            part(heading, None, [(game.number, game)].into())
-        };
-        let games = pgn_file::read(path)?;
+        let records = pgn_file::read(path)?;
         guard::note_document(path, FileKind::Pgn);
-        return Ok(games.into_iter().map(alone).collect());
+        return Ok(Merged::of_records(records));
     }
-    let (contents, is_torn) = results::read(path)?;
+    let file = results::read(path)?;
     guard::note_document(path, FileKind::Results);
-    if is_torn {
-        complain(&format!(
-            "note: {} breaks off in its last line, which is left out",
-            path.display()
-        ));
+    if !allow_changes {
+        (file.joined.values()).try_for_each(|programs| check_programs(&file.header, programs))?;
     }
-    let mut parts = vec![Games::new()];
-    for game in contents.games {
-        match parts
-            .iter_mut()
-            .find(|games| !games.contains_key(&game.number))
-        {
-            Some(games) => drop(games.insert(game.number, game)),
-            None => parts.push([(game.number, game)].into()),
-        }
-    }
-    let setup = contents.setup;
-    let with_setup = |games| part(Heading::new(&setup), Some(setup.clone()), games);
-    Ok(parts.into_iter().map(with_setup).collect())
-}
-
-/// A game's name and the value of each parameter, however its spec spells them.
-fn rules_of(game: &str) -> Result<(String, Vec<String>)> {
-    let spec = Spec::from_record(game)?.without("notation");
-    let parameters = games::find(&spec)?.parameters;
-    let settings = Settings::new(&spec, parameters)?;
-    let values = parameters.iter().map(|parameter| match parameter.kind {
-        Kind::Size(..) => format!("{:?}", settings.size(parameter.name)),
-        Kind::Number(..) | Kind::Integer(..) => settings.number(parameter.name).to_string(),
-        Kind::File => spec.get("data").unwrap_or_default().to_owned(),
-        _ => settings.choice(parameter.name),
-    });
-    Ok((spec.name().to_owned(), values.collect()))
-}
-
-impl Compilation {
-    /// Gives how many games were there already and went differently.
-    fn add(&self, matches: &mut Vec<Merged>, part: Merged) -> Result<usize> {
-        // In a pool, the same settings with other games are another match.
-        let takes_it = |known: &&mut Merged| {
-            !self.pool || known.is_of(&part).is_ok() && known.conflicts(&part) == 0
-        };
-        if let Some(known) = matches.iter_mut().find(takes_it) {
-            let conflicts = known.conflicts(&part);
-            (known.is_of(&part)).map_err(|error| {
-                anyhow::anyhow!("{error:#}; --pool rates several matches together")
-            })?;
-            return known.absorb(part).map(|()| conflicts);
-        }
-        if let Some(first) = matches.first() {
-            let [first, next] = [first, &part].map(|merged| &merged.heading.game);
-            ensure!(
-                rules_of(first)? == rules_of(next)?,
-                "its game is {}, and a pool is of one game, here {}",
-                quoted(next),
-                quoted(first)
-            );
-        }
-        matches.push(part);
-        Ok(0)
-    }
-
-    fn gather(&self) -> Result<Vec<Merged>> {
-        let (mut matches, mut conflicts) = (Vec::new(), 0);
-        for path in &self.files {
-            let add_all = |parts: Vec<Merged>| {
-                let added = parts.into_iter().map(|part| self.add(&mut matches, part));
-                added.sum::<Result<usize>>()
-            };
-            conflicts +=
-                (read(path).and_then(add_all)).with_context(|| path.display().to_string())?;
-        }
-        if conflicts > 0 {
-            complain(&format!(
-                "note: {conflicts} games were played again and went differently; the first of each counts"
-            ));
-        }
-        let names: HashSet<&String> = (matches.iter().flat_map(|merged| merged.games.values()))
-            .flat_map(|game| [&game.first, &game.second])
-            .collect();
-        ensure!(
-            names.len() <= MAX_ENGINES,
-            "a match or a pool has at most {MAX_ENGINES} engines"
-        );
-        self.selection.check_names(&names)?;
-        for merged in &mut matches {
-            merged.games.retain(|_, game| self.selection.takes(game));
-            merged.heading = std::mem::take(&mut merged.heading).titled(&self.outputs);
-        }
-        Ok(matches)
-    }
-
-    fn standings(&self, matches: &[Merged]) -> Result<Standings> {
-        let first = matches.first().context("there is no file")?;
-        let mut standings = match &first.setup {
-            Some(setup) if !self.pool && self.selection.is_all() => {
-                Standings::new(setup, Shard::WHOLE)
-            }
-            _ => Standings::default(),
-        };
-        standings.game.clone_from(&first.heading.game);
-        for merged in matches {
-            standings.next_match();
-            merged.games.values().for_each(|game| standings.add(game));
-        }
-        if self.pool {
-            standings.pooled = Some(ratings::fit(&standings, &self.anchors)?);
-        }
-        Ok(standings)
-    }
-
-    /// Writes the files that are asked for, and gives the report.
-    pub fn run(&self) -> Result<String> {
-        let (matches, outputs) = (self.gather()?, &self.outputs);
-        outputs.reserve()?;
-        let standings = self.standings(&matches)?;
-        let games: Vec<Entry<'_>> = (matches.iter())
-            .flat_map(|merged| merged.games.values().map(|game| (&merged.heading, game)))
-            .collect();
-        if let Some(path) = &outputs.out {
-            let setup =
-                (matches[0].setup.as_ref()).context("--out needs a results file to read from")?;
-            let sequel = |stored: &Setup, _| results::larger(setup, stored).cloned();
-            let (journal, _, held) = results::open(path, setup, Shard::WHOLE, sequel)?;
-            (games
-                .iter()
-                .filter(|(_, game)| !held.contains_key(&game.number)))
-            .try_for_each(|(_, game)| journal.append(game))?;
-        }
-        if let Some(path) = &outputs.pgnout {
-            PgnFile::open(path, &standings.game, games.iter().copied())?;
-        }
-        if let Some(path) = &outputs.html {
-            page::save(path, &standings, &games)?;
-        }
-        let games = Vec::from_iter(games.iter().map(|(_, game)| *game));
-        Ok(match (self.list, outputs.json) {
-            (true, true) => json!(games).to_string(),
-            (true, false) => selection::listing(&games),
-            (false, json) => standings.render(json),
-        })
-    }
+    Ok(Merged::of_results(file))
 }

@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod check;
+mod compilation;
 pub mod driver;
 mod engine_config;
 #[cfg(feature = "gui")]
@@ -12,14 +13,19 @@ mod key_values;
 mod launch;
 mod merge;
 mod openings;
+mod outputs;
 mod page;
 mod pgn_file;
+mod pool;
 mod process;
+pub mod programs;
 mod ratings;
+mod record_file;
 mod records;
 mod referee;
 mod report;
 mod results;
+mod resume;
 mod runner;
 mod schedule;
 mod scoring;
@@ -36,19 +42,20 @@ mod workers;
 
 pub use adjudication::Adjudication;
 pub use check::{Audience, Checker, situation_names};
+pub use compilation::Compilation;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use driver::uci::hear;
 pub use engine_config::{EngineConfig, Protocol};
 #[cfg(feature = "gui")]
 pub use exhibition::{Exhibition, Happening};
 pub use key_values::file_word;
-pub use merge::Compilation;
 pub use openings::OpeningSource;
+pub use outputs::{Outputs, Session};
 pub use ratings::Anchor;
 pub use records::load_collection;
 #[cfg(feature = "gui")]
 pub use records::read_collection;
-pub use runner::{Outputs, Session, play};
+pub use runner::play;
 pub use schedule::{Format, Shard};
 pub use selection::Selection;
 pub use setup::Setup;

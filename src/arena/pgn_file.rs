@@ -1,39 +1,43 @@
 //! A match's games as records: PGN-style text, or for Go also SGF.
 
-use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use super::engine_config::EngineConfig;
 use super::finished_game::{FinishedGame, MoveInfo, Termination};
-use super::runner::Outputs;
+use super::outputs::Outputs;
+use super::programs::Fingerprint;
+use super::results::Header;
 use super::scoring::Count;
 use super::setup::Setup;
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
 use crate::io::input;
-use crate::io::journal::Journal;
 use crate::record::{Collection, Format, Record, RecordedGame};
 
 /// The comment on a move of the opening.
 const BOOK: &str = "book";
-const USUAL_EVENT: &str = "anyply match";
-/// Whatever is longer than this between two blank lines is none of our records.
-const MAX_RECORD_BYTES: u64 = 16 << 20;
+pub const USUAL_EVENT: &str = "anyply match";
+/// What stands in SGF for the tag `Run`.
+pub const RUN_PROPERTY: &str = "XR";
 
 /// What the records of one match have in common.
 #[derive(Clone, Default)]
 pub struct Heading {
     pub id: String,
     pub game: String,
+    /// That of the results file, if there is one and it has any.
+    pub run: Option<String>,
     pub event: Option<String>,
     site: Option<String>,
     /// By the engine's name.
     pub time_controls: HashMap<String, String>,
+    /// Of the engines that were given no name.
+    pub fingerprints: BTreeMap<String, Fingerprint>,
 }
 
 impl Heading {
@@ -48,11 +52,47 @@ impl Heading {
         }
     }
 
+    pub fn of_run(header: &Header) -> Self {
+        let fingerprint = |engine: &EngineConfig| {
+            let print = Fingerprint::of(engine, header.programs.get(&engine.name))?;
+            Some((engine.name.clone(), print))
+        };
+        Self {
+            run: header.run.clone(),
+            fingerprints: header
+                .settings
+                .engines
+                .iter()
+                .filter_map(fingerprint)
+                .collect(),
+            ..Self::new(&header.settings)
+        }
+    }
+
+    /// Whether no name that both have is known to stand for different engines.
+    pub fn has_engines_like(&self, other: &Self) -> bool {
+        (self.fingerprints.iter()).all(|(name, ours)| {
+            other
+                .fingerprints
+                .get(name)
+                .is_none_or(|theirs| ours.is_like(theirs))
+        })
+    }
+
+    pub fn rename(&mut self, engine: &str, new_name: &str) {
+        let control = self.time_controls.remove(engine);
+        (self.time_controls).extend(control.map(|control| (new_name.to_owned(), control)));
+        self.fingerprints.remove(engine);
+    }
+
     /// Adds what another file says about the same match.
     pub fn absorb(&mut self, other: Self) {
         self.event = self.event.take().or(other.event);
         self.site = self.site.take().or(other.site);
         self.time_controls.extend(other.time_controls);
+        for (name, print) in other.fingerprints {
+            self.fingerprints.entry(name).or_insert(print);
+        }
     }
 
     pub fn titled(self, outputs: &Outputs) -> Self {
@@ -97,7 +137,7 @@ impl Heading {
         Ok(record.text())
     }
 
-    fn properties(&self, game: &FinishedGame) -> [(&'static str, String); 6] {
+    fn properties(&self, game: &FinishedGame) -> [(&'static str, String); 7] {
         let ending = format!("{}: {}", game.termination, game.reason.replace('\n', " "));
         [
             ("EV", self.event.clone().unwrap_or(USUAL_EVENT.to_owned())),
@@ -106,6 +146,7 @@ impl Heading {
                 "DT",
                 game.date.clone().unwrap_or_default().replace('.', "-"),
             ),
+            (RUN_PROPERTY, self.run.clone().unwrap_or_default()),
             ("RO", game.round.to_string()),
             ("GN", format!("match {}, game {}", self.id, game.number)),
             ("GC", ending.trim_end_matches(": ").to_owned()),
@@ -128,6 +169,7 @@ impl Heading {
             ("Result", colours.result_text(Some(game.result)).to_owned()),
             ("Game", self.game.clone()),
             ("Match", self.id.clone()),
+            ("Run", self.run.clone().unwrap_or_default()),
             ("GameNumber", game.number.to_string()),
             ("Termination", game.termination.to_string()),
             ("Reason", game.reason.clone()),
@@ -141,6 +183,9 @@ impl Heading {
                 [white, black] if white == black => vec![("TimeControl", white)],
                 [white, black] => vec![("WhiteTimeControl", white), ("BlackTimeControl", black)],
             });
+            for (tag, name) in [("WhiteEngine", white), ("BlackEngine", black)] {
+                tags.extend(self.fingerprints.get(name).map(|print| (tag, print.tag())));
+            }
         }
         tags
     }
@@ -170,108 +215,6 @@ fn margin(game: &FinishedGame, line: &RecordedGame) -> Result<String> {
 /// A game, and the match that it is from.
 pub type Entry<'a> = (&'a Heading, &'a FinishedGame);
 
-/// The format in which games are added to a file of this name.
-pub fn format_of(path: &Path) -> Result<Format> {
-    Ok(Format::of_path(path)?.unwrap_or(Format::Pgn))
-}
-
-pub struct PgnFile(Journal, Format);
-
-impl PgnFile {
-    /// Opens the file for more games, and adds those of `played` that it lacks or breaks off in.
-    pub fn open<'a>(
-        path: &Path,
-        game: &str,
-        played: impl Iterator<Item = Entry<'a>>,
-    ) -> Result<Self> {
-        let format = format_of(path)?;
-        ensure!(
-            format == Format::Pgn || games::is_go(&game.parse()?),
-            "only Go is written as SGF, so {} cannot be",
-            path.display()
-        );
-        let file = Journal::open(path, format.file_kind())?;
-        let mut missing: Vec<String> =
-            (played.map(|(heading, game)| heading.text(game, format))).collect::<Result<_>>()?;
-        let last = match path.is_file() {
-            true => strike_off(path, format, &mut missing)?,
-            false => Vec::new(),
-        };
-        if let Some(torn) = (missing.iter()).position(|text| text.as_bytes().starts_with(&last)) {
-            file.append(&missing.remove(torn).as_bytes()[last.len()..])?;
-        } else if !last.is_empty() && !last.ends_with(b"\n\n") {
-            file.append(b"\n\n")?;
-        }
-        file.append(missing.concat().as_bytes())?;
-        Ok(Self(file, format))
-    }
-
-    pub fn append(&self, heading: &Heading, game: &FinishedGame) -> Result<()> {
-        self.0.append(heading.text(game, self.1)?.as_bytes())
-    }
-}
-
-/// What tells a record from the others. Its title may change from run to run, and its colours from
-/// version to version.
-fn identity(record: &[u8]) -> Vec<u8> {
-    if record.starts_with(b"(") {
-        let start = record.windows(4).position(|bytes| bytes == b"]RO[");
-        return record[start.unwrap_or(0)..].to_vec();
-    }
-    let is_telling = |line: &&[u8]| {
-        !line.starts_with(b"[")
-            || [&b"[Round "[..], b"[Match ", b"[GameNumber "]
-                .iter()
-                .any(|tag| line.starts_with(tag))
-    };
-    let (record, result) = match record.strip_suffix(b"0-1\n\n") {
-        Some(front) => (front, &b"1-0\n\n"[..]),
-        None => (record, &b""[..]),
-    };
-    let lines = record
-        .split_inclusive(|&byte| byte == b'\n')
-        .filter(is_telling);
-    lines.flatten().chain(result).copied().collect()
-}
-
-/// Takes the records that a file holds out of `missing`, and gives its last one. The file may be
-/// of any size: it is read a record at a time, and only its end if nothing is missing.
-fn strike_off(path: &Path, format: Format, missing: &mut Vec<String>) -> Result<Vec<u8>> {
-    let mut source = BufReader::new(File::open(path)?);
-    let start = source.fill_buf()?;
-    let opening = match format {
-        Format::Pgn => b'[',
-        Format::Sgf => b'(',
-    };
-    ensure!(
-        !input::is_utf16(start),
-        "{} is not UTF-8 but UTF-16, so no games are added to it",
-        path.display()
-    );
-    if missing.is_empty() {
-        source.seek(SeekFrom::Start(path.metadata()?.len().saturating_sub(2)))?;
-    }
-    let mut wanted: HashSet<Vec<u8>> = missing
-        .iter()
-        .map(|text| identity(text.as_bytes()))
-        .collect();
-    let mut record = Vec::new();
-    while let Some(&next) = source.fill_buf()?.first() {
-        if next == opening && record.ends_with(b"\n\n") {
-            wanted.remove(&identity(&record));
-            record.clear();
-        } else if record.len() as u64 > MAX_RECORD_BYTES {
-            record.drain(..record.len() - 1);
-        }
-        (source.by_ref().take(MAX_RECORD_BYTES)).read_until(b'\n', &mut record)?;
-    }
-    wanted.remove(&identity(&record));
-    let is_wanted = |text: &String| wanted.contains(&identity(text.as_bytes()));
-    let mut keeps = Vec::from_iter(missing.iter().map(is_wanted)).into_iter();
-    missing.retain(|_| keeps.next() == Some(true));
-    Ok(record)
-}
-
 /// The games of a file, checked against the rules, each with what it says about its match.
 pub fn read(path: &Path) -> Result<Vec<(Heading, FinishedGame)>> {
     let collection = Collection::new(Format::Pgn, input::read_text(Some(path))?);
@@ -297,8 +240,13 @@ fn load(collection: &Collection, number: usize) -> Result<(Heading, FinishedGame
     let control =
         |(name, tag): (&String, _)| Some((name.clone(), text(tag).or(text("TimeControl"))?));
     let players = [(white, "WhiteTimeControl"), (black, "BlackTimeControl")];
+    let fingerprint =
+        |(name, tag): (&String, _)| Some((name.clone(), Fingerprint::from_tag(text(tag)?)));
+    let engines = [(white, "WhiteEngine"), (black, "BlackEngine")];
     let heading = Heading {
         id,
+        run: text("Run"),
+        fingerprints: engines.into_iter().filter_map(fingerprint).collect(),
         game: record.spec.to_string(),
         event: text("Event").filter(|event| event != USUAL_EVENT),
         site: text("Site"),

@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::pgn_file::Heading;
-use super::results::{self, Games};
+use super::results;
 use crate::game::Spec;
 use crate::io::guard;
-use crate::io::input::{self, Lines};
-use crate::io::output::complain;
+use crate::io::input;
+use crate::io::journal::{self, Source};
 use crate::record::{Collection, Format};
 
 /// Whether these bytes are games, and no bare lists of moves.
@@ -23,20 +23,13 @@ pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>) -> Result<Collection
     if !results::is_in(&bytes) {
         return Collection::read(bytes, path);
     }
-    let (contents, is_torn) = results::read_lines(Lines::new(Box::new(Cursor::new(bytes))))?;
+    let (file, is_torn) = results::read_source(Source::new(Box::new(Cursor::new(bytes))))?;
     if is_torn {
-        complain("note: the results break off in their last line, which is left out");
+        journal::note_torn("the file");
     }
-    let heading = Heading::new(&contents.setup);
+    let heading = Heading::new(&file.header.settings);
     let format = Format::usual_for(&Spec::from_record(&heading.game)?);
-    // Of a game that is there twice, the first counts.
-    let games = Games::from_iter(
-        contents
-            .games
-            .into_iter()
-            .rev()
-            .map(|game| (game.number, game)),
-    );
+    let games = results::by_number(file.games);
     let texts = games.values().map(|game| heading.text(game, format));
     Ok(Collection::converted(format, texts.collect::<Result<_>>()?))
 }

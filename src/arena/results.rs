@@ -1,41 +1,52 @@
-//! The results file: a line of JSON for the settings, then one for each game. When the match
-//! grows, the new settings follow on a line of their own.
+//! The results file: a line of JSON for the settings, then one for each game. When the match grows
+//! or a program changes, a new header follows on a line of its own.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::finished_game::FinishedGame;
-use super::json_lines::{self, JsonLines};
+use super::json_lines;
+use super::programs::Programs;
 use super::schedule::Shard;
-use super::setup::{Setup, check_same};
-use crate::io::FileKind;
-use crate::io::input::{self, Lines};
+use super::setup::Setup;
+use crate::io::journal::{self, Entries, Entry, Journal, Recovery, Source};
+use crate::io::{Contents, FileKind};
 
 const FORMAT: &str = "anyply-match";
 const VERSION: u64 = 1;
+/// How a header begins, and how a game does.
+const LINE_STARTS: [&str; 2] = ["{\"format\":\"anyply-match\"", "{\"number\":"];
 
 /// A match's games by their numbers.
 pub type Games = BTreeMap<u64, FinishedGame>;
 
-#[derive(Serialize, Deserialize)]
-struct Header {
+/// Only the settings go into the match's id.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Header {
     format: String,
     version: u64,
-    shard: [u64; 2],
-    settings: Setup,
+    pub shard: [u64; 2],
+    pub settings: Setup,
+    #[serde(default, skip_serializing_if = "Programs::is_empty")]
+    pub programs: Programs,
+    /// Tells this file's records from those of another run of the same settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
 }
 
 impl Header {
-    fn new(setup: &Setup, shard: Shard) -> Self {
+    pub fn new(settings: Setup, shard: Shard, programs: Programs, run: Option<String>) -> Self {
         Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             shard: [shard.index, shard.count],
-            settings: setup.clone(),
+            settings,
+            programs,
+            run,
         }
     }
 
@@ -47,36 +58,43 @@ impl Header {
     }
 }
 
-pub struct Contents {
-    /// The settings as far as the match has grown.
-    pub setup: Setup,
-    shard: [u64; 2],
+pub struct ResultsFile {
+    /// The first one, with the settings as far as the match has grown, and its latest programs.
+    pub header: Header,
+    /// The latest programs of each other shard that `cat` has joined on.
+    pub joined: BTreeMap<[u64; 2], Programs>,
     planned: u64,
     pub games: Vec<FinishedGame>,
+    /// Where each game stands in the file.
+    pub spans: Vec<Range<u64>>,
 }
 
-impl Contents {
-    fn start(line: &str) -> Result<Self> {
-        let header = Header::parse(line)?;
-        Ok(Self {
+impl ResultsFile {
+    fn start(header: Header) -> Self {
+        Self {
             planned: header.settings.games(Shard::WHOLE),
-            setup: header.settings,
-            shard: header.shard,
+            header,
+            joined: BTreeMap::new(),
             games: Vec::new(),
-        })
+            spans: Vec::new(),
+        }
     }
 
     fn add(&mut self, line: &str) -> Result<()> {
-        // Shards joined by `cat` also repeat the header.
+        let setup = &mut self.header.settings;
         if line.contains(FORMAT)
             && let Ok(header) = Header::parse(line)
         {
-            self.setup = larger(&self.setup, &header.settings)?.clone();
-            self.planned = self.planned.max(self.setup.games(Shard::WHOLE));
+            *setup = larger(setup, &header.settings)?.clone();
+            self.planned = self.planned.max(setup.games(Shard::WHOLE));
+            match header.shard == self.header.shard {
+                true => self.header.programs.extend(header.programs),
+                false => drop(self.joined.insert(header.shard, header.programs)),
+            }
             return Ok(());
         }
-        let game: FinishedGame = serde_json::from_str(line)?;
-        let plays = |name: &String| (self.setup.engines.iter()).any(|engine| engine.name == *name);
+        let game: FinishedGame = serde_json::from_str(line).context("this is no game")?;
+        let plays = |name: &String| (setup.engines.iter()).any(|engine| engine.name == *name);
         ensure!(
             (1..=self.planned).contains(&game.number)
                 && game.first != game.second
@@ -91,6 +109,32 @@ impl Contents {
     }
 }
 
+/// Of a game that is there twice, the first counts.
+pub fn by_number(games: Vec<FinishedGame>) -> Games {
+    let numbered = |game: FinishedGame| (game.number, game);
+    games.into_iter().rev().map(numbered).collect()
+}
+
+/// Holds the file's contents from its header on.
+#[derive(Default)]
+struct Reader(Option<ResultsFile>);
+
+impl Entries for Reader {
+    fn take_next(&mut self, source: &mut Source) -> Result<Entry> {
+        let start = source.position();
+        let Some(file) = &mut self.0 else {
+            return source.json_line(&LINE_STARTS[..1], |line| {
+                self.0 = Some(ResultsFile::start(Header::parse(line)?));
+                Ok(())
+            });
+        };
+        let entry = source.json_line(&LINE_STARTS, |line| file.add(line))?;
+        // This adds a span if the line was a game.
+        (file.spans).resize(file.games.len(), start..source.position());
+        Ok(entry)
+    }
+}
+
 /// Of two states of one match, the one that has grown further.
 pub fn larger<'a>(known: &'a Setup, other: &'a Setup) -> Result<&'a Setup> {
     match known.check_extends(other) {
@@ -99,53 +143,27 @@ pub fn larger<'a>(known: &'a Setup, other: &'a Setup) -> Result<&'a Setup> {
     }
 }
 
-/// Also says whether the last line breaks off.
-pub fn read(path: &Path) -> Result<(Contents, bool)> {
-    read_lines(Lines::open(Some(path))?)
+pub fn read(path: &Path) -> Result<ResultsFile> {
+    let mut reader = Reader::default();
+    journal::read(path, &mut reader)?;
+    reader.0.context("the file is empty")
 }
 
-pub fn read_lines(lines: Lines) -> Result<(Contents, bool)> {
-    json_lines::read(lines, Contents::start, Contents::add)
+/// Also says whether the last line breaks off.
+pub fn read_source(source: Source) -> Result<(ResultsFile, bool)> {
+    let mut reader = Reader::default();
+    let torn = source.read(&mut reader)?;
+    Ok((reader.0.context("the file is empty")?, torn.is_some()))
+}
+
+/// Opens the file for more games, and gives what it holds if it has begun.
+pub fn recover(path: &Path) -> Result<(Recovery, Option<ResultsFile>)> {
+    let mut reader = Reader::default();
+    let recovery = Journal::recover(path, FileKind::Results, &mut reader)?;
+    Ok((recovery, reader.0))
 }
 
 /// Whether a file of these bytes begins as results do.
 pub fn is_in(bytes: &[u8]) -> bool {
-    let head = input::lossy_text_of(&bytes[..bytes.len().min(64 << 10)]);
-    let mut lines = head.split(['\n', '\r']).map(str::trim);
-    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
-    first.is_some_and(|line| line.starts_with('{') && line.contains(&format!("\"{FORMAT}\"")))
-}
-
-/// Starts the file or takes it up again. `sequel` makes the settings to go on with from those in
-/// the file and the last round that it has. Gives these settings, and the games that it holds.
-pub fn open(
-    path: &Path,
-    setup: &Setup,
-    shard: Shard,
-    sequel: impl FnOnce(&Setup, u64) -> Result<Setup>,
-) -> Result<(JsonLines, Setup, Games)> {
-    let header = Header::new(setup, shard);
-    let (journal, stored) = JsonLines::open(path, FileKind::Results, &header, || {
-        let (stored, is_torn) = read(path)?;
-        let last_round = stored.games.iter().map(|game| game.round).max();
-        let grown = sequel(&stored.setup, last_round.unwrap_or(0))?;
-        check_same(
-            &json!({ "shard": stored.shard }),
-            &json!({ "shard": header.shard }),
-        )?;
-        Ok(((stored, grown), is_torn))
-    })?;
-    let Some((stored, grown)) = stored else {
-        return Ok((journal, setup.clone(), Games::new()));
-    };
-    if check_same(&stored.setup, &grown).is_err() {
-        journal.append(&Header::new(&grown, shard))?;
-    }
-    // Of a game that is there twice, the first counts.
-    let games = stored.games.into_iter().rev();
-    Ok((
-        journal,
-        grown,
-        games.map(|game| (game.number, game)).collect(),
-    ))
+    Contents::of(bytes) == Contents::Of(FileKind::Results)
 }

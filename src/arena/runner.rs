@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::{IsTerminal, stderr};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,63 +11,26 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_config::{EngineConfig, Protocol};
 use super::finished_game::{FinishedGame, Termination};
-use super::json_lines::JsonLines;
-use super::openings::{Opening, Openings};
-use super::pgn_file::{self, Heading, PgnFile};
+use super::openings::Openings;
+use super::outputs::Session;
+use super::pgn_file::Heading;
 use super::process::Fault;
+use super::record_file::RecordFile;
 use super::referee::Referee;
-use super::results::{self, Games};
+use super::results::Games;
+use super::resume::{self, Progress};
 use super::schedule::{Fixture, Format, Shard};
 use super::setup::Setup;
 use super::standings::Standings;
 use super::supervisor::Supervisor;
 use super::workers::{play_fairly, share_out};
-use super::{driver, page, signals, swiss};
+use super::{driver, page, programs, signals, swiss};
 use crate::game::Spec;
 use crate::games;
-use crate::io::FileKind;
-use crate::io::guard::{self, Mode};
+use crate::io::journal::Journal;
 use crate::io::output::{complain, say};
 
 const REFRESH: Duration = Duration::from_millis(200);
-
-/// Where games and reports go.
-#[derive(Default)]
-pub struct Outputs {
-    pub out: Option<PathBuf>,
-    pub pgnout: Option<PathBuf>,
-    pub html: Option<PathBuf>,
-    /// The title of the page, and the records' `Event`.
-    pub event: Option<String>,
-    pub site: Option<String>,
-    pub json: bool,
-}
-
-impl Outputs {
-    /// Refuses any file that cannot be written, before one of them is.
-    pub(super) fn reserve(&self) -> Result<()> {
-        if let Some(path) = &self.out {
-            guard::reserve(path, FileKind::Results, Mode::Append)?;
-        }
-        if let Some(path) = &self.pgnout {
-            guard::reserve(path, pgn_file::format_of(path)?.file_kind(), Mode::Append)?;
-        }
-        if let Some(path) = &self.html {
-            guard::reserve(path, FileKind::Page, Mode::Replace)?;
-        }
-        Ok(())
-    }
-}
-
-/// How a match is run this time. None of it changes the games.
-pub struct Session {
-    pub shard: Shard,
-    pub concurrency: usize,
-    pub outputs: Outputs,
-    pub log: Option<PathBuf>,
-    /// In a pipe, the standings are printed after every so many games.
-    pub rating_interval: u64,
-}
 
 /// Catches signals and tries each engine once, so that a mistake shows before it costs a game.
 /// Gives the engines that do not start, by name: two or more must.
@@ -120,23 +83,16 @@ fn rehearse(config: &EngineConfig, game: &Spec, supervisor: &Supervisor) -> Resu
 /// Plays the match and prints its report. Says whether it came to its end.
 pub fn play(asked: &Setup, session: &Session) -> Result<bool> {
     session.outputs.reserve()?;
+    // Before the engines start, as they may write files of their own.
+    let programs = programs::of(&asked.engines);
     let (supervisor, absent) = prepare(asked, &asked.engines, session.log.as_deref())?;
-    let (journal, setup, done) = match &session.outputs.out {
-        Some(path) => {
-            let sequel = |stored: &Setup, last_round| asked.continuing(stored, last_round);
-            let (journal, setup, done) = results::open(path, asked, session.shard, sequel)?;
-            (Some(journal), setup, done)
-        }
-        None => (None, asked.clone(), Games::new()),
-    };
-    let (setup, game) = (&setup, &setup.game.parse()?);
+    let mut progress = resume::open(asked, programs, session)?;
+    let setup = &progress.setup.clone();
+    let game = &setup.game.parse()?;
     let mut openings = Openings::new(&setup.openings, game, setup.seed)?;
-    // A round keeps its opening, even if another build would generate another.
-    let begun: HashMap<u64, Opening> = (done.values())
-        .map(|game| (game.round, game.opening()))
-        .collect();
-    let numbers: HashSet<u64> = done.keys().copied().collect();
-    let mut recorder = Recorder::open(setup, session, journal, done)?;
+    let begun = std::mem::take(&mut progress.openings);
+    let numbers: HashSet<u64> = progress.games.keys().copied().collect();
+    let mut recorder = Recorder::new(progress, session)?;
 
     let mut play_all =
         |recorder: &mut Recorder<'_>, fixtures: &mut (dyn Iterator<Item = Fixture> + Send)| {
@@ -183,8 +139,8 @@ pub fn progress_bar(done: u64, total: u64, message: String) -> Result<Option<Pro
 struct Recorder<'a> {
     session: &'a Session,
     heading: Heading,
-    journal: Option<JsonLines>,
-    records: Option<PgnFile>,
+    journal: Option<Journal>,
+    records: Option<RecordFile>,
     standings: Standings,
     /// All games, if a Swiss or the page needs them.
     games: Games,
@@ -193,18 +149,9 @@ struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    fn open(
-        setup: &Setup,
-        session: &'a Session,
-        journal: Option<JsonLines>,
-        games: Games,
-    ) -> Result<Self> {
-        let outputs = &session.outputs;
-        let heading = Heading::new(setup).titled(outputs);
-        let earlier = games.values().map(|game| (&heading, game));
-        let records =
-            (outputs.pgnout.as_ref()).map(|path| PgnFile::open(path, &heading.game, earlier));
-        let mut standings = Standings::new(setup, session.shard);
+    fn new(progress: Progress, session: &'a Session) -> Result<Self> {
+        let Progress { setup, games, .. } = progress;
+        let mut standings = Standings::new(&setup, session.shard);
         games.values().for_each(|game| standings.add(game));
         if !games.is_empty() {
             complain(&format!("resuming after {} games", games.len()));
@@ -212,11 +159,11 @@ impl<'a> Recorder<'a> {
         let total = setup.games(session.shard);
         Ok(Self {
             session,
-            records: records.transpose()?,
+            records: progress.records,
             bar: progress_bar(standings.played, total, standings.render(false))?,
-            keeps_games: outputs.html.is_some() || setup.tournament == Format::Swiss,
-            heading,
-            journal,
+            keeps_games: session.outputs.html.is_some() || setup.tournament == Format::Swiss,
+            heading: progress.heading,
+            journal: progress.results,
             standings,
             games,
         })
@@ -233,7 +180,7 @@ impl<'a> Recorder<'a> {
     /// Says whether more games are wanted.
     fn receive(&mut self, game: FinishedGame) -> Result<bool> {
         if let Some(journal) = &self.journal {
-            journal.append(&game)?;
+            journal.append_json(&game)?;
         }
         if let Some(records) = &self.records {
             records.append(&self.heading, &game)?;
@@ -280,6 +227,9 @@ impl<'a> Recorder<'a> {
         say(&self.standings.render(outputs.json));
         if self.games_left() > 0 {
             complain(match self.journal {
+                Some(_) if !self.session.replay.is_empty() => {
+                    "the match is unfinished; the same command without --replay resumes it"
+                }
                 Some(_) => "the match is unfinished; the same command resumes it",
                 None => "the match is unfinished; with --out FILE a match can be resumed",
             });

@@ -117,6 +117,11 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Whether the game of this number is one of the shard's.
+    pub fn has(self, number: u64) -> bool {
+        number.div_ceil(2) % self.count == self.index % self.count
+    }
 }
 
 impl FromStr for Shard {

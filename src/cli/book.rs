@@ -1,6 +1,6 @@
 //! `anyply book`: builds an opening book.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,7 +8,7 @@ use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::resources;
+use super::{Changes, resources};
 use crate::arena::Shard;
 use crate::engine::{Options, SearchPlan};
 use crate::game::Spec;
@@ -16,7 +16,7 @@ use crate::games;
 use crate::io::FileKind;
 use crate::io::guard::{self, Mode};
 use crate::io::output::say;
-use crate::search::{BookPlan, Books};
+use crate::search::{BookJournals, BookPlan, Books};
 
 const SOLVED: &str = "Connect Four";
 const SEARCHED: &str = "Reversi and Quoridor";
@@ -62,6 +62,8 @@ pub struct Arguments {
     /// Memory for the table [default: 512 in Connect Four, else 64 for each thread]
     #[arg(long, value_name = "MIB", value_parser = resources::mebibytes())]
     hash: Option<usize>,
+    #[command(flatten)]
+    changes: Changes,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -80,6 +82,14 @@ impl Arguments {
         guard::reserve(&self.out, FileKind::Book, Mode::Replace)?;
         Ok((self.journal.clone()).unwrap_or(self.out.with_added_extension("journal")))
     }
+
+    fn journals<'a>(&'a self, own: &'a Path) -> BookJournals<'a> {
+        BookJournals {
+            own,
+            others: &self.merged,
+            allow_changes: self.changes.allow_changes,
+        }
+    }
 }
 
 /// The positions of a book that has been written, and those of them with a move.
@@ -93,6 +103,7 @@ fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Counts> 
     );
     let hash_mib = arguments.hash.unwrap_or(Options::default().hash_mib);
     resources::options(threads, hash_mib.saturating_mul(threads))?;
+    let journal = arguments.journal()?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
         "{spinner} {pos} searches in {elapsed}",
     )?);
@@ -104,8 +115,7 @@ fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Counts> 
         nodes: arguments.nodes,
         hash_mib,
         threads,
-        journal: &arguments.journal()?,
-        other_journals: &arguments.merged,
+        journals: arguments.journals(&journal),
         progress: &|done| bar.set_position(done as u64),
     };
     let book = plan.build();
@@ -120,6 +130,7 @@ fn solve(books: &dyn Books, arguments: &Arguments, threads: usize) -> Result<Opt
     let stones = (arguments.stones).context("a book of connect4 is limited by --stones")?;
     let hash_mib = arguments.hash.unwrap_or(SOLVER_MIB);
     resources::options(threads, hash_mib)?;
+    let journal = arguments.journal()?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
         "{msg} {wide_bar} {pos}/{len} {elapsed}, {eta} left",
     )?);
@@ -140,8 +151,7 @@ fn solve(books: &dyn Books, arguments: &Arguments, threads: usize) -> Result<Opt
         threads,
         bytes: hash_mib.saturating_mul(1 << 20),
         shard: (arguments.shard).map(|shard| (shard.index as usize - 1, shard.count as usize)),
-        journal: &arguments.journal()?,
-        other_journals: &arguments.merged,
+        journals: arguments.journals(&journal),
         progress: &progress,
     });
     bar.finish_and_clear();

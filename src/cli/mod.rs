@@ -78,6 +78,14 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The flag of every command that resumes a run.
+#[derive(clap::Args)]
+struct Changes {
+    /// Resume although something that the results depend on has changed, such as a program or data
+    #[arg(long)]
+    allow_changes: bool,
+}
+
 /// Runs the program on the process's arguments, as the binary `anyply` does.
 pub fn run() -> ExitCode {
     // A program that calls this may have a logger of its own.

@@ -1,28 +1,33 @@
 //! `anyply selfplay`: write labelled positions to learn from.
 
 use std::collections::HashSet;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::resources;
+use super::{Changes, resources};
 use crate::arena::{Shard, Supervisor};
 use crate::game::Spec;
-use crate::io::journal::Journal;
+use crate::io::journal::{self, Journal};
 use crate::io::output::{complain, say};
+use crate::io::provenance::{Digest, Provenance};
 use crate::io::{Contents, FileKind, guard};
 use crate::learn::Evaluation;
-use crate::learn::data::{Encoding, Reader};
+use crate::learn::data::{Encoding, LabelledGame, Reader};
 use crate::platform::threads::in_parallel;
-use crate::selfplay::{Labeller, OwnSearch, Schedule, Teacher, boards, teacher_config};
+use crate::selfplay::{
+    Labeller, OwnSearch, Schedule, Teacher, boards, teacher_config, teacher_provenance,
+};
 
 /// In a log, where there is no bar.
 const BETWEEN_LINES: Duration = Duration::from_secs(20);
+const WAY_ON: &str = "choose another --out";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,6 +58,8 @@ pub struct Arguments {
     /// Decides the games
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 /// The file, and how far it has come.
@@ -67,42 +74,42 @@ struct Output {
 
 impl Output {
     /// Takes in the games that the file has already, and drops one that was cut off.
-    fn open(arguments: &Arguments, schedule: &Schedule<'_>) -> Result<Self> {
-        let (path, mut numbers, mut positions) = (&arguments.out, HashSet::new(), 0);
-        let is_json = path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"));
-        let mut encoding = if is_json {
-            Encoding::JsonLines
-        } else {
-            Encoding::Binary
-        };
+    fn open(
+        arguments: &Arguments,
+        schedule: &Schedule<'_>,
+        provenance: &Provenance,
+    ) -> Result<Self> {
+        let path = &arguments.out;
+        let is_json = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"));
         // A file that has begun keeps its form, whatever it is called now.
-        match guard::contents(path)? {
-            Some(Contents::Of(FileKind::Games)) => encoding = Encoding::Binary,
-            Some(Contents::Of(FileKind::Positions)) => encoding = Encoding::JsonLines,
-            _ => {}
-        }
-        let file = Journal::open(path, encoding.file_kind())?;
-        file.lock()?;
-        if path.metadata()?.len() > 0 {
-            let reader = Reader::each_game(path, &mut |game| {
-                ensure!(
-                    game.seed == schedule.seed
-                        && game.spec == schedule.board(game.number).to_string(),
-                    "it is from a run of {} with --seed {}; choose another --out",
-                    game.spec,
-                    game.seed
-                );
-                numbers.insert(game.number);
+        let encoding = match guard::contents(path).unwrap_or_default() {
+            Some(Contents::Of(FileKind::Games)) => Encoding::Binary,
+            Some(Contents::Of(FileKind::Positions)) => Encoding::JsonLines,
+            _ if is_json => Encoding::JsonLines,
+            _ => Encoding::Binary,
+        };
+        let mut numbers = HashSet::new();
+        let mut positions = 0;
+        let mut visit = |game: LabelledGame| {
+            ensure!(
+                game.seed == schedule.seed && game.spec == schedule.board(game.number).to_string(),
+                "it is from a run of {} with --seed {}; {WAY_ON}",
+                game.spec,
+                game.seed
+            );
+            if numbers.insert(game.number) {
                 positions += game.plies.len();
-                Ok(())
-            })?;
-            file.truncate(reader.whole_length)?;
-            file.append(if reader.is_open { b"\n" } else { b"" })?;
-            encoding = reader.encoding;
-        }
-        if path.metadata()?.len() == 0 {
+            }
+            Ok(())
+        };
+        let mut reader = Reader::new(&mut visit);
+        let recovery = Journal::recover(path, encoding.file_kind(), &mut reader)?;
+        provenance
+            .check_resumes(&reader.provenance, arguments.changes.allow_changes, WAY_ON)
+            .with_context(|| journal::refusal(path))?;
+        let file = recovery.resume()?;
+        let encoding = (reader.encoding.filter(|_| !file.is_empty())).unwrap_or(encoding);
+        if file.is_empty() {
             file.append(encoding.heading().as_bytes())?;
         }
         let style = ProgressStyle::with_template("{bar:20} {wide_msg} {eta} left")?;
@@ -134,6 +141,20 @@ impl Output {
     }
 }
 
+/// Stands for the weights that play on all the `boards`.
+fn weights_digest(boards: &[Spec], from: &Evaluation) -> Result<Digest> {
+    let mut digests = BTreeMap::new();
+    for spec in boards {
+        let mut engine = crate::games::open(spec)?;
+        // Go has no such rules, as one network plays on every board.
+        let rules = engine.learner().map(|game| game.layout().rules);
+        if let Entry::Vacant(entry) = digests.entry(rules) {
+            entry.insert(engine.weights_digest(from)?.value());
+        }
+    }
+    Ok(Digest::of(&digests))
+}
+
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let (boards, Shard { index, count }) = (boards(game, &arguments.mix)?, arguments.shard);
     let schedule = Schedule {
@@ -148,7 +169,15 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         .as_ref()
         .map(|command| teacher_config(command, is_go, nodes));
     let (teacher, supervisor) = (teacher.transpose()?, Supervisor::new(None)?);
-    let output = Output::open(arguments, &schedule)?;
+    let provenance = match &teacher {
+        // Go's teacher does not search.
+        Some(config) if is_go => teacher_provenance(config),
+        Some(config) => teacher_provenance(config).with("--nodes", nodes),
+        None => Provenance::default()
+            .with("the weights", weights_digest(&boards, &from)?)
+            .with("--nodes", nodes),
+    };
+    let output = Output::open(arguments, &schedule, &provenance)?;
     let (encoding, done) = (output.encoding, output.numbers.clone());
     let numbers = (index..=arguments.games.into()).step_by(count as usize);
     let missing = numbers.clone().filter(|number| !done.contains(number));
@@ -168,7 +197,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             let mut fens = Vec::new();
             let wanted = (encoding == Encoding::JsonLines).then_some(&mut fens);
             let game = schedule.play(number, &mut *labeller, wanted)?;
-            let bytes = encoding.encode(&game, &fens)?;
+            let bytes = encoding.encode(&game, &fens, &provenance)?;
             (output.lock()).map_or(Ok(()), |mut output| {
                 output.add(number, game.plies.len(), &bytes)
             })?;

@@ -33,6 +33,7 @@ pub use state::{GameState, split_position};
 
 pub use crate::game::MAX_GAME_PLIES;
 use crate::game::{Outcome, Side, Term, View};
+use crate::io::provenance::Digest;
 use crate::learn::graph::GraphGame;
 use crate::learn::{Evaluation, Learner};
 use crate::scene::{Scene, Viewpoint};
@@ -163,6 +164,17 @@ impl dyn Engine + '_ {
 
     pub fn books(&self) -> Option<&dyn Books> {
         self.abilities().books()
+    }
+
+    /// Stands for the weights that `evaluation` means in this game.
+    /// The engine may be left with that evaluation.
+    pub fn weights_digest(&mut self, evaluation: &Evaluation) -> Result<Digest> {
+        if let Some(game) = self.learner() {
+            return Ok(Digest::of(&game.load(evaluation)?.as_deref()));
+        }
+        self.set_evaluation(evaluation)?;
+        let network = self.graph_game().and_then(|game| game.network());
+        Ok(Digest::of(&network.map(|network| network.weights())))
     }
 
     /// A search that nobody stops or listens to.

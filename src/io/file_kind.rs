@@ -128,8 +128,9 @@ fn is_pgn_tag(line: &str) -> bool {
 }
 
 impl Contents {
-    /// `head` is the first `HEAD_BYTES` of a file that is not empty.
-    pub fn of(head: &[u8]) -> Self {
+    /// What a file that begins with these bytes holds.
+    pub fn of(bytes: &[u8]) -> Self {
+        let head = &bytes[..bytes.len().min(HEAD_BYTES as usize)];
         let text = input::lossy_text_of(head).to_ascii_lowercase();
         let text = text.trim_start();
         if let Some(&(_, kind)) = SIGNATURES.iter().find(|(start, _)| text.starts_with(start)) {

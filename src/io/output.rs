@@ -54,21 +54,25 @@ pub fn json_number(value: f64) -> Value {
 /// Writes a file whole or not at all: whatever fails, an older file of that name stays as it was.
 pub fn save(path: &Path, kind: FileKind, bytes: &[u8]) -> Result<()> {
     guard::check(path, kind, Mode::Replace)?;
-    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    replace(path, &mut |file| file.write_all(bytes))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn replace(
+    path: &Path,
+    write: &mut dyn FnMut(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     // A device or a pipe must not be replaced by a file.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
+        return write(&mut File::create(path)?);
     }
     // Through a link, it is the target that is replaced.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let draft = path.with_file_name(format!(".anyply-{}.tmp", std::process::id()));
     let mut file = File::create(&draft)?;
     old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes))
+        .and_then(|()| write(&mut file))
         .and_then(|()| file.sync_all())
         .and_then(|()| fs::rename(&draft, &path))
         .inspect_err(|_| drop(fs::remove_file(&draft)))

@@ -1,7 +1,7 @@
 //! The envelope of the binary files that users keep, such as weights and books.
 //!
 //! A file is the line `anyply KIND VERSION GAME`, then its contents in the postcard encoding, then
-//! the CRC-32 of all that, low byte first.
+//! the CRC-32 of all that, low byte first. A checkpoint's contents are followed by its `Provenance`.
 
 use std::path::Path;
 
@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::io::input::{self, quoted};
+use crate::io::provenance::Provenance;
 use crate::io::{FileKind, output};
 
 /// A kind of file, in the version that this program writes.
@@ -53,6 +54,15 @@ impl Format {
 
     /// The contents of a whole file of this format that is for `game`.
     pub fn decode<T: DeserializeOwned>(self, game: &str, bytes: &[u8]) -> Result<T> {
+        Ok(self.decode_with_provenance(game, bytes)?.0)
+    }
+
+    /// The same, and the provenance that was written after them, if any was.
+    pub fn decode_with_provenance<T: DeserializeOwned>(
+        self,
+        game: &str,
+        bytes: &[u8],
+    ) -> Result<(T, Provenance)> {
         const DAMAGED: &str = "the file is damaged: its checksum does not match";
         let Self { kind, version, .. } = self;
         let (rest, (its_kind, its_version, its_game)) = heading(bytes)
@@ -75,7 +85,7 @@ impl Format {
             "the file is for {}, not for {game}",
             quoted(&String::from_utf8_lossy(its_game))
         );
-        postcard::from_bytes(contents).context("the file's contents are malformed")
+        Provenance::after(contents).context("the file's contents are malformed")
     }
 
     /// This format in an earlier `version`, if the file says that it has that.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fitter, Learner, ReplayBuffer, version_one};
 use crate::io::FileKind;
+use crate::io::provenance::Provenance;
 use crate::io::stored::Format;
 
 const FORMAT: Format = Format {
@@ -28,24 +29,25 @@ pub struct Checkpoint<F = Fitter, B = ReplayBuffer> {
 }
 
 impl Checkpoint {
-    pub fn read(path: &Path, game: &dyn Learner) -> Result<Self> {
+    pub fn read(path: &Path, game: &dyn Learner) -> Result<(Self, Provenance)> {
         let layout = game.layout();
         FORMAT.read_with(path, |bytes| {
-            let read: Self = match FORMAT.earlier(1, bytes) {
+            let (read, provenance): (Self, _) = match FORMAT.earlier(1, bytes) {
                 Some(format) => {
-                    version_one::checkpoint(format.decode(&layout.rules, bytes)?, game)?
+                    let old = format.decode(&layout.rules, bytes)?;
+                    (version_one::checkpoint(old, game)?, Provenance::default())
                 }
-                None => FORMAT.decode(&layout.rules, bytes)?,
+                None => FORMAT.decode_with_provenance(&layout.rules, bytes)?,
             };
             ensure!(
                 read.fitter.fits(&layout) && read.buffer.suits(game),
                 "it is from a run with another start position"
             );
-            Ok(read)
+            Ok((read, provenance))
         })
     }
 
-    pub fn write(&self, path: &Path, game: &dyn Learner) -> Result<()> {
-        FORMAT.write(&game.layout().rules, self, path)
+    pub fn write(&self, path: &Path, game: &dyn Learner, provenance: &Provenance) -> Result<()> {
+        FORMAT.write(&game.layout().rules, &(self, provenance), path)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::graph::Accuracy;
+use crate::io::provenance::{Digest, Provenance};
 
 pub struct Plan {
     /// All of the run, with the time before a checkpoint.
@@ -30,12 +31,13 @@ pub struct Status {
 }
 
 pub trait Run {
-    /// Adds a file of `selfplay` to what is fitted to. Checkpoints leave its games out.
-    fn add_file(&mut self, path: &Path) -> Result<()>;
+    /// Adds a file of `selfplay` to what is fitted to. Checkpoints keep only the digest of its games.
+    fn add_file(&mut self, path: &Path) -> Result<Digest>;
 
-    fn resume(&mut self, checkpoint: &Path) -> Result<()>;
+    /// Gives what the checkpoint says that its run depends on.
+    fn resume(&mut self, checkpoint: &Path) -> Result<Provenance>;
 
-    fn save(&self, checkpoint: &Path) -> Result<()>;
+    fn save(&self, checkpoint: &Path, provenance: &Provenance) -> Result<()>;
 
     fn write_model(&self, path: &Path) -> Result<()>;
 

@@ -1,9 +1,10 @@
 //! Opening books: exact scores, and some moves to play, under keys that only the game understands.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::BookJournals;
 use crate::io::FileKind;
 use crate::io::stored::Format;
 
@@ -111,10 +112,7 @@ pub struct BookPlan<'a> {
     pub bytes: usize,
     /// Which share, from 0, of how many.
     pub shard: Option<(usize, usize)>,
-    /// Read first, and then added to.
-    pub journal: &'a Path,
-    /// Only read.
-    pub other_journals: &'a [PathBuf],
+    pub journals: BookJournals<'a>,
     /// Hears of the stones in the positions at hand, how many of those are done, and their number.
     pub progress: &'a (dyn Fn(u32, usize, usize) + Sync),
 }

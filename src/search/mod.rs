@@ -4,6 +4,7 @@ mod abdada;
 mod alphabeta;
 mod auto;
 mod book;
+mod book_journal;
 mod budget;
 mod entry;
 mod job;
@@ -22,6 +23,7 @@ pub use abdada::{BusyNodes, Claim};
 pub use alphabeta::{AlphaBeta, MAX_DEPTH};
 pub use auto::Auto;
 pub use book::{Book, BookEntry, BookPlan, Books};
+pub use book_journal::BookJournals;
 pub use budget::{Budget, Meter};
 pub use job::{
     Findings, Job, Line, Player, Progress, Report, Step, Tally, Trace, sort_lines, sort_moves,

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 pub use model_run::ModelRun;
 pub use network_run::NetworkRun;
 pub use searching::OwnSearch;
-pub use teacher::{Teacher, teacher_config};
+pub use teacher::{Teacher, teacher_config, teacher_provenance};
 
 use crate::engine::Engine;
 use crate::game::{PASS, Random, Spec, mix};

@@ -11,7 +11,8 @@ use rand::SeedableRng;
 use super::{OwnSearch, Schedule};
 use crate::game::{Random, Spec, mix};
 use crate::games;
-use crate::learn::data::{LabelledGame, Reader};
+use crate::io::provenance::{Digest, Provenance};
+use crate::learn::data::{self, LabelledGame};
 use crate::learn::{
     Checkpoint, Episode, Evaluation, Fitter, Folding, Layout, Learner, Model, Plan, ReplayBuffer,
     Run, Status,
@@ -160,30 +161,25 @@ fn episode(game: &dyn Learner, labelled: LabelledGame) -> Result<Episode> {
 }
 
 impl Run for ModelRun {
-    fn add_file(&mut self, path: &Path) -> Result<()> {
-        let (before, mut checked) = (self.files.games, None);
-        Reader::each_game(path, &mut |game| {
+    fn add_file(&mut self, path: &Path) -> Result<Digest> {
+        let mut checked = None;
+        data::each_game(path, &mut |game| {
             if checked.as_ref() != Some(&game.spec) {
                 self.check(checked.insert(game.spec.clone()))?;
             }
             self.files.add(episode(&*self.previous.0, game)?);
             Ok(())
-        })?;
-        ensure!(
-            self.files.games > before,
-            "{} holds no whole game",
-            path.display()
-        );
-        Ok(())
+        })
     }
 
-    fn resume(&mut self, checkpoint: &Path) -> Result<()> {
-        self.progress = Checkpoint::read(checkpoint, self.game())?;
-        Ok(())
+    fn resume(&mut self, checkpoint: &Path) -> Result<Provenance> {
+        let (progress, provenance) = Checkpoint::read(checkpoint, self.game())?;
+        self.progress = progress;
+        Ok(provenance)
     }
 
-    fn save(&self, checkpoint: &Path) -> Result<()> {
-        self.progress.write(checkpoint, self.game())
+    fn save(&self, checkpoint: &Path, provenance: &Provenance) -> Result<()> {
+        self.progress.write(checkpoint, self.game(), provenance)
     }
 
     fn write_model(&self, path: &Path) -> Result<()> {

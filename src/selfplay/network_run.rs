@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::{OwnSearch, Schedule};
 use crate::game::Spec;
 use crate::games;
+use crate::io::provenance::{Digest, Provenance};
 use crate::learn::graph::{GraphGame, Judge, Losses, Trainer, Weights};
 use crate::learn::{Evaluation, Plan, Run, Status};
 use crate::platform::threads::in_parallel;
@@ -70,16 +71,16 @@ impl NetworkRun {
 }
 
 impl Run for NetworkRun {
-    fn add_file(&mut self, path: &Path) -> Result<()> {
+    fn add_file(&mut self, path: &Path) -> Result<Digest> {
         self.trainer.add_file(path)
     }
 
-    fn resume(&mut self, checkpoint: &Path) -> Result<()> {
+    fn resume(&mut self, checkpoint: &Path) -> Result<Provenance> {
         self.trainer.resume(checkpoint)
     }
 
-    fn save(&self, checkpoint: &Path) -> Result<()> {
-        self.trainer.save(checkpoint)
+    fn save(&self, checkpoint: &Path, provenance: &Provenance) -> Result<()> {
+        self.trainer.save(checkpoint, provenance)
     }
 
     fn write_model(&self, path: &Path) -> Result<()> {

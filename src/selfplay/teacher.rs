@@ -8,10 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Labeller;
 use super::searching::of_score;
 use crate::arena::driver::{self, Driver, Ply, Turn};
-use crate::arena::{EngineConfig, Supervisor};
+use crate::arena::{EngineConfig, Supervisor, programs};
 use crate::engine::Engine;
 use crate::game::{PASS, Side, Spec};
 use crate::io::input::quoted;
+use crate::io::provenance::{Digest, Provenance};
 use crate::learn::data::{Labels, SMALLEST_SHARE, hundredths};
 use crate::search::Score;
 
@@ -40,6 +41,17 @@ pub fn teacher_config(command: &str, is_go: bool, nodes: u64) -> Result<EngineCo
         args: arguments.to_vec(),
         ..EngineConfig::all(&[keys], &[])?.swap_remove(0)
     })
+}
+
+/// Its program and files by their contents, and those of its arguments that name no file.
+pub fn teacher_provenance(config: &EngineConfig) -> Provenance {
+    let files = programs::given_files(config);
+    let mut arguments = config.args.clone();
+    arguments.retain(|argument| files.iter().all(|(word, _)| !argument.ends_with(word)));
+    let program = programs::of(std::slice::from_ref(config))
+        .into_values()
+        .next();
+    (program.unwrap_or_default()).with("the arguments of --teacher", Digest::of(&arguments))
 }
 
 impl<'a> Teacher<'a> {

@@ -99,10 +99,31 @@ fn threads_shards_and_a_broken_off_run_all_give_the_same_book() {
     assert_eq!(built("resumed", &[]), whole);
     let journal = fs::read_to_string(file("resumed.journal")).unwrap();
     assert!(journal.starts_with(&solved) && !journal.contains("\n3333 "));
+    assert!(!journal.contains("3332 7"), "{journal}");
     assert_eq!(built("resumed", &[]), whole);
     assert_eq!(
         fs::read_to_string(file("resumed.journal")).unwrap(),
         journal
+    );
+}
+
+#[test]
+fn a_line_that_an_older_run_marked_as_cut_off_is_left_out() {
+    let folder = tempdir().unwrap();
+    let book = folder.path().join("book");
+    assert_eq!(build(&book, &[]).status, 0);
+    let whole = fs::read(&book).unwrap();
+    fs::write(
+        folder.path().join("book.journal"),
+        "3333 7 (cut off)\n# mine",
+    )
+    .unwrap();
+    assert_eq!(build(&book, &[]).status, 0);
+    assert_eq!(fs::read(&book).unwrap(), whole);
+    let journal = fs::read_to_string(folder.path().join("book.journal")).unwrap();
+    assert!(
+        journal.starts_with("3333 7 (cut off)\n# mine\n"),
+        "{journal}"
     );
 }
 
@@ -149,6 +170,10 @@ fn a_wrong_journal_or_book_is_refused_and_left_alone() {
         ("3336 0\n", "no such column"),
         ("a letter\n", "expected a position and its score"),
         ("a letter", "no whole line"),
+        (
+            "3333 0\nmy own notes",
+            "line 2: 'my own notes' is no result",
+        ),
     ] {
         fs::write(&journal, contents).unwrap();
         let run = build(&book, &[]);

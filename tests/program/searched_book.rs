@@ -57,6 +57,31 @@ fn threads_and_a_broken_off_run_give_the_same_book() {
 }
 
 #[test]
+fn a_journal_of_other_weights_is_refused() {
+    let folder = tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name);
+    let grow = |name, more: &str| build("othello", &file(name), &format!("--nodes 500 {more}"));
+    assert_eq!(grow("book", "--positions 2").status, 0);
+    // The weights are those in the program, so another build is needed to change them.
+    let journal = fs::read_to_string(file("book.journal")).unwrap();
+    let (front, back) = journal.split_once("xxh64:").unwrap();
+    let older = format!("{front}xxh64:{}{}", "0".repeat(16), &back[16..]);
+    fs::write(file("book.journal"), &older).unwrap();
+    let merge = format!("--positions 4 {}", file("book.journal").display());
+    for refused in [grow("book", "--positions 4"), grow("other", &merge)] {
+        let cause = "the weights changed; begin another --journal";
+        assert!(
+            refused.status == 1 && refused.stderr.contains(cause),
+            "{}",
+            refused.stderr
+        );
+    }
+    assert_eq!(fs::read_to_string(file("book.journal")).unwrap(), older);
+    assert_eq!(grow("book", "--positions 4 --allow-changes").status, 0);
+    assert_eq!(grow("book", "--positions 5").status, 0);
+}
+
+#[test]
 fn a_drawn_line_does_not_stop_the_book_from_growing() {
     // Two passes draw at once.
     let folder = tempdir().unwrap();
@@ -67,7 +92,7 @@ fn a_drawn_line_does_not_stop_the_book_from_growing() {
         build("hexreversi:side=4", &book, "--nodes 200 --positions 40").status,
         0
     );
-    assert_eq!(fs::read_to_string(journal).unwrap().lines().count(), 40);
+    assert_eq!(fs::read_to_string(journal).unwrap().lines().count(), 41);
 }
 
 #[test]

@@ -116,6 +116,11 @@ fn a_damaged_or_foreign_file_is_refused_and_kept() {
         (b"my notes\n".to_vec(), "no file of anyply selfplay"),
         (b"{\"mine\": 1}\n".to_vec(), "missing field"),
         (b"{\"mine\": 1".to_vec(), "game 1"),
+        ([&whole[..], b"my notes\n"].concat(), "damaged"),
+        (
+            [&whole[..whole.len() - 90], &whole[..60]].concat(),
+            "damaged",
+        ),
     ] {
         fs::write(&out, &bytes).unwrap();
         let error = refusal(command("selfplay", GO, &out, &[]));
@@ -166,7 +171,7 @@ fn a_uci_teacher_gives_the_move_and_the_score() {
     let run = command(
         "selfplay",
         "connect4",
-        &out,
+        &folder.path().join("other"),
         &["--teacher", "no-such-teacher -x"],
     );
     assert!(refusal(run).contains("cannot run 'no-such-teacher'"));
@@ -246,4 +251,126 @@ fn train_fits_to_files_of_either_form() {
         ));
         assert!(error.contains("game 1") && error.contains(game), "{error}");
     }
+}
+
+/// The games that `train --data` finds in a file.
+fn games_in(game: &str, data: &Path) -> u64 {
+    let more = [
+        "--minutes",
+        "0.001",
+        "--rounds",
+        "0",
+        "--json",
+        "--data",
+        data.to_str().unwrap(),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let run = command("train", game, &folder.path().join("weights"), &more);
+    let status: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    status["games"].as_u64().unwrap()
+}
+
+#[test]
+fn shards_that_cat_has_joined_are_read_whole_and_resume() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), "connect4:size=5x4");
+    for ending in ["games", "jsonl"] {
+        let shard = |index| {
+            let out = folder.path().join(format!("{index}.{ending}"));
+            selfplay(
+                game,
+                &out,
+                &format!("--games 9 --nodes 4 --shard {index}/3"),
+            );
+            fs::read(out).unwrap()
+        };
+        let (all, joined) = (
+            [1, 2, 3].map(shard).concat(),
+            folder.path().join(format!("all.{ending}")),
+        );
+        fs::write(&joined, &all).unwrap();
+        assert_eq!(games_in(game, &joined), 9);
+        assert!(selfplay(game, &joined, "--games 9 --nodes 4").starts_with("9 games"));
+        assert!(fs::read(&joined).unwrap() == all);
+        selfplay(game, &joined, "--games 10 --nodes 4");
+        assert!(fs::read(&joined).unwrap().starts_with(&all));
+        assert_eq!(games_in(game, &joined), 10);
+    }
+}
+
+#[test]
+fn lines_that_were_cut_inside_a_letter_resume() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, game) = (folder.path().join("games.jsonl"), "go:edges=é-ß+ß-囲+囲-d");
+    selfplay(game, &out, "--games 2 --nodes 4");
+    let whole = fs::read_to_string(&out).unwrap();
+    for length in [whole.find('é').unwrap() + 1, whole.rfind('囲').unwrap() + 2] {
+        fs::write(&out, &whole.as_bytes()[..length]).unwrap();
+        selfplay(game, &out, "--games 2 --nodes 4");
+        assert_eq!(fs::read_to_string(&out).unwrap(), whole);
+    }
+}
+
+#[test]
+fn a_run_with_other_nodes_weights_or_teacher_is_refused() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), "connect4:size=5x4");
+    let file = |name: &str| folder.path().join(name);
+    for (name, seed) in [("one", "1"), ("two", "2")] {
+        let more = ["--minutes", "0.001", "--rounds", "0", "--seed", seed];
+        assert_eq!(command("train", game, &file(name), &more).status, 0);
+    }
+    fs::copy(file("one"), file("copy")).unwrap();
+    let from = |name| format!("--from {}", file(name).display());
+    for out in ["games", "games.jsonl"].map(file) {
+        selfplay(game, &out, &format!("--games 1 --nodes 4 {}", from("one")));
+        selfplay(game, &out, &format!("--games 2 --nodes 4 {}", from("copy")));
+        let before = fs::read(&out).unwrap();
+        for (more, cause) in [
+            (
+                format!("--nodes 5 {}", from("one")),
+                "--nodes was '4' and is now '5'",
+            ),
+            (format!("--nodes 4 {}", from("two")), "the weights changed"),
+            ("--nodes 4".to_owned(), "the weights changed"),
+            (
+                format!("--nodes 4 --teacher {PROGRAM}"),
+                "made with the weights",
+            ),
+        ] {
+            let error = refusal(command(
+                "selfplay",
+                game,
+                &out,
+                &Vec::from_iter(more.split(' ')),
+            ));
+            assert!(
+                error.contains(cause) && error.contains("another --out"),
+                "{error}"
+            );
+            assert!(fs::read(&out).unwrap() == before);
+        }
+        selfplay(game, &out, "--games 3 --nodes 5 --allow-changes");
+        assert!(selfplay(game, &out, "--games 4 --nodes 5").starts_with("4 games"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_teacher_may_move_but_not_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let taught = |place: &str, comment: &str, games: &str| {
+        let script = folder.path().join(place).join("teacher.sh");
+        fs::create_dir_all(script.parent().unwrap()).unwrap();
+        fs::write(&script, format!("exec '{PROGRAM}' # {comment}")).unwrap();
+        let teacher = format!("sh '{}'", script.display());
+        let more = ["--games", games, "--nodes", "9", "--teacher", &teacher];
+        command(
+            "selfplay",
+            "connect4:size=4x4",
+            &folder.path().join("games"),
+            &more,
+        )
+    };
+    assert_eq!(taught("here", "old", "1").status, 0);
+    assert_eq!(taught("there", "old", "2").status, 0);
+    assert!(refusal(taught("here", "new", "3")).contains("the file teacher.sh changed"));
 }

@@ -226,3 +226,70 @@ fn the_embedded_weights_beat_the_hand_written_evaluation() {
         );
     }
 }
+
+#[test]
+fn a_run_with_other_data_weights_or_nodes_is_refused() {
+    for (game, shape) in [
+        ("connect4:size=5x4", "--channels 64"),
+        ("go:size=3", "--blocks 1 --channels 16"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str| folder.path().join(name);
+        let trained = |out: &str, more: &str| {
+            let more = more.replace('@', folder.path().to_str().unwrap());
+            train(
+                game,
+                &file(out),
+                &format!("--minutes 0.001 --rounds 0 --threads 1 {more}"),
+            )
+        };
+        for seed in ["1", "2"] {
+            let data = file(&format!("data{seed}"));
+            let line = format!("selfplay --game {game} --games 3 --nodes 4 --seed {seed} --out");
+            assert_eq!(
+                run(&Vec::from_iter(line.split(' ').chain(data.to_str())), "").status,
+                0
+            );
+            let more = format!("--from none {shape} --nodes 4 --seed {seed}");
+            first_object(&trained(&format!("weights{seed}"), &more));
+        }
+        first_object(&trained("fit", "--from @/weights1 --data @/data1"));
+        std::fs::rename(file("data1"), file("moved")).unwrap();
+        first_object(&trained("fit", "--from @/weights1 --data @/moved"));
+        let other_nodes = format!("--from none {shape} --nodes 5 --seed 1");
+        for (out, more, cause) in [
+            ("fit", "--from @/weights1 --data @/data2", "--data changed"),
+            (
+                "fit",
+                "--from @/weights1 --data @/moved @/data2",
+                "--data changed",
+            ),
+            ("fit", "--from @/weights1", "--data changed"),
+            (
+                "fit",
+                "--from @/weights2 --data @/moved",
+                "the weights of --from changed",
+            ),
+            ("weights1", &other_nodes, "--nodes was '4' and is now '5'"),
+        ] {
+            let files = || {
+                [out, &format!("{out}.checkpoint")].map(|name| std::fs::read(file(name)).unwrap())
+            };
+            let before = files();
+            let run = trained(out, more);
+            let names_way_on = run.stderr.contains("another --out, or add --allow-changes");
+            assert!(
+                run.status == 1 && run.stderr.contains(cause) && names_way_on,
+                "{}",
+                run.stderr
+            );
+            assert!(files() == before);
+        }
+        first_object(&trained("next", "--from @/fit --data @/data2"));
+        first_object(&trained(
+            "fit",
+            "--from @/weights1 --data @/data2 --allow-changes",
+        ));
+        first_object(&trained("fit", "--from @/weights1 --data @/data2"));
+    }
+}

@@ -6,13 +6,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::driver::{self, uci::Uci};
 use super::finished_game::Termination;
-use super::json_lines::{self, JsonLines};
 use super::key_values::KeyValues;
 use super::openings::Openings;
 use super::referee::Referee;
@@ -22,16 +21,21 @@ use super::schedule::Fixture;
 use super::setup::{Setup, check_same};
 use super::supervisor::Supervisor;
 use super::workers::{play_fairly, share_out};
+use super::{json_lines, programs};
 use crate::game::{Side, Spec};
 use crate::io::FileKind;
 use crate::io::guard::{self, Mode};
-use crate::io::input::Lines;
 use crate::io::input::quoted;
+use crate::io::journal::{self, Journal, Source};
 use crate::io::output::{complain, printable, say};
+use crate::io::provenance::Provenance;
 use spsa::{Parameter, Spsa};
 
 const FORMAT: &str = "anyply-tune";
 const VERSION: u64 = 1;
+/// How a header begins, and how a round does.
+const LINE_STARTS: [&str; 2] = ["{\"format\":\"anyply-tune\"", "{\"round\":"];
+const WAY_ON: &str = "begin a new run with another --out";
 /// In a pipe, the estimate is printed this many times in a run.
 const REPORTS: u64 = 20;
 
@@ -44,6 +48,7 @@ pub struct Tuning {
     pub concurrency: usize,
     pub out: Option<PathBuf>,
     pub log: Option<PathBuf>,
+    pub allow_changes: bool,
     pub json: bool,
 }
 
@@ -182,21 +187,48 @@ impl Tuning {
         })
     }
 
-    fn open(&self, path: &Path, spsa: &Spsa) -> Result<(JsonLines, Option<Progress>)> {
-        let header =
+    /// Opens the file for more rounds, and adds those that it has to `progress`.
+    fn open(
+        &self,
+        path: &Path,
+        spsa: &Spsa,
+        program: Provenance,
+        progress: &mut Progress,
+    ) -> Result<Journal> {
+        let mut header =
             json!({ "format": FORMAT, "version": VERSION, "settings": self.setup, "spsa": spsa });
-        let start = |line: &str| {
-            check_same(
-                &json_lines::header(line, FORMAT, VERSION, "file of anyply tune")?,
-                &header,
-            )?;
-            Ok(Progress::new(spsa))
+        // That of the latest header.
+        let mut stored: Option<Provenance> = None;
+        let mut take_line = |line: &str| {
+            if stored.is_some() && !line.contains(FORMAT) {
+                let round = serde_json::from_str(line).context("this is no round")?;
+                return progress.add(spsa, &round);
+            }
+            let mut theirs = json_lines::header(line, FORMAT, VERSION, "file of anyply tune")?;
+            let recorded = theirs
+                .as_object_mut()
+                .and_then(|keys| keys.remove("program"));
+            stored = Some(serde_json::from_value(recorded.unwrap_or(json!({})))?);
+            check_same(&theirs, &header).map_err(|error| anyhow!("{error:#}; {WAY_ON}"))
         };
-        let add =
-            |progress: &mut Progress, line: &str| progress.add(spsa, &serde_json::from_str(line)?);
-        JsonLines::open(path, FileKind::Tuning, &header, || {
-            json_lines::read(Lines::open(Some(path))?, start, add)
-        })
+        let mut take_next = |source: &mut Source| source.json_line(&LINE_STARTS, &mut take_line);
+        let recovery = Journal::recover(path, FileKind::Tuning, &mut take_next)?;
+        let recorded = stored.as_ref().filter(|_| !progress.done.is_empty());
+        if let Some(recorded) = recorded {
+            program
+                .check_resumes(recorded, self.allow_changes, WAY_ON)
+                .with_context(|| journal::refusal(path))?;
+        }
+        let journal = recovery.resume()?;
+        let is_finished = progress.done.len() as u64 == u64::from(spsa.rounds);
+        let is_current = recorded.is_some_and(|recorded| {
+            program.change_since(recorded).is_none() && (is_finished || !recorded.is_empty())
+        });
+        if !is_current && stored.as_ref() != Some(&program) {
+            header["program"] = json!(program);
+            journal.append_json(&header)?;
+        }
+        Ok(journal)
     }
 
     /// Tunes, and prints the values. Says whether the run came to its end.
@@ -211,11 +243,16 @@ impl Tuning {
         if let Some(path) = &self.out {
             guard::reserve(path, FileKind::Tuning, Mode::Append)?;
         }
+        let program = programs::of(&setup.engines[..1])
+            .into_values()
+            .next()
+            .unwrap_or_default();
         let (supervisor, _) = prepare(setup, &setup.engines[..1], self.log.as_deref())?;
         let spsa = &self.plan(game, &supervisor)?;
-        let opened = self.out.as_ref().map(|path| self.open(path, spsa));
-        let (journal, earlier) = opened.transpose()?.unzip();
-        let mut progress = earlier.flatten().unwrap_or_else(|| Progress::new(spsa));
+        let mut progress = Progress::new(spsa);
+        let journal = (self.out.as_ref())
+            .map(|path| self.open(path, spsa, program, &mut progress))
+            .transpose()?;
         let (done, rounds) = (progress.done.clone(), u64::from(spsa.rounds));
         if !done.is_empty() {
             complain(&format!("resuming after {} rounds", done.len()));
@@ -258,7 +295,7 @@ impl Tuning {
                 round.values.clone_from(&progress.estimate);
                 journal
                     .iter()
-                    .try_for_each(|journal| journal.append(&round))?;
+                    .try_for_each(|journal| journal.append_json(&round))?;
                 Ok(Some((progress.done.len() as u64, progress.table(spsa))))
             },
             |(count, table)| {

@@ -6,6 +6,7 @@ use clap::{Args, FromArgMatches, value_parser};
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::{Output, or_usage};
 use crate::arena::{self, EngineConfig, Format, Session, Setup, Shard, Sprt};
+use crate::cli::Changes;
 use crate::game::Spec;
 use crate::io::output::complain;
 
@@ -44,6 +45,11 @@ pub struct Match {
     shard: Shard,
     #[command(flatten)]
     output: Output,
+    /// Play this engine's games in --out again, as after mending it; may be repeated
+    #[arg(long, value_name = "NAME", requires = "out")]
+    replay: Vec<String>,
+    #[command(flatten)]
+    changes: Changes,
     /// Where stderr is no terminal, print the standings there every N games; 0 for never
     #[arg(long, value_name = "N", default_value_t = 20)]
     ratinginterval: u64,
@@ -111,6 +117,8 @@ impl Match {
             outputs,
             log: self.conditions.log,
             rating_interval: self.ratinginterval,
+            replay: self.replay,
+            allow_changes: self.changes.allow_changes,
         };
         arena::play(&setup, &session)
     }

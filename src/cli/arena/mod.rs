@@ -59,6 +59,7 @@ impl Output {
         Outputs {
             out: self.out.clone(),
             pgnout: self.pgnout.clone(),
+            fresh_pgnout: false,
             html: self.html.clone(),
             event: self.event.clone(),
             site: self.site.clone(),
@@ -78,6 +79,9 @@ pub struct Results {
     /// Fix an engine's rating in the list; may be repeated
     #[arg(long, value_name = "NAME=ELO", requires = "pool")]
     anchor: Vec<Anchor>,
+    /// Take engines of one name for one engine, although their programs or settings differ
+    #[arg(long)]
+    allow_changes: bool,
     /// List the games in place of the standings
     #[arg(long)]
     list: bool,
@@ -93,6 +97,7 @@ impl Results {
             outputs: self.output.outputs(),
             files: self.files,
             pool: self.pool,
+            allow_changes: self.allow_changes,
             anchors: self.anchor,
             selection: self.selection,
             list: self.list,

@@ -8,6 +8,7 @@ use clap::{Args, value_parser};
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::or_usage;
 use crate::arena::{EngineConfig, Tuning, file_word};
+use crate::cli::Changes;
 use crate::game::Spec;
 
 struct ParamFlag;
@@ -40,6 +41,8 @@ pub struct Tune {
     /// Append each round as a line of JSON; the same command then resumes the run
     #[arg(long, value_name = "FILE", value_parser = file_word)]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -64,6 +67,7 @@ impl Tune {
             concurrency: self.conditions.concurrency.into(),
             out: self.out,
             log: self.conditions.log,
+            allow_changes: self.changes.allow_changes,
             json: self.json,
         };
         tuning.run()

@@ -10,14 +10,14 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arena;
-use super::resources;
+use super::{Changes, arena, resources};
 use crate::game::Spec;
 use crate::games;
 use crate::io::FileKind;
 use crate::io::guard::{self, Mode};
-use crate::io::journal::Journal;
+use crate::io::journal::{self, Journal};
 use crate::io::output::{complain, say};
+use crate::io::provenance::{Digest, Provenance};
 use crate::learn::{Evaluation, Plan, Run, Status};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
@@ -54,6 +54,8 @@ pub struct Arguments {
     /// The time for a move in that match
     #[arg(long, value_name = "MS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     movetime: u32,
+    #[command(flatten)]
+    changes: Changes,
     /// Print the training's figures, and then the match's, as a JSON object each
     #[arg(long)]
     json: bool,
@@ -77,13 +79,18 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let checkpoint = PathBuf::from(format!("{}.checkpoint", arguments.out));
     guard::reserve(&checkpoint, FileKind::Checkpoint, Mode::Replace)?;
     let _lock = Lock::beside(&arguments.out)?;
-    for path in &arguments.data {
-        training.add_file(path)?;
-    }
+    let data = (arguments.data.iter()).map(|path| Ok(training.add_file(path)?.value()));
+    let provenance = provenance(game, from, &data.collect::<Result<Vec<_>>>()?, arguments)?;
     if checkpoint.exists() {
-        training
-            .resume(&checkpoint)
+        let stored = (training.resume(&checkpoint))
             .context("cannot resume; remove the checkpoint or choose another --out")?;
+        let way_on = format!(
+            "begin a new run from its weights with --from {} and another --out",
+            arguments.out
+        );
+        provenance
+            .check_resumes(&stored, arguments.changes.allow_changes, &way_on)
+            .with_context(|| journal::refusal(&checkpoint))?;
         complain(&format!(
             "resuming after {:.0} s of training",
             training.elapsed().as_secs_f64()
@@ -95,7 +102,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             out.display()
         );
         // A place that cannot be written to should show before the work, not after it.
-        training.save(&checkpoint)?;
+        training.save(&checkpoint, &provenance)?;
     }
 
     let plan = Plan {
@@ -104,7 +111,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         nodes: arguments.nodes,
         seed: arguments.seed,
     };
-    train(&mut *training, &plan, &checkpoint, &out)?;
+    train(&mut *training, &plan, &provenance, &checkpoint, &out)?;
     let status = training.status();
     say(&if arguments.json {
         serde_json::to_string(&status)?
@@ -115,6 +122,28 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         return Ok(true);
     }
     arena::run_match(game, &match_words(arguments, &out, from, plan.threads))
+}
+
+/// What the weights depend on, but for the time and the threads. `data` has a digest for each file.
+fn provenance(game: &Spec, from: &str, data: &[u64], arguments: &Arguments) -> Result<Provenance> {
+    let mut engine = games::open(game)?;
+    let mut provenance = Provenance::default()
+        .with("--data", Digest::of(&data))
+        .with(
+            "the weights of --from",
+            engine.weights_digest(&Evaluation::from(from))?,
+        )
+        .with("--seed", arguments.seed);
+    let boards = arguments.network.boards(game, data.is_empty())?;
+    if !boards.is_empty() {
+        provenance = provenance.with("--nodes", arguments.nodes);
+    }
+    // In other games the checkpoint names the rules. Go's network is for all of them.
+    if engine.graph_game().is_some() {
+        let boards = Vec::from_iter(boards.iter().map(Spec::to_string));
+        provenance = provenance.with("the boards of --game or --mix", Digest::of(&boards));
+    }
+    Ok(arguments.network.add_to(provenance))
 }
 
 /// Keeps other runs off an `--out`. It has a file of its own, as saving replaces the other two.
@@ -150,7 +179,13 @@ fn start(game: &Spec, from: &Evaluation, arguments: &Arguments) -> Result<Box<dy
     }
 }
 
-fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> Result<()> {
+fn train(
+    training: &mut dyn Run,
+    plan: &Plan,
+    provenance: &Provenance,
+    checkpoint: &Path,
+    out: &Path,
+) -> Result<()> {
     let bar = ProgressBar::new(plan.time.as_secs());
     bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
     let mut saved = Instant::now();
@@ -160,7 +195,7 @@ fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> 
         bar.set_position(status.seconds as u64);
         bar.set_message(describe(&status));
         if saved.elapsed() >= BETWEEN_CHECKPOINTS {
-            training.save(checkpoint)?;
+            training.save(checkpoint, provenance)?;
             training.write_model(out)?;
             saved = Instant::now();
             if !std::io::stderr().is_terminal() {
@@ -169,7 +204,7 @@ fn train(training: &mut dyn Run, plan: &Plan, checkpoint: &Path, out: &Path) -> 
         }
     }
     bar.finish_and_clear();
-    training.save(checkpoint)?;
+    training.save(checkpoint, provenance)?;
     training.write_last_model(out)
 }
 

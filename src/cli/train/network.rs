@@ -5,6 +5,7 @@ use rand::SeedableRng;
 
 use crate::game::{Random, Spec};
 use crate::games;
+use crate::io::provenance::Provenance;
 use crate::learn::graph::{Shape, Weights};
 use crate::learn::{BLOCK, Evaluation, MOST_CHANNELS, Run};
 use crate::selfplay::{ModelRun, NetworkRun, boards};
@@ -35,7 +36,26 @@ pub struct Arguments {
     rate: Option<f32>,
 }
 
+fn given(value: Option<impl ToString>) -> String {
+    value.map_or("the default".to_owned(), |value| value.to_string())
+}
+
 impl Arguments {
+    pub fn add_to(&self, provenance: Provenance) -> Provenance {
+        provenance
+            .with("--blocks", given(self.blocks))
+            .with("--channels", given(self.channels))
+            .with("--rate", given(self.rate))
+    }
+
+    /// The boards of self-play. A run with data `plays` only if it is given `--mix`.
+    pub fn boards(&self, game: &Spec, plays: bool) -> Result<Vec<Spec>> {
+        match plays || !self.mix.is_empty() {
+            true => boards(game, &self.mix),
+            false => Ok(Vec::new()),
+        }
+    }
+
     pub fn start_model(&self, game: &Spec, from: &Evaluation, seed: u64) -> Result<Box<dyn Run>> {
         ensure!(
             self.mix.is_empty() && self.blocks.is_none() && self.rate.is_none(),
@@ -81,10 +101,7 @@ impl Arguments {
             "--rate must be over 0, and at most 0.1"
         );
         let fresh = || Weights::random(shape, &mut Random::seed_from_u64(seed));
-        let boards = match plays || !self.mix.is_empty() {
-            true => boards(game, &self.mix)?,
-            false => Vec::new(),
-        };
+        let boards = self.boards(game, plays)?;
         let first = previous.clone().unwrap_or_else(fresh);
         Ok(Box::new(NetworkRun::new(first, previous, boards, rate)))
     }

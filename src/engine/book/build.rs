@@ -4,7 +4,6 @@
 //! So the book depends neither on the threads nor on where an earlier run broke off.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -16,7 +15,9 @@ use super::journal::{self, Searches};
 use super::tree::{Finding, Task, Tree};
 use crate::engine::{Engine, Options};
 use crate::io::journal::Journal;
-use crate::search::Limits;
+use crate::io::provenance::Provenance;
+use crate::learn::Evaluation;
+use crate::search::{BookJournals, Limits};
 
 /// A round adds this share of the searches so far, and at least `SMALLEST_ROUND`.
 const GROWTH: usize = 32;
@@ -33,10 +34,7 @@ pub struct SearchPlan<'a> {
     pub nodes: u64,
     pub hash_mib: usize,
     pub threads: usize,
-    /// Read first, and then added to.
-    pub journal: &'a Path,
-    /// Only read.
-    pub other_journals: &'a [PathBuf],
+    pub journals: BookJournals<'a>,
     /// Hears how many searches are done.
     pub progress: &'a dyn Fn(usize),
 }
@@ -109,7 +107,12 @@ impl SearchPlan<'_> {
     }
 
     pub fn build(&self) -> Result<SearchedBook> {
-        let (started, time, start) = (Instant::now(), self.time, (self.open)()?);
+        let started = Instant::now();
+        let time = self.time;
+        let mut start = (self.open)()?;
+        let provenance = Provenance::default()
+            .with("the weights", start.weights_digest(&Evaluation::BuiltIn)?)
+            .with("--hash", self.hash_mib);
         let books = (start.abilities().searched_books()).context("this game has no books")?;
         let game = books.book_game();
         let mut tree = Tree {
@@ -117,9 +120,10 @@ impl SearchPlan<'_> {
             scale: start.score_scale(),
             findings: HashMap::new(),
         };
-        let mut searches = Searches::new(start, format!("{game} nodes={}", self.nodes));
-        (self.other_journals.iter()).try_for_each(|path| searches.read(path))?;
-        let journal = searches.resume(self.journal)?;
+        let mut searches = Searches::new(start);
+        let subject = format!("{game} nodes={}", self.nodes);
+        let journal =
+            (self.journals).resume(&subject, &provenance, &mut |line| searches.take(line))?;
         let engines = (0..self.threads).map(|_| (self.open)());
         let mut engines = engines.collect::<Result<Vec<_>>>()?;
         let (is_late, mut done) = (|| started.elapsed() >= time, 0);

@@ -3,17 +3,12 @@
 //! A line is `POSITION ; MOVE SCORE RANK`, where the rank counts the moves found in that position.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::tree::Finding;
 use crate::engine::Engine;
-use crate::io::FileKind;
-use crate::io::input::{self, quoted};
-use crate::io::journal::Journal;
-
-const HEADING: &str = "# anyply book ";
+use crate::io::input::quoted;
 
 pub fn key(engine: &dyn Engine) -> u64 {
     (engine.abilities().searched_books()).map_or(0, |books| books.book_key())
@@ -45,35 +40,17 @@ pub fn line(position: &str, name: &str, score: i32, rank: usize) -> String {
 /// What the journals hold.
 pub struct Searches {
     engine: Box<dyn Engine>,
-    /// The game and the effort, which all the journals must share.
-    subject: String,
     /// By a position's key and the rank.
     pub found: HashMap<(u64, usize), Finding>,
 }
 
 impl Searches {
-    pub fn new(engine: Box<dyn Engine>, subject: String) -> Self {
+    pub fn new(engine: Box<dyn Engine>) -> Self {
         let found = HashMap::new();
-        Self {
-            engine,
-            subject,
-            found,
-        }
+        Self { engine, found }
     }
 
     pub fn take(&mut self, line: &str) -> Result<()> {
-        if let Some(named) = line.strip_prefix(HEADING) {
-            let subject = &self.subject;
-            ensure!(
-                named == subject,
-                "it is for {}, not {subject}",
-                quoted(named)
-            );
-        }
-        let line = input::without_comment(line).trim();
-        if line.is_empty() {
-            return Ok(());
-        }
         let fields = || {
             let (position, rest) = line.split_once(';')?;
             let [name, score, rank] = Vec::from_iter(rest.split_whitespace())[..] else {
@@ -98,33 +75,5 @@ impl Searches {
         };
         self.found.insert((parent, rank), finding);
         Ok(())
-    }
-
-    /// A last line without its end is left out.
-    pub fn read(&mut self, path: &Path) -> Result<()> {
-        let context = || format!("cannot use the journal {}", path.display());
-        let text = input::read_text(Some(path)).with_context(context)?;
-        let (whole, rest) = text.rsplit_once('\n').unwrap_or(("", &text));
-        let is_journal =
-            !whole.is_empty() || HEADING.starts_with(rest) || rest.starts_with(HEADING);
-        ensure!(is_journal, "{}: it has no whole line", context());
-        for (number, line) in (1..).zip(whole.lines()) {
-            (self.take(line.trim())).with_context(|| format!("{}: line {number}", context()))?;
-        }
-        Ok(())
-    }
-
-    /// Reads a journal, and opens it for more lines.
-    pub fn resume(&mut self, path: &Path) -> Result<Journal> {
-        let journal = Journal::open(path, FileKind::BookJournal)?;
-        let (whole, torn) = journal.resume()?;
-        if whole > 0 || !torn.is_empty() {
-            self.read(path)?;
-            journal.truncate(whole)?;
-        }
-        if whole == 0 {
-            journal.append(format!("{HEADING}{}\n", self.subject).as_bytes())?;
-        }
-        Ok(journal)
     }
 }

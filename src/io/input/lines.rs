@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::{HOLDS_NUL, MAX_FILE_BYTES, Source, is_utf16, open, quoted, refuse_binary, tidied};
 
-const MAX_LINE_BYTES: usize = 16 << 20;
+pub const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// The lines of a file or pipe: trimmed, numbered from 1, without blank lines and `#` comment
 /// lines. An unreadable line is an error, and the next ones still come.

@@ -13,7 +13,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 pub use kinds::{CELL_LIST, is_cell_list, refuse_binary, refuse_foreign_record};
-pub use lines::{Lines, Unreadable};
+pub use lines::{Lines, MAX_LINE_BYTES, Unreadable};
 
 const MAX_FILE_BYTES: usize = 256 << 20;
 /// Files joined by `cat` keep their marks, so one may stand anywhere.
@@ -24,7 +24,7 @@ const HOLDS_NUL: &str =
 type Source = Box<dyn BufRead + Send>;
 
 /// Opens a file, or stdin for no path or `-`.
-fn open(path: Option<&Path>) -> Result<Source> {
+pub fn open(path: Option<&Path>) -> Result<Source> {
     let Some(path) = path.filter(|path| *path != Path::new("-")) else {
         return Ok(Box::new(BufReader::new(io::stdin())));
     };

@@ -17,8 +17,9 @@ use super::weights::{GAME, Layout};
 use super::{GraphGame, Weights};
 use crate::game::{Random, mix};
 use crate::io::FileKind;
+use crate::io::provenance::{Digest, Provenance};
 use crate::io::stored::Format;
-use crate::learn::data::{LabelledGame, Reader};
+use crate::learn::data::{self, LabelledGame};
 use crate::platform::threads::in_parallel;
 
 const CHECKPOINT: Format = Format {
@@ -132,8 +133,9 @@ impl Trainer {
         }
     }
 
-    pub fn resume(&mut self, checkpoint: &Path) -> Result<()> {
-        let mut progress: Progress = CHECKPOINT.read(GAME, checkpoint)?;
+    pub fn resume(&mut self, checkpoint: &Path) -> Result<Provenance> {
+        let decode = |bytes: &[u8]| CHECKPOINT.decode_with_provenance::<Progress>(GAME, bytes);
+        let (mut progress, provenance) = CHECKPOINT.read_with(checkpoint, decode)?;
         progress.weights = progress.weights.checked()?;
         progress.average = progress.average.checked()?;
         ensure!(
@@ -154,11 +156,11 @@ impl Trainer {
             );
         }
         self.progress = progress;
-        Ok(())
+        Ok(provenance)
     }
 
-    pub fn save(&self, checkpoint: &Path) -> Result<()> {
-        CHECKPOINT.write(GAME, &self.progress, checkpoint)
+    pub fn save(&self, checkpoint: &Path, provenance: &Provenance) -> Result<()> {
+        CHECKPOINT.write(GAME, &(&self.progress, provenance), checkpoint)
     }
 
     fn start(&mut self, spec: &str) -> Result<&dyn GraphGame> {
@@ -168,15 +170,15 @@ impl Trainer {
         Ok(&*self.starts[spec])
     }
 
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+    pub fn add_file(&mut self, path: &Path) -> Result<Digest> {
         let mut pool = Pool::default();
-        Reader::each_game(path, &mut |game| {
+        let digest = data::each_game(path, &mut |game| {
             pool.add(self.start(&game.spec)?.numbered(game)?);
             Ok(())
         })?;
-        ensure!(pool.games > 0, "{} holds no whole game", path.display());
+        ensure!(pool.games > 0, "{} holds no position", path.display());
         self.files.push(pool);
-        Ok(())
+        Ok(digest)
     }
 
     /// Adds a game of self-play, and drops the oldest, which a weaker network played.

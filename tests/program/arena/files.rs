@@ -118,8 +118,12 @@ fn other_files_are_refused_and_left_as_they_are() {
             out.replace("\"number\":1,", "\"number\":0,"),
             "line 2: game 0 does not belong",
         ),
-        (out.replace("\"number\":1,", "oops"), "line 2 is no game"),
-        (out.clone() + "my notes", "line 4 is no game"),
+        (
+            out.replace("\"number\":1,", "oops"),
+            "line 2: this is no game",
+        ),
+        (out.clone() + "my notes", "line 4: this is no game"),
+        (out.clone() + "{\"mine\": 1", "line 4: this is no game"),
         ("my notes".to_owned(), "no results file"),
     ] {
         bench.write("out", &text);
@@ -156,6 +160,6 @@ fn records_keep_odd_names_scores_and_times_and_are_checked() {
     bench.refuses(
         "results @/pgn",
         1,
-        "game 1: line 14: move 1: cannot play 'q'",
+        "game 1: line 16: move 1: cannot play 'q'",
     );
 }

@@ -10,6 +10,9 @@ mod formats;
 mod go;
 #[cfg(unix)]
 mod league;
+mod pool;
+#[cfg(unix)]
+mod resume;
 #[cfg(unix)]
 mod tune;
 

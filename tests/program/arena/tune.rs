@@ -62,3 +62,22 @@ fn a_run_resumes_to_the_same_values() {
         bench.refuses(&format!("{HILL} {parameter}"), 1, message);
     }
 }
+
+#[test]
+fn a_run_with_a_changed_program_is_refused() {
+    let bench = Bench::new();
+    let script = include_str!("../../engines/hill.sh");
+    bench.write("hill.sh", script);
+    let line = format!("{HILL} --param Width --rounds 4 --out @/out").replace("HILL", "@/hill.sh");
+    bench.report(&line);
+    let half = String::from_iter(bench.read("out").split_inclusive('\n').take(3));
+    bench.write("out", &half);
+    bench.write("hill.sh", script.replace("- 70", "- 60"));
+    bench.refuses(&line, 1, "the file hill.sh changed; begin a new run");
+    assert_eq!(bench.read("out"), half);
+    assert_eq!(
+        bench.report(&format!("{line} --allow-changes"))["rounds"],
+        4
+    );
+    assert_eq!(bench.report(&line)["rounds"], 4);
+}

@@ -13,9 +13,10 @@ use super::super::MAX_WIDTH;
 use super::super::notation::Spelling;
 use super::super::rules::Connect4;
 use super::super::solver::ExactSolver;
-use super::journal::{self, Findings, position_text};
+use super::journal::{Findings, position_text};
 use crate::game::{Move, Notation, Random, Rules};
 use crate::io::journal::Journal;
+use crate::io::provenance::Provenance;
 use crate::platform::bits::Word;
 use crate::search::{
     Book, BookEntry, BookPlan, Books, Budget, Goal, Job, Signals, Solution, Solver, run_team,
@@ -51,11 +52,11 @@ pub fn build<W: Word>(game: &Connect4<W>, plan: &BookPlan<'_>) -> Result<Option<
         &mut edge,
     )?;
     let mut findings = Findings::default();
-    for path in plan.other_journals {
-        findings.read(&start, path)?;
-    }
+    // Exact scores depend on nothing but the game.
+    let provenance = Provenance::default();
+    let take = &mut |line: &str| findings.take(&start, line);
     let mut builder = Builder {
-        journal: journal::open(&start, plan.journal, &mut findings)?,
+        journal: (plan.journals).resume(&start.book_game(), &provenance, take)?,
         start,
         plan,
         findings,

@@ -4,9 +4,8 @@
 //! `; MOVE SCORE NODES`.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use nom::bytes::complete::is_not;
 use nom::character::complete::{i8 as score, space1, u64 as count};
 use nom::combinator::all_consuming;
@@ -16,15 +15,8 @@ use nom::{IResult, Parser};
 use super::super::rules::Connect4;
 use crate::engine::{GameState, split_position};
 use crate::game::{Move, Notation, Rules};
-use crate::io::FileKind;
 use crate::io::input::{self, quoted};
-use crate::io::journal::Journal;
 use crate::platform::bits::Word;
-use crate::search::Books;
-
-const HEADING: &str = "# anyply book ";
-/// Ends a line that an earlier run broke off in, and whose score may therefore lack digits.
-const CUT_OFF: &str = " (cut off)";
 
 /// The move to play in a position.
 #[derive(Clone, Copy)]
@@ -49,33 +41,8 @@ fn choice_fields(input: &str) -> IResult<&str, (&str, i8, u64)> {
 }
 
 impl Findings {
-    /// Takes in a journal for the game that begins at `start`. A last line without its end is left out.
-    pub fn read<W: Word>(&mut self, start: &Connect4<W>, path: &Path) -> Result<()> {
-        let context = || format!("cannot use the journal {}", path.display());
-        let text = input::read_text(Some(path)).with_context(context)?;
-        let (whole, rest) = text.rsplit_once('\n').unwrap_or(("", &text));
-        if whole.is_empty() && !HEADING.starts_with(rest) && !rest.starts_with(HEADING) {
-            return Err(anyhow!("it has no whole line").context(context()));
-        }
-        for (number, line) in (1..).zip(whole.lines()) {
-            (self.take(start, line.trim()))
-                .with_context(|| format!("{}: line {number}", context()))?;
-        }
-        Ok(())
-    }
-
+    /// Takes in a line of a journal for the game that begins at `start`.
     pub fn take<W: Word>(&mut self, start: &Connect4<W>, line: &str) -> Result<()> {
-        if line.ends_with(CUT_OFF) {
-            return Ok(());
-        }
-        if let Some(named) = line.strip_prefix(HEADING) {
-            let game = start.book_game();
-            ensure!(named == game, "it is for {}, not {game}", quoted(named));
-        }
-        let line = input::without_comment(line);
-        if line.is_empty() {
-            return Ok(());
-        }
         let malformed = || anyhow!("expected a position and its score, not {}", quoted(line));
         let (solved, chosen) = line.split_once(';').unwrap_or((line, ""));
         let (position, score) = (solved.trim_end().rsplit_once(input::is_separator))
@@ -113,21 +80,6 @@ impl Findings {
         );
         Ok(())
     }
-}
-
-/// Opens a journal for more lines, once all that it holds has gone into `findings`.
-pub fn open<W: Word>(start: &Connect4<W>, path: &Path, findings: &mut Findings) -> Result<Journal> {
-    let journal = Journal::open(path, FileKind::BookJournal)?;
-    let (whole, torn) = journal.resume()?;
-    if whole == 0 && torn.is_empty() {
-        journal.append(format!("{HEADING}{}\n", start.book_game()).as_bytes())?;
-        return Ok(journal);
-    }
-    findings.read(start, path)?;
-    if !torn.is_empty() {
-        journal.append(format!("{CUT_OFF}\n").as_bytes())?;
-    }
-    Ok(journal)
 }
 
 /// The position after `moves` from `start`, in a form that `anyply solve` reads.

@@ -2,18 +2,19 @@
 //!
 //! The binary form is a heading, and then each game as its length, its bytes in the postcard
 //! encoding and their CRC-32. JSON Lines hold one position a line. Either grows by whole games, so
-//! that a run which was cut off loses at most its last.
+//! that a run which was cut off loses at most its last. Each game carries its own provenance, so
+//! that files can be joined.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+mod reader;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Move, Notation};
 use crate::io::FileKind;
 use crate::io::input::quoted;
+use crate::io::provenance::Provenance;
+pub use reader::{Reader, each_game};
 
 const VERSION: u32 = 1;
 const HEADING: &str = "anyply selfplay ";
@@ -65,6 +66,9 @@ struct Row {
     result: Option<f32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ownership: Vec<f32>,
+    /// Only in a game's first line.
+    #[serde(default, skip_serializing_if = "Provenance::is_empty")]
+    made_with: Provenance,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,9 +94,14 @@ impl Encoding {
     }
 
     /// The bytes of a game. JSON also gets the `fens` of its positions.
-    pub fn encode(self, game: &LabelledGame, fens: &[String]) -> Result<Vec<u8>> {
+    pub fn encode(
+        self,
+        game: &LabelledGame,
+        fens: &[String],
+        provenance: &Provenance,
+    ) -> Result<Vec<u8>> {
         if self == Self::Binary {
-            let contents = postcard::to_stdvec(game)?;
+            let contents = postcard::to_stdvec(&(game, provenance))?;
             let length = u32::try_from(contents.len())?.to_le_bytes();
             let checksum = crc32fast::hash(&contents).to_le_bytes();
             return Ok([&length[..], &contents, &checksum].concat());
@@ -114,6 +123,7 @@ impl Encoding {
                 score: labels.score,
                 result: game.result_at(ply),
                 ownership: labels.ownership.iter().map(owner).collect(),
+                made_with: provenance.only(|_| ply == 0),
             };
             serde_json::to_writer(&mut bytes, &row)?;
             bytes.push(b'\n');
@@ -174,138 +184,4 @@ impl LabelledGame {
 
 pub fn hundredths(share: f32) -> i8 {
     (share.clamp(-1.0, 1.0) * WHOLE_POINT).round() as i8
-}
-
-/// Whether this is the start of one of our lines, which a run did not get to end.
-fn is_cut_off(line: &str) -> bool {
-    const START: &str = "{\"version\":";
-    !line.ends_with('\n') && (line.starts_with(START) || START.starts_with(line))
-}
-
-/// Reads a file game by game.
-pub struct Reader {
-    source: BufReader<File>,
-    pub encoding: Encoding,
-    /// The bytes up to the end of the last whole game.
-    pub whole_length: u64,
-    /// Whether that game lacks its last line end.
-    pub is_open: bool,
-    games: u64,
-}
-
-impl Reader {
-    /// Visits every whole game of a file. The reader then tells where they end.
-    pub fn each_game(
-        path: &Path,
-        visit: &mut dyn FnMut(LabelledGame) -> Result<()>,
-    ) -> Result<Self> {
-        let mut read = || {
-            let mut reader = Self::open(path)?;
-            loop {
-                reader.games += 1;
-                let game = match reader.encoding {
-                    Encoding::Binary => reader.frame(),
-                    Encoding::JsonLines => reader.rows(),
-                };
-                let visit = |game: LabelledGame| game.check().and_then(|()| visit(game));
-                let visited = game.and_then(|game| game.map(visit).transpose());
-                if (visited.with_context(|| format!("game {}", reader.games))?).is_none() {
-                    return anyhow::Ok(reader);
-                }
-            }
-        };
-        read().with_context(|| format!("cannot use {}", path.display()))
-    }
-
-    fn open(path: &Path) -> Result<Self> {
-        let mut source = BufReader::new(File::open(path)?);
-        let (start, heading) = (source.fill_buf()?, Encoding::Binary.heading());
-        let has_heading = start.starts_with(heading.as_bytes());
-        let encoding = if has_heading || heading.as_bytes().starts_with(start) {
-            Encoding::Binary
-        } else if start.starts_with(HEADING.as_bytes()) {
-            bail!("the file has another format version than {VERSION}, which this anyply reads");
-        } else if start.starts_with(b"{") {
-            Encoding::JsonLines
-        } else {
-            bail!("this is no file of anyply selfplay");
-        };
-        source.consume(encoding.heading().len());
-        Ok(Self {
-            source,
-            encoding,
-            whole_length: if has_heading { heading.len() as u64 } else { 0 },
-            is_open: false,
-            games: 0,
-        })
-    }
-
-    /// The next `length` bytes, unless the file ends first.
-    fn bytes(&mut self, length: u64) -> Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
-        (&mut self.source).take(length).read_to_end(&mut bytes)?;
-        Ok((bytes.len() as u64 == length).then_some(bytes))
-    }
-
-    fn frame(&mut self) -> Result<Option<LabelledGame>> {
-        const DAMAGED: &str = "the file is damaged: a checksum does not match";
-        let Some(length) = self.bytes(4)? else {
-            return Ok(None);
-        };
-        let length = u64::from(u32::from_le_bytes(length[..].try_into()?));
-        let mut bytes = Vec::new();
-        (&mut self.source)
-            .take(length + 4)
-            .read_to_end(&mut bytes)?;
-        if (bytes.len() as u64) < length + 4 {
-            // A whole game with more behind it means a damaged length, not a run that was cut off.
-            let whole = postcard::take_from_bytes::<LabelledGame>(&bytes);
-            ensure!(!whole.is_ok_and(|(_, rest)| rest.len() >= 4), DAMAGED);
-            return Ok(None);
-        }
-        let (contents, checksum) = bytes.split_at(length as usize);
-        ensure!(crc32fast::hash(contents).to_le_bytes() == checksum, DAMAGED);
-        self.whole_length += length + 8;
-        Ok(Some(postcard::from_bytes(contents)?))
-    }
-
-    fn rows(&mut self) -> Result<Option<LabelledGame>> {
-        let (mut game, mut length) = (LabelledGame::default(), 0);
-        loop {
-            let mut line = String::new();
-            length += self.source.read_line(&mut line)? as u64;
-            let row: Row = match serde_json::from_str(&line) {
-                Err(_) if line.ends_with('\n') && line.trim().is_empty() => continue,
-                Err(error) if error.is_eof() && is_cut_off(&line) => return Ok(None),
-                row => row?,
-            };
-            ensure!(
-                row.version == VERSION,
-                "the line has format version {}, and this anyply reads version {VERSION}",
-                row.version
-            );
-            if game.plies.is_empty() {
-                (game.number, game.seed) = (row.number, row.seed);
-                (game.spec, game.result) = (row.game, row.result);
-            }
-            ensure!(
-                (row.number, row.ply) == (game.number, game.plies.len()),
-                "expected ply {} of game number {}: a game's lines must all be there, in order",
-                game.plies.len(),
-                game.number
-            );
-            let labels = Labels {
-                policy: row.policy,
-                value: row.value,
-                score: row.score,
-                ownership: row.ownership.into_iter().map(hundredths).collect(),
-            };
-            game.plies.push((row.played, labels));
-            if game.plies.len() >= row.plies {
-                self.is_open = !line.ends_with('\n');
-                self.whole_length += length;
-                return Ok(Some(game));
-            }
-        }
-    }
 }

@@ -10,6 +10,8 @@ use tempfile::TempDir;
 
 use crate::support::{reply, run};
 
+mod second;
+
 const FOLDER: &str = "tests/data/release";
 const CONNECT_THREE: &str = "connect4:size=4x4,connect=3";
 
@@ -27,12 +29,12 @@ fn parsed(text: &str) -> Value {
 
 /// A copy of the files, for commands that write beside them.
 fn copy() -> (TempDir, String) {
+    copy_of(FOLDER)
+}
+
+fn copy_of(files: &str) -> (TempDir, String) {
     let folder = TempDir::new().unwrap();
-    for file in PathBuf::from(FOLDER)
-        .read_dir()
-        .unwrap()
-        .map(Result::unwrap)
-    {
+    for file in PathBuf::from(files).read_dir().unwrap().map(Result::unwrap) {
         std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
     let path = folder.path().display().to_string();
