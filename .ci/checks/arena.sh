@@ -76,7 +76,7 @@ games() { jq -cS 'select(.number) | del(.notes[].ms, .date)' "$@" | sort; }
 # shellcheck disable=SC2016 # The name shows that no shell reads the arguments.
 match=(--engine 'name=a $(b) "c"' nodes=2000 --engine nodes=500 --each option.Hash=1 --rounds 20)
 await node_is_idle
-scripts/slurm-match 4 "$cluster/match" --time=5 -- "${match[@]}"
+scripts/slurm-match 4 "$cluster/match" --time=5 --array=1-4%2 -- "${match[@]}"
 await queue_is_empty
 "$ANYPLY" match "${match[@]}" --out "$cluster/whole.jsonl" 2>/dev/null | diff - "$cluster/match/report.txt"
 diff <(games "$cluster/whole.jsonl") <(games "$cluster"/match/shard-*.jsonl)

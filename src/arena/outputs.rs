@@ -49,6 +49,8 @@ pub struct Session {
     pub concurrency: usize,
     pub outputs: Outputs,
     pub log: Option<PathBuf>,
+    /// Whether what the log holds is replaced.
+    pub fresh_log: bool,
     /// In a pipe, the standings are printed after every so many games.
     pub rating_interval: u64,
     /// The engines whose games are played again.

@@ -27,8 +27,9 @@ use super::workers::{play_fairly, share_out};
 use super::{driver, page, programs, signals, swiss};
 use crate::game::Spec;
 use crate::games;
+use crate::io::FileKind;
 use crate::io::journal::Journal;
-use crate::io::output::{complain, say};
+use crate::io::output::{self, complain, say};
 
 const REFRESH: Duration = Duration::from_millis(200);
 
@@ -85,6 +86,9 @@ pub fn play(asked: &Setup, session: &Session) -> Result<bool> {
     session.outputs.reserve()?;
     // Before the engines start, as they may write files of their own.
     let programs = programs::of(&asked.engines);
+    if let Some(log) = session.log.as_ref().filter(|_| session.fresh_log) {
+        output::save(log, FileKind::Log, b"")?;
+    }
     let (supervisor, absent) = prepare(asked, &asked.engines, session.log.as_deref())?;
     let mut progress = resume::open(asked, programs, session)?;
     let setup = &progress.setup.clone();

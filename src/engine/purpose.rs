@@ -13,6 +13,8 @@ pub enum Purpose {
     Delay,
     /// One on or at the rival's way that does not lengthen it.
     Obstruct,
+    /// One where the rival has no reason ever to go.
+    Waste,
     /// Any other obstacle.
     Prepare,
 }
@@ -30,6 +32,15 @@ impl Purposes {
     /// Whether `mv` has one of these purposes, although there is a step forward.
     pub fn is_aimless(&self, mv: Move, aimless: &[Purpose]) -> bool {
         self.moves(aimless).contains(&mv) && !self.moves(&[Purpose::Advance]).is_empty()
+    }
+
+    /// The moves that a strong player thinks of, or none if all are alike.
+    pub fn plausible(&self) -> Vec<Move> {
+        let useful = self
+            .0
+            .iter()
+            .filter(|(_, purpose)| *purpose != Purpose::Waste);
+        useful.map(|&(mv, _)| mv).collect()
     }
 
     /// The moves that a beginner thinks of, or none if all are alike.

@@ -133,10 +133,11 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             true => purposes_of(game, &moves),
             false => Purposes::default(),
         };
-        if level < skill::SUBTLE {
-            let obvious = purposes.obvious();
-            moves.retain(|mv| obvious.is_empty() || obvious.contains(mv));
-        }
+        let considered = match level < skill::SUBTLE {
+            true => purposes.obvious(),
+            false => purposes.plausible(),
+        };
+        moves.retain(|mv| considered.is_empty() || considered.contains(mv));
         let is_auto = options.strategy == Strategy::Auto;
         let node_cost = if is_auto { G::NODE_COST } else { 1.0 };
         let skill_nodes = weakened.then(|| skill::node_limit(level, moves.len(), node_cost));
@@ -288,7 +289,12 @@ fn walk_on<G: Players>(game: &G, moves: &[Move], best: Score, chosen: Move) -> O
         return None;
     }
     let aimless: &[Purpose] = match best.is_decisive() {
-        true => &[Purpose::Dither, Purpose::Obstruct, Purpose::Prepare],
+        true => &[
+            Purpose::Dither,
+            Purpose::Obstruct,
+            Purpose::Waste,
+            Purpose::Prepare,
+        ],
         false => &[Purpose::Dither],
     };
     let purposes = purposes_of(game, moves);

@@ -158,7 +158,10 @@ fn micromouse_lengths_count_cells() {
 fn faults_are_named_with_their_line_and_column() {
     for (text, complaint) in [
         ("XXX\nA?B", "line 2, column 2: stray character '?'"),
-        ("A\u{a0}B", "line 1, column 2: stray character '\\u{a0}'"),
+        (
+            "A\u{200b}B",
+            "line 1, column 2: stray character '\\u{200b}'",
+        ),
         ("A.B\n..a", "line 2, column 3: a second A"),
         (
             "2\n3\n0\n0\nA.B",
@@ -420,4 +423,42 @@ fn auto_wins_a_lost_race_against_a_rival_that_only_runs() {
         [&report["engines"][0]["name"], &report["engines"][0]["wins"]],
         [&json!("auto"), &json!(2)]
     );
+}
+
+#[test]
+fn the_stations_of_a_warehouse_are_open_cells() {
+    let map = include_str!("../data/cases/map-stations.map");
+    assert_eq!(report("route --from 0,0 --to 2,0", map)["length"], 10);
+}
+
+#[test]
+fn non_breaking_and_other_spaces_are_spaces() {
+    for maze in [LAB, MOUSE, MAP] {
+        for space in ["\u{a0}", "\u{2007}", "\u{202f}", "\u{2002}"] {
+            assert_eq!(tool("show", maze.replace(' ', space)), tool("show", maze));
+        }
+    }
+    let race = |maze: &str| reply(&on("mazerace:", maze), "legal");
+    assert_eq!(race(&LAB.replace(' ', "\u{a0}")), race(LAB));
+}
+
+#[test]
+fn a_weak_level_blocks_a_way_round_and_never_a_dead_end() {
+    // Below C's route, r1c2 and the room at r1c4 are dead ends, and a loop begins at r1c7.
+    let maze = "C..........B\nXX.X.XX.X.X.\nXXXX..X...X.\nXXXX..XXXXX.\nXXXXXXXXXXXA\n";
+    let script = |seed| format!("setoption name Seed value {seed}\ngo nodes 500\n");
+    for level in [0, 5, 10, 12, 15] {
+        let script = format!(
+            "setoption name Skill Level value {level}\n{}",
+            String::from_iter((0..150).map(script))
+        );
+        let answers = reply(&on("mazerace:", maze), &script);
+        let played = |cell: &str| answers.contains(&format!("bestmove {cell}"));
+        assert!(
+            level > 10 || played("r1c7") || played("r1c9"),
+            "level {level}"
+        );
+        let dead_ends = ["r1c2", "r1c4", "r2c4", "r2c5", "r3c4", "r3c5"];
+        assert!(!dead_ends.into_iter().any(played), "level {level}");
+    }
 }

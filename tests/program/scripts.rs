@@ -61,3 +61,67 @@ fn two_processes_play_a_whole_game() {
         run.stderr
     );
 }
+
+/// What `slurm-match 16` gives to a stand-in for `sbatch`, a line for each job.
+#[cfg(unix)]
+fn submitted(max_array_size: u32, options: &str) -> (Run, Vec<String>) {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let place = folder.path().display();
+    for (name, body) in [
+        (
+            "scontrol",
+            format!("echo 'MaxArraySize = {max_array_size}'"),
+        ),
+        (
+            "sbatch",
+            format!("echo \"$*\" >>'{place}/jobs'; grep -c . '{place}/jobs'"),
+        ),
+    ] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, format!("#!/bin/sh\n{body}\n")).unwrap();
+        std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let command = format!(
+        "PATH='{place}':$PATH ANYPLY='{PROGRAM}' bash scripts/slurm-match 16 '{place}/run' {options} -- --rounds 9"
+    );
+    let run = run_program("sh", &["-c", &command], "");
+    let jobs = std::fs::read_to_string(folder.path().join("jobs")).unwrap_or_default();
+    let telling = |job: &str| {
+        let is_telling = |word: &&str| {
+            ["-a", "--array", "--dep", "--time"]
+                .iter()
+                .any(|start| word.starts_with(start))
+        };
+        Vec::from_iter(job.split(' ').filter(is_telling)).join(" ")
+    };
+    (run, jobs.lines().map(telling).collect())
+}
+
+#[cfg(unix)]
+#[test]
+fn slurm_keeps_a_limit_on_tasks_and_merges_in_one_job() {
+    for options in ["--array=1-16%4", "--array 0-15%4", "-a 1-16%4", "-a%4"] {
+        assert_eq!(
+            submitted(1001, &format!("{options} --time=5")).1,
+            [
+                "--time=5 --array=1-16%4",
+                "--time=5 --dependency=afterany:1"
+            ]
+        );
+    }
+    assert_eq!(
+        submitted(11, "--array=1-16%4").1,
+        [
+            "--array=1-10%4",
+            "--dependency=afterany:1 --array=1-6%4",
+            "--dependency=afterany:1:2"
+        ]
+    );
+    assert_eq!(
+        submitted(11, "").1,
+        ["--array=1-10", "--array=1-6", "--dependency=afterany:1:2"]
+    );
+    let (refused, jobs) = submitted(1001, "--array=3,5");
+    assert!(refused.stderr.contains("all 16 shards") && jobs.is_empty());
+}

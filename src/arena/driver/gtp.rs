@@ -25,6 +25,9 @@ pub struct Gtp<'a> {
     handicap: Vec<String>,
     /// Whether it takes an increment as such, by KataGo's extension.
     knows_fischer: bool,
+    /// Whether an increment is told as overtime, which only Go has. Edax, for one, takes the main
+    /// time of a clock with overtime for the time of each move.
+    has_overtime: bool,
     /// The parameters of the game that it has been told.
     parameters_told: Vec<&'static str>,
     /// The rules that it could not be told, in words.
@@ -40,6 +43,7 @@ impl<'a> Gtp<'a> {
             told: 0,
             handicap: Vec::new(),
             knows_fischer: false,
+            has_overtime: games::is_go(game),
             parameters_told: vec!["size", "komi", "handicap"],
             rules_untold: None,
         };
@@ -171,7 +175,7 @@ impl<'a> Gtp<'a> {
         }
         if let Some(control) = tc.filter(|tc| tc.increment_ms > 0 && self.fischer_clock().is_none())
         {
-            let settings = gtp_clock::settings(control);
+            let settings = gtp_clock::settings(control, self.has_overtime);
             return Some(format!(
                 "is told 'time_settings {settings}' and its time before each move, since GTP has no increment"
             ));
@@ -224,7 +228,7 @@ impl<'a> Gtp<'a> {
                 (clock.remaining, format!("{:.3} 0", main_time.as_secs_f64()))
             }
             (Some(clock), _) => {
-                let (seconds, stones) = gtp_clock::left(clock);
+                let (seconds, stones) = gtp_clock::left(clock, self.has_overtime);
                 (clock.remaining, format!("{seconds} {stones}"))
             }
             (None, Some(seconds)) => (Duration::from_secs(seconds), format!("{seconds} 1")),
@@ -273,7 +277,10 @@ impl Driver for Gtp<'_> {
                     [control.base_ms, control.increment_ms].map(|time| time as f64 / 1000.0);
                 format!("kata-time_settings fischer {base} {increment}")
             }
-            (Some(control), _) => format!("time_settings {}", gtp_clock::settings(control)),
+            (Some(control), _) => format!(
+                "time_settings {}",
+                gtp_clock::settings(control, self.has_overtime)
+            ),
             (None, Some(seconds)) => format!("time_settings 0 {seconds} 1"),
             (None, None) => return Ok(()),
         };

@@ -13,10 +13,11 @@ fn period_for(increment_ms: u64) -> Option<(u64, u64)> {
     (increment_ms > 0).then(|| (seconds, (1000 * seconds).div_ceil(increment_ms)))
 }
 
-/// The arguments of `time_settings`.
-pub fn settings(control: TimeControl) -> String {
+/// The arguments of `time_settings`. Without overtime, an increment shows only in `time_left`.
+pub fn settings(control: TimeControl, has_overtime: bool) -> String {
     let seconds = control.base_ms.div_ceil(1000).max(1);
-    match (control.moves, period_for(control.increment_ms)) {
+    let period = period_for(control.increment_ms).filter(|_| has_overtime);
+    match (control.moves, period) {
         (Some(moves), _) => format!("0 {seconds} {moves}"),
         (None, Some((period, stones))) => format!("{seconds} {period} {stones}"),
         (None, None) => format!("{seconds} 0 0"),
@@ -25,12 +26,12 @@ pub fn settings(control: TimeControl) -> String {
 
 /// The seconds and stones of `time_left`. One period is held back from the main time, because the
 /// engine counts on having it afterwards.
-pub fn left(clock: Clock) -> (u64, u64) {
+pub fn left(clock: Clock, has_overtime: bool) -> (u64, u64) {
     let remaining_ms = clock.remaining.as_millis() as u64;
     let seconds = remaining_ms / 1000;
     match (
         clock.moves_to_go,
-        period_for(clock.increment.as_millis() as u64),
+        period_for(clock.increment.as_millis() as u64).filter(|_| has_overtime),
     ) {
         (Some(moves), _) => (seconds, moves.into()),
         (None, None) => (seconds, 0),
@@ -53,11 +54,14 @@ mod tests {
     fn an_engine_is_never_promised_more_than_its_clock_holds() {
         for increment in [1, 30, 100, 999, 1000, 2500] {
             for remaining in (increment..increment + 5000).step_by(37) {
-                let (seconds, stones) = left(Clock {
-                    remaining: Duration::from_millis(remaining),
-                    increment: Duration::from_millis(increment),
-                    moves_to_go: None,
-                });
+                let (seconds, stones) = left(
+                    Clock {
+                        remaining: Duration::from_millis(remaining),
+                        increment: Duration::from_millis(increment),
+                        moves_to_go: None,
+                    },
+                    true,
+                );
                 let (period, _) = period_for(increment).unwrap();
                 let promised = (1000 * seconds).checked_div(stones);
                 assert!(promised.unwrap_or(1000 * (seconds + period)) <= remaining);

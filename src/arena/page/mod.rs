@@ -1,5 +1,6 @@
 //! The report as one page that needs no server and no other file.
 
+mod paths;
 mod replay;
 
 use std::num::NonZero;

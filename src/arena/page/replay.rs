@@ -12,6 +12,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde_json::json;
 
+use super::paths::without_folders;
 use crate::arena::finished_game::FinishedGame;
 use crate::arena::pgn_file::Entry;
 use crate::engine::Engine;
@@ -112,8 +113,8 @@ pub fn pack(entries: &[Entry<'_>]) -> Result<String> {
                 "moves": game.moves,
                 "opening": game.opening,
                 "notes": Vec::from_iter(notes),
-                "reason": game.reason,
-                "stderr": game.stderr,
+                "reason": without_folders(&game.reason),
+                "stderr": without_folders(&game.stderr),
                 "date": game.date,
                 "clocks": ([&game.first, &game.second].map(|name| heading.time_controls.get(name))),
             }));

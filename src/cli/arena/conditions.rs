@@ -3,19 +3,21 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::builder::TypedValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
 
 use super::or_usage;
 use crate::arena::{Adjudication, EngineConfig, OpeningSource, Setup, file_word};
+use crate::cli::resources;
 use crate::engine::MAX_GAME_PLIES;
 use crate::game::Spec;
 use crate::games;
 
 #[derive(Args)]
 pub struct Conditions {
-    /// Games at a time
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    pub concurrency: u16,
+    /// Games at a time; 0 for one on each core, and -N to leave N cores free
+    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true, value_parser = value_parser!(i16).range(-1024..=1024).map(games_at_a_time))]
+    pub concurrency: usize,
     /// plies=N for generated openings (0: the start position) [candidates=N], or file=PATH [order=random] [plies=N]; start=N
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     openings: Vec<String>,
@@ -37,6 +39,14 @@ pub struct Conditions {
     /// Append every line exchanged with the engines
     #[arg(long, value_name = "FILE", value_parser = file_word)]
     pub log: Option<PathBuf>,
+}
+
+fn games_at_a_time(asked: i16) -> usize {
+    let count = usize::from(asked.unsigned_abs());
+    match asked {
+        1.. => count,
+        _ => resources::all_cores().saturating_sub(count).max(1),
+    }
 }
 
 impl Conditions {
@@ -92,5 +102,17 @@ impl<F: RepeatedFlag> FromArgMatches for Occurrences<F> {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|occurrences| *self = occurrences)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zero_games_at_a_time_are_one_for_each_core() {
+        let cores = resources::all_cores();
+        let expected = [3, cores, cores.max(2) - 1, 1];
+        assert_eq!([3, 0, -1, -1024].map(games_at_a_time), expected);
     }
 }

@@ -5,7 +5,7 @@ use clap::{Args, FromArgMatches, value_parser};
 
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::{Output, or_usage};
-use crate::arena::{self, EngineConfig, Format, Session, Setup, Shard, Sprt};
+use crate::arena::{self, EngineConfig, Format, Outputs, Session, Setup, Shard, Sprt};
 use crate::cli::Changes;
 use crate::game::Spec;
 use crate::io::output::complain;
@@ -53,13 +53,17 @@ pub struct Match {
     /// Where stderr is no terminal, print the standings there every N games; 0 for never
     #[arg(long, value_name = "N", default_value_t = 20)]
     ratinginterval: u64,
-    // fastchess needs these three for what is always done here.
+    // These are for the command lines of fastchess. The first two ask for what is always done here.
     #[arg(long, hide = true)]
     repeat: bool,
     #[arg(long, hide = true)]
     recover: bool,
-    #[arg(long, hide = true, value_parser = ["2"])]
-    games: Option<String>,
+    #[arg(long, hide = true, default_value_t = 2, value_parser = value_parser!(u32).range(2..))]
+    games: u32,
+    #[arg(long, hide = true)]
+    fresh_pgnout: bool,
+    #[arg(long, hide = true)]
+    fresh_log: bool,
 }
 
 struct EngineFlag;
@@ -90,11 +94,27 @@ impl Match {
         Ok(engines)
     }
 
+    /// The rounds that were asked for. Each is a pair of games here, so more `--games` are more rounds.
+    fn rounds(&self) -> Option<u32> {
+        let rounds = match self.rounds {
+            _ if self.games == 2 => return self.rounds,
+            // fastchess takes the two flags to have been mixed up.
+            None | Some(1 | 2) => self.games,
+            // It refuses the rest, in which cutechess-cli plays so many games in each round.
+            Some(rounds) => rounds.saturating_mul(self.games).div_ceil(2),
+        };
+        complain(&format!(
+            "note: -games {} is taken as {rounds} rounds of two games",
+            self.games
+        ));
+        Some(rounds)
+    }
+
     fn setup(&self, game: &Spec) -> Result<Setup> {
         let engines = or_usage(self.engines());
         let sprt = self.sprt.as_deref().map(Sprt::new);
         let sprt = or_usage(sprt.transpose().context("--sprt"));
-        let rounds = self.rounds.unwrap_or(match (self.tournament, sprt) {
+        let rounds = self.rounds().unwrap_or(match (self.tournament, sprt) {
             (_, Some(_)) => DEFAULT_SPRT_ROUNDS,
             (Format::Swiss, _) => engines.len().next_power_of_two().ilog2() + EXTRA_SWISS_ROUNDS,
             _ => DEFAULT_ROUNDS,
@@ -109,13 +129,17 @@ impl Match {
     }
 
     pub fn run(self, game: &Spec) -> Result<bool> {
-        let outputs = self.output.outputs();
+        let outputs = Outputs {
+            fresh_pgnout: self.fresh_pgnout,
+            ..self.output.outputs()
+        };
         let setup = self.setup(game)?;
         let session = Session {
             shard: self.shard,
-            concurrency: self.conditions.concurrency.into(),
+            concurrency: self.conditions.concurrency,
             outputs,
             log: self.conditions.log,
+            fresh_log: self.fresh_log,
             rating_interval: self.ratinginterval,
             replay: self.replay,
             allow_changes: self.changes.allow_changes,

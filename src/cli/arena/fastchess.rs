@@ -1,4 +1,4 @@
-//! Command lines that were written for fastchess, put into the words of `anyply match`.
+//! Command lines that were written for fastchess or cutechess-cli, put into the words of `anyply match`.
 
 use std::ffi::OsString;
 
@@ -6,12 +6,14 @@ use crate::io::output::complain;
 
 const BOTH_COLOURS: &str = "every opening is played with both colours";
 const RESUMING: &str = "--out FILE saves and resumes a match";
+const LOGGING: &str = "--log FILE has all that the engines read and write";
 const NO_MEANING: &str = "it means nothing here";
 
 /// Flags that are dropped with their values, and why.
 const IGNORED: &[(&str, &[&str])] = &[
     (BOTH_COLOURS, &["noswap", "reverse"]),
     (RESUMING, &["config", "autosaveinterval"]),
+    (LOGGING, &["debug"]),
     ("--game names the game", &["variant"]),
     (
         "the report has one form, and --json",
@@ -21,6 +23,8 @@ const IGNORED: &[(&str, &[&str])] = &[
             "scoreinterval",
             "show-latency",
             "testEnv",
+            "outcomeinterval",
+            "resultformat",
         ],
     ),
     (
@@ -57,7 +61,6 @@ const FILE_KEYS: &[&str] = &[
     "pv",
     "min",
     "match_line",
-    "append",
     "level",
     "compress",
     "realtime",
@@ -72,6 +75,54 @@ fn is_flag(word: &OsString) -> bool {
 fn note_ignored(words: &[OsString], why: &str) {
     let words = Vec::from_iter(words.iter().map(|word| word.to_string_lossy()));
     complain(&format!("note: {} is ignored: {why}", words.join(" ")));
+}
+
+/// Drops the `values` of a flag that are `foreign`, each with a note.
+fn drop_foreign(flag: &OsString, values: &mut Vec<OsString>, foreign: impl Fn(&str) -> bool) {
+    for word in values.extract_if(.., |word| foreign(&word.to_string_lossy())) {
+        note_ignored(&[flag.clone(), word], NO_MEANING);
+    }
+}
+
+fn has_key(word: &str, keys: &[&str]) -> bool {
+    word.split_once('=')
+        .is_some_and(|(key, _)| keys.contains(&key))
+}
+
+/// `-pgnout` or `-log` with its values.
+fn translate_file(name: &str, words: &[OsString]) -> Vec<OsString> {
+    let mut values = words[1..].to_vec();
+    let is_fresh = values.iter().any(|word| word == "append=false");
+    values.retain(|word| word != "append=false" && word != "append=true");
+    drop_foreign(&words[0], &mut values, |word| has_key(word, FILE_KEYS));
+    // cutechess-cli has these after the file.
+    let mut styles = values.split_off(values.len().min(1));
+    drop_foreign(&words[0], &mut styles, |word| ["min", "fi"].contains(&word));
+    if values.is_empty() && name == "log" {
+        note_ignored(words, LOGGING);
+        return Vec::new();
+    }
+    if values.is_empty() {
+        let now = jiff::Timestamp::now().strftime("%Y%m%d_%H%M%S");
+        let file = format!("anyply_{now}.pgn");
+        complain(&format!("note: the records go to {file}"));
+        values.push(file.into());
+    }
+    let fresh = is_fresh.then(|| format!("--fresh-{name}").into());
+    let flag = OsString::from(format!("--{name}"));
+    Vec::from_iter([flag].into_iter().chain(values).chain(styles).chain(fresh))
+}
+
+/// Joins the words `arg=`, with which cutechess-cli gives each argument, into one `args=`.
+fn join_arguments(values: &mut Vec<OsString>) {
+    let is_argument = |word: &mut OsString| word.as_encoded_bytes().starts_with(b"arg=");
+    let value = |word: OsString| word.to_string_lossy()["arg=".len()..].to_owned();
+    let arguments = Vec::from_iter(values.extract_if(.., is_argument).map(value));
+    if !arguments.is_empty() {
+        // Only a NUL cannot be quoted, and no argument of a process has one.
+        let joined = shlex::try_join(arguments.iter().map(String::as_str)).unwrap_or_default();
+        values.push(format!("args={joined}").into());
+    }
 }
 
 /// One flag with its values.
@@ -91,16 +142,17 @@ fn translate(words: &[OsString]) -> Vec<OsString> {
             note_ignored(words, BOTH_COLOURS);
             return Vec::new();
         }
-        "pgnout" | "log" => values.retain(|word| {
-            let text = word.to_string_lossy();
-            let is_foreign = text
-                .split_once('=')
-                .is_some_and(|(key, _)| FILE_KEYS.contains(&key));
-            if is_foreign {
-                note_ignored(&[words[0].clone(), word.clone()], NO_MEANING);
-            }
-            !is_foreign
-        }),
+        "repeat" if !values.is_empty() => {
+            note_ignored(words, BOTH_COLOURS);
+            return Vec::new();
+        }
+        "pgnout" | "log" => return translate_file(name, words),
+        "engine" | "each" => {
+            join_arguments(&mut values);
+            let is_foreign = |word: &str| word == "trust" || has_key(word, &["stderr"]);
+            drop_foreign(&words[0], &mut values, is_foreign);
+        }
+        "openings" => drop_foreign(&words[0], &mut values, |word| has_key(word, &["policy"])),
         "quick" => {
             let expand = |word: OsString| match word.to_string_lossy().strip_prefix("book=") {
                 Some(book) => vec![

@@ -64,7 +64,7 @@ impl Tune {
             setup: self.conditions.setup(game, engines, self.rounds)?,
             parameters: self.parameters.0,
             rate: self.rate,
-            concurrency: self.conditions.concurrency.into(),
+            concurrency: self.conditions.concurrency,
             out: self.out,
             log: self.conditions.log,
             allow_changes: self.changes.allow_changes,

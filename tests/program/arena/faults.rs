@@ -256,3 +256,51 @@ fn a_gtp_engine_is_held_only_to_the_time_that_it_was_told() {
     assert_eq!(ending, "resignation");
     assert!(sent.contains("time_settings 0 1 1;genmove"), "{sent}");
 }
+
+#[test]
+fn an_othello_engine_over_gtp_is_told_a_clock_that_it_can_keep() {
+    let bench = Bench::new();
+    let engine = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/main_time.sh");
+    let games = bench.play(&format!(
+        "--game othello --engine name=like-edax proto=gtp cmd=sh \"args='{engine}' PROGRAM\" \
+         --engine option.Strategy=random --each tc=4+0.1 timemargin=10000 --rounds 1 --maxplies 20 --log @/log"
+    ));
+    assert!(
+        games.iter().all(|game| game["termination"] == "ply cap"),
+        "{games:?}"
+    );
+    let sent = bench.sent_to("like-edax").join(";");
+    assert!(
+        sent.contains("time_settings 4 0 0;") && sent.contains("time_left black 4 0;"),
+        "{sent}"
+    );
+}
+
+#[test]
+fn the_page_names_no_folder_of_a_traceback() {
+    use base64::Engine;
+    let bench = Bench::new();
+    std::fs::create_dir(bench.0.path().join("secret class")).unwrap();
+    bench.write("secret class/bot.py", "import json\njson.loads('x')\n");
+    bench.report(&format!(
+        "match {RANDOM} --engine name=c cmd=python3 \"args='@/secret class/bot.py'\" \
+         --engine name=d 'cmd=@/secret class/missing' --rounds 1 --out @/out --html @/page.html"
+    ));
+    assert!(bench.read("out").contains("secret class/bot.py"));
+    let page = bench.read("page.html");
+    let batch = page
+        .split_once("\"batches\":[\"")
+        .unwrap()
+        .1
+        .split('"')
+        .next();
+    let packed = base64::engine::general_purpose::STANDARD
+        .decode(batch.unwrap())
+        .unwrap();
+    let games = std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap();
+    assert!(games.contains("File \\\"…/bot.py\\\", line 2"), "{games}");
+    let folder = bench.0.path().file_name().unwrap().to_str().unwrap();
+    for name in [folder, "secret", "lib/python"] {
+        assert!(!page.contains(name) && !games.contains(name), "{name}");
+    }
+}

@@ -214,11 +214,6 @@ fn a_command_line_for_fastchess_runs_with_notes() {
     assert_eq!((count("a", "uci"), count("b", "uci")), (5, 2));
     assert!(count("a", "go depth 2") > 0 && count("b", "go depth 1") > 0);
     bench.refuses(
-        &format!("match {RANDOM} -pgnout notation=uci"),
-        2,
-        "--pgnout <FILE>",
-    );
-    bench.refuses(
         "match -quick cmd=@/one cmd=@/two book=@/book",
         1,
         "engine one: cannot run",

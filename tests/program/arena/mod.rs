@@ -8,6 +8,7 @@ mod files;
 mod formats;
 #[cfg(unix)]
 mod go;
+mod habits;
 #[cfg(unix)]
 mod league;
 mod pool;

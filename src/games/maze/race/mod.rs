@@ -1,5 +1,6 @@
 //! The game `mazerace`: two robots race to the goal, and drop blocks in each other's way.
 
+mod dead_ends;
 mod eval;
 mod field;
 mod notation;

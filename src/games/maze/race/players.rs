@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::dead_ends::dead_ends;
 use super::eval::BACKWARD;
 use super::field::FAR;
 use super::rules::{Action, Race};
@@ -24,6 +25,7 @@ impl Players for Race {
         let mut race = self.clone();
         race.survey();
         let detours = race.detours(self.side.other());
+        let is_dead_end = dead_ends(self, self.robots[self.side.other().index()]);
         let is_at_route = |cell| {
             let mut neighbours = self.maze.neighbours(cell);
             neighbours.any(|(_, next)| detours.iter().any(|detour| detour.cell == next))
@@ -38,6 +40,7 @@ impl Players for Race {
             Action::Block(cell) => match detours.iter().find(|detour| detour.cell == cell) {
                 Some(detour) if detour.extra > Some(0) => Purpose::Delay,
                 Some(_) => Purpose::Obstruct,
+                None if is_dead_end[cell] => Purpose::Waste,
                 None if is_at_route(cell) => Purpose::Obstruct,
                 None => Purpose::Prepare,
             },

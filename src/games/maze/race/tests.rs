@@ -90,3 +90,28 @@ fn a_known_winner_wins_on_time_by_running_whatever_the_other_does() {
     });
     assert!(checked > 100);
 }
+
+#[test]
+fn a_dead_end_is_what_one_cell_cuts_off_from_the_robot_and_all_goals() {
+    let mut positions = 0;
+    in_random_play(|race| {
+        positions += 1;
+        if positions % 20 != 0 {
+            return;
+        }
+        let sources = [&race.maze.goals[..], &[race.mover()]].concat();
+        let mut expected = vec![false; race.maze.cells()];
+        for cut in 0..race.maze.cells() {
+            let open = |&distance: &Distance| if distance == CLOSED { CLOSED } else { FAR };
+            let mut field = Vec::from_iter(race.field().iter().map(open));
+            field[cut] = CLOSED;
+            let others = Vec::from_iter(sources.iter().copied().filter(|&cell| cell != cut));
+            Flood::default().spread(&race.maze, &mut field, &others, 0, |_, _| {});
+            (expected.iter_mut().zip(field)).for_each(|(dead, distance)| *dead |= distance == FAR);
+        }
+        let found = dead_ends::dead_ends(race, race.mover());
+        for cell in race.sites().filter(|&cell| race.field()[cell] < FAR) {
+            assert_eq!(found[cell], expected[cell]);
+        }
+    });
+}

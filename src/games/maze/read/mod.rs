@@ -4,6 +4,7 @@ mod micromouse;
 mod moving_ai;
 mod picture;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use anyhow::{Error, Result, anyhow, bail};
@@ -15,12 +16,23 @@ pub use moving_ai::Problem;
 
 const BUILT_IN: &str = include_str!("../lab.txt");
 
+/// A maze that was copied from a web page or a word processor has non-breaking spaces and the like.
+fn with_plain_spaces(text: &str) -> Cow<'_, str> {
+    let is_fancy_space =
+        |letter: char| letter.is_whitespace() && !letter.is_ascii() && !letter.is_control();
+    match text.is_ascii() {
+        true => text.into(),
+        false => text.replace(is_fancy_space, " ").into(),
+    }
+}
+
 impl Maze {
     pub fn built_in() -> Self {
         Self::read(BUILT_IN).expect("the built-in maze is well formed")
     }
 
     pub fn read(text: &str) -> Result<Self> {
+        let text = &*with_plain_spaces(text);
         let lines = Line::all(text).skip_while(|line| line.text.is_empty());
         // Only in a picture is a # a wall, so the other formats may have comments.
         let uncommented = Line::all(text).filter_map(Line::uncommented);

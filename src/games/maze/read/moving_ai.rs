@@ -37,11 +37,12 @@ pub fn map<'a>(mut lines: impl Lines<'a>) -> Result<Maze> {
     let first = rows.clone().next().context("the map has no rows")?;
     width.agrees("width", first.text.trim_end().chars().count())?;
     let mut picture = Picture::solid(width.value, height.value)?;
-    let legend = Legend::new(b"@OTW", b".GS");
+    // In the warehouses of the League of Robot Runners, E and S are stations on the floor.
+    let legend = Legend::new(b"@OTW", b".GSE");
     for (row, line) in rows.enumerate() {
         let text = line.text.trim_end();
         legend.fill(picture.row_mut(row), text, |column, _| {
-            Err(line.stray(column, "., G or S (open), or @, O, T or W (wall)"))
+            Err(line.stray(column, "., G, S or E (open), or @, O, T or W (wall)"))
         })?;
         if text.len() != width.value {
             let (stated, found) = (width.value, text.chars().count());
