@@ -102,8 +102,8 @@ pub const ENTRIES: &[Entry] = &[Entry {
         Parameter {
             name: "superko",
             kind: Kind::Choice(&["positional", "situational"]),
-            default: "positional",
-            help: "no position may recur, or none with the same side to move",
+            default: "",
+            help: "no position may recur, or, as under aga and japanese, none with the same side to move",
         },
     ],
     presets: scene::PRESETS,
