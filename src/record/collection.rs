@@ -133,17 +133,42 @@ impl Collection {
         collection
     }
 
+    /// One game of `indexed`, whose faults name the lines of the whole file.
+    #[cfg(feature = "gui")]
+    pub fn of_game(format: Format, text: String, line: usize) -> Self {
+        Self {
+            games: [(0..text.len(), line)].into(),
+            ..Self::new(format, text)
+        }
+    }
+
+    /// The text as it would be saved, where each game stands in it, and the game's first line.
+    #[cfg(feature = "gui")]
+    pub fn indexed(&self) -> Result<(String, Vec<(Range<usize>, usize)>)> {
+        self.check_count()?;
+        let saved = Self::new(self.format, self.text_with(0, None));
+        let line = |index: usize| self.games.get(index).map_or(0, |game| game.1);
+        let games = saved.games.iter().enumerate();
+        let games = Vec::from_iter(games.map(|(index, game)| (game.0.clone(), line(index))));
+        Ok((Arc::unwrap_or_clone(saved.text), games))
+    }
+
     pub fn count(&self) -> usize {
         self.games.len()
     }
 
-    /// Game `number`, from 1. A fault in one game leaves the others readable.
-    pub fn tree(&self, number: usize) -> Result<GameTree> {
+    fn check_count(&self) -> Result<()> {
         ensure!(self.count() > 0, "there is no game in the file");
         ensure!(
             self.count() <= MAX_GAMES,
             "the file is over the limit of {MAX_GAMES} games"
         );
+        Ok(())
+    }
+
+    /// Game `number`, from 1. A fault in one game leaves the others readable.
+    pub fn tree(&self, number: usize) -> Result<GameTree> {
+        self.check_count()?;
         let (span, line) = (self.games.get(number.wrapping_sub(1)).cloned())
             .with_context(|| format!("there is no game {number}; the file has {}", self.count()))?;
         match self.format {
