@@ -60,6 +60,11 @@ pub trait Editing: Sized {
     fn changed(&self, _change: &Change) -> Result<Self> {
         bail!(NO_EDITOR)
     }
+
+    /// The position after all of a draft's changes.
+    fn drafted(self, changes: &[Change]) -> Result<Self> {
+        (changes.iter()).try_fold(self, |draft, change| draft.changed(change))
+    }
 }
 
 impl Tool {
@@ -91,7 +96,7 @@ pub fn draft_scene<G: Scenery + Notation>(
 ) -> Result<Scene> {
     game.editor().context(NO_EDITOR)?;
     let fresh = game.changed(&Change::Turn(game.side_to_move()))?;
-    let draft = (viewpoint.changes.iter()).try_fold(fresh, |draft, next| draft.changed(next))?;
+    let draft = fresh.drafted(&viewpoint.changes)?;
     let mut targets = draft.places(tool, viewpoint);
     targets.iter_mut().for_each(|target| target.legal = true);
     Ok(Scene {

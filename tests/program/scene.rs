@@ -219,6 +219,12 @@ fn an_editor_changes_a_copy_and_refuses_what_cannot_be() {
             "- / c2 / e3 c5 / 0 1 / 1",
         ),
         (
+            "quoridor",
+            "",
+            "put=2:a1h put=2:c3h put=2:e5v put=2:a1h put=2:e5v",
+            "c3 / - / e1 e9 / 9 10 / 1",
+        ),
+        (
             "go:size=2,rules=japanese",
             "pass pass",
             "put=1:a1 stock=2,3",

@@ -266,6 +266,14 @@ impl<W: Squares> Scenery for Quoridor<W> {
     }
 }
 
+/// The fuller hand gives up walls until both together hold at most `spare`.
+fn within(mut in_hand: [u16; 2], spare: usize) -> [u16; 2] {
+    while usize::from(in_hand[0]) + usize::from(in_hand[1]) > spare {
+        in_hand[usize::from(in_hand[1] > in_hand[0])] -= 1;
+    }
+    in_hand
+}
+
 impl<W: Squares> Editing for Quoridor<W> {
     fn editor(&self) -> Option<Editor> {
         Some(Editor {
@@ -324,12 +332,8 @@ impl<W: Squares> Editing for Quoridor<W> {
                 if placed.extract_if(.., |other| *other == wall).count() == 0 {
                     placed.push(wall);
                 }
-                // The fuller hand gives up the wall, if the game has no other to spare.
-                let used = placed.len() + usize::from(in_hand[0]) + usize::from(in_hand[1]);
-                if used > 2 * usize::from(self.board.walls_each) {
-                    let fuller = &mut in_hand[usize::from(in_hand[1] > in_hand[0])];
-                    *fuller = fuller.saturating_sub(1);
-                }
+                let most = 2 * usize::from(self.board.walls_each);
+                in_hand = within(in_hand, most.saturating_sub(placed.len()));
             }
             Change::Clear => (placed, in_hand) = (Vec::new(), [self.board.walls_each; 2]),
             Change::Turn(side) => pawns.mover = *side,
@@ -341,5 +345,20 @@ impl<W: Squares> Editing for Quoridor<W> {
         draft.position = Position::new(walls, pawns, in_hand);
         // Reading a fen checks all that can be wrong with it.
         self.with_fen(&draft.fen())
+    }
+
+    /// Each wall is paid for from the hands as they were last set, so one that is taken away goes back.
+    fn drafted(mut self, changes: &[Change]) -> Result<Self> {
+        let mut in_hand = self.position.in_hand;
+        for change in changes {
+            if let Change::Put(Tool::Other, _) = change {
+                self.position.in_hand = in_hand;
+            }
+            self = self.changed(change)?;
+            if let Change::Stock(_) | Change::Clear = change {
+                in_hand = self.position.in_hand;
+            }
+        }
+        Ok(self)
     }
 }
