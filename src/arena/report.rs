@@ -114,9 +114,12 @@ impl Standings {
         let ratings = self.pooled.clone().unwrap_or_else(|| {
             let points = |row: &Vec<Tally>| row.iter().map(Tally::points).collect();
             let points: Vec<Vec<f64>> = self.tallies.iter().map(points).collect();
+            // The ratings average 0, so an engine's rating is this share of its lead over the others.
+            let share = 1.0 - 1.0 / self.names.len() as f64;
             let rating = |(seat, elo)| Rating {
                 elo,
-                error: Estimate::new(self.total(seat).samples()).elo_error,
+                error: (Estimate::new(self.total(seat).samples()).elo_error)
+                    .map(|error| share * error),
             };
             ratings(&points)
                 .into_iter()
