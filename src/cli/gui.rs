@@ -33,18 +33,17 @@ pub struct Arguments {
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let mut server = Server::bind(arguments.host.as_deref(), arguments.port, game)?;
     if let Some(path) = &arguments.record {
-        let file = GivenFile {
-            name: path.file_name().unwrap_or_default().display().to_string(),
-            collection: load_collection(path)?,
-            number: arguments.number,
-            usual: game.map_or_else(|| Ok(games::usual()), Spec::self_contained)?,
+        let collection = load_collection(path)?;
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        let open = || {
+            // The list of a collection says which of its games are at fault.
+            if collection.count() < 2 || arguments.number != 1 {
+                let usual = game.map_or_else(|| Ok(games::usual()), Spec::self_contained)?;
+                collection.open(arguments.number, &usual)?;
+            }
+            GivenFile::new(name, &collection, arguments.number)
         };
-        // The list of a collection says which of its games are at fault.
-        if file.collection.count() < 2 || file.number != 1 {
-            (file.collection.open(file.number, &file.usual))
-                .with_context(|| path.display().to_string())?;
-        }
-        server.file = Some(file);
+        server.file = Some(open().with_context(|| path.display().to_string())?);
     }
     let links = server.links()?;
     say(&links.join("\n"));

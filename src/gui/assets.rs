@@ -14,17 +14,22 @@ const FILES: &[(&str, &str)] = page_files![
     "catalogue.js",
     "chrome.js",
     "clock.js",
+    "collection.js",
     "connection.js",
     "controls.css",
     "dialogs.css",
     "dom.js",
+    "earlier.js",
     "editor.js",
     "extras.js",
     "form.js",
+    "game.js",
     "graph.js",
     "guard.js",
+    "keeper.js",
     "keys.js",
     "layout.css",
+    "leaving.js",
     "lines.js",
     "link.js",
     "log.js",
@@ -38,16 +43,20 @@ const FILES: &[(&str, &str)] = page_files![
     "players.js",
     "pointer.js",
     "question.js",
+    "recorder.js",
     "records.css",
     "records.js",
     "review.js",
+    "saving.js",
     "score.js",
+    "seats.js",
     "server.js",
     "settings.js",
     "shapes.js",
     "stage.css",
     "stage.js",
     "status.js",
+    "storage.js",
     "strategies.js",
     "table.js",
     "targets.js",
@@ -59,7 +68,7 @@ const FILES: &[(&str, &str)] = page_files![
     "tree.js",
 ];
 
-pub fn find(path: &str) -> Option<Reply> {
+pub fn find(path: &str) -> Option<Reply<'static>> {
     let name = path.strip_prefix('/')?;
     match name {
         "" => {

@@ -1,5 +1,6 @@
 //! The little HTTP that a page needs: one GET a connection.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -40,14 +41,14 @@ pub fn read_request(stream: &mut TcpStream) -> Result<Option<Request>> {
     bail!("the request is too long")
 }
 
-pub struct Reply {
+pub struct Reply<'a> {
     status: StatusCode,
     kind: &'static str,
-    body: String,
+    body: Cow<'a, str>,
 }
 
-impl Reply {
-    pub fn file(name: &str, body: impl Into<String>) -> Self {
+impl<'a> Reply<'a> {
+    pub fn file(name: &str, body: impl Into<Cow<'a, str>>) -> Self {
         let kind = match name.rsplit('.').next() {
             Some("html") => "text/html",
             Some("css") => "text/css",
@@ -80,7 +81,7 @@ impl Reply {
             .header("Connection", "close");
         let mut bytes = Vec::new();
         write_response(&mut bytes, &head.body(())?)?;
-        bytes.extend(self.body.bytes());
-        Ok(stream.write_all(&bytes)?)
+        stream.write_all(&bytes)?;
+        Ok(stream.write_all(self.body.as_bytes())?)
     }
 }

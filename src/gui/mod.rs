@@ -32,6 +32,9 @@ const USUAL_PORT: u16 = 7878;
 const MAX_CONNECTIONS: usize = 96;
 /// A tab uses up to five.
 const MAX_SOCKETS: usize = 32;
+const MAX_COMMAND_BYTES: usize = 2 << 20;
+/// A whole file in base64, or a game with its edits. `recorder.js` keeps to it.
+const MAX_RECORD_BYTES: usize = 128 << 20;
 /// After a failed `accept`, as when the process is out of file descriptors.
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
@@ -137,21 +140,23 @@ impl Server {
         if let Err(error) = self.access.check(&request, asset.is_some() && path != "/") {
             return Reply::refusal(StatusCode::FORBIDDEN, &error).send(&mut stream);
         }
-        let reply = match path {
-            "/engine" => return self.upgrade(stream, &request, converse),
-            "/records" => {
-                return self.upgrade(stream, &request, |socket| {
-                    records::serve(socket, self.file.as_ref())
-                });
+        let reply = match (path, &self.file) {
+            ("/engine", _) => return self.upgrade(stream, &request, MAX_COMMAND_BYTES, converse),
+            ("/records", _) => {
+                return self.upgrade(stream, &request, MAX_RECORD_BYTES, records::serve);
             }
-            "/tournament" => return self.upgrade(stream, &request, tournament::serve),
-            "/catalogue.json" => {
+            ("/tournament", _) => {
+                return self.upgrade(stream, &request, MAX_COMMAND_BYTES, tournament::serve);
+            }
+            ("/catalogue.json", file) => {
                 let mut catalogue = catalogue::json(self.first_game.as_ref())?;
-                if let Some(GivenFile { name, number, .. }) = &self.file {
+                if let Some(GivenFile { name, number, .. }) = file {
                     catalogue["file"] = serde_json::json!({ "name": name, "number": number });
                 }
                 Reply::file(path, catalogue.to_string())
             }
+            ("/file.json", Some(file)) => Reply::file(path, serde_json::to_string(&file.index)?),
+            ("/file.txt", Some(file)) => Reply::file(path, &file.text),
             _ => asset
                 .unwrap_or_else(|| Reply::refusal(StatusCode::NOT_FOUND, &"there is no such page")),
         };
@@ -162,6 +167,7 @@ impl Server {
         &self,
         mut stream: TcpStream,
         request: &Request,
+        max_message_bytes: usize,
         serve: impl FnOnce(Socket) -> Result<()>,
     ) -> Result<()> {
         let Some(_share) = self.sockets.take(MAX_SOCKETS) else {
@@ -169,7 +175,7 @@ impl Server {
                 .send(&mut stream);
         };
         match tungstenite::handshake::server::create_response(request) {
-            Ok(response) => serve(Socket::accept(stream, &response)?),
+            Ok(response) => serve(Socket::accept(stream, &response, max_message_bytes)?),
             Err(error) => Reply::refusal(StatusCode::BAD_REQUEST, &error).send(&mut stream),
         }
     }

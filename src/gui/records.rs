@@ -1,39 +1,85 @@
-//! Records for the page, which sends and gets their text and never a path.
+//! Reading and writing records for the page, which owns the file. No request depends on another:
+//! one splits a file into its games, and each later one brings the text of the games it is about.
 
 use anyhow::{Context, Result};
 use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use serde::Deserialize;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::restrictions::admit_game;
 use super::socket::Socket;
 use crate::arena::read_collection;
-use crate::game::Spec;
+use crate::game::{Outcome, Spec};
 use crate::games;
 use crate::record::{Collection, Format, Opened, OutlineNode, Record, RecordedGame, pgn};
 
-/// The games in one page of a collection's list.
-const LIST_LENGTH: usize = 50;
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Format", rename_all = "lowercase")]
+enum Extension {
+    Pgn,
+    Sgf,
+}
 
-/// The file that `anyply gui` was started with.
+/// Where the games of a file are.
+#[derive(Serialize)]
+pub struct Index {
+    #[serde(with = "Extension")]
+    format: Format,
+    /// Each game's first byte, the byte after its last, and its first line.
+    games: Vec<[usize; 3]>,
+}
+
+fn split(collection: &Collection) -> Result<(Index, String)> {
+    let (text, games) = collection.indexed()?;
+    let games = games.into_iter();
+    let index = Index {
+        format: collection.format,
+        games: Vec::from_iter(games.map(|(span, line)| [span.start, span.end, line])),
+    };
+    Ok((index, text))
+}
+
+/// The file that `anyply gui` was started with, for a page to take a copy of.
 pub struct GivenFile {
     pub name: String,
-    pub collection: Collection,
     /// The game to show first.
     pub number: usize,
-    /// What fills in all that a record leaves open.
-    pub usual: Spec,
+    pub index: Index,
+    pub text: String,
+}
+
+impl GivenFile {
+    pub fn new(name: String, collection: &Collection, number: usize) -> Result<Self> {
+        let (index, text) = split(collection)?;
+        Ok(Self {
+            name,
+            number,
+            index,
+            text,
+        })
+    }
 }
 
 /// A game of a file.
 #[derive(Deserialize)]
 struct Source {
-    /// The file in base64url, or nothing for the given one.
-    data: Option<String>,
-    number: usize,
-    /// The game on the table, for a bare list of moves that fits no other.
+    #[serde(with = "Extension")]
+    format: Format,
+    text: String,
+    line: usize,
+    /// What fills in all that the record leaves open.
     usual: String,
+    /// The game to try for a bare list of moves that fits no other.
+    fallback: String,
+}
+
+#[derive(Deserialize)]
+struct Ending {
+    /// `1-0` is a win for the first player.
+    result: String,
+    #[serde(default)]
+    margin: String,
 }
 
 #[derive(Deserialize)]
@@ -42,10 +88,8 @@ struct Game {
     start: Option<String>,
     tree: Vec<OutlineNode>,
     players: [String; 2],
-    /// `1-0` is a win for the first player.
-    result: String,
-    #[serde(default)]
-    margin: String,
+    /// How the main line ends, unless that is as the source has it.
+    ending: Option<Ending>,
     /// Where the game was opened from. All that the page does not show is taken from there.
     source: Option<Source>,
 }
@@ -53,10 +97,18 @@ struct Game {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Request {
+    /// A file's bytes, in base64.
+    Split(String),
     Open(Source),
-    /// The page of the list that holds this game.
-    List(Source),
+    List(Vec<Source>),
     Save(Game),
+}
+
+#[derive(Serialize)]
+struct Written {
+    #[serde(with = "Extension")]
+    format: Format,
+    text: String,
 }
 
 fn admitted(spec: &str) -> Result<Spec> {
@@ -64,118 +116,92 @@ fn admitted(spec: &str) -> Result<Spec> {
     admit_game(&spec).map(|()| spec)
 }
 
-struct File<'a> {
-    collection: &'a Collection,
-    usual: Spec,
-    on_table: Spec,
-}
-
-impl File<'_> {
-    fn open(&self, number: usize) -> Result<Opened> {
-        self.collection
-            .open_or_else_as(number, &self.usual, &self.on_table)
-    }
-
-    fn game(&self, number: usize) -> Result<Value> {
-        let Opened { record, game, .. } = self.open(number)?;
-        let outline = record.outline()?;
-        Ok(json!({
-            "game": {
-                "spec": outline.spec,
-                "start": outline.start,
-                "tree": outline.nodes,
-                "players": game.players,
-                "result": pgn::result_text(game.result),
-            },
-            "count": self.collection.count(),
-            "notes": outline.notes,
-            "information": record.information(),
-        }))
-    }
-
-    fn list(&self, number: usize) -> Value {
-        let count = self.collection.count();
-        let first = number.min(count).saturating_sub(1) / LIST_LENGTH * LIST_LENGTH + 1;
-        let row = |number: usize| match self.open(number) {
-            Ok(Opened { record, game, .. }) => {
-                let result = record
-                    .score()
-                    .unwrap_or_else(|| pgn::result_text(game.result).to_owned());
-                json!({ "number": number, "players": game.players, "result": result })
-            }
-            Err(error) => json!({ "number": number, "fault": format!("{error:#}") }),
-        };
-        json!({ "count": count, "games": Value::from_iter((first..=count).take(LIST_LENGTH).map(row)) })
-    }
-}
-
 impl Source {
-    fn with_file(
-        &self,
-        given: Option<&GivenFile>,
-        act: impl FnOnce(File<'_>) -> Result<Value>,
-    ) -> Result<Value> {
-        let (on_table, sent) = (admitted(&self.usual)?, self.data.as_ref());
-        let Some(data) = sent else {
-            let given = given.context("the server was started with no file")?;
-            return act(File {
-                collection: &given.collection,
-                usual: given.usual.clone(),
-                on_table,
-            });
-        };
-        let bytes = (URL_SAFE_NO_PAD.decode(data)).context("the file is not in base64url")?;
-        act(File {
-            collection: &read_collection(bytes, None)?,
-            usual: games::usual(),
-            on_table,
-        })
+    fn open(self) -> Result<Opened> {
+        let collection = Collection::of_game(self.format, self.text, self.line);
+        collection.open_or_else_as(1, &admitted(&self.usual)?, &admitted(&self.fallback)?)
     }
 }
 
-fn download(record: &Record, text: &str) -> Value {
-    let extension = match record.format {
-        Format::Pgn => "pgn",
-        Format::Sgf => "sgf",
-    };
-    json!({ "name": format!("{}.{extension}", record.spec.name()), "text": text })
+/// Go's rules may count dead stones as alive, so there only the record's own word counts.
+fn result_of(Opened { record, game, .. }: &Opened) -> Option<Outcome> {
+    match games::is_go(&record.spec) {
+        true => record.result(),
+        false => game.result,
+    }
 }
 
-fn save(game: Game, given: Option<&GivenFile>) -> Result<Value> {
-    let result = pgn::result_named(&game.result);
-    if let Some(source) = &game.source {
-        return source.with_file(given, |file| {
-            let opened = file.open(source.number)?;
-            let mut record = opened.record.with_outline(&game.tree)?;
-            if result.is_some() && record.result().is_none() {
-                record.set_result(result, &game.margin);
-            }
-            Ok(download(&record, &opened.text_with(&record)))
+fn outline(opened: &Opened) -> Result<Value> {
+    let outline = opened.record.outline()?;
+    let score = opened.record.score().unwrap_or_default();
+    Ok(json!({
+        "spec": outline.spec,
+        "start": outline.start,
+        "tree": outline.nodes,
+        "players": opened.game.players,
+        "result": pgn::result_text(result_of(opened)),
+        "margin": score.split_once('+').map(|(_, margin)| margin.trim()),
+        "notes": outline.notes,
+        "information": opened.record.information(),
+    }))
+}
+
+fn summary(source: Source) -> Value {
+    match source.open() {
+        Ok(opened) => {
+            let result = pgn::result_text(result_of(&opened)).to_owned();
+            json!({ "players": opened.game.players, "result": opened.record.score().unwrap_or(result) })
+        }
+        Err(error) => json!({ "fault": format!("{error:#}") }),
+    }
+}
+
+fn save(game: Game) -> Result<Written> {
+    let edit = |record: &Record| {
+        let mut edited = record.with_outline(&game.tree)?;
+        // In SGF a variation may state a result of its own.
+        let has_own_result = edited.score() != record.score();
+        if let Some(Ending { result, margin }) = &game.ending
+            && (result != "*" || !has_own_result)
+        {
+            edited.replace_result(pgn::result_named(result), margin);
+        }
+        anyhow::Ok(edited)
+    };
+    if let Some(source) = game.source {
+        let opened = source.open()?;
+        return Ok(Written {
+            format: opened.record.format,
+            text: opened.text_with(&edit(&opened.record)?),
         });
     }
     let bare = RecordedGame {
         players: game.players,
-        result,
-        margin: game.margin,
         ..RecordedGame::new(admitted(&game.spec)?, game.start, Vec::new())
     };
-    let record = Record::of_game(&bare, Format::usual_for(&bare.spec))?.with_outline(&game.tree)?;
-    Ok(download(&record, &record.text()))
+    let format = Format::usual_for(&bare.spec);
+    let text = edit(&Record::of_game(&bare, format)?)?.text();
+    Ok(Written { format, text })
 }
 
-fn answer(message: &str, given: Option<&GivenFile>) -> Result<Value> {
-    match serde_json::from_str(message)? {
-        Request::Open(source) => source.with_file(given, |file| file.game(source.number)),
-        Request::List(source) => source.with_file(given, |file| Ok(file.list(source.number))),
-        Request::Save(game) => save(game, given),
-    }
+fn answer(message: &str) -> Result<Value> {
+    Ok(match serde_json::from_str(message)? {
+        Request::Split(data) => {
+            let bytes = STANDARD.decode(data).context("the file is not in base64")?;
+            let (index, text) = split(&read_collection(bytes, None)?)?;
+            json!({ "index": index, "text": text })
+        }
+        Request::Open(source) => outline(&source.open()?)?,
+        Request::List(sources) => sources.into_iter().map(summary).collect(),
+        Request::Save(game) => json!(save(game)?),
+    })
 }
 
-pub fn serve(socket: Socket, given: Option<&GivenFile>) -> Result<()> {
+pub fn serve(socket: Socket) -> Result<()> {
     let sender = socket.sender();
     for message in socket {
-        let reply = answer(&message, given)
-            .unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
+        let reply =
+            answer(&message).unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
         sender.send(&reply.to_string());
     }
     Ok(())

@@ -9,8 +9,6 @@ use tungstenite::handshake::server::{Response, write_response};
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
 
-const MAX_MESSAGE_BYTES: usize = 2 << 20;
-
 /// The stream under both halves. The reading half writes too, to answer a ping or a close, so each
 /// write is made whole under a lock.
 struct Wire {
@@ -49,7 +47,11 @@ pub struct Socket(WebSocket<Half>);
 pub struct Sender(Mutex<Option<WebSocket<Half>>>);
 
 impl Socket {
-    pub fn accept(stream: TcpStream, response: &Response) -> Result<Self> {
+    pub fn accept(
+        stream: TcpStream,
+        response: &Response,
+        max_message_bytes: usize,
+    ) -> Result<Self> {
         let (writing, is_closing) = Default::default();
         let mut half = Half(Arc::new(Wire {
             stream,
@@ -60,8 +62,8 @@ impl Socket {
         write_response(&mut head, response)?;
         half.write_all(&head)?;
         let config = WebSocketConfig::default()
-            .max_message_size(Some(MAX_MESSAGE_BYTES))
-            .max_frame_size(Some(MAX_MESSAGE_BYTES));
+            .max_message_size(Some(max_message_bytes))
+            .max_frame_size(Some(max_message_bytes));
         Ok(Self(WebSocket::from_raw_socket(
             half,
             Role::Server,

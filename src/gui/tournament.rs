@@ -74,7 +74,11 @@ fn ending(outcome: Result<()>) -> Value {
 fn tell(exhibition: &Exhibition, happening: Happening<'_>, sender: &Sender, pause: u64) {
     let (message, pauses) = match happening {
         Happening::Position(number, players, board) => {
-            let scene = board.scene(&Viewpoint::default()).ok();
+            let without_dead_stones = Viewpoint {
+                guess: true,
+                ..Viewpoint::default()
+            };
+            let scene = board.scene(&without_dead_stones).ok();
             (
                 json!({ "number": number, "players": players, "scene": scene }),
                 1,

@@ -1,11 +1,11 @@
 //! A record's tree as the browser shows it, and the way back for what is changed there.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::replay::{Change, Replay};
-use super::{Format, Record, Step, pgn, sgf};
-use crate::game::{PASS, Side};
+use super::{Format, Node, Record, Step, pgn, sgf};
+use crate::game::{Outcome, PASS, Side};
 
 /// A position. Node 0 is the start, each other comes after its parent, and a first child is the
 /// main line.
@@ -29,6 +29,9 @@ pub struct OutlineNode {
     /// A point, and the label or sign on it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<(String, String)>,
+    /// Whether the game ends here, so that even the first child is a variation.
+    #[serde(skip_serializing)]
+    pub ends: bool,
 }
 
 pub struct Outline {
@@ -115,12 +118,12 @@ impl Walk<'_> {
             name,
             id: Some(id),
             fen,
-            turn: 0,
             comment: self.record.comment(id),
             marks: match self.record.format {
                 Format::Sgf => node.marks(self.record.points),
                 Format::Pgn => Vec::new(),
             },
+            ..OutlineNode::default()
         }))
     }
 }
@@ -219,11 +222,58 @@ impl Record {
                 children.insert(place.min(children.len()), hidden);
             }
         }
+        for (_, &(end, _)) in edited.iter().zip(&places).filter(|(node, _)| node.ends) {
+            record.end_line_at(end)?;
+        }
         ensure!(
             record.outline()?.cut <= outline.cut,
             "a variation has an illegal move"
         );
         Ok(record)
+    }
+
+    /// Makes all that follows `end` a variation. A file's variation replaces a move, so this one
+    /// repeats the last move, or else replaces an empty node.
+    fn end_line_at(&mut self, end: usize) -> Result<()> {
+        let sequel = std::mem::take(&mut self.tree.nodes[end].children);
+        if sequel.is_empty() {
+            return Ok(());
+        }
+        let holder = match (self.tree.nodes[end].parent, &self.steps(end)?[..]) {
+            (Some(parent), [Step::Move(side, name)]) => self.add_move(parent, *side, name),
+            // PGN does not say who moves.
+            (Some(parent), [Step::Next(name)]) => self.add_move(parent, Side::First, name),
+            _ if self.format == Format::Sgf => {
+                self.tree.add(end, Node::default());
+                end
+            }
+            _ => bail!(
+                "the game ended before its first move, and PGN has no place for a variation \
+                 there; make it the main line, or delete it"
+            ),
+        };
+        for child in sequel {
+            self.tree.nodes[child].parent = Some(holder);
+            self.tree.nodes[holder].children.push(child);
+        }
+        Ok(())
+    }
+
+    /// For a main line that now ends in another way. What the record said of the old end goes.
+    pub fn replace_result(&mut self, result: Option<Outcome>, margin: &str) {
+        let had_result = self.result().is_some();
+        if had_result || result.is_some() {
+            self.set_result(result, margin);
+        }
+        let outdated: &[&str] = match self.format {
+            _ if !had_result => &[],
+            Format::Pgn => &["Termination", "Reason", "Dead"],
+            Format::Sgf if result.is_none() => &["RE"],
+            Format::Sgf => &[],
+        };
+        for node in Vec::from_iter(self.tree.line_from(0)) {
+            (outdated.iter()).for_each(|name| self.tree.nodes[node].set(name, None::<&str>));
+        }
     }
 
     /// What the record says about its game, as headings and texts.

@@ -61,9 +61,7 @@ visitEverywhere("what ends or deletes a game asks first", async (visitor, page) 
   /** Declines the question once, and then agrees. */
   async function insist(selector, question, isUnchanged) {
     await visitor.hit(selector);
-    await visitor.reads("#question[open]", question);
-    await visitor.hit("#question [autofocus]");
-    await page.waitForSelector("#question", { state: "hidden" });
+    await visitor.decline(question);
     assert.ok(await isUnchanged(), selector);
     await visitor.hit(selector);
     await visitor.agree();
@@ -150,7 +148,7 @@ visit("a reload or a link brings back a result, a variation and a pause", async 
   await visitor.reloadOnce(/moves=d,d&.*end=resigned,1/);
   await visitor.reads("#headline", "Yellow wins by resignation");
   await visitor.reads("#move-list", "2.c");
-  await visitor.open(new URL(page.url()).hash.slice(1));
+  await visitor.open(`${new URL(page.url()).hash.slice(1)}&elsewhere`);
   await visitor.reads("#headline", "Yellow wins by resignation");
 
   await visitor.openRecord("game.sgf", "(;SZ[5]RE[W+R];B[aa](;W[bb])(;W[cc];B[dd]))");
@@ -164,7 +162,7 @@ visit("a reload or a link brings back a result, a variation and a pause", async 
   await visitor.press("Pause");
   await page.waitForURL(/paused=1/);
   const ply = await visitor.settledPly();
-  await visitor.open(new URL(page.url()).hash.slice(1));
+  await visitor.open(`${new URL(page.url()).hash.slice(1)}&elsewhere`);
   await visitor.reads("#remark", "The engine is paused");
   assert.equal(await visitor.settledPly(), ply);
 });

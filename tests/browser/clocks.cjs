@@ -1,7 +1,8 @@
 // Clocks. The page's time is the test's to move, so none of this depends on the machine's speed.
 
 const assert = require("node:assert/strict");
-const { visit } = require("./support.cjs");
+const { Server } = require("./server.cjs");
+const { OUTAGE, visit } = require("./support.cjs");
 
 async function freezeTime(page) {
   await page.clock.install({ time: 0 });
@@ -81,3 +82,82 @@ visit("the engine is told the clocks", async (visitor, page) => {
     );
   }
 });
+
+visit("taking a move back gives back the time that it took", async (visitor, page) => {
+  await freezeTime(page);
+  await visitor.sit("connect4", "&clock=60+0&moves=d");
+  await page.clock.fastForward(10_000);
+  await visitor.play("c");
+  await page.clock.fastForward(5000);
+  assert.deepEqual(await faces(page), ["0:55", "0:50"]);
+  await page.click("#undo");
+  await visitor.reaches(1);
+  assert.deepEqual(await faces(page), ["1:00", "1:00"]);
+  await page.click("#redo");
+  await visitor.reaches(2);
+  assert.deepEqual(await faces(page), ["0:55", "0:50"]);
+});
+
+visit("a game that was lost on time stays over after a move in Analyse", async (visitor, page) => {
+  await freezeTime(page);
+  await visitor.sit("connect4", "&clock=60+0&moves=d");
+  await page.clock.fastForward(60_000);
+  await visitor.reads("#headline", "Red wins on time");
+  await visitor.press("Analyse");
+  await visitor.reads("#headline", "Yellow to move");
+  await visitor.play("c");
+  await visitor.press("Play");
+  await visitor.reads("#status.over", "Red wins on time");
+  assert.equal(await visitor.count("#targets *"), 0);
+  assert.match(await visitor.saved(), /1\. d \( 1\. d c \) 1-0/);
+});
+
+const restarted = new Server();
+visit(
+  "clocks and variations outlast a reload while the server is down",
+  async (visitor, page) => {
+    await freezeTime(page);
+    await visitor.sit("connect4", "&clock=60+0&moves=d,a&ply=1");
+    await visitor.play("c");
+    await page.clock.fastForward(20_000);
+    await visitor.stored();
+    await restarted.stop();
+    await assert.rejects(page.reload(), /ERR_CONNECTION_REFUSED/);
+    await restarted.start();
+    // The browser's error page may be reloading by itself just then.
+    await page.reload().catch(() => {});
+    await visitor.reads(".variation", "a");
+    assert.deepEqual(await faces(page), ["0:40", "1:00"]);
+  },
+  { own: restarted, expected: OUTAGE },
+);
+
+const suspended = new Server();
+visit(
+  "while the server is suspended a notice shows, and nobody loses on time",
+  async (visitor, page) => {
+    /** Lets far more time pass than any clock has. */
+    async function outlast() {
+      while (!(await page.textContent("#notice"))) await page.clock.runFor(1000);
+      await page.clock.runFor(60_000);
+      suspended.program.kill("SIGCONT");
+    }
+    await freezeTime(page);
+    await visitor.sit("connect4", "&clock=7+0&moves=d");
+    suspended.program.kill("SIGSTOP");
+    await visitor.click("c");
+    await outlast();
+    await visitor.reaches(2);
+    await page.waitForSelector("#notice", { state: "hidden" });
+    assert.deepEqual(await faces(page), ["0:07.0", "0:07.0"]);
+
+    // The engine has less time than it takes to miss the server.
+    await visitor.open("game=connect4&clock=2+0&moves=d&players=human,auto:5&paused");
+    suspended.program.kill("SIGSTOP");
+    await visitor.press("Continue");
+    await outlast();
+    await visitor.reaches(2);
+    assert.equal(await visitor.count("#status.over"), 0);
+  },
+  { own: suspended },
+);

@@ -1,7 +1,7 @@
 // Setting up a position of each game by clicks.
 
 const assert = require("node:assert/strict");
-const { visit } = require("./support.cjs");
+const { visit, visitEverywhere } = require("./support.cjs");
 
 async function openEditor(visitor) {
   await visitor.hit("#menu-button");
@@ -9,12 +9,19 @@ async function openEditor(visitor) {
   await visitor.reads("#headline", "Set up a position");
 }
 
+const BUTTONS = {
+  Undo: "#editor-undo",
+  Clear: "#editor-clear",
+  Analyse_it: "#editor-analyse",
+  Play_it: "#editor-play",
+};
+
 /** Each word is a button of the editor, or after `@` a place on the board. */
 async function edit(visitor, words) {
   for (const word of words.split(" ")) {
     await (word.startsWith("@")
       ? visitor.click(word.slice(1))
-      : visitor.hit(`#editor [data-key="${word.replace("_", " ")}"]`));
+      : visitor.hit(BUTTONS[word] ?? `#editor [data-key="${word.replace("_", " ")}"]`));
     await visitor.settledPly();
   }
 }
@@ -54,17 +61,90 @@ visit("the editor explains what cannot be, and leaves the game as it was", async
   await openEditor(visitor);
   await edit(visitor, "@a @a Play_it");
   await visitor.reads("#toast", "3 discs against 1");
-  await visitor.press("Cancel");
+  await visitor.hit("#actions button");
+  await visitor.agree();
   await visitor.reaches(2);
 
   await visitor.sit("quoridor");
   await openEditor(visitor);
   await edit(visitor, "@e9");
   await visitor.reads("#toast", "Both pawns are on e9");
-  await page.fill('[data-key="stock1"]', "0");
+  await page.fill("#stock-1", "0");
   await page.keyboard.press("Enter");
   await visitor.settledPly();
   await edit(visitor, "Analyse_it");
   await visitor.reloadOnce(/fen=.*10%200.*mode=analyse/);
   await visitor.reads(".player", /0\swalls/);
+});
+
+visitEverywhere("the walls in hand are as they were typed", async (visitor, page) => {
+  await visitor.sit("quoridor");
+  await openEditor(visitor);
+  await page.fill("#stock-0", "12");
+  await edit(visitor, "Play_it");
+  await visitor.reads("#toast", "Too many walls");
+  await page.fill("#stock-0", "2");
+  await edit(visitor, "Play_it");
+  await page.waitForSelector('body[data-mode="play"] #board[data-fen*="/ 2 10 /"]');
+
+  await openEditor(visitor);
+  await page.locator("#stock-0").selectText();
+  for (const key of ["3", "Tab", "4"]) {
+    await page.keyboard.press(key);
+    await visitor.settledPly();
+  }
+  assert.deepEqual([await page.inputValue("#stock-0"), await page.inputValue("#stock-1")], ["3", "4"]);
+  assert.match(await visitor.fen(), /\/ 3 4 \//);
+});
+
+visit("a wall that is placed and taken away goes back to its hand", async (visitor) => {
+  await visitor.sit("quoridor");
+  await openEditor(visitor);
+  await edit(visitor, "Put2 @c3h");
+  assert.equal(await visitor.fen(), "c3 / - / e1 e9 / 9 10 / 1");
+  await edit(visitor, "@c3h");
+  assert.equal(await visitor.fen(), "- / - / e1 e9 / 10 10 / 1");
+});
+
+visit(
+  "in the editor, the link and the record are of the position shown",
+  async (visitor, page) => {
+    await visitor.sit("go:size=3", "&moves=b2");
+    await openEditor(visitor);
+    await edit(visitor, "Clear Put1 @a1");
+    assert.match(await visitor.saved(), /AW\[ac\]PL\[W\]\)/);
+    await page.dispatchEvent("#copy-link", "click");
+    await visitor.reads("#toast", "copied");
+    const link = await page.evaluate(() => navigator.clipboard.readText());
+    const other = await visitor.inNewTab();
+    await other.open(new URL(link).hash.slice(1));
+    assert.equal(await other.fen(), "3/3/o2 o 0");
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+visit("a set-up outlasts a reload and Back, and is dropped only on request", async (visitor, page) => {
+  await visitor.sit("go:size=3");
+  await openEditor(visitor);
+  await edit(visitor, "@a1 @b2");
+  const fen = await visitor.fen();
+  await visitor.reloadOnce();
+  await visitor.reads("#headline", "Set up a position");
+  await visitor.hit("#actions button");
+  await visitor.decline("Drop the position");
+  await visitor.openRecord("other.pgn", "d d");
+  await visitor.decline("Drop the position");
+  await page.click("#pick");
+  await visitor.press("Start");
+  await visitor.decline("Drop the position");
+  await page.keyboard.press("Escape");
+  assert.equal(await visitor.fen(), fen);
+
+  await edit(visitor, "Play_it");
+  await page.waitForSelector('body[data-mode="play"]');
+  await page.click("#pick");
+  await visitor.press("Start");
+  await page.waitForSelector('#board[data-fen="3/3/3 x 0"]');
+  await page.goBack();
+  await page.waitForSelector(`body[data-mode="play"] #board[data-fen="${fen}"]`);
 });

@@ -6,6 +6,8 @@ require("./table.cjs");
 require("./study.cjs");
 require("./phone.cjs");
 require("./records.cjs");
+require("./keeping.cjs");
+require("./endings.cjs");
 require("./accidents.cjs");
 require("./lattices.cjs");
 require("./picker.cjs");

@@ -4,7 +4,7 @@ const assert = require("node:assert/strict");
 const { connect } = require("node:net");
 const { text } = require("node:stream/consumers");
 const { Server } = require("./server.cjs");
-const { usualLink, visit } = require("./support.cjs");
+const { OUTAGE, usualLink, visit } = require("./support.cjs");
 
 for (const words of [[], ["--host", "127.0.0.1"]]) {
   const own = new Server(...words);
@@ -36,9 +36,28 @@ for (const words of [[], ["--host", "127.0.0.1"]]) {
       await visitor.reaches(1);
       await visitor.reads("#effort", "Depth");
     },
-    { own, expected: /ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket/ },
+    { own, expected: OUTAGE },
   );
 }
+
+const stopped = new Server();
+visit(
+  "a start that is called off while the server is down does not happen later",
+  async (visitor, page) => {
+    await visitor.sit("connect4", "&moves=d,d");
+    await stopped.stop();
+    await visitor.reads("#notice", "does not answer");
+    await page.click("#pick");
+    await page.click('[data-game="quoridor"]');
+    await visitor.press("Start");
+    await page.keyboard.press("Escape");
+    await stopped.start();
+    await page.waitForSelector("#notice", { state: "hidden" });
+    await visitor.play("c");
+    assert.equal(await visitor.settledPly(), 3);
+  },
+  { own: stopped, expected: OUTAGE },
+);
 
 // It is opened now, so that it idles while the other tests run.
 const idle = usualLink.then((link) => text(connect(new URL(link).port, "127.0.0.1")));

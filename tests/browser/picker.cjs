@@ -69,3 +69,12 @@ visit("the picker takes 9 × 7 and 6,5, and starts on Enter", async (visitor, pa
   await visitor.press("6 × 6");
   assert.equal(await started(visitor, page, ":focus"), "othello:size=6");
 });
+
+visit("Japanese rules have the superko that the picker shows", async (visitor, page) => {
+  await visitor.open("");
+  await pick(page, "go");
+  await page.selectOption('[name="rules"]', "japanese");
+  assert.equal(await page.textContent('[name="superko"] :checked'), "automatic");
+  await page.selectOption('[name="superko"]', "positional");
+  assert.equal(await started(visitor, page), "go:size=9,rules=japanese,superko=positional");
+});

@@ -8,14 +8,18 @@ const { join } = require("node:path");
 
 /** For the servers' secrets, and the tests' files. */
 const scratch = mkdtempSync(join(tmpdir(), "anyply-browser-"));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+const servers = [];
+process.on("exit", () => {
+  for (const { program } of servers) program?.kill("SIGKILL");
+  rmSync(scratch, { recursive: true, force: true });
+});
 
 class Server {
   #port = "0";
 
   constructor(...words) {
     this.words = words;
-    process.on("exit", () => this.program?.kill());
+    servers.push(this);
   }
 
   /** Gives the link. A later start is on the port of the first. */
@@ -30,7 +34,8 @@ class Server {
   }
 
   async stop() {
-    if (this.program.kill()) await once(this.program, "exit");
+    // A suspended program takes no other signal.
+    if (this.program.kill("SIGKILL")) await once(this.program, "exit");
   }
 }
 

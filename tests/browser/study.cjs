@@ -57,6 +57,54 @@ visit("a tournament's board and standings change as it is played", async (visito
   await page.waitForSelector("#finished");
 });
 
+/** Plays two games between two engines. */
+async function playTournament(visitor, page) {
+  await page.click("#entrants button >> nth=1");
+  await page.fill("#tournament-games", "2");
+  await page.fill("#tournament-movetime", "1");
+  await page.fill("#tournament-pause", "0");
+  await visitor.press("Start the tournament");
+  await visitor.reads("#headline", "The tournament is over");
+}
+
+visit("in the Tournament view, the record that is saved is of the game shown", async (visitor, page) => {
+  await visitor.sit("connect4:size=5x4", "&moves=a,a&mode=tournament");
+  await playTournament(visitor, page);
+  const fen = await visitor.fen();
+  const record = await visitor.saved();
+  assert.match(record, /\[White "classic 20"\]\n\[Black "auto 20"\]\n\[Result "[01]/);
+  await visitor.study("shown.pgn", record);
+  assert.equal(await visitor.fen(), fen);
+});
+
+visit("a tournament's results outlast a reload, and the next one asks first", async (visitor, page) => {
+  await visitor.sit("connect4:size=5x4", "&mode=tournament");
+  await playTournament(visitor, page);
+  const results = await page.textContent("#results");
+  await visitor.reloadOnce();
+  await visitor.press("Start the tournament");
+  await visitor.decline("Replace the results");
+  assert.equal(await page.textContent("#results"), results);
+  assert.equal((await visitor.saved("#save-games")).match(/\[Result /g).length, 2);
+});
+
+visit("a review outlasts a reload", async (visitor, page) => {
+  await visitor.sit("connect4:size=5x4", "&moves=b,b,c,c,d,d,d&ply=6&mode=analyse");
+  await visitor.reads("#move-list .blunder", "??");
+  await visitor.press("Play");
+  // With no search allowed, a mark can only come from the storage.
+  await page.addInitScript(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (text) {
+      if (!text.includes("\ngo ")) send.call(this, text);
+    };
+  });
+  await visitor.reloadOnce();
+  await visitor.press("Analyse");
+  await visitor.reads("#move-list .blunder", "??");
+  await visitor.reads("#graph .fault.blunder", "was better");
+});
+
 visit("Reversi is scored in discs, and a proven loss of discs is marked", async (visitor) => {
   await visitor.sit("othello", "&mode=analyse");
   await visitor.reads("#verdict", /^(Black|White) \+\d\.\d discs$/);

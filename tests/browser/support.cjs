@@ -136,6 +136,40 @@ class Visitor {
     await this.hit("#question-yes");
   }
 
+  /** Says no to the page's question, which must be this one. */
+  async decline(question) {
+    await this.reads("#question[open]", question);
+    await this.hit("#question [autofocus]");
+    await this.page.waitForSelector("#question", { state: "hidden" });
+  }
+
+  /** The same visitor in another tab. */
+  async inNewTab() {
+    return new Visitor(await this.page.context().newPage(), this.isPhone, this.link);
+  }
+
+  async type(moves) {
+    await this.page.fill("#typed-move", moves);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Opens a record, and waits for it. */
+  async study(name, content) {
+    await this.openRecord(name, content);
+    await this.reads("#record-count", name);
+  }
+
+  async turnTo(number) {
+    await this.page.fill("#record-number", String(number));
+    await this.page.keyboard.press("Enter");
+    await this.page.locator("#record-number").blur();
+    await this.page.waitForFunction(
+      ([{ table }, wanted]) => table.collection.number === wanted,
+      [await this.page.evaluateHandle(() => import("./table.js")), number],
+    );
+    await this.settledPly();
+  }
+
   press(name) {
     return this.page.getByRole("button", { name, exact: typeof name === "string" }).click();
   }
@@ -164,8 +198,18 @@ class Visitor {
     return this.page.locator(selector).count();
   }
 
-  async reloadOnce(pattern) {
+  /** Waits until the page has dealt with all that was done so far, and has stored it. */
+  stored() {
+    return this.page.evaluate(async () => {
+      const [{ table }, { written }] = await Promise.all([import("./table.js"), import("./storage.js")]);
+      await table.replace(async () => undefined);
+      await written();
+    });
+  }
+
+  async reloadOnce(pattern = /#/) {
     await this.page.waitForURL(pattern);
+    await this.stored();
     await this.page.reload();
     await this.page.waitForSelector("#board[data-fen]");
   }
@@ -182,10 +226,14 @@ function visit(name, act, { phone = false, own, expected, ...options } = {}) {
       await browser
     ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
     const [page, { host }, troubles] = [await context.newPage(), new URL(link), []];
-    page.setDefaultTimeout(PATIENCE_MS);
-    page.on("console", (message) => expected?.test(message.text()) || troubles.push(message.text()));
-    page.on("pageerror", (error) => troubles.push(error.stack));
-    page.on("request", (request) => new URL(request.url()).host === host || troubles.push(request.url()));
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("console", (message) => expected?.test(message.text()) || troubles.push(message.text()));
+    context.on("weberror", (failure) => troubles.push(failure.error().stack));
+    context.on("request", (request) => {
+      const url = new URL(request.url());
+      // The browser's own error page has pictures.
+      if (url.host !== host && url.protocol !== "data:") troubles.push(url.href);
+    });
     try {
       await act(new Visitor(page, phone, link), page);
     } finally {
@@ -212,4 +260,7 @@ function visitEverywhere(name, act) {
   visitOnPhones(name, act);
 }
 
-module.exports = { PATIENCE_MS, usualLink, visit, visitEverywhere, visitOnPhones };
+/** What the browser says on its console while the server is away. */
+const OUTAGE = /ERR_CONNECTION|ERR_EMPTY_RESPONSE|ERR_SOCKET_NOT_CONNECTED|WebSocket/;
+
+module.exports = { OUTAGE, PATIENCE_MS, usualLink, visit, visitEverywhere, visitOnPhones };

@@ -137,6 +137,7 @@ visit("names stay text, and bad records and links are explained", async (visitor
     "two.pgn",
     '[White "<img src=x>"] [Game "connect4"] 1. d {<img src=y>} (1. c) *\n[Game "quoridor"] 1. e2 e8 0-1',
   );
+  await visitor.agree();
   await visitor.reads(".player", "<img src=x>");
   await visitor.reads("#comment", "<img src=y>");
   await visitor.reads(".variation", "c");

@@ -5,7 +5,7 @@ use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
 use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use serde_json::{Value, json};
 use tungstenite::WebSocket;
 use tungstenite::client::IntoClientRequest;
@@ -184,9 +184,9 @@ fn with_a_host_the_link_carries_a_secret() {
         ("?key=", false),
         ("", false),
     ] {
-        for path in ["/", "/catalogue.json"] {
+        for path in ["/", "/catalogue.json", "/file.txt"] {
             assert_eq!(
-                status(&server.get(&format!("{path}{query}"))) == "200",
+                status(&server.get(&format!("{path}{query}"))) != "403",
                 is_right
             );
         }
@@ -266,39 +266,103 @@ fn sockets_are_limited_and_closing_one_ends_its_work() {
     }
 }
 
+/// The one game of `text`, as a request names it.
+fn source(format: &str, text: &str) -> Value {
+    json!({ "format": format, "text": text, "line": 1, "usual": "connect4", "fallback": "connect4" })
+}
+
 #[test]
 fn records_come_back_and_cannot_name_a_file() {
     let server = Server::start(&[]);
     let mut socket = server.socket("/records").unwrap();
-    let open = |text: &str, usual: &str| json!({ "open": { "data": URL_SAFE_NO_PAD.encode(text), "number": 1, "usual": usual } });
-    let tree = json!([
+    let mut tree = json!([
         { "parent": 0, "move": "", "turn": 0 },
         { "parent": 0, "move": "e2", "turn": 1, "comment": "<b>]" },
         { "parent": 1, "move": "e8", "turn": 0 },
         { "parent": 1, "move": "d9", "turn": 0 },
     ]);
-    for (spec, name) in [
-        ("quoridor", "quoridor.pgn"),
-        ("go:size=9x9,komi=7.5", "go.sgf"),
-    ] {
-        let mut game = json!({ "spec": spec, "start": null, "tree": tree, "players": ["<i>]", "\""], "result": "0-1" });
+    let players = json!(["<i>]", "\""]);
+    let game = |spec| json!({ "spec": spec, "tree": tree, "players": players, "ending": { "result": "0-1" } });
+    let games = ["quoridor", "go:size=9x9,komi=7.5"].map(game);
+    let named_file = game("maze:file=x");
+    (0..4).for_each(|id| tree[id]["id"] = id.into());
+    for (game, format) in games.into_iter().zip(["pgn", "sgf"]) {
         let saved = socket.ask_json(&json!({ "save": game }));
-        assert_eq!(saved["name"], name);
-        let opened = socket.ask_json(&open(saved["text"].as_str().unwrap(), "connect4"));
-        (0..4).for_each(|id| game["tree"][id]["id"] = id.into());
-        assert_eq!(opened["game"], game);
+        assert_eq!(saved["format"], format);
+        let text = saved["text"].as_str().unwrap();
+        let opened = socket.ask_json(&json!({ "open": source(format, text) }));
+        assert_eq!(
+            ["spec", "tree", "players", "result"].map(|name| &opened[name]),
+            [&game["spec"], &tree, &players, &json!("0-1")]
+        );
     }
-    let save = json!({ "spec": "maze:file=x", "start": null, "moves": [], "tree": tree, "players": ["", ""], "result": "*" });
+    let mut named_as_usual = source("pgn", "*");
+    named_as_usual["usual"] = json!("maze:file=x");
     for request in [
-        open("[Game \"maze:file=x\"] *", "connect4"),
-        open("*", "maze:file=x"),
-        json!({ "save": save }),
+        json!({ "open": source("pgn", "[Game \"maze:file=x\"] *") }),
+        json!({ "open": named_as_usual }),
+        json!({ "save": named_file }),
     ] {
         let reply = socket.ask_json(&request);
         assert!(
             reply["error"].as_str().unwrap().contains("data="),
             "{reply}"
         );
+    }
+}
+
+#[test]
+fn a_file_is_split_into_games_that_are_read_alone() {
+    let text = "[White \"Zoë\"]\n\n1. d d 1-0\n\n[White \"Bob\"]\n\n1. d z 0-1\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let server = Server::start(&[file.path().to_str().unwrap()]);
+    let mut socket = server.socket("/records").unwrap();
+    let split = socket.ask_json(&json!({ "split": STANDARD.encode(text) }));
+    let index = json!({ "format": "pgn", "games": [[0, 26, 1], [28, 53, 5]] });
+    assert_eq!(split, json!({ "index": index, "text": text }));
+    let body = |path| {
+        server
+            .get(path)
+            .split_once("\r\n\r\n")
+            .unwrap()
+            .1
+            .to_owned()
+    };
+    assert_eq!(body("/file.txt"), text);
+    assert_eq!(body("/file.json").parse::<Value>().unwrap(), index);
+
+    let mut faulty = source("pgn", &text[28..53]);
+    faulty["line"] = json!(5);
+    let list = socket.ask_json(&json!({ "list": [source("pgn", &text[..26]), faulty] }));
+    assert_eq!(list[0], json!({ "players": ["Zoë", ""], "result": "1-0" }));
+    let fault = list[1]["fault"].as_str().unwrap();
+    assert!(fault.contains("line 7: move 2"), "{fault}");
+}
+
+#[test]
+fn what_follows_the_end_of_a_game_is_saved_as_a_variation() {
+    let server = Server::start(&[]);
+    let mut socket = server.socket("/records").unwrap();
+    for (format, text, tried, expected) in [
+        ("pgn", "1. d d 1-0", "a", "1. d d ( 1... d 2. a ) 1-0"),
+        (
+            "sgf",
+            "(;SZ[3]RE[B+R];B[aa])",
+            "b2",
+            "(;B[aa])(;B[aa];W[bb]))",
+        ),
+        ("sgf", "(;SZ[3]RE[B+F])", "b2", "RE[B+F](;)(;B[bb]))"),
+        ("pgn", "[Result \"1-0\"] 1-0", "a", "make it the main line"),
+    ] {
+        let mut game = socket.ask_json(&json!({ "open": source(format, text) }));
+        let tree = game["tree"].as_array_mut().unwrap();
+        let end = tree.len() - 1;
+        tree[end]["ends"] = json!(true);
+        tree.push(json!({ "parent": end, "move": tried }));
+        game["source"] = source(format, text);
+        let saved = socket.ask_json(&json!({ "save": game })).to_string();
+        assert!(saved.replace("\\n", "").contains(expected), "{saved}");
     }
 }
 

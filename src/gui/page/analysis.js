@@ -3,6 +3,7 @@
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { drawGraph } from "./graph.js";
+import { keep } from "./keeper.js";
 import { drawLines, isPreviewing } from "./lines.js";
 import { drawMoves } from "./moves.js";
 import { glance, judgeBy, judgementOf, weigh } from "./review.js";
@@ -83,7 +84,7 @@ async function scoreMoves(mine, scene, milliseconds) {
     if (study !== mine || lines.length === 0) return;
     mine.lines = merged(mine.lines, lines);
     [mine.depth, mine.nodes] = [lines[0].depth, lines[0].nodes];
-    mine.node.judgement = judgementOf(mine.lines[0], table.turnAt(mine.node), scene);
+    mine.node.judgement = judgementOf(mine.lines[0], table.game.turnAt(mine.node), scene);
     if (owners) shade(mine, owners).catch(complain);
     draw();
   };
@@ -92,7 +93,7 @@ async function scoreMoves(mine, scene, milliseconds) {
   let owners;
   const options = { MultiPV: MOST_LINES, Ownership: true };
   const { lines } = await analyst.search(
-    table.positionOf(mine.node),
+    table.game.positionOf(mine.node),
     options,
     `movetime ${milliseconds}`,
     (report, found) => {
@@ -101,6 +102,7 @@ async function scoreMoves(mine, scene, milliseconds) {
     },
   );
   accept(lines, owners);
+  keep();
 }
 
 /**
@@ -115,7 +117,7 @@ async function review(mine, scene) {
       study === mine && (await analyst.search(position, { MultiPV: 1, Ownership: false }, limits));
     return found && study === mine ? found : undefined;
   }, scene);
-  const line = scene.sides.length < 2 ? [] : table.line;
+  const line = scene.sides.length < 2 ? [] : table.game.line;
   const distance = (/** @type {GameNode} */ { ply }) => Math.abs(ply - mine.node.ply);
   const steps = [
     ...line.toReversed().flatMap((node) => (node.judgement ? [] : { node, step: glance })),
@@ -128,6 +130,7 @@ async function review(mine, scene) {
     if (node.judgement === judgement && node.loss?.chances === loss?.chances) continue;
     draw();
     drawMoves();
+    keep();
   }
 }
 

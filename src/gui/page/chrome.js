@@ -2,10 +2,11 @@
 
 import { titleOf } from "./catalogue.js";
 import { byId, html, typed } from "./dom.js";
-import { openEditor } from "./editor.js";
+import { isDraftSound, openEditor } from "./editor.js";
+import { keep } from "./keeper.js";
+import { mayDropDraft } from "./leaving.js";
 import { currentLink } from "./link.js";
 import { drawLog } from "./log.js";
-import { confirmed } from "./question.js";
 import { remember, settings } from "./settings.js";
 import { MODES, table } from "./table.js";
 import { tell } from "./toast.js";
@@ -38,10 +39,12 @@ function showPane(chosen) {
 }
 
 async function copyLink() {
+  if (table.draft && !(await isDraftSound())) return;
   try {
     await navigator.clipboard.writeText(currentLink());
     tell("The link to this position is copied.");
   } catch {
+    keep();
     tell("The address bar holds the link to this position.");
   }
 }
@@ -79,12 +82,9 @@ export function watchChrome() {
   for (const mode of MODES) {
     byId(`mode-${mode}`).addEventListener("click", async () => {
       if (mode !== "tournament" && !(await mayLeaveTournament())) return;
-      if (
-        table.draft?.changes.length &&
-        !(await confirmed("Drop the position that you are setting up?", "Drop it"))
-      )
-        return;
-      [table.mode, table.draft] = [mode, undefined];
+      if (!(await mayDropDraft())) return;
+      table.mode = mode;
+      table.draft = undefined;
       table.refresh();
     });
   }

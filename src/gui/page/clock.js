@@ -1,10 +1,10 @@
 // The game's clocks. Each position keeps both sides' time, so taking a move back gives it back.
 
 import { byId, html, typed } from "./dom.js";
-import { keepTime } from "./link.js";
-import { server } from "./server.js";
+import { keep } from "./keeper.js";
+import { isServerThere, server } from "./server.js";
 import { remember, settings } from "./settings.js";
-import { table } from "./table.js";
+import { rules, table } from "./table.js";
 import { readControl, readingOf } from "./timing.js";
 
 const TICK_MS = 100;
@@ -18,9 +18,11 @@ const [minutes, periods, seconds] = ["minutes", "periods", "seconds"].map((name)
 let running;
 let timer = 0;
 
+const now = () => Math.round(performance.now());
+
 /** The clocks start with the first move, and stand while one looks back. */
 export const isClockRunning = () =>
-  Boolean(table.control && table.node.parent) && table.isPlaying && table.isLive && !server.isLost;
+  Boolean(table.game.control && table.node.parent) && table.isPlaying && table.isLive && !server.isLost;
 
 /** @param {number} milliseconds */
 function inDigits(milliseconds) {
@@ -30,39 +32,63 @@ function inDigits(milliseconds) {
 }
 
 function draw() {
-  const { control, node } = table;
+  const { game } = table;
+  const { control, node } = game;
   for (const [side, face] of [...byId("players").querySelectorAll(".clock")].entries()) {
     if (!control || table.mode !== "play") return;
-    const reading = readingOf(control, table.timesAt(node)[side]);
+    const reading = readingOf(control, game.timesAt(node)[side]);
     const overtime = reading.isOvertime
       ? `(${reading.periods})`
       : `+ ${reading.periods} × ${control.extra / 1000} s`;
     face.replaceChildren(inDigits(reading.time), html("small", {}, reading.periods > 0 ? overtime : ""));
-    face.classList.toggle("running", Boolean(running) && table.turnAt(node) === side);
+    face.classList.toggle("running", isClockRunning() && game.turnAt(node) === side);
     face.classList.toggle("short", reading.time < SHORT_MS && (reading.isOvertime || reading.periods === 0));
   }
 }
 
-function tick() {
-  if (!running) return;
-  const { node, since } = running;
-  const [side, times] = [table.turnAt(node), table.timesAt(node)];
-  running.since = performance.now();
-  node.times = times.with(side, Math.max(0, times[side] - (running.since - since)));
-  if (node.times[side] === 0 && node === table.node) table.conclude({ how: "time", winner: 1 - side });
+/**
+ * An engine loses on time only if the server was there for it to think.
+ * @param {GameNode} node
+ */
+async function runOut(node) {
+  if (!table.isHumanAt(node) && !(await isServerThere())) return;
+  if (node === table.node && !table.isOver)
+    table.conclude({ how: "time", winner: 1 - table.game.turnAt(node) });
+}
+
+function charge() {
+  const { game, node } = table;
+  if (running?.node !== node) return;
+  const left = game.timesAt(node)[game.turnAt(node)];
+  const used = Math.min(left, now() - running.since);
+  running.since = now();
+  node.spent = (node.spent ?? 0) + used;
+  if (used === left) runOut(node);
   // A reload then wins back less than a second.
-  else if (Math.floor(times[side] / 1000) !== Math.floor(node.times[side] / 1000)) keepTime();
+  else if (Math.floor(left / 1000) !== Math.floor((left - used) / 1000)) keep();
+}
+
+/** Starts or stops the clocks. Nobody is charged while the page waits to hear what the rules say. */
+export function cueClock() {
+  const node = isClockRunning() && !rules.isBusy ? table.node : undefined;
+  if (node !== running?.node) {
+    charge();
+    clearInterval(timer);
+    running = node && { node, since: now() };
+    if (running) timer = setInterval(tick, TICK_MS);
+  }
   draw();
 }
 
-/** Starts or stops the clocks, as the table now stands. */
-export function cueClock() {
-  const node = isClockRunning() ? table.node : undefined;
-  if (node !== running?.node) {
-    clearInterval(timer);
-    running = node && { node, since: performance.now() };
-    if (running) timer = setInterval(tick, TICK_MS);
-  }
+function tick() {
+  charge();
+  draw();
+}
+
+function onServerChange() {
+  cueClock();
+  // An engine's search is lost or frozen with the server, so it gets its time for this move back.
+  if (server.isLost && table.awaitsEngine) table.node.spent = undefined;
   draw();
 }
 
@@ -84,8 +110,8 @@ export function chosenControl() {
 }
 
 export function watchClock() {
-  table.beforeMove = tick;
-  server.addEventListener("change", cueClock);
+  rules.onActivity = cueClock;
+  server.addEventListener("change", onServerChange);
   for (const [index, field] of [kind, ...clockFields].entries()) field.value = settings.clock[index];
   showFields();
   kind.addEventListener("change", () => {

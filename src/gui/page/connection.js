@@ -1,7 +1,7 @@
 // The text protocol over a WebSocket. Each connection is an engine of its own.
 
 import { log } from "./log.js";
-import { loseServer, openSocket, server } from "./server.js";
+import { awaitAnswer, loseServer, openSocket, server } from "./server.js";
 
 const ERROR = "info string error: ";
 const OWNERSHIP = "info string ownership ";
@@ -64,6 +64,8 @@ export class Connection {
   /** @type {Request[]} */
   #requests = [];
   #spec = "";
+  /** Is called when a request is made or answered. */
+  onActivity = () => {};
 
   /** @param {string} name What the log calls it. */
   constructor(name) {
@@ -72,6 +74,10 @@ export class Connection {
       if (server.isLost || this.#socket) return;
       for (const request of this.#requests.splice(0)) this.#submit(request);
     });
+  }
+
+  get isBusy() {
+    return this.#requests.length > 0;
   }
 
   /** @returns {Promise<WebSocket>} */
@@ -115,6 +121,7 @@ export class Connection {
       const error = request.replies.find((text) => text.startsWith(ERROR));
       if (error) request.reject(new Error(error.slice(ERROR.length)));
       else request.resolve(request.replies);
+      this.onActivity();
     } else if (texts.some((text) => text.startsWith("info depth "))) {
       request?.onReport?.(readLines(texts), readOwners(texts));
     } else {
@@ -139,7 +146,9 @@ export class Connection {
       replies: [],
       onReport,
     };
-    return new Promise((resolve, reject) => this.#submit({ ...request, resolve, reject }));
+    const answer = new Promise((resolve, reject) => this.#submit({ ...request, resolve, reject }));
+    this.onActivity();
+    return awaitAnswer(answer);
   }
 
   /**

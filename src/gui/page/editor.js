@@ -1,30 +1,65 @@
 // Setting up a position by clicks. The engine draws each draft, from the list of changes so far.
 
-import { button, byId, html, refill } from "./dom.js";
+import { button, byId, html, refill, typed } from "./dom.js";
+import { mayDropDraft, mayLeaveGames } from "./leaving.js";
 import { drawPiece } from "./shapes.js";
 import { showStatus } from "./status.js";
-import { table } from "./table.js";
+import { rules, table } from "./table.js";
+import { complain } from "./toast.js";
+
+const stockFields = [0, 1].map((side) => typed(`stock-${side}`, HTMLInputElement));
+/** The fields that were typed in since the last other change. A redraw leaves their text alone. */
+const typedFields = new Set();
+
+/** @param {(draft: Draft) => Partial<Draft>} change */
+const revise = (change) =>
+  table.redraft((draft) => {
+    typedFields.clear();
+    return draft && { ...draft, ...change(draft) };
+  });
+
+/** @param {string} change */
+const make = (change) => revise(({ changes }) => ({ changes: [...changes, change] }));
+
+export const undoChange = () => revise(({ changes }) => ({ changes: changes.slice(0, -1) }));
+
+/** @param {string} place */
+export const putAt = (place) =>
+  revise(({ tool, changes }) => ({ changes: [...changes, `put=${tool}:${place}`] }));
 
 export function openEditor() {
+  typedFields.clear();
   table.redraft(() => ({ tool: 0, changes: [] }));
 }
 
-/** @param {number} tool */
-const take = (tool) => table.redraft((draft) => draft && { ...draft, tool });
+/** Takes the fields' numbers into the draft. The digits of one number are one change. */
+const readStock = () =>
+  table.redraft((draft) => {
+    const held = table.scene?.editor?.stock?.counts;
+    const counts = stockFields.map((field, side) =>
+      field.validity.valid ? field.valueAsNumber : held?.[side],
+    );
+    if (!draft || !held || String(counts) === String(held)) return draft;
+    const earlier = draft.changes.at(-1)?.startsWith("stock=") ? draft.changes.slice(0, -1) : draft.changes;
+    return { ...draft, changes: [...earlier, `stock=${counts}`] };
+  });
 
-/** @param {string} change */
-const make = (change) => table.redraft((draft) => draft && { ...draft, changes: [...draft.changes, change] });
-
-export const undoChange = () =>
-  table.redraft((draft) => draft && { ...draft, changes: draft.changes.slice(0, -1) });
-
-/** @param {string} place */
-export const putAt = (place) => make(`put=${table.draft?.tool}:${place}`);
+/** Whether a game can start from the draft with all that was entered. If not, the reason is shown. */
+export async function isDraftSound() {
+  if (!byId("stock").hidden && !stockFields.every((field) => field.reportValidity())) return false;
+  if (await readStock()) return false;
+  return Boolean(table.draft && (await rules.scene(table.shownGame.positionOf()).catch(complain)));
+}
 
 /** @param {Mode} mode */
-function finish(mode) {
-  const { spec, scene, flip, layers, angles, control } = table;
-  table.load({ spec, start: scene?.fen ?? null, moves: [], flip, layers, angles, control, mode });
+async function finish(mode) {
+  if (!(await isDraftSound()) || !(await mayLeaveGames())) return;
+  const { shownGame, flip, layers, angles } = table;
+  table.load({ ...shownGame.positionOf(), control: shownGame.control, flip, layers, angles, mode });
+}
+
+async function cancel() {
+  if (await mayDropDraft()) table.redraft(() => undefined);
 }
 
 /**
@@ -50,31 +85,19 @@ function choice(label, faces, chosen, choose) {
 }
 
 /**
- * @param {NonNullable<Editor["stock"]>} stock
+ * @param {Editor["stock"]} stock
  * @param {Scene} scene
  */
-function stockFields({ label, counts }, { sides }) {
-  const field = (/** @type {number} */ count, /** @type {number} */ side) => {
-    const attributes = {
-      type: "number",
-      min: 0,
-      max: 9999,
-      required: true,
-      value: count,
-      "data-key": `stock${side}`,
-    };
-    const input = html("input", attributes);
-    input.addEventListener("change", () => {
-      if (input.reportValidity()) make(`stock=${counts.with(side, input.valueAsNumber)}`);
-    });
-    return html("label", { class: "row" }, sides[side].name, input);
-  };
-  return html(
-    "div",
-    { class: "setting" },
-    html("span", {}, label),
-    html("div", { class: "row" }, ...counts.map(field)),
-  );
+function drawStock(stock, { sides }) {
+  byId("stock").hidden = !stock;
+  if (!stock) return;
+  byId("stock-label").textContent = stock.label;
+  for (const [side, field] of stockFields.entries()) {
+    byId(`stock-name-${side}`).textContent = sides[side].name;
+    const count = String(stock.counts[side]);
+    // Setting even the same value would drop the selection that Tab has made.
+    if (!typedFields.has(field) && field.value !== count) field.value = count;
+  }
 }
 
 /**
@@ -85,19 +108,26 @@ export function drawEditor(scene, { other, turns, stock, hint }) {
   const { sides, turn } = scene;
   const tools = [...sides.map(({ piece, name }) => [drawPiece(piece), name]), ...(other ? [[other]] : [])];
   const names = sides.map(({ name }) => [name]);
-  const action = (/** @type {string} */ label, /** @type {() => unknown} */ act, attributes = {}) =>
-    button({ class: "action", "data-key": label, ...attributes }, act, label);
-  showStatus("Set up a position", hint, [action("Cancel", () => table.redraft(() => undefined))]);
-  const actions = [
-    action("Undo", undoChange, { disabled: table.draft?.changes.length === 0, "data-repeats": true }),
-    action("Clear", () => make("clear")),
-    action("Analyse it", () => finish("analyse")),
-    action("Play it", () => finish("play"), { class: "action primary" }),
-  ];
-  refill(byId("editor"), [
-    choice("Put", tools, table.draft?.tool, take),
-    ...(turns ? [choice("To move", names, turn, (side) => make(`turn=${side}`))] : []),
-    ...(stock ? [stockFields(stock, scene)] : []),
-    html("div", { class: "row" }, ...actions),
+  showStatus("Set up a position", hint, [
+    button({ class: "action", "data-key": "Cancel" }, cancel, "Cancel"),
   ]);
+  refill(byId("editor-choices"), [
+    choice("Put", tools, table.draft?.tool, (tool) => revise(() => ({ tool }))),
+    ...(turns ? [choice("To move", names, turn, (side) => make(`turn=${side}`))] : []),
+  ]);
+  drawStock(stock, scene);
+  typed("editor-undo", HTMLButtonElement).disabled = table.draft?.changes.length === 0;
+}
+
+export function watchEditor() {
+  for (const field of stockFields) {
+    field.addEventListener("input", () => {
+      typedFields.add(field);
+      readStock();
+    });
+  }
+  byId("editor-undo").addEventListener("click", undoChange);
+  byId("editor-clear").addEventListener("click", () => make("clear"));
+  byId("editor-analyse").addEventListener("click", () => finish("analyse"));
+  byId("editor-play").addEventListener("click", () => finish("play"));
 }

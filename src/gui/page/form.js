@@ -31,8 +31,10 @@ function tidied(kind, text) {
 function plainField({ name, kind, choices, help, values, default: usual }) {
   const offered = kind === "flag" ? ["false", "true"] : choices;
   const inputmode = kind === "integer" && "numeric";
+  // A choice with no default of its own follows the other fields until one is made.
+  const automatic = usual ? [] : [html("option", { value: "" }, "automatic")];
   const input = offered
-    ? html("select", { name }, ...options(offered, usual ?? ""))
+    ? html("select", { name }, ...automatic, ...options(offered, usual ?? ""))
     : html("input", {
         name,
         inputmode,

@@ -12,7 +12,7 @@ const pixelsAPly = (plies) => (graph.clientWidth - 2 * MARGIN) / Math.max(1, pli
 
 /** @param {Scene} scene */
 export function drawGraph({ sides }) {
-  const line = table.line;
+  const line = table.game.line;
   byId("story").hidden = sides.length < 2 || line.length < 2;
   if (graph.clientWidth === 0) return;
   const [width, height, pitch] = [graph.clientWidth, graph.clientHeight, pixelsAPly(line.length - 1)];
@@ -55,7 +55,7 @@ export function drawGraph({ sides }) {
 
 export function watchGraph() {
   graph.addEventListener("click", (event) => {
-    const line = table.line;
+    const line = table.game.line;
     const ply = Math.round(
       (event.clientX - graph.getBoundingClientRect().left - MARGIN) / pixelsAPly(line.length - 1),
     );

@@ -6,7 +6,6 @@ import { board, show } from "./stage.js";
 import { table } from "./table.js";
 import { breadthOf } from "./targets.js";
 import { complain } from "./toast.js";
-import { grow } from "./tree.js";
 
 const SHOWN_LINES = 3;
 const SHOWN_MOVES = 14;
@@ -38,7 +37,7 @@ export function endPreview() {
 function drawLine({ score, moves, visits }, scene) {
   const step = (/** @type {string} */ move, /** @type {number} */ index) => {
     const path = moves.slice(0, index + 1);
-    const element = button({}, () => table.goTo(grow(table.node, path)), move);
+    const element = button({}, () => table.goTo(table.game.extend(table.node, path)), move);
     element.addEventListener(
       "pointermove",
       (event) => event.pointerType !== "touch" && previewed !== path && preview(path),

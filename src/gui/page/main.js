@@ -4,19 +4,21 @@ import { cueAnalyst, watchAnalysis } from "./analysis.js";
 import { catalogue } from "./catalogue.js";
 import { drawChrome, watchChrome } from "./chrome.js";
 import { cueClock, watchClock } from "./clock.js";
-import { drawEditor } from "./editor.js";
+import { watchEarlier } from "./earlier.js";
+import { drawEditor, watchEditor } from "./editor.js";
 import { drawExtras } from "./extras.js";
 import { watchGraph } from "./graph.js";
 import { watchRepeats } from "./guard.js";
+import { followEntry, watchHistory } from "./keeper.js";
 import { restoreCursor, watchKeys } from "./keys.js";
 import { endPreview, watchLines } from "./lines.js";
-import { keepLink, readLink } from "./link.js";
 import { drawMoves, watchMoves } from "./moves.js";
 import { cueOpponent } from "./opponent.js";
 import { openPicker, watchPicker } from "./picker.js";
-import { describeSeat, drawPlayers, watchSeats } from "./players.js";
+import { drawPlayers, watchSeats } from "./players.js";
 import { previewUnderMouse, watchPointer } from "./pointer.js";
 import { drawRecord, openGivenFile, watchRecords } from "./records.js";
+import { describeSeat } from "./seats.js";
 import { show } from "./stage.js";
 import { buildToolbar, drawStatus, endingOf, showStatus } from "./status.js";
 import { table } from "./table.js";
@@ -33,7 +35,9 @@ function draw(scene) {
   show(scene);
   drawChrome(scene);
   const isFixed = table.mode === "tournament";
-  const captions = table.seats.map((seat, side) => (seat.human && table.names[side]) || describeSeat(seat));
+  const captions = table.seats.map(
+    (seat, side) => (seat.human && table.game.names[side]) || describeSeat(seat),
+  );
   drawPlayers(scene, { captions: isFixed ? [] : captions, ending: endingOf(scene), isFixed });
   cueClock();
   if (scene.editor) drawEditor(scene, scene.editor);
@@ -59,6 +63,8 @@ buildToolbar();
 watchAnalysis();
 watchChrome();
 watchClock();
+watchEarlier();
+watchEditor();
 watchGraph();
 watchKeys();
 watchLines();
@@ -69,11 +75,12 @@ watchRecords();
 watchSeats();
 watchTournament();
 table.onChange(draw);
-keepLink();
+watchHistory();
 
-const linked = readLink();
-const failure = linked && (await table.load(linked));
-if (!table.scene) await table.load({ spec: catalogue.given ?? catalogue.usual, start: null, moves: [] });
-if (failure) complain(`This link cannot be opened: ${failure}`);
-if (!linked && catalogue.file) await openGivenFile();
-else if (!linked && !catalogue.given) openPicker();
+const failure = await followEntry();
+if (!table.scene) {
+  await table.load({ spec: catalogue.given ?? catalogue.usual, start: null, moves: [] });
+  if (failure) complain(`This link cannot be opened: ${failure}`);
+  else if (catalogue.file) await openGivenFile();
+  else if (!catalogue.given) openPicker();
+}

@@ -7,7 +7,7 @@ import { counted, faultOf } from "./score.js";
 import { server } from "./server.js";
 import { table } from "./table.js";
 import { reason, tell } from "./toast.js";
-import { nodesOf, pathTo, promote } from "./tree.js";
+import { nodesOf, pathTo, sequelOf } from "./tree.js";
 
 const list = byId("move-list");
 
@@ -53,35 +53,49 @@ function drawMove(node, index, sides, isFirst) {
  * @returns {HTMLElement[]}
  */
 function drawBranch(first, before, sides) {
+  /** @type {HTMLElement[]} */
   const parts = [];
-  let [isFirst, index] = [true, before];
-  for (let node = first; node; node = node.children[0]) {
+  let isFirst = true;
+  let index = before;
+  for (let node = first; node; node = sequelOf(node)) {
     const move = drawMove(node, index, sides, isFirst);
     if (move instanceof HTMLButtonElement) parts.at(-1)?.append(move);
     else parts.push(move);
-    const [main, ...others] = node.parent?.children ?? [];
-    const variations = main === node ? others : [];
-    parts.push(
-      ...variations.map((other) => html("div", { class: "variation" }, ...drawBranch(other, index, sides))),
-    );
-    isFirst = variations.length > 0 || !node.move;
+    const { parent } = node;
+    const others = parent && sequelOf(parent) === node ? parent.children.slice(1) : [];
+    for (const other of others) parts.push(drawVariation(other, index, sides));
+    isFirst = others.length > 0 || !node.move;
     if (node.move) index += 1;
+    for (const tried of node.verdict ? node.children : []) parts.push(drawVariation(tried, index, sides));
   }
   return parts;
+}
+
+/**
+ * @param {GameNode} first
+ * @param {number} index
+ * @param {number} sides
+ */
+function drawVariation(first, index, sides) {
+  const variation = html("div", { class: "variation" });
+  for (const part of drawBranch(first, index, sides)) variation.append(part);
+  return variation;
 }
 
 export function drawMoves() {
   const { root, node } = table;
   const sides = entryOf(table.spec).countsSingleMoves ? 1 : (table.scene?.sides.length ?? 2);
   list.classList.toggle("single", sides === 1);
-  refill(list, drawBranch(root.children[0], table.turnAt(root) % sides, sides));
+  const index = table.game.turnAt(root) % sides;
+  const tried = root.verdict && root.children.map((first) => drawVariation(first, index, sides));
+  refill(list, tried ?? drawBranch(root.children[0], index, sides));
   const fault = shownFault(node);
   const margin = node.loss?.margin ? `, by ${counted(node.loss.margin, table.scene?.unit)}` : "";
   byId("advice").textContent = fault
     ? `${capitalised(fault.name)}: ${node.loss?.better} was better than ${node.move}${margin}.`
     : "";
   byId("comment").textContent = node.comment ?? "";
-  byId("promote").hidden = pathTo(node).every((step) => !step.parent || step.parent.children[0] === step);
+  byId("promote").hidden = pathTo(node).every((step) => !step.parent || sequelOf(step.parent) === step);
   byId("prune").hidden = table.mode !== "analyse" || !node.parent;
   const current = list.querySelector("[aria-current]")?.getBoundingClientRect();
   const frame = list.getBoundingClientRect();
@@ -96,7 +110,7 @@ export function drawMoves() {
  */
 async function playTyped(words) {
   if (words.length < 2) return words.length > 0 ? table.play(words[0]).then(() => []) : [];
-  const before = table.positionOf().moves.length;
+  const before = table.game.positionOf().moves.length;
   const areLegal = await table.look(words).catch(() => false);
   let [count, played, fault] = [areLegal ? words.length : 0, 0, ""];
   while (count < words.length && !fault) {
@@ -129,7 +143,7 @@ export function watchMoves() {
     if ((await confirmed(question, "Delete")) && table.node === node) table.takeBack(1);
   });
   byId("promote").addEventListener("click", () => {
-    promote(table.node);
+    table.game.promote(table.node);
     table.announce();
   });
 }

@@ -26,8 +26,7 @@ let task;
  * @param {GameNode} node
  */
 async function wouldMiscount(node) {
-  if (!table.mayMark) return false;
-  const [position, rival] = [table.positionOf(node, ["pass"]), 1 - table.turnAt(node)];
+  const [position, rival] = [table.game.positionOf(node, ["pass"]), 1 - table.game.turnAt(node)];
   let own = await rules.scene(position);
   if (!own.result && own.buttons.includes("pass")) {
     position.moves.push("pass");
@@ -49,11 +48,11 @@ function search(node, seat, among) {
     Seed: freshSeed(),
     "Move Overhead": OVERHEAD_MS,
   };
-  const time = table.control
-    ? limitsOf(table.control, table.timesAt(node), table.turnAt(node))
+  const time = table.game.control
+    ? limitsOf(table.game.control, table.game.timesAt(node), table.game.turnAt(node))
     : `movetime ${settings.thinking}`;
   return engine.search(
-    table.positionOf(node),
+    table.game.positionOf(node),
     options,
     among ? `${time} searchmoves ${among.join(" ")}` : time,
   );
@@ -77,8 +76,8 @@ async function choose(mine, scene) {
  * @param {Scene} scene
  */
 async function think(mine, scene) {
-  const shown = table.control
-    ? readingOf(table.control, table.timesAt(mine.node)[scene.turn]).time
+  const shown = table.game.control
+    ? readingOf(table.game.control, table.game.timesAt(mine.node)[scene.turn]).time
     : Infinity;
   const pause = new Promise((resolve) => setTimeout(resolve, Math.min(settings.delay, LONGEST_WAIT * shown)));
   const best = await choose(mine, scene);
@@ -95,7 +94,7 @@ async function think(mine, scene) {
  */
 export function cueOpponent(scene) {
   const isWanted = table.isLive && table.awaitsEngine;
-  const seat = table.seats[table.turnAt(table.node)];
+  const seat = table.seats[table.game.turnAt(table.node)];
   if (isWanted && task?.node === table.node && task.seat === seat) return;
   if (task) engine.stop();
   task = isWanted ? { node: table.node, seat } : undefined;

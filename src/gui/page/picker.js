@@ -4,11 +4,12 @@ import { catalogue, entryOf, presetOf, reseeded } from "./catalogue.js";
 import { chosenControl, clockFields } from "./clock.js";
 import { button, byId, capitalised, dropFocus, html, refill, typed } from "./dom.js";
 import { Form } from "./form.js";
+import { mayClearTable } from "./leaving.js";
+import { newSeat } from "./seats.js";
 import { remember, settings } from "./settings.js";
 import { drawPicture } from "./shapes.js";
-import { newSeat, rules, table } from "./table.js";
+import { rules, table } from "./table.js";
 import { reason } from "./toast.js";
-import { mayLeaveTournament } from "./tournament.js";
 
 const TYPING_MS = 200;
 /** Under the socket's limit, so that a huge file gets a reason rather than a broken connection. */
@@ -22,6 +23,8 @@ let readForm = () => catalogue.usual;
 /** Which sides people play. */
 let humans = [true, false];
 let timer = 0;
+/** Calls off a start that still waits for the server. */
+let starting = new AbortController();
 
 /** @param {Scene} scene */
 function drawSeating({ sides }) {
@@ -107,20 +110,18 @@ function select(spec) {
 }
 
 async function start() {
+  starting.abort();
+  starting = new AbortController();
+  const { signal } = starting;
   const spec = await preview();
-  const isReady =
-    spec && (byId("clock-fields").hidden || clockFields.every((field) => field.reportValidity()));
-  if (!isReady || !(await mayLeaveTournament())) return;
+  if (!spec || signal.aborted) return;
+  const hasClock = byId("clock-fields").hidden || clockFields.every((field) => field.reportValidity());
+  if (!hasClock || !(await mayClearTable())) return;
   remember({ level: Number(level.value) });
   const mode = table.mode === "tournament" ? table.mode : "play";
-  await table.load({
-    spec,
-    start: null,
-    moves: [],
-    seats: humans.map(newSeat),
-    mode,
-    control: chosenControl(),
-  });
+  const seats = humans.map(newSeat);
+  await table.load({ spec, start: null, moves: [], seats, mode, control: chosenControl() }, signal);
+  if (signal.aborted) return;
   dialog.close();
   dropFocus();
 }
@@ -152,6 +153,7 @@ function onKey(event) {
 
 export function watchPicker() {
   dialog.addEventListener("keydown", onKey);
+  dialog.addEventListener("close", () => starting.abort());
   // After a click on a game or a preset, Enter starts it.
   for (const id of ["gallery", "presets"])
     byId(id).addEventListener("click", (event) => event.detail > 0 && byId("start").focus());

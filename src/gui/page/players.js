@@ -1,6 +1,6 @@
 // The players' cards, and the dialog that says who plays a side.
 
-import { button, byId, capitalised, html, icon, refill, typed } from "./dom.js";
+import { button, byId, html, icon, refill, typed } from "./dom.js";
 import { remember, settings } from "./settings.js";
 import { drawPiece } from "./shapes.js";
 import { explanationOf, strategyOptions } from "./strategies.js";
@@ -18,16 +18,10 @@ const [human, machine, level, delay, thinking, analysis] = [
 ].map((name) => typed(`seat-${name}`, HTMLInputElement));
 let edited = 0;
 
-/** @param {Seat} seat */
-export function describeSeat(seat) {
-  if (seat.human) return "Human";
-  return `${seat.strategy === "auto" ? "Engine" : capitalised(seat.strategy)}, level ${seat.level}`;
-}
-
 function showValues() {
   typed("seat-engine-fields", HTMLFieldSetElement).disabled = human.checked;
   byId("seat-explanation").textContent = explanationOf(strategy.value);
-  thinking.disabled = Boolean(table.control);
+  thinking.disabled = Boolean(table.game.control);
   byId("seat-level-value").textContent = level.value;
   byId("seat-delay-value").textContent = `${Number(delay.value) / 1000} s`;
   byId("seat-thinking-value").textContent = `${Number(thinking.value) / 1000} s`;

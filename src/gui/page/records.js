@@ -1,155 +1,76 @@
-// Saving and opening records. The server reads and writes the formats.
+// Opening records, turning to another game of a file, and what a record shows beside its moves.
 
-import { catalogue, toBase64url } from "./catalogue.js";
+import { catalogue } from "./catalogue.js";
+import { Collection } from "./collection.js";
 import { button, byId, html, refill, svg, typed } from "./dom.js";
-import { describeSeat } from "./players.js";
-import { LOST, openSocket } from "./server.js";
-import { newSeat, rules, table } from "./table.js";
+import { mayClearTable } from "./leaving.js";
+import { listGames, readFile, readGame, readGivenFile } from "./recorder.js";
+import { save } from "./saving.js";
+import { newSeat } from "./seats.js";
+import { table } from "./table.js";
 import { complain, reason, tell } from "./toast.js";
-import { mayLeaveTournament } from "./tournament.js";
-import { flatten, lastOf } from "./tree.js";
 
-const LARGEST_FILE = 1 << 20;
-/** By the winner. */
-const RESULTS = new Map([
-  [0, "1-0"],
-  [1, "0-1"],
-  [null, "1/2-1/2"],
-]);
-/** As SGF writes them. @type {Partial<Record<Verdict["how"], string>>} */
-const MARGINS = { resigned: "R", time: "T" };
-const number = typed("record-number", HTMLInputElement);
+/** The games in one page of a file's list. */
+const LIST_LENGTH = 50;
+const numberField = typed("record-number", HTMLInputElement);
 const list = typed("record-list", HTMLDialogElement);
 
 /**
- * @template T
- * @param {object} request
- * @returns {Promise<T>}
+ * Puts a game of a file on the table, and says whether it could be read.
+ * @param {RecordFile} file
+ * @param {number} number
  */
-function ask(request) {
-  const socket = openSocket("records");
-  return new Promise((resolve, reject) => {
-    socket.addEventListener("open", () => socket.send(JSON.stringify(request)));
-    socket.addEventListener("close", () => reject(new Error(LOST)));
-    socket.addEventListener("message", ({ data }) => {
-      const reply = JSON.parse(data);
-      if (reply.error) reject(new Error(reply.error));
-      else resolve(reply);
-      socket.close();
-    });
+async function openGame(file, number) {
+  const place = file.games.length > 1 ? `game ${number} of ${file.games.length}: ` : "";
+  const game = await readGame(file, number).catch((error) =>
+    complain(`Cannot open ${file.name}: ${place}${reason(error)}`),
+  );
+  if (!game) return false;
+  if (file !== table.collection.file && !(await mayClearTable())) return true;
+  const failure = await table.replace(async () => {
+    const collection = file === table.collection.file ? table.collection : new Collection(game, file, number);
+    if (collection.game !== game) collection.turnTo(number, game);
+    const mode = table.mode === "analyse" ? "analyse" : "play";
+    return { collection, view: { seats: [true, true].map(newSeat), mode } };
   });
-}
-
-/** The result of the main line, unless it is as the record had it. */
-async function newResult() {
-  const last = lastOf(table.root);
-  if (last.id !== undefined && (last.verdict?.how ?? "recorded") === "recorded") return { result: "*" };
-  const counted = (await rules.scene(table.positionOf(last), table.markingOf(last))).result;
-  const ending = last.verdict ?? counted;
-  const points =
-    counted?.winner === ending?.winner ? /by ([\d.]+)/.exec(counted?.text ?? "")?.[1] : undefined;
-  return {
-    result: (ending && RESULTS.get(ending.winner)) ?? "*",
-    margin: MARGINS[last.verdict?.how ?? "counted"] ?? points,
-  };
-}
-
-async function save() {
-  const { spec, start, record } = table;
-  const game = {
-    spec,
-    start,
-    source: record?.source,
-    tree: flatten(table.root).map(({ parent, move, id }) => ({ parent, move, id })),
-    players: table.seats.map((seat, side) => (seat.human ? (table.names[side] ?? "") : describeSeat(seat))),
-    ...(await newResult()),
-  };
-  /** @type {{ name: string, text: string }} */
-  const { name, text } = await ask({ save: game });
-  const isSameFormat = record?.name.toLowerCase().endsWith(name.slice(-4));
-  download(record && isSameFormat ? record.name : name, text);
+  if (!failure && game.about?.notes.length) tell(game.about.notes.join(" "));
+  return !failure;
 }
 
 /**
- * @param {string} name
- * @param {string} text
+ * Shows the page of a file's games that holds game `wanted`.
+ * @param {RecordFile} file
+ * @param {number} wanted
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
- * Puts a game of a file on the table, and gives the number of games there.
- * @param {string} name
- * @param {RecordSource} source
- */
-async function read(name, source) {
-  /** @type {{ game: RecordedGame, count: number, notes: string[], information: string[][] }} */
-  const { game, count, notes, information } = await ask({ open: source });
-  let at = 0;
-  for (const [place, node] of game.tree.entries()) if (place > 0 && node.parent === at) at = place;
-  const [winner] = [...RESULTS].find(([, text]) => text === game.result) ?? [];
-  if (winner !== undefined) game.tree[at].verdict = { winner, how: "recorded" };
-  const failure = await table.load({
-    ...game,
-    moves: [],
-    at,
-    record: { name, source, count, notes, information },
-    names: game.players,
-    seats: [true, true].map(newSeat),
-    mode: table.mode === "analyse" ? "analyse" : "play",
-  });
-  if (failure) throw new Error(failure);
-  if (notes.length > 0) tell(notes.join(" "));
-  return count;
-}
-
-/**
- * @param {string} name
- * @param {RecordSource} source
- */
-const openGame = (name, source) =>
-  read(name, source).catch((error) => complain(`Cannot open ${name}: ${reason(error)}`));
-
-/**
- * Shows the page of a file's games that holds the source's, if there are several.
- * @param {string} name
- * @param {RecordSource} source
- */
-async function showList(name, source) {
-  /** @type {{ count: number, games: ListedGame[] }} */
-  const { count, games } = await ask({ list: source });
-  if (count < 2) return;
-  const row = (/** @type {ListedGame} */ game) =>
+async function showList(file, wanted) {
+  const count = file.games.length;
+  const first = wanted - ((wanted - 1) % LIST_LENGTH);
+  const last = Math.min(count, first + LIST_LENGTH - 1);
+  const numbers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const current = file === table.collection.file && table.collection.number;
+  const row = (/** @type {ListedGame} */ { fault, players = [], result = "" }, /** @type {number} */ index) =>
     button(
-      { disabled: Boolean(game.fault), "aria-current": game.number === source.number && "true" },
+      { disabled: Boolean(fault), "aria-current": numbers[index] === current && "true" },
       () => {
         list.close();
-        openGame(name, { ...source, number: game.number });
+        openGame(file, numbers[index]);
       },
-      html("small", {}, String(game.number)),
-      html(
-        "span",
-        {},
-        game.fault ? reason(game.fault) : (game.players ?? []).map((who) => who || "?").join(" – "),
-      ),
-      html("b", {}, game.result ?? ""),
+      html("small", {}, String(numbers[index])),
+      html("span", {}, fault ? reason(fault) : players.map((who) => who || "?").join(" – ")),
+      html("b", {}, result),
     );
-  const [first, last] = [games[0].number, games[games.length - 1].number];
-  const turn = (/** @type {string} */ label, /** @type {number} */ wanted) =>
+  const turn = (/** @type {string} */ label, /** @type {number} */ to) =>
     button(
-      { class: "chip", disabled: wanted < 1 || wanted > count, "data-key": label },
-      () => showList(name, { ...source, number: wanted }).catch(complain),
+      { class: "chip", disabled: to < 1 || to > count, "data-key": label },
+      () => showList(file, to).catch(complain),
       label,
     );
-  byId("record-list-title").textContent = name;
-  refill(byId("record-games"), games.map(row));
+  refill(byId("record-games"), (await listGames(file, numbers)).map(row));
+  byId("record-list-title").textContent = file.name;
   const place = html("small", {}, `${first}–${last} of ${count}`);
   refill(
     byId("record-pages"),
-    games.length < count ? [turn("Earlier", first - 1), place, turn("Later", last + 1)] : [],
+    count > LIST_LENGTH ? [turn("Earlier", first - 1), place, turn("Later", last + 1)] : [],
   );
   if (!list.open) list.showModal();
 }
@@ -157,30 +78,26 @@ async function showList(name, source) {
 /**
  * Opens a game of a file. A collection's list is shown if it is `listed`, or if that game is at fault.
  * @param {string} name
- * @param {RecordSource} source
+ * @param {Promise<RecordFile>} reading
+ * @param {number} number
  * @param {boolean} listed
  */
-async function openFile(name, source, listed) {
-  const count = await openGame(name, source);
-  // The reason for a file that cannot be listed either has just been shown.
-  if (!count || (count > 1 && listed)) await showList(name, source).catch(() => {});
+async function openFile(name, reading, number, listed) {
+  const file = await reading.catch((error) => complain(`Cannot open ${name}: ${reason(error)}`));
+  if (!file) return;
+  const isReadable = await openGame(file, number);
+  if (file.games.length > 1 && (listed || !isReadable)) await showList(file, number).catch(complain);
 }
 
 /** @param {File | undefined} file */
 export async function openRecord(file) {
-  if (!file || !(await mayLeaveTournament())) return;
-  if (file.size > LARGEST_FILE) {
-    complain(`Cannot open ${file.name}: a page takes up to 1 MiB; start anyply gui with the file's name`);
-    return;
-  }
-  const data = toBase64url(new Uint8Array(await file.arrayBuffer()));
-  await openFile(file.name, { data, number: 1, usual: table.spec }, false);
+  if (file) await openFile(file.name, readFile(file, table.spec), 1, false);
 }
 
 /** Opens the file that the server was started with. */
 export async function openGivenFile() {
   const { file } = catalogue;
-  if (file) await openFile(file.name, { number: file.number, usual: table.spec }, file.number === 1);
+  if (file) await openFile(file.name, readGivenFile(file.name), file.number, file.number === 1);
 }
 
 function drawMarks() {
@@ -193,15 +110,16 @@ function drawMarks() {
 
 /** What the record on the table says beside its moves. */
 export function drawRecord() {
-  const { record } = table;
+  const { file, number } = table.collection;
+  const { about } = table.game;
   drawMarks();
-  byId("record-pager").hidden = !record || record.count < 2;
-  byId("record-about").hidden = !record || record.information.length + record.notes.length === 0;
-  if (!record) return;
-  if (document.activeElement !== number) number.value = String(record.source.number);
-  number.max = String(record.count);
-  byId("record-count").textContent = `of ${record.count} in ${record.name}`;
-  const facts = [...record.information, ...record.notes.map((note) => ["Note", note])];
+  byId("record-pager").hidden = !file || file.games.length < 2;
+  byId("record-about").hidden = !about || about.information.length + about.notes.length === 0;
+  if (!file || !about) return;
+  if (document.activeElement !== numberField) numberField.value = String(number);
+  numberField.max = String(file.games.length);
+  byId("record-count").textContent = `of ${file.games.length} in ${file.name}`;
+  const facts = [...about.information, ...about.notes.map((note) => ["Note", note])];
   refill(
     byId("record-information"),
     facts.flatMap(([heading, text]) => [html("dt", {}, heading), html("dd", {}, text)]),
@@ -212,16 +130,18 @@ export function watchRecords() {
   const chooser = typed("record-file", HTMLInputElement);
   byId("save").addEventListener("click", () => save().catch(complain));
   byId("open").addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", () => openRecord(chooser.files?.[0]).then(() => (chooser.value = "")));
-  number.addEventListener("change", () => {
-    const { record } = table;
-    if (record && number.validity.valid)
-      openGame(record.name, { ...record.source, number: number.valueAsNumber });
+  chooser.addEventListener("change", () => {
+    openRecord(chooser.files?.[0]);
+    chooser.value = "";
+  });
+  numberField.addEventListener("change", () => {
+    const { file } = table.collection;
+    if (file && numberField.validity.valid) openGame(file, numberField.valueAsNumber);
   });
   byId("record-list-button").addEventListener("click", () => {
-    if (table.record) showList(table.record.name, table.record.source).catch(complain);
+    const { file, number } = table.collection;
+    if (file) showList(file, number).catch(complain);
   });
-  byId("record-list-close").addEventListener("click", () => list.close());
   const main = byId("main");
   main.addEventListener("dragover", (event) => event.preventDefault());
   main.addEventListener("drop", (event) => {

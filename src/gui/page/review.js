@@ -67,7 +67,11 @@ export const judgeBy = (search, scene) => async (position, mover, limits) => {
  * @param {Judge} judge
  */
 export async function glance(node, judge) {
-  const judgement = await judge(table.positionOf(node), table.turnAt(node), `movetime ${GLANCE_MS}`);
+  const judgement = await judge(
+    table.game.positionOf(node),
+    table.game.turnAt(node),
+    `movetime ${GLANCE_MS}`,
+  );
   node.judgement ??= judgement;
 }
 
@@ -82,14 +86,14 @@ export async function weigh(node, judge) {
   const { parent, judgement: after } = node;
   const before = parent?.judgement;
   if (!parent || !before?.best || !after || node.fen || !node.move) return;
-  const [mover, better] = [table.turnAt(parent), before.best];
+  const [mover, better] = [table.game.turnAt(parent), before.best];
   const seeming = { ...gap(before, after, mover), better };
   if (better === node.move || !faultOf({ loss: seeming })) node.loss = undefined;
   else if (before.isCertain && after.isCertain) node.loss = seeming;
   else if (node.loss?.better !== better) {
     const limits = before.visits ? `nodes ${VISITS} movetime ${LONGEST_MS}` : `movetime ${SECOND_LOOK_MS}`;
-    const best = await judge(table.positionOf(parent, [better]), 1 - mover, limits);
-    const played = best && (await judge(table.positionOf(node), 1 - mover, limits));
+    const best = await judge(table.game.positionOf(parent, [better]), 1 - mover, limits);
+    const played = best && (await judge(table.game.positionOf(node), 1 - mover, limits));
     if (!best || !played || !isFirm(best) || !isFirm(played)) return;
     const { chances, margin } = gap(best, played, mover);
     // What the longer searches took off the loss, still longer ones may take off again.

@@ -3,6 +3,8 @@
 import { byId } from "./dom.js";
 
 const RETRY_MS = 1000;
+/** A server that takes longer than this over a small file counts as gone. */
+const PATIENCE_MS = 4000;
 export const LOST = "anyply does not answer. Is anyply gui still running?";
 const REFUSED = "anyply runs with another key now. Open the link that it printed.";
 const CROWDED = "anyply has too many tabs to serve. Close some of them.";
@@ -45,4 +47,31 @@ export async function loseServer() {
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     report(await probe());
   }
+}
+
+/** @type {Promise<boolean> | undefined} */
+let asking;
+
+/** Whether the server answers. One that is suspended or cut off leaves its sockets open. */
+export function isServerThere() {
+  asking ??= fetch("logo.svg", { signal: AbortSignal.timeout(PATIENCE_MS) })
+    .then(
+      () => true,
+      () => {
+        loseServer();
+        return false;
+      },
+    )
+    .finally(() => (asking = undefined));
+  return asking;
+}
+
+/**
+ * Looks for the server as long as an answer is outstanding.
+ * @template T
+ * @param {Promise<T>} answer
+ */
+export function awaitAnswer(answer) {
+  const timer = setInterval(() => server.isLost || isServerThere(), RETRY_MS);
+  return answer.finally(() => clearInterval(timer));
 }

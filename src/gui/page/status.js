@@ -3,7 +3,9 @@
 import { reseeded } from "./catalogue.js";
 import { isClockRunning } from "./clock.js";
 import { button, byId, capitalised, icon, refill, typed } from "./dom.js";
+import { mayLeaveGames } from "./leaving.js";
 import { confirmed } from "./question.js";
+import { server } from "./server.js";
 import { board } from "./stage.js";
 import { table } from "./table.js";
 import { complain } from "./toast.js";
@@ -17,27 +19,37 @@ const MANNERS = { resigned: " by resignation", time: " on time" };
  * @returns {Ending | null}
  */
 export function endingOf({ result, sides }) {
-  const verdict = table.node.verdict;
-  if (!verdict || (result?.winner === verdict.winner && !MANNERS[verdict.how])) return result;
+  const { verdict } = table;
+  if (!verdict || verdict.how === "counted" || (result?.winner === verdict.winner && !MANNERS[verdict.how]))
+    return result;
   const name = verdict.winner === null ? undefined : sides[verdict.winner]?.name;
   const text = name ? `${name} wins${MANNERS[verdict.how] ?? ""}` : "Drawn";
   return { winner: verdict.winner, text };
 }
 
-function rematch() {
-  const { spec, start, flip, layers, control } = table;
-  table.load({ spec: reseeded(spec), start, moves: [], flip, layers, control });
-}
-
-/** A game that has just ended needs no question. */
-async function restart() {
-  const isAtStake = table.root.children.length > 0 && (!table.isOver || table.isMarking);
-  if (!isAtStake || (await confirmed("Leave this game, and start another?", "Start again"))) rematch();
+/** A game that has just ended needs no question, unless it holds unsaved work. */
+async function rematch() {
+  // The new game would wait for the server, and then replace one that has been played on.
+  if (server.isLost) return;
+  const isUnfinished = table.root.children.length > 0 && (!table.isOver || table.isMarking);
+  const isSure = table.collection.isUnsaved
+    ? await mayLeaveGames()
+    : !isUnfinished || (await confirmed("Leave this game, and start another?", "Start again"));
+  const { game, flip, layers } = table;
+  if (isSure)
+    table.load({
+      spec: reseeded(game.spec),
+      start: game.start,
+      moves: [],
+      flip,
+      layers,
+      control: game.control,
+    });
 }
 
 /** The person to move gives up, or else the only person. */
 async function resign() {
-  const turn = table.turnAt(table.node);
+  const turn = table.game.turnAt(table.node);
   const loser = table.seats[turn].human ? turn : 1 - turn;
   const isSure = await confirmed(`Resign this game as ${table.scene?.sides[loser].name}?`, "Resign");
   if (isSure && table.isPlaying) table.conclude({ how: "resigned", winner: 1 - loser });
@@ -52,7 +64,7 @@ async function playButton(move, isForced) {
   const { node } = table;
   if (move === "pass" && !isForced && table.mode === "play") {
     const { result, marking } = await table.look([move]);
-    const isLoss = !marking && result?.winner === 1 - table.turnAt(node);
+    const isLoss = !marking && result?.winner === 1 - table.game.turnAt(node);
     if (isLoss && !(await confirmed(`A pass ends the game: ${result.text}.`, "Pass and lose"))) return;
   }
   if (table.node === node) await table.play(move);
@@ -117,7 +129,10 @@ function situation(scene) {
     ];
   }
   if (ending && table.isOver) {
-    const recount = marking && table.mayMark ? [action("Recount", () => table.conclude(undefined))] : [];
+    const recount =
+      marking && table.mayMark && table.node.verdict
+        ? [action("Recount", () => table.conclude(undefined))]
+        : [];
     return [
       ending.text,
       "",
@@ -135,7 +150,7 @@ function situation(scene) {
     return element;
   });
   const isAlone = table.mode === "play" && sides.length > 1 && !table.seats[1 - turn].human;
-  const isStopped = table.control && table.isPlaying && !table.isLive;
+  const isStopped = table.game.control && table.isPlaying && !table.isLive;
   const turning = scene.angles ? "Drag the board to turn it." : "";
   return [
     isAlone ? `Your move, ${mover}` : `${mover} to move`,
@@ -164,13 +179,14 @@ export function drawStatus(scene) {
   showStatus(...situation(scene));
   byId("status").classList.toggle("thinking", table.awaitsEngine && table.isLive);
   byId("status").classList.toggle("over", table.isOver && !table.isMarking);
-  const { parent, children, verdict } = table.node;
+  const { parent, ply, verdict } = table.node;
+  const next = table.game.line[ply + 1];
   const mayResign = table.isPlaying && table.hasHuman && scene.sides.length > 1;
   const enabled = {
     first: parent,
     undo: parent ?? verdict,
-    redo: children[0],
-    last: children[0],
+    redo: next,
+    last: next,
     resign: mayResign,
   };
   for (const [id, isEnabled] of Object.entries(enabled)) typed(id, HTMLButtonElement).disabled = !isEnabled;
@@ -187,7 +203,7 @@ export function buildToolbar() {
     ["first", "To the start (Home)", () => table.goTo(table.root)],
     ["undo", "Undo (← or Ctrl+Z)", () => table.step(-1)],
     ["redo", "Redo (→ or Ctrl+Y)", () => table.step(1)],
-    ["last", "To the end (End)", () => table.goTo(table.line.at(-1))],
+    ["last", "To the end (End)", () => table.goTo(table.game.line.at(-1))],
     ["flip", "Flip the board (F)", flip],
   ];
   byId("toolbar").append(
@@ -195,6 +211,6 @@ export function buildToolbar() {
       button({ id, title, "aria-label": title, "data-repeats": true }, act, icon(id)),
     ),
     gameButton({ id: "resign", title: "Resign", "aria-label": "Resign" }, resign, icon("resign")),
-    gameButton({ id: "rematch", title: "Rematch", "aria-label": "Rematch" }, restart, icon("rematch")),
+    gameButton({ id: "rematch", title: "Rematch", "aria-label": "Rematch" }, rematch, icon("rematch")),
   );
 }

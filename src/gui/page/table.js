@@ -1,11 +1,14 @@
-// The game on the table: its tree, the position shown, who plays, and the engine's scene of it.
+// The table: the collection that is open, who plays, how it is viewed, and the engine's scene of it.
 
+import { Collection } from "./collection.js";
 import { Connection } from "./connection.js";
-import { server } from "./server.js";
-import { settings } from "./settings.js";
-import { afterMove, fullTime } from "./timing.js";
+import { Game } from "./game.js";
+import { describeSeat, newSeat } from "./seats.js";
+import { LOST, server } from "./server.js";
 import { complain, hush, reason, tell } from "./toast.js";
-import { favour, grow, lineThrough, movesOf, newRoot, pathTo, promote, prune, unflatten } from "./tree.js";
+import { favour, nodesOf, pathTo } from "./tree.js";
+
+/** @typedef {{ collection: Collection, view: View }} Work */
 
 /** It never searches, so it always answers at once. */
 export const rules = new Connection("rules");
@@ -14,30 +17,37 @@ export const rules = new Connection("rules");
 export const MODES = ["play", "analyse", "tournament"];
 
 /**
- * @param {boolean} human
- * @returns {Seat}
+ * Which stones are dead, in a scene's words: those that people have marked, or else a guess.
+ * @param {{ marked?: string[] }} node
  */
-export const newSeat = (human) => ({ human, strategy: "auto", level: settings.level });
+export const markingOf = ({ marked }) => (marked ? [`marked=${marked}`] : ["guess"]);
+
+/**
+ * A new collection with the game of `setup`, if the engine accepts that.
+ * @param {Setup} setup
+ * @returns {Promise<Work>}
+ */
+export async function workOf(setup) {
+  const game = Game.ofLine(setup, await rules.scene(setup, setup.marked && markingOf(setup)));
+  // A link does not say who made each move, but in play that was the side's player.
+  for (const node of (setup.mode ?? "play") === "play" ? game.line : []) {
+    const seat = node.parent && setup.seats?.[game.turnAt(node.parent)];
+    if (seat && !seat.human) node.engine = describeSeat(seat);
+  }
+  return { collection: new Collection(game), view: setup };
+}
 
 class Table {
-  spec = "";
-  /** @type {string | null} */
-  start = null;
-  root = newRoot();
-  node = this.root;
+  collection = new Collection(new Game({ spec: "", start: null, sides: 2, tree: [{ parent: 0, move: "" }] }));
   /** @type {Scene | undefined} */
   scene;
   seats = [newSeat(true), newSeat(false)];
-  /** The players' names, from a record. @type {string[]} */
-  names = [];
-  /** The file that the game came from. @type {OpenRecord | undefined} */
-  record;
   /** @type {Mode} */
   mode = "play";
-  /** @type {TimeControl | undefined} */
-  control;
   /** The position that is being set up. The game waits meanwhile. @type {Draft | undefined} */
   draft;
+  /** A tournament's game, while that has the board. @type {Game | undefined} */
+  exhibit;
   /** Whether the clock runs, and an engine moves when it is its turn. */
   isLive = true;
   flip = false;
@@ -46,15 +56,40 @@ class Table {
   /** @type {Spot | undefined} */
   angles;
 
-  /** Lets the clock take the time that has passed. */
-  beforeMove = () => {};
-
-  #firstTurn = 0;
   #isStale = false;
   /** @type {Promise<string | void>} */
   #queue = Promise.resolve();
   /** @type {((scene: Scene) => void)[]} */
   #listeners = [];
+
+  get game() {
+    return this.collection.game;
+  }
+
+  get spec() {
+    return this.game.spec;
+  }
+
+  get root() {
+    return this.game.root;
+  }
+
+  get node() {
+    return this.game.node;
+  }
+
+  /** The game that the board shows, which is the one to save or to link to. */
+  get shownGame() {
+    const { scene, game } = this;
+    if (!scene?.editor) return this.exhibit ?? game;
+    return Game.ofLine({ spec: game.spec, start: scene.fen, moves: [], control: game.control }, scene);
+  }
+
+  /** @returns {View} */
+  get view() {
+    const { seats, mode, isLive, flip, angles, layers, draft } = this;
+    return { seats, mode, isPaused: !isLive, flip, angles, layers, draft };
+  }
 
   /** @param {(scene: Scene) => void} listener */
   onChange(listener) {
@@ -78,39 +113,26 @@ class Table {
     return this.#queue;
   }
 
-  /** @returns {Position} */
-  positionOf(node = this.node, /** @type {string[]} */ further = []) {
-    const path = pathTo(node);
-    const from = Math.max(
-      0,
-      path.findLastIndex((step) => step.fen),
-    );
-    const moves = [...movesOf(path.slice(from)), ...further];
-    return { spec: this.spec, start: path[from].fen ?? this.start, moves };
+  /** The scene after `further` moves, as the viewer has set the board up. */
+  look(/** @type {string[]} */ further = [], /** @type {string[]} */ extra = []) {
+    return this.#sceneOf(this.draft, further, extra);
   }
 
   /**
-   * Which stones are dead, in a scene's words: those that people have marked, or else a guess.
-   * @param {{ marked?: string[] }} node
+   * @param {Draft | undefined} draft
+   * @param {string[]} further
+   * @param {string[]} extra
    */
-  markingOf({ marked }) {
-    if (marked) return [`marked=${marked}`];
-    return this.mayMark ? ["guess"] : [];
-  }
-
-  /** The scene after `further` moves, as the viewer has set the board up. */
-  look(/** @type {string[]} */ further = [], /** @type {string[]} */ extra = []) {
-    const [{ draft }, { owners }] = [this, this.node];
+  #sceneOf(draft, further = [], extra = []) {
+    const { owners } = this.node;
     const layers = [`show=${this.layers}`, further.length === 0 && owners && `owners=${owners}`];
     const words = [
       this.flip && "flip",
       this.angles && `angles=${this.angles}`,
       ...(this.layers.length > 0 && !draft ? layers : []),
-      ...(draft
-        ? [`edit=${draft.tool}`, ...draft.changes]
-        : this.markingOf(further.length > 0 ? {} : this.node)),
+      ...(draft ? [`edit=${draft.tool}`, ...draft.changes] : markingOf(further.length > 0 ? {} : this.node)),
     ];
-    return rules.scene(this.positionOf(this.node, further), [
+    return rules.scene(this.game.positionOf(this.node, further), [
       ...words.filter((word) => typeof word === "string"),
       ...extra,
     ]);
@@ -128,81 +150,61 @@ class Table {
   }
 
   /**
-   * Begins, changes or ends the setting up of a position. If the engine refuses, the draft stays.
+   * Begins, changes or ends the setting up of a position. If the engine refuses, the draft stays,
+   * and the reason is given back.
    * @param {(draft: Draft | undefined) => Draft | undefined} change
    */
   redraft(change) {
-    if (server.isLost) return;
-    this.#inTurn(async () => {
-      const before = this.draft;
+    if (server.isLost) return Promise.resolve(LOST);
+    return this.#inTurn(async () => {
+      const draft = change(this.draft);
       hush();
-      try {
-        this.draft = change(before);
-        this.scene = await this.look();
-      } catch (error) {
-        this.draft = before;
-        complain(error);
-      }
+      if (draft === this.draft) return;
+      this.scene = await this.#sceneOf(draft);
+      this.draft = draft;
       this.announce();
     });
   }
 
   /**
-   * Puts another game on the table. If the engine refuses it, the old one stays.
-   * @param {Setup} setup
+   * Puts other work on the table. If there is none, or the engine refuses it, the old stays.
+   * @param {() => Promise<Work | undefined>} prepare
+   * @param {AbortSignal} [signal] Calls it off while it waits for the server.
    */
-  load(setup) {
+  replace(prepare, signal) {
     return this.#inTurn(async () => {
-      const { moves, turn, sides, layers, ends } = await rules.scene(
-        setup,
-        setup.marked && this.markingOf(setup),
-      );
+      const work = await prepare();
+      if (!work) return;
+      const { collection, view } = work;
+      const { layers, ends } = await rules.scene(collection.game.positionOf());
+      if (signal?.aborted) return;
       hush();
-      [this.spec, this.start, this.names] = [setup.spec, setup.start, setup.names ?? []];
-      this.#firstTurn = (turn + moves.length) % sides.length;
-      const nodes = unflatten(setup.tree ?? []);
-      [this.root, this.record] = [nodes[0], setup.record];
-      const last =
-        setup.at === undefined
-          ? Object.assign(grow(this.root, moves), { verdict: setup.verdict, marked: setup.marked })
-          : nodes[setup.at];
-      favour(last);
-      this.node = pathTo(last)[setup.ply ?? last.ply] ?? last;
-      this.seats = [0, 1].map((side) => setup.seats?.[side] ?? this.seats[side]);
-      this.mode = setup.mode ?? "play";
-      this.control = sides.length > 1 ? setup.control : undefined;
-      this.isLive = this.node.children.length === 0 && !setup.isPaused;
-      this.flip = setup.flip ?? (ends && this.isSecondAlone);
-      this.layers = layers.map(({ name }) => name).filter((name) => setup.layers?.includes(name));
-      [this.angles, this.draft] = [setup.angles, undefined];
+      collection.tournament ??= this.collection.tournament;
+      this.collection = collection;
+      this.seats = [0, 1].map((side) => view.seats?.[side] ?? this.seats[side]);
+      this.mode = view.mode ?? "play";
+      this.isLive = this.node.children.length === 0 && !view.isPaused;
+      this.flip = view.flip ?? (ends && this.isSecondAlone);
+      this.layers = layers.map(({ name }) => name).filter((name) => view.layers?.includes(name));
+      this.angles = view.angles;
+      this.draft = view.draft;
       this.scene = await this.look();
       this.announce();
     });
   }
 
   /**
-   * Both sides' time at a position.
-   * @param {GameNode} node
+   * Starts a game that is in no file.
+   * @param {Setup} setup
+   * @param {AbortSignal} [signal]
    */
-  timesAt(node) {
-    const full = this.control ? fullTime(this.control) : 0;
-    return pathTo(node).findLast((step) => step.times)?.times ?? [full, full];
-  }
-
-  get line() {
-    return lineThrough(this.node);
-  }
-
-  /** @param {GameNode} node */
-  turnAt(node) {
-    let known = this.record ? node : this.root;
-    while (known.turn === undefined && known.parent) known = known.parent;
-    return ((known.turn ?? this.#firstTurn) + node.ply - known.ply) % (this.scene?.sides.length ?? 2);
+  load(setup, signal) {
+    return this.replace(() => workOf(setup), signal);
   }
 
   /** @param {GameNode} node */
   isHumanAt(node) {
-    return this.mode !== "play" || this.seats[this.turnAt(node)].human;
+    return this.mode !== "play" || this.seats[this.game.turnAt(node)].human;
   }
 
   get hasHuman() {
@@ -214,17 +216,22 @@ class Table {
     return this.seats[1].human && !this.seats[0].human;
   }
 
-  /** Between engines, the rules count every stone as alive. */
+  /** Between engines, the stones that look dead are dead. */
   get mayMark() {
     return this.mode !== "play" || this.hasHuman;
   }
 
+  /** How the players ended the game. In play that also holds for the moves that were tried after it. */
+  get verdict() {
+    return this.mode === "play" ? pathTo(this.node).find((step) => step.verdict)?.verdict : this.node.verdict;
+  }
+
   get isMarking() {
-    return Boolean(this.scene?.marking) && this.mayMark && !this.node.verdict;
+    return Boolean(this.scene?.marking) && this.mayMark && !this.verdict;
   }
 
   get isOver() {
-    return Boolean(this.scene?.result ?? (this.mode === "play" && this.node.verdict));
+    return Boolean(this.scene?.result ?? (this.mode === "play" && this.verdict));
   }
 
   get isPlaying() {
@@ -248,28 +255,45 @@ class Table {
     // A person's move would wait, and then fall on a position that they have not seen.
     if (server.isLost && !thoughtAbout) return Promise.resolve();
     return this.#inTurn(async () => {
-      const from = this.node;
+      const { game, node: from } = this;
       if (thoughtAbout ? thoughtAbout !== from || !this.awaitsEngine : !this.awaitsHuman) return;
       const scene = await this.look([move]).catch((error) =>
         tell(reason(error).replace(/^move \d+: /, ""), "trouble"),
       );
-      this.beforeMove();
       if (!scene || this.node !== from || this.isOver) return;
+      const mover = game.turnAt(from);
+      if (this.mode === "play" && game.control && game.timesAt(from)[mover] <= 0)
+        return this.conclude({ how: "time", winner: 1 - mover });
       if (!thoughtAbout) hush();
-      this.node = grow(from, scene.moves.slice(this.positionOf(from).moves.length));
-      favour(this.node);
-      // A move that is played again goes on afresh.
-      if (["resigned", "time"].includes(this.node.verdict?.how ?? "")) this.node.verdict = undefined;
-      if (this.control && this.mode === "play") {
-        const [mover, times] = [this.turnAt(from), this.timesAt(from)];
-        this.node.times = from.parent ? times.with(mover, afterMove(this.control, times[mover])) : times;
+      const isEnginesOwn = Boolean(thoughtAbout) && !game.isUnsaved;
+      const node = game.extend(from, scene.moves.slice(game.positionOf(from).moves.length));
+      game.node = node;
+      favour(node);
+      if (this.mode === "play") {
+        node.engine = thoughtAbout && describeSeat(this.seats[mover]);
+        game.pressClock(from, node);
+        // A move that is played again goes on afresh.
+        if (node.verdict && node.verdict.how !== "recorded") game.amend({ verdict: undefined });
+        // A move that is tried in a record is a variation.
+        if (!this.collection.file) game.promote(node);
       }
-      // A move that is tried in a record is a variation.
-      if (this.mode === "play" && !this.record) promote(this.node);
       // A pause that was asked for as the engine moved still holds.
-      [this.scene, this.isLive] = [scene, !thoughtAbout || this.isLive];
+      this.isLive ||= !thoughtAbout;
+      // The stones that were marked here before are marked still.
+      this.scene = node.marked ? await this.look() : scene;
+      if (isEnginesOwn || this.#hasEndedPlainly) this.#needNoSaving();
       this.announce();
     });
+  }
+
+  get #hasEndedPlainly() {
+    const hasEnded = this.mode === "play" && this.isOver && !this.isMarking;
+    return hasEnded && nodesOf(this.root).length === this.node.ply + 1;
+  }
+
+  /** A game that only engines have moved in, or that was simply played to its end, is left unasked. */
+  #needNoSaving() {
+    if (!this.collection.file) this.game.savedEdits = this.game.edits;
   }
 
   /** @param {GameNode | null | undefined} node */
@@ -277,7 +301,8 @@ class Table {
     if (!node || server.isLost) return;
     favour(node);
     // Two engines that were stopped wait to be told.
-    [this.node, this.isLive] = [node, node.children.length === 0 && (this.hasHuman || this.isLive)];
+    this.isLive = node.children.length === 0 && (this.hasHuman || this.isLive);
+    this.game.node = node;
     hush();
     this.refresh();
   }
@@ -287,7 +312,7 @@ class Table {
    * @param {number} way
    */
   step(way) {
-    const line = this.line;
+    const { line } = this.game;
     let ply = this.node.ply + way;
     if (line[ply] && line[ply + way] && this.hasHuman && !this.isHumanAt(line[ply])) ply += way;
     if (way < 0 && this.mode === "play" && this.node.verdict?.how === "resigned") this.conclude(undefined);
@@ -296,8 +321,8 @@ class Table {
 
   /** @param {Verdict | undefined} verdict */
   conclude(verdict) {
-    this.node.verdict = verdict;
-    this.node.marked = this.scene?.marking?.marked;
+    this.game.amend({ verdict, marked: this.node.marked ?? this.scene?.marking?.marked });
+    if (this.#hasEndedPlainly) this.#needNoSaving();
     this.announce();
   }
 
@@ -305,7 +330,9 @@ class Table {
   toggleMark(name) {
     if (server.isLost) return;
     const marked = this.node.marked ?? this.scene?.marking?.marked ?? [];
-    this.node.marked = marked.includes(name) ? marked.filter((other) => other !== name) : [...marked, name];
+    this.game.amend({
+      marked: marked.includes(name) ? marked.filter((other) => other !== name) : [...marked, name],
+    });
     this.refresh();
   }
 
@@ -316,7 +343,7 @@ class Table {
   takeBack(count) {
     const first = pathTo(this.node)[Math.max(1, this.node.ply + 1 - count)];
     if (!first || server.isLost) return;
-    prune(first);
+    this.game.prune(first);
     this.goTo(first.parent);
     this.isLive ||= this.hasHuman;
   }

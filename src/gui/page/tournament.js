@@ -2,9 +2,13 @@
 
 import { entryOf, freshSeed, titleOf } from "./catalogue.js";
 import { button, byId, html, icon, typed } from "./dom.js";
+import { Game } from "./game.js";
+import { keep } from "./keeper.js";
 import { drawPlayers } from "./players.js";
 import { confirmed } from "./question.js";
-import { download, openRecord } from "./records.js";
+import { verdictOf } from "./recorder.js";
+import { openRecord } from "./records.js";
+import { download } from "./saving.js";
 import { LOST, openSocket } from "./server.js";
 import { show } from "./stage.js";
 import { showStatus } from "./status.js";
@@ -25,13 +29,13 @@ const entrants = [
 
 /** @type {WebSocket | undefined} */
 let socket;
-/** The game of the last tournament, whose results stay until the next. */
-let spec = "";
-let planned = 0;
-/** The text of each finished game. @type {string[]} */
-let records = [];
+/** The game that was on the table when the tournament began. @type {Game | undefined} */
+let host;
+/** The games in the list of results. @type {TournamentGame[]} */
+let listed = [];
 
-const fileName = () => `tournament.${entryOf(spec).countsSingleMoves ? "sgf" : "pgn"}`;
+/** @param {string} spec */
+const fileName = (spec) => `tournament.${entryOf(spec).countsSingleMoves ? "sgf" : "pgn"}`;
 
 function drawEntrants() {
   const row = (/** @type {typeof entrants[0]} */ entrant, /** @type {number} */ index) => {
@@ -62,6 +66,7 @@ function drawEntrants() {
 
 /** @param {Standings} standings */
 function drawStandings(standings) {
+  const { planned } = standings;
   const row = (
     /** @type {Standings["engines"][0]} */ { name, wins, draws, losses, score, rating, rating_error: error },
   ) => {
@@ -79,13 +84,50 @@ function drawStandings(standings) {
     element.style.setProperty("--share", String(score ?? 0));
     return element;
   };
-  planned = standings.planned;
   byId("standings").replaceChildren(...standings.engines.map(row));
   Object.assign(typed("progress", HTMLProgressElement), { max: planned, value: standings.games });
   byId("progress-text").textContent = `${standings.games} of ${planned} games`;
+}
+
+function drawResults() {
+  const { spec = "", standings, games: finished = [] } = table.collection.tournament ?? {};
+  byId("results").hidden = !standings;
+  if (!standings) return;
+  drawStandings(standings);
   byId("results-title").textContent = titleOf(spec);
-  byId("save-games").hidden = standings.games === 0;
-  byId("results").hidden = false;
+  byId("save-games").hidden = finished.length === 0;
+  const isContinued = finished[listed.length - 1] === listed.at(-1);
+  if (!isContinued) byId("finished").replaceChildren();
+  for (const { first, second, result, record } of finished.slice(isContinued ? listed.length : 0)) {
+    const score = html("b", {}, result.replaceAll("1/2", "½").replace("-", "–"));
+    const replay = () => openRecord(new File([record], fileName(spec)));
+    const names = [html("span", {}, first), score, html("span", {}, second)];
+    byId("finished").prepend(html("li", {}, button({ title: "Replay this game" }, replay, ...names)));
+  }
+  listed = finished;
+}
+
+/**
+ * The storage tells a changed tournament by its identity, so each change makes a new one.
+ * @param {Partial<Tournament>} change
+ */
+function update(change) {
+  const { collection } = table;
+  collection.tournament = {
+    spec: table.spec,
+    games: [],
+    isUnsaved: false,
+    ...collection.tournament,
+    ...change,
+  };
+  drawResults();
+  keep();
+}
+
+function saveGames() {
+  const { spec = "", games: finished = [] } = table.collection.tournament ?? {};
+  download(fileName(spec), finished.map(({ record }) => record).join(""));
+  update({ isUnsaved: false });
 }
 
 /** @param {string} [headline] */
@@ -118,19 +160,25 @@ export async function mayLeaveTournament() {
 
 /** @param {News} news */
 function hear({ scene, number, players, standings, game, record, done, error }) {
+  const { tournament } = table.collection;
   if (scene) {
+    table.exhibit = Game.ofLine({ spec: table.spec, start: null, moves: [], names: players }, scene);
     show(scene, { still: pause.valueAsNumber < 100 });
     drawPlayers(scene, { captions: players ?? [], ending: scene.result, isFixed: true });
     const doing = scene.result?.text ?? `${scene.sides[scene.turn].name} to move`;
-    showStatus(`Game ${number} of ${planned}`, doing, [stopButton]);
+    showStatus(`Game ${number} of ${tournament?.standings?.planned}`, doing, [stopButton]);
   }
-  if (standings) drawStandings(standings);
-  if (game && record) {
-    const result = html("b", {}, game.result.replaceAll("1/2", "½").replace("-", "–"));
-    const replay = () => openRecord(new File([record], fileName()));
-    const names = [html("span", {}, game.first), result, html("span", {}, game.second)];
-    byId("finished").prepend(html("li", {}, button({ title: "Replay this game" }, replay, ...names)));
-    records.push(record);
+  if (standings && game && record) {
+    const { first, second, result } = game;
+    table.exhibit?.amend({ verdict: verdictOf(result) });
+    update({
+      standings,
+      games: [...(tournament?.games ?? []), { first, second, result, record }],
+      isUnsaved: true,
+    });
+  } else if (standings) {
+    // The last results go only now that the server has accepted the new tournament.
+    update({ spec: table.spec, standings, games: [], isUnsaved: false });
   }
   if (error) complain(error);
   if (done || error) stop(done ? "The tournament is over" : "The tournament has stopped");
@@ -138,7 +186,9 @@ function hear({ scene, number, players, standings, game, record, done, error }) 
 
 const stopButton = button({ class: "action", "data-key": "stop" }, mayLeaveTournament, "Stop");
 
-function start() {
+async function start() {
+  const question = "Replace the results of the last tournament, whose games are not saved?";
+  if (table.collection.tournament?.isUnsaved && !(await confirmed(question, "Replace them"))) return;
   const mine = (socket = openSocket("tournament"));
   const [rounds, seed] = [games.valueAsNumber / 2, freshSeed()];
   const request = {
@@ -150,10 +200,12 @@ function start() {
     pause: pause.valueAsNumber,
   };
   mine.addEventListener("open", () => mine.send(JSON.stringify(request)));
-  mine.addEventListener("message", ({ data }) => socket === mine && hear(JSON.parse(data)));
+  mine.addEventListener(
+    "message",
+    ({ data }) => socket === mine && table.game === host && hear(JSON.parse(data)),
+  );
   mine.addEventListener("close", () => socket === mine && hear({ error: LOST }));
-  byId("finished").replaceChildren();
-  [spec, records] = [table.spec, []];
+  host = table.game;
   pane.classList.add("running");
 }
 
@@ -162,7 +214,9 @@ function start() {
  * @param {Scene} scene
  */
 export function cueTournament(scene) {
-  if (table.mode !== "tournament" || table.spec !== spec) stop();
+  if (table.mode !== "tournament" || table.game !== host) stop();
+  if (!socket) table.exhibit = undefined;
+  drawResults();
   typed("tournament-start", HTMLButtonElement).disabled = scene.sides.length < 2;
   return socket !== undefined;
 }
@@ -173,7 +227,7 @@ export function watchTournament() {
     entrants.push({ strategy: "auto", level: 10 });
     drawEntrants();
   });
-  byId("save-games").addEventListener("click", () => download(fileName(), records.join("")));
+  byId("save-games").addEventListener("click", saveGames);
   addEventListener("beforeunload", (event) => socket && event.preventDefault());
   pause.addEventListener("input", () => socket?.readyState === WebSocket.OPEN && socket.send(pause.value));
   pane.addEventListener("submit", (event) => {

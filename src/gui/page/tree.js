@@ -1,8 +1,5 @@
 // The tree of a game's moves and variations.
 
-/** @returns {GameNode} */
-export const newRoot = () => ({ move: "", ply: 0, parent: null, children: [] });
-
 /**
  * The node after `move`, which is added if it is new.
  * @param {GameNode} parent
@@ -15,12 +12,6 @@ export function childOf(parent, move) {
   if (!known) parent.children.push(child);
   return child;
 }
-
-/**
- * @param {GameNode} node
- * @param {string[]} moves
- */
-export const grow = (node, moves) => moves.reduce((parent, move) => childOf(parent, move), node);
 
 /**
  * From the root to `node`.
@@ -36,12 +27,19 @@ export function pathTo(node) {
 export const movesOf = (path) => path.slice(1).flatMap((node) => node.move || []);
 
 /**
+ * Where the line goes on. A result ends it, and any move after that is a variation.
+ * @param {GameNode} node
+ * @returns {GameNode | undefined}
+ */
+export const sequelOf = (node) => (node.verdict ? undefined : node.children[0]);
+
+/**
  * The path to `node`, and on as redo would go.
  * @param {GameNode} node
  */
 export function lineThrough(node) {
   const line = pathTo(node);
-  for (let at = node; at.children.length > 0; line.push(at)) at = at.next ?? at.children[0];
+  for (let at = node.next ?? sequelOf(node); at; at = at.next ?? sequelOf(at)) line.push(at);
   return line;
 }
 
@@ -51,7 +49,7 @@ export function lineThrough(node) {
  */
 export function lastOf(root) {
   let last = root;
-  while (last.children.length > 0) [last] = last.children;
+  for (let at = sequelOf(root); at; at = sequelOf(at)) last = at;
   return last;
 }
 
@@ -64,32 +62,12 @@ export function favour(node) {
 }
 
 /**
- * Makes the line to `node` the main line.
- * @param {GameNode} node
- */
-export function promote(node) {
-  for (let at = node; at.parent; at = at.parent) {
-    at.parent.children = [at, ...at.parent.children.filter((child) => child !== at)];
-  }
-}
-
-/**
- * Removes `node` and all that follows it.
- * @param {GameNode} node
- */
-export function prune(node) {
-  if (!node.parent) return;
-  node.parent.children = node.parent.children.filter((child) => child !== node);
-  node.parent.next = undefined;
-}
-
-/**
  * Every node, each after its parent.
  * @param {GameNode} root
  */
 export function nodesOf(root) {
   const nodes = [root];
-  for (const node of nodes) nodes.push(...node.children);
+  for (const node of nodes) for (const child of node.children) nodes.push(child);
   return nodes;
 }
 
@@ -100,10 +78,10 @@ export function nodesOf(root) {
 export function flatten(root) {
   const nodes = nodesOf(root);
   const places = new Map(nodes.map((node, place) => [node, place]));
-  return nodes.map(({ parent, move, id, fen, turn, comment, marks, verdict, marked, times }) => {
-    const place = places.get(parent ?? root) ?? 0;
-    return { parent: place, move, id, fen, turn, comment, marks, verdict, marked, times };
-  });
+  return nodes.map(({ parent, ply: _ply, children: _children, next: _next, owners: _owners, ...fields }) => ({
+    ...fields,
+    parent: places.get(parent ?? root) ?? 0,
+  }));
 }
 
 /**
@@ -111,7 +89,8 @@ export function flatten(root) {
  * @param {FlatNode[]} flat
  */
 export function unflatten(flat) {
-  const nodes = [newRoot()];
+  /** @type {GameNode[]} */
+  const nodes = [];
   for (const [place, fields] of flat.entries()) {
     const parent = place === 0 ? null : nodes[fields.parent];
     nodes[place] = { ...fields, ply: parent ? parent.ply + 1 : 0, parent, children: [] };

@@ -130,15 +130,22 @@ interface NodeFields {
   id?: number;
   /** The position, if no move by the rules leads to it. */
   fen?: string;
-  /** The side to move, as a record has it. */
+  /** The side to move: at the root, and in each node of a record. */
   turn?: number;
   comment?: string;
   /** A point, and the label or sign on it. */
   marks?: [string, string][];
   verdict?: Verdict;
   marked?: string[];
-  /** Both sides' milliseconds. Without them they are as at the node before. */
+  /** Both sides' milliseconds after the move. Without them they are as at the node before. */
   times?: number[];
+  /** What the side to move has used here, until it moves. */
+  spent?: number;
+  /** The engine that made the move, if one did. */
+  engine?: string;
+  judgement?: Judgement;
+  /** That of the move to here. */
+  loss?: Loss;
 }
 
 /** A node of a tree, which is a list of them with the root first. */
@@ -146,31 +153,35 @@ interface FlatNode extends NodeFields {
   parent: number;
 }
 
+/** A game as the server reads it from a record. */
 interface RecordedGame {
   spec: string;
   start: string | null;
   tree: FlatNode[];
   players: string[];
   result: string;
-}
-
-/** A game of a file. Without `data` it is the file that the server was started with. */
-interface RecordSource {
-  data?: string;
-  number: number;
-  usual: string;
-}
-
-interface OpenRecord {
-  name: string;
-  source: RecordSource;
-  count: number;
+  margin: string | null;
   notes: string[];
   information: string[][];
 }
 
+interface FileIndex {
+  format: "pgn" | "sgf";
+  /** Each game's first byte, the byte after its last, and its first line. */
+  games: [number, number, number][];
+}
+
+interface RecordFile extends FileIndex {
+  name: string;
+  /** In UTF-8, and in a format that can be written. */
+  text: Blob;
+  /** The spec that fills in what a record leaves open. */
+  usual: string;
+  /** The game to try for a bare list of moves that fits no other. */
+  fallback: string;
+}
+
 interface ListedGame {
-  number: number;
   players?: string[];
   result?: string;
   fault?: string;
@@ -204,6 +215,8 @@ interface Line {
 interface Verdict {
   winner: number | null;
   how: "resigned" | "counted" | "time" | "recorded";
+  /** What a record writes after the winner, such as `6.5` or `Resign`. */
+  margin?: string;
 }
 
 /** In milliseconds. `extra` is the increment or, if there are `periods` of byo-yomi, the length of one. */
@@ -244,9 +257,6 @@ interface GameNode extends NodeFields {
   children: GameNode[];
   /** The child that redo goes to. */
   next?: GameNode;
-  judgement?: Judgement;
-  /** That of the move to here. */
-  loss?: Loss;
   /** Whose each point is by the analysis, in percent for the first player. */
   owners?: number[];
 }
@@ -259,21 +269,76 @@ interface Seat {
 
 type Mode = "play" | "analyse" | "tournament";
 
-/** All that a link holds. */
-interface Setup extends Position {
-  ply?: number;
+/** What the table holds beside the collection. */
+interface View {
   seats?: Seat[];
-  names?: string[];
   mode?: Mode;
-  control?: TimeControl;
   isPaused?: boolean;
   flip?: boolean;
   angles?: Spot;
   layers?: string[];
+  draft?: Draft;
+}
+
+/** A game of one line, as a link or the picker gives it. */
+interface Setup extends Position, View {
+  ply?: number;
+  names?: string[];
+  control?: TimeControl;
   verdict?: Verdict;
   marked?: string[];
-  tree?: FlatNode[];
-  record?: OpenRecord;
-  /** In place of `moves`, where in `tree` the line ends. */
+}
+
+// What follows is kept in the browser's storage. A change to it needs a new version in storage.js.
+
+interface StoredGame {
+  spec: string;
+  start: string | null;
+  sides: number;
+  tree: FlatNode[];
+  /** Where in `tree` the line on the board ends, if that is not the main line's end. */
   at?: number;
+  /** The position shown, if it is not that end. */
+  ply?: number;
+  names?: string[];
+  /** `end` is the id of the node that the record's own result belongs to. */
+  about?: { notes: string[]; information: string[][]; end?: number };
+  control?: TimeControl;
+  edits?: number;
+  savedEdits?: number;
+}
+
+interface TournamentGame {
+  first: string;
+  second: string;
+  result: string;
+  record: string;
+}
+
+interface Tournament {
+  spec: string;
+  standings?: Standings;
+  games: TournamentGame[];
+  isUnsaved: boolean;
+}
+
+/** What the list of earlier games needs to know of a collection. */
+interface Summary {
+  id: string;
+  title: string;
+  moves: number;
+  time: number;
+  /** The size of its file. */
+  bytes: number;
+  isUnsaved: boolean;
+  isBlank: boolean;
+}
+
+/** A collection in the storage. */
+interface Parts {
+  summary: Summary;
+  view: View;
+  games: { game: StoredGame; number: number; others: Map<number, StoredGame> };
+  file?: RecordFile;
+  tournament?: Tournament;
 }
