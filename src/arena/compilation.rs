@@ -137,6 +137,7 @@ impl Compilation {
     fn write_results(&self, path: &Path, merged: &Merged) -> Result<()> {
         let mut header =
             (merged.header.clone()).context("--out needs a results file to read from")?;
+        header.event.clone_from(&merged.heading.event);
         let (recovery, file) = results::recover(path)?;
         let mut held = Games::new();
         let mut is_current = false;
@@ -151,6 +152,7 @@ impl Compilation {
             .with_context(|| journal::refusal(path))?;
             header.settings = results::larger(&header.settings, &stored.settings)?.clone();
             is_current = check_same(&stored.settings, &header.settings).is_ok()
+                && (header.event.is_none() || header.event == stored.event)
                 && (header.programs.iter())
                     .all(|(name, program)| stored.programs.get(name) == Some(program));
             held = first.games;
@@ -180,7 +182,7 @@ impl Compilation {
         }
         RecordFile::open(outputs, &matches[0].heading, &games, None)?;
         if let Some(path) = &outputs.html {
-            page::save(path, &standings, &games)?;
+            page::save(path, &standings, &games, &self.selection.in_words())?;
         }
         let games = Vec::from_iter(games.iter().map(|(_, game)| *game));
         Ok(match (self.list, outputs.json) {

@@ -59,6 +59,7 @@ impl Heading {
         };
         Self {
             run: header.run.clone(),
+            event: header.event.clone(),
             fingerprints: header
                 .settings
                 .engines

@@ -36,6 +36,9 @@ pub struct Header {
     /// Tells this file's records from those of another run of the same settings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
+    /// The title from `--event`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
 }
 
 impl Header {
@@ -47,6 +50,7 @@ impl Header {
             settings,
             programs,
             run,
+            event: None,
         }
     }
 
@@ -87,6 +91,7 @@ impl ResultsFile {
         {
             *setup = larger(setup, &header.settings)?.clone();
             self.planned = self.planned.max(setup.games(Shard::WHOLE));
+            self.header.event = header.event.or(self.header.event.take());
             match header.shard == self.header.shard {
                 true => self.header.programs.extend(header.programs),
                 false => drop(self.joined.insert(header.shard, header.programs)),

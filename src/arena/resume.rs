@@ -160,9 +160,11 @@ fn take_up(
     let stored = file.header;
     header.programs = programs_after(&stored.programs, &header.programs, &earlier.kept, session)?;
     header.run = stored.run;
+    header.event = header.event.take().or(stored.event.clone());
     // A finished file from before programs were recorded is left as it is.
     let is_finished = earlier.kept.len() as u64 >= header.settings.games(session.shard);
     earlier.is_current = check_same(&stored.settings, &header.settings).is_ok()
+        && stored.event == header.event
         && (stored.programs == header.programs || stored.programs.is_empty() && is_finished);
     Ok(earlier)
 }
@@ -176,6 +178,7 @@ pub fn open(asked: &Setup, programs: Programs, session: &Session) -> Result<Prog
     let outputs = &session.outputs;
     let run = outputs.out.is_some().then(new_run_id);
     let mut header = Header::new(asked.clone(), session.shard, programs, run);
+    header.event.clone_from(&outputs.event);
     let (mut recovery, mut earlier) = (None, None);
     if let Some(path) = &outputs.out {
         let (opened, file) = results::recover(path)?;

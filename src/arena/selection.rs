@@ -58,6 +58,21 @@ impl Selection {
         self.player.is_empty() && self.result.is_empty() && self.termination.is_empty()
     }
 
+    /// What is asked for, as in `player ada, result loss`. It is empty if all games are taken.
+    pub fn in_words(&self) -> String {
+        let results = self.result.iter().filter_map(ValueEnum::to_possible_value);
+        let results = Vec::from_iter(results.map(|value| value.get_name().to_owned()));
+        let kinds = self.termination.iter().flat_map(|kinds| &kinds.0);
+        let kinds = Vec::from_iter(kinds.map(ToString::to_string));
+        let parts = [
+            ("player", self.player.join(" against ")),
+            ("result", results.join(" or ")),
+            ("ending", kinds.join(" or ")),
+        ];
+        let given = parts.iter().filter(|(_, wanted)| !wanted.is_empty());
+        Vec::from_iter(given.map(|(what, wanted)| format!("{what} {wanted}"))).join(", ")
+    }
+
     pub fn check_names(&self, names: &HashSet<&String>) -> Result<()> {
         if let Some(stranger) = self.player.iter().find(|name| !names.contains(name)) {
             let mut names = Vec::from_iter(names.iter().map(|name| name.as_str()));

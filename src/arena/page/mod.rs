@@ -67,7 +67,7 @@ fn batches(entries: &[Entry<'_>]) -> Result<Vec<String>> {
     packed.into_iter().flatten().collect()
 }
 
-fn data(standings: &Standings, entries: &[Entry<'_>]) -> Result<Value> {
+fn data(standings: &Standings, entries: &[Entry<'_>], selection: &str) -> Result<Value> {
     let spec = Spec::from_record(&standings.game)?;
     let board = games::open(&spec)?;
     let start = board.scene(&Viewpoint::default())?;
@@ -90,6 +90,7 @@ fn data(standings: &Standings, entries: &[Entry<'_>]) -> Result<Value> {
     let dates = entries.iter().filter_map(|(_, game)| game.date.as_ref());
     Ok(json!({
         "event": entries.iter().find_map(|(heading, _)| heading.event.as_ref()),
+        "selection": selection,
         "title": games::find(&spec)?.presets.first().map_or(spec.name(), |preset| preset.0),
         "spec": spec.without("data").to_string(),
         "dates": [dates.clone().min(), dates.max()],
@@ -104,12 +105,18 @@ fn data(standings: &Standings, entries: &[Entry<'_>]) -> Result<Value> {
     }))
 }
 
-pub fn save(path: &Path, standings: &Standings, entries: &[Entry<'_>]) -> Result<()> {
+/// `selection` says in words which games were picked, and is empty if all were.
+pub fn save(
+    path: &Path,
+    standings: &Standings,
+    entries: &[Entry<'_>],
+    selection: &str,
+) -> Result<()> {
     // A page opened from disk cannot import, so the modules become one.
     let code = MODULES.iter().flat_map(|module| module.lines());
     let code = Vec::from_iter(code.filter(|line| !line.starts_with("import ")));
     // With no `<` in it, no name or output of an engine can end the element that holds the data.
-    let data = data(standings, entries)?
+    let data = data(standings, entries, selection)?
         .to_string()
         .replace('<', "\\u003c");
     let page = format!(
