@@ -2,6 +2,7 @@
 
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
+const { readFileSync, writeFileSync } = require("node:fs");
 const { after, test } = require("node:test");
 const { chromium } = require("playwright-core");
 
@@ -79,9 +80,8 @@ read(
 for (const [name, game] of [["league", "connect4"], ["test", "othello"]]) {
   read(`a game of ${game} replays as anyply draws it`, name, async (page) => {
     const games = results(name, "--list");
-    const index = games.findLastIndex(({ termination }) => termination === "normal");
-    const { moves } = games[index];
-    await page.goto(`${page.url()}#game=${index + 1}`);
+    const { number, moves } = games.findLast(({ termination }) => termination === "normal");
+    await page.goto(`${page.url()}#game=${number}`);
     for (let ply = moves.length; ply >= 0; ply -= 3) {
       await reaches(page, ply);
       const picture = output(ANYPLY, "render", "--game", game, ...moves.slice(0, ply));
@@ -97,4 +97,57 @@ read("an SPRT shows its course, and a game both engines' scores", "test", async 
   await page.waitForSelector("dialog[open]");
   const lengths = await page.$$eval("polyline", (lines) => lines.map((line) => line.points.length));
   assert.ok(lengths.length === 3 && lengths.every((length) => length > 5), String(lengths));
+});
+
+/** Writes the page of `name` from these words of `anyply results`, and gives the name. */
+function publish(name, ...words) {
+  output(ANYPLY, "results", ...words, "--html", `${SCRATCH}/${name}.html`);
+  return name;
+}
+
+read("of two engines, each rating has half of the difference's error", "test", async (page) => {
+  const [{ elo_error: error }] = results("test").pairings;
+  const shown = await page.locator("#standings td small").allTextContents();
+  assert.deepEqual(shown, Array(2).fill(` ±${(error / 2).toFixed(0)}`));
+});
+
+const picked = publish("picked", `${SCRATCH}/league.jsonl`, "--player=Ken", "--result=loss");
+read("a page of some games says so, has the match's title, and opens a game by its number", picked, async (page) => {
+  assert.equal(await page.textContent("h1"), "Class of <2027>");
+  assert.match(await page.textContent("#selection:visible"), /only some of the games: player Ken, result loss/);
+  const numbers = results("league", "--list", "--player=Ken", "--result=loss").map(({ number }) => number);
+  const url = page.url();
+  await page.goto(`${url}#game=${numbers.at(-1)}`);
+  assert.match(await page.textContent("dialog[open] #heading"), new RegExp(`^Game ${numbers.at(-1)} `));
+  const missing = numbers.map((_, index) => index + 1).find((number) => !numbers.includes(number));
+  await page.goto(`${url}#game=${missing}`);
+  assert.equal(await page.textContent("#missing:visible"), `This page has no game ${missing}.`);
+  assert.equal(await page.isVisible("#viewer"), false);
+});
+
+// Ada and Grace draw with each other, and both beat Ken.
+const [header, ...lines] = readFileSync(`${SCRATCH}/before.jsonl`, "utf8").trim().split("\n");
+const tied = lines
+  .map((line) => JSON.parse(line))
+  .filter(({ first, second }) => [first, second].every((name) => ["Ada", "Grace", "Ken"].includes(name)))
+  .map((game) => ({ ...game, result: game.first === "Ken" ? "0-1" : game.second === "Ken" ? "1-0" : "1/2-1/2" }));
+writeFileSync(`${SCRATCH}/tie.jsonl`, `${[header, ...tied.map((game) => JSON.stringify(game))].join("\n")}\n`);
+read("engines that tie both lead", publish("tie", "--pool", `${SCRATCH}/tie.jsonl`), async (page) => {
+  assert.match(await page.textContent(".tile"), /^Joint leaders(Ada, Grace|Grace, Ada)75.0%/);
+  assert.deepEqual(await page.locator("#standings td.rank").allTextContents(), ["1", "1", "3"]);
+});
+
+read("the filters outlast a reload, and a closed game leaves no step for Back", "league", async (page) => {
+  await page.selectOption("#player", "<i>Linus</i>");
+  await page.reload();
+  assert.deepEqual([await page.inputValue("#player"), await page.textContent("#found")], ["<i>Linus</i>", "24 of 84"]);
+  for (const row of [0, 1]) {
+    await page.click(`#rows a >> nth=${row}`);
+    await page.getByRole("button", { name: "Next", exact: true }).click();
+    await page.getByRole("button", { name: "Close" }).click();
+    await page.waitForURL((url) => !url.hash.includes("game"));
+  }
+  assert.equal(await page.textContent("#found"), "24 of 84");
+  await page.goBack();
+  assert.equal(page.url(), "about:blank");
 });

@@ -5,10 +5,16 @@ import { byId } from "../../gui/page/dom.js";
 /** @type {MatchReport} */
 export const report = JSON.parse(byId("data").textContent ?? "");
 
+/** How many games have each number. Those of a pool's matches repeat. @type {Map<number, number>} */
+const namesakes = new Map();
+
 export const matchGames = report.games.map(([number, round, seats, halfPoints, kind, plies], index) => {
   const [termination, isFault] = report.terminations[kind];
   const players = seats.map((seat) => report.names[seat]);
-  return { index, number, round, players, halfPoints, termination, isFault, plies };
+  const place = (namesakes.get(number) ?? 0) + 1;
+  namesakes.set(number, place);
+  const key = place > 1 ? `${number}.${place}` : String(number);
+  return { index, key, number, round, players, halfPoints, termination, isFault, plies };
 });
 
 /** @typedef {(typeof matchGames)[number]} MatchGame */

@@ -2,6 +2,7 @@
 
 import { button, byId, capitalised, html, icon, refill, typed } from "../../gui/page/dom.js";
 import { drawPiece } from "../../gui/page/shapes.js";
+import { addressWith, navigate, readAddress } from "./address.js";
 import { RESULTS, grouped, matchGames, report } from "./data.js";
 
 const PAGE_SIZE = 20;
@@ -10,6 +11,8 @@ const filter = (/** @type {string} */ name) => typed(name, HTMLSelectElement);
 
 /** The games that pass the filters. */
 export let listed = matchGames;
+/** The values of the filters that it was made with. @type {string | undefined} */
+let applied;
 
 /**
  * @param {import("./data.js").MatchGame} game
@@ -38,7 +41,7 @@ function gameRow(game) {
   const ending = game.termination === "normal" ? "" : game.termination;
   const link = html(
     "a",
-    { href: `#game=${game.index + 1}` },
+    { href: addressWith({ game: game.key }) },
     html("small", { class: "number" }, String(game.number)),
     first,
     html("span", { class: "result" }, RESULTS[game.halfPoints]),
@@ -46,6 +49,11 @@ function gameRow(game) {
     html("span", { class: "ending" }, ending && html("span", { class: game.isFault ? "tag fault" : "tag" }, ending)),
     html("small", { class: "length" }, `round ${game.round} · ${game.plies} plies`),
   );
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    navigate({ game: game.key }, true);
+  });
   return html("li", {}, link);
 }
 
@@ -67,13 +75,21 @@ function showPage(page) {
   ]);
 }
 
-function applyFilters() {
+/** Sets the filters as the address has them. */
+export function applyFilters() {
+  for (const name of FILTERS) {
+    filter(name).value = readAddress().get(name) ?? "";
+    if (filter(name).selectedIndex < 0) filter(name).value = "";
+  }
   // Wins and losses are those of the chosen player.
   for (const option of filter("result").options) {
     option.disabled = ["win", "loss"].includes(option.value) && !filter("player").value;
     if (option.disabled && option.selected) filter("result").value = "";
   }
   const wanted = FILTERS.map((name) => filter(name).value);
+  // Opening a game leaves the list on its page.
+  if (JSON.stringify(wanted) === applied) return;
+  applied = JSON.stringify(wanted);
   listed = matchGames.filter((game) => passes(game, wanted));
   byId("found").textContent = `${grouped(listed.length)} of ${grouped(matchGames.length)}`;
   showPage(0);
@@ -81,8 +97,7 @@ function applyFilters() {
 
 /** @param {Record<string, string>} wanted The filters to set; the others are cleared. */
 export function showGames(wanted) {
-  for (const name of FILTERS) filter(name).value = wanted[name] ?? "";
-  applyFilters();
+  navigate(Object.fromEntries(FILTERS.map((name) => [name, wanted[name] ?? ""])));
   byId("games").scrollIntoView();
 }
 
@@ -99,6 +114,5 @@ export function setUpList() {
   FILTERS.forEach((name, index) => {
     for (const [value, label] of [["", "All"], ...choices[index]]) filter(name).append(html("option", { value }, label));
   });
-  byId("filters").addEventListener("change", applyFilters);
-  applyFilters();
+  byId("filters").addEventListener("change", () => navigate(Object.fromEntries(FILTERS.map((name) => [name, filter(name).value]))));
 }

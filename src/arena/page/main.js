@@ -1,8 +1,9 @@
 // Fills the page, and follows links such as #game=12.
 
 import { byId } from "../../gui/page/dom.js";
+import { navigate, readAddress } from "./address.js";
 import { matchGames, report } from "./data.js";
-import { listed, setUpList } from "./list.js";
+import { applyFilters, listed, setUpList } from "./list.js";
 import { showCrosstable, showStandings, showSummary, showTest } from "./tables.js";
 import { closeViewer, setUpViewer, watchGame } from "./viewer.js";
 
@@ -12,10 +13,17 @@ function showTitle() {
   const heading = event ?? (names.length === 2 ? names.join(" vs ") : `${title} tournament`);
   document.title = byId("title").textContent = heading;
   byId("subtitle").textContent = [title, spec.split(/:(.*)/)[1]?.replaceAll(",", ", "), dates].filter(Boolean).join(" · ");
+  byId("selection").hidden = !report.selection;
+  byId("selection").textContent = `This page has only some of the games: ${report.selection}. Every figure counts only these.`;
 }
 
 function followLink() {
-  const game = matchGames[Number(/^#game=(\d+)$/.exec(location.hash)?.[1]) - 1];
+  applyFilters();
+  const wanted = readAddress().get("game");
+  const game = matchGames.find(({ key }) => key === wanted);
+  if (wanted && !game) navigate({ game: "" });
+  byId("missing").hidden = !wanted || Boolean(game);
+  byId("missing").textContent = `This page has no game ${wanted}.`;
   return game ? watchGame(game, listed.includes(game) ? listed : matchGames) : closeViewer();
 }
 

@@ -31,10 +31,11 @@ const STYLES: [&str; 4] = [
     include_str!("report.css"),
 ];
 /// Each module follows those that it imports from.
-const MODULES: [&str; 8] = [
+const MODULES: [&str; 9] = [
     include_str!("../../gui/page/dom.js"),
     include_str!("../../gui/page/shapes.js"),
     include_str!("data.js"),
+    include_str!("address.js"),
     include_str!("chart.js"),
     include_str!("viewer.js"),
     include_str!("list.js"),

@@ -38,6 +38,8 @@ type GameRow = [number, number, [number, number], number, number, number];
 
 interface MatchReport {
   event: string | null;
+  /** Which games were picked, in words. It is empty if all were. */
+  selection: string;
   title: string;
   spec: string;
   dates: (string | null)[];

@@ -15,10 +15,14 @@ const pointsText = (/** @type {number} */ points) => String(points).replace(/^0\
 const tile = ([label, figure, remark]) =>
   html("div", { class: "card tile" }, html("small", {}, label), html("strong", {}, figure), html("small", {}, remark));
 
+/** The place of each engine, from 1. Ratings that differ only by the fit's rounding share one. */
+const places = engines.map(({ rating }) => 1 + engines.findIndex((other) => other.rating - rating < 0.01));
+
 function leadTile() {
   if (engines.length !== 2) {
-    const [{ name, score }] = engines;
-    return ["Leader", name, `${percent(score ?? 0)} of the points`];
+    const leaders = engines.filter((_, rank) => places[rank] === 1);
+    const shares = [...new Set(leaders.map(({ score }) => percent(score ?? 0)))].join(" and ");
+    return [leaders.length > 1 ? "Joint leaders" : "Leader", leaders.map(({ name }) => name).join(", "), `${shares} of the points`];
   }
   const [{ engine, elo, elo_error, elo_bound, los, wins }] = pairings;
   const figure = elo === null ? `${wins ? ">" : "<"} ${signed(elo_bound ?? 0)}` : signed(elo) + withError(elo_error);
@@ -54,7 +58,7 @@ export function showStandings() {
     return html(
       "tr",
       {},
-      html("td", { class: "rank" }, String(rank + 1)),
+      html("td", { class: "rank" }, String(places[rank])),
       html("th", { scope: "row" }, html("div", {}, engine, ...tags)),
       html("td", {}, html("b", {}, figure), html("small", {}, withError(error))),
       html("td", { class: "plot" }, html("div", { class: "interval", style: `--from: ${from}; --at: ${at}; --to: ${to}` })),

@@ -2,6 +2,7 @@
 
 import { button, byId, capitalised, html, icon, typed } from "../../gui/page/dom.js";
 import { drawPiece, drawShape } from "../../gui/page/shapes.js";
+import { leaveGame, navigate } from "./address.js";
 import { lineChart } from "./chart.js";
 import { RESULTS, grouped, replayOf, report, signed } from "./data.js";
 
@@ -165,7 +166,7 @@ export async function watchGame(game, among) {
   byId("heading").replaceChildren(`Game ${game.number} `, html("small", {}, `round ${game.round}`));
   const neighbour = (/** @type {string} */ label, /** @type {number} */ step) => {
     const other = among[among.indexOf(game) + step];
-    return button({ class: "chip", disabled: !other }, () => location.replace(`#game=${other.index + 1}`), label);
+    return button({ class: "chip", disabled: !other }, () => navigate({ game: other.key }), label);
   };
   const close = button({ class: "plain", "aria-label": "Close" }, () => viewer.close(), icon("close"));
   byId("neighbours").replaceChildren(neighbour("Previous", -1), neighbour("Next", 1), close);
@@ -206,6 +207,6 @@ export function setUpViewer() {
   });
   viewer.addEventListener("close", () => {
     stopPlaying();
-    if (!viewer.open) history.replaceState(null, "", location.href.split("#")[0]);
+    if (!viewer.open) leaveGame();
   });
 }
