@@ -35,6 +35,25 @@ const BOARD_PARAMETERS: [(&str, &[&str]); 6] = [
     ("file", &["size", "board", "join", "twist", "edges"]),
 ];
 
+/// The fields that most games of Go need, which the form shows first.
+const EVERYDAY_PARAMETERS: [&str; 5] = ["size", "komi", "handicap", "rules", "board"];
+
+/// Puts Go's form in order, and has a handicap bring its customary komi.
+fn arrange_form(game: &mut Value) {
+    let Some(parameters) = game["parameters"].as_array_mut() else {
+        return;
+    };
+    parameters.sort_by_key(|parameter| {
+        let place = (EVERYDAY_PARAMETERS.iter()).position(|name| parameter["name"] == *name);
+        (place.is_none(), place, parameter["replaces"].is_array())
+    });
+    for parameter in parameters {
+        if parameter["name"] == "handicap" {
+            parameter["implies"] = json!({ "komi": "0.5" });
+        }
+    }
+}
+
 /// Tells Go's form which fields replace which, and which boards have a size of their own.
 fn relate_boards(game: &mut Value) {
     let is_lattice = |board: &&Value| {
@@ -64,6 +83,7 @@ pub fn json(first_game: Option<&Spec>) -> Result<Value> {
         game["countsSingleMoves"] = is_go.into();
         if is_go {
             relate_boards(&mut game);
+            arrange_form(&mut game);
         }
         Ok(game)
     };

@@ -35,6 +35,7 @@ pub struct Editor {
     /// Whether the side to move can be chosen.
     pub turns: bool,
     pub stock: Option<Stock>,
+    /// What a click does with the tool in hand.
     pub hint: &'static str,
 }
 
@@ -47,6 +48,16 @@ pub struct Stock {
 
 pub trait Editing: Sized {
     fn editor(&self) -> Option<Editor> {
+        None
+    }
+
+    /// The hint while `Tool::Other` is in hand.
+    fn other_hint(&self) -> &'static str {
+        "Click a piece to take it off."
+    }
+
+    /// Why no game can start from this draft, in a player's words. It is asked before the fen's reader.
+    fn objection(&self) -> Option<String> {
         None
     }
 
@@ -88,7 +99,8 @@ pub fn place_named<T: Copy>(
         .with_context(|| format!("this tool has no place {}", quoted(name)))
 }
 
-/// The scene of `game` after the viewpoint's changes, with the targets of `tool`.
+/// The scene of `game` after the viewpoint's changes, with the targets of `tool`. Its note says
+/// why no game can start from it, if none can.
 pub fn draft_scene<G: Scenery + Notation>(
     game: &G,
     tool: Tool,
@@ -99,13 +111,21 @@ pub fn draft_scene<G: Scenery + Notation>(
     let draft = fresh.drafted(&viewpoint.changes)?;
     let mut targets = draft.places(tool, viewpoint);
     targets.iter_mut().for_each(|target| target.legal = true);
+    let mut editor = draft.editor();
+    if let Some(editor) = editor.as_mut().filter(|_| tool == Tool::Other) {
+        editor.hint = draft.other_hint();
+    }
+    let objection = (draft.objection()).or_else(|| match draft.with_fen(&draft.fen()) {
+        Ok(start) => (start.outcome()).map(|_| "The game is over in this position.".to_owned()),
+        Err(error) => Some(error.to_string()),
+    });
     Ok(Scene {
         targets,
-        editor: draft.editor(),
+        editor,
         turn: draft.side_to_move().index(),
         fen: draft.fen(),
         result: None,
-        note: String::new(),
+        note: objection.unwrap_or_default(),
         ..draft.scene(&[], viewpoint)?
     })
 }

@@ -82,6 +82,9 @@ visitEverywhere("what ends or deletes a game asks first", async (visitor, page) 
   await visitor.sit("hexreversi:side=3", "&fen=3/1xx1/1xo2/4/3 o 1");
   await insist(PASS, "A pass ends the game: Red wins 3–1", goesOnAt(0));
   await visitor.reads("#headline", "Red wins");
+  await visitor.sit("hexreversi:side=3", "&fen=3/1xx1/1xo2/4/3 o 0");
+  await insist(PASS, "Red can then end the game by passing too: Red wins 3–1", goesOnAt(0));
+  await visitor.reaches(1);
 
   await visitor.sit("connect4", "&mode=tournament");
   await page.fill("#tournament-games", "1000");

@@ -60,7 +60,7 @@ visit("the editor explains what cannot be, and leaves the game as it was", async
   await visitor.sit("connect4", "&moves=d,d");
   await openEditor(visitor);
   await edit(visitor, "@a @a Play_it");
-  await visitor.reads("#toast", "3 discs against 1");
+  await visitor.reads("#toast", /^Red moves first, so it cannot have 3 discs against 1\.$/);
   await visitor.hit("#actions button");
   await visitor.agree();
   await visitor.reaches(2);
@@ -148,3 +148,25 @@ visit("a set-up outlasts a reload and Back, and is dropped only on request", asy
   await page.goBack();
   await page.waitForSelector(`body[data-mode="play"] #board[data-fen="${fen}"]`);
 });
+
+visit(
+  "the editor's hint follows the tool, each click counts, and an empty board is refused",
+  async (visitor) => {
+    await visitor.sit("quoridor");
+    await openEditor(visitor);
+    await visitor.reads("#remark", /^Click a square to put the pawn there/);
+    await edit(visitor, "Put2");
+    await visitor.reads("#remark", "groove");
+
+    await visitor.sit("connect4:size=4x4");
+    await openEditor(visitor);
+    await visitor.clickAt(await visitor.spotOf("a"), 3);
+    await visitor.settledPly();
+    assert.match(await visitor.fen(), /^4\/x3\/x3\/x3/);
+
+    await visitor.sit("othello");
+    await openEditor(visitor);
+    await edit(visitor, "Clear Play_it");
+    await visitor.reads("#toast", "Black has no disc");
+  },
+);

@@ -84,3 +84,28 @@ visit("Go: dead stones are off between two engines, and in a record with no resu
   await visitor.study("open.sgf", record.replace("RE[B+4.5]", ""));
   await visitor.reads("#headline", "Black wins by 4.5 points");
 });
+
+visit(
+  "a record's result is told with its margin, and Ctrl+S saves from the move field",
+  async (visitor, page) => {
+    await visitor.sit("connect4");
+    await visitor.study(
+      "results.sgf",
+      ["6.5", "Resign", "T"].map((how) => `(;SZ[5]RE[W+${how}];B[aa])`).join(""),
+    );
+    for (const [index, manner] of ["by 6.5 points", "by resignation", "on time"].entries()) {
+      await visitor.turnTo(index + 1);
+      assert.equal(await page.textContent("#headline"), `White wins ${manner}`);
+    }
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.press("#typed-move", "Control+s"),
+    ]);
+    assert.equal(download.suggestedFilename(), "results.sgf");
+  },
+);
+
+visit("Go: the Japanese count shows territory and prisoners apart", async (visitor) => {
+  await visitor.sit("go:size=5,komi=0.5,rules=japanese", `&moves=${SETTLED}&marked=a3`);
+  await visitor.reads(".counters", /^7\sterritory · 1\sprisoner$/);
+});

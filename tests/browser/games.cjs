@@ -135,7 +135,10 @@ visit(
     await page.selectOption("#tours", "remembering");
     await visitor.press("Skip");
     await visitor.reads("#remark", "The shortest route has");
-    assert.deepEqual([await visitor.count("#tour .route"), await visitor.count("#shapes .distance")], [1, 0]);
+    assert.deepEqual(
+      [await visitor.count("#tour .found-route"), await visitor.count("#shapes .distance")],
+      [1, 0],
+    );
     await visitor.reads("#tour .distance", /^10$/);
   },
 );

@@ -22,10 +22,13 @@ for (const words of [[], ["--host", "127.0.0.1"]]) {
       await outage(async () => {
         await page.click("#undo");
         await visitor.click("a");
+        await page.mouse.move(0, 0);
+        await page.press("#board", "Enter");
       });
-      assert.equal(await visitor.settledPly(), 2);
-      await visitor.play("c");
-      assert.equal(await visitor.fen(), "7/7/7/7/3o3/2xx3 o");
+      // The keyboard's cursor is still there.
+      await page.keyboard.press("Enter");
+      await visitor.reaches(3);
+      assert.equal(await visitor.fen(), "7/7/7/3x3/3o3/3x3 o");
 
       // The engine is cut off in its search, and the analyst too.
       await page.evaluate(async () =>

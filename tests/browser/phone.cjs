@@ -72,6 +72,50 @@ visit(
 );
 
 visit(
+  "at 320 px with large text, the title, the clocks and their fields stay in their boxes",
+  async (visitor, page) => {
+    const spilled = (selector, box) =>
+      page.$$eval(
+        selector,
+        (parts, around) =>
+          parts
+            .filter((part) => {
+              const [inner, outer] = [part, part.closest(around)].map((at) => at.getBoundingClientRect());
+              return inner.right > outer.right || inner.bottom > outer.bottom;
+            })
+            .map((part) => part.outerHTML),
+        box,
+      );
+    await visitor.sit("go:size=9,board=mobius,rules=japanese", "&clock=600+3x30");
+    await page.evaluate(() => (document.documentElement.style.fontSize = "20px"));
+    assert.deepEqual(await spilled("#title, #rule-set, .clock small", "button"), []);
+    assert.ok((await page.locator("#pick").boundingBox()).height < 80);
+    await visitor.hit("#pick");
+    await page.selectOption("#clock-kind", "byo-yomi");
+    assert.deepEqual(await spilled("#clock-fields *, #seating label", "#picker"), []);
+  },
+  { phone: true, viewport: { width: 320, height: 600 } },
+);
+
+visit(
+  "a message has its padding, a tap on a stone shows its neighbours, and a long name ends in dots",
+  async (visitor, page) => {
+    await visitor.sit("go:edges=Alexanderplatz-b-c", "&moves=Alexanderplatz");
+    await visitor.click("Alexanderplatz");
+    await visitor.reads("#toast", "occupied");
+    const styleOf = (selector, name) => page.$eval(selector, (at, key) => getComputedStyle(at)[key], name);
+    assert.equal(await styleOf("#toast", "paddingLeft"), "16px");
+    assert.equal(await styleOf("#move-list button", "textOverflow"), "ellipsis");
+    await visitor.sit("go:size=5", "&moves=c3&show=neighbours");
+    await visitor.click("c3");
+    await page.waitForSelector("#preview .note >> nth=3");
+    await visitor.stored();
+    assert.equal(await page.isVisible("#toast"), false);
+  },
+  { phone: true },
+);
+
+visit(
   "every game fits a phone, upright and on its side",
   async (visitor, page) => {
     await visitor.open("");

@@ -26,7 +26,7 @@ visitEverywhere("a preset applies to what was entered", async (visitor, page) =>
   await pick(page, "go");
   await page.fill('[name="handicap"]', "4");
   await visitor.hit("#presets >> text=13 × 13");
-  assert.equal(await started(visitor, page), "go:size=13,handicap=4");
+  assert.equal(await started(visitor, page), "go:size=13,komi=0.5,handicap=4");
 });
 
 visit("the board that was entered last counts, whatever the size was", async (visitor, page) => {
@@ -78,3 +78,37 @@ visit("Japanese rules have the superko that the picker shows", async (visitor, p
   await page.selectOption('[name="superko"]', "positional");
   assert.equal(await started(visitor, page), "go:size=9,rules=japanese,superko=positional");
 });
+
+visit(
+  "Go's komi, handicap and rules are in sight, and the title names the board and the rules",
+  async (visitor, page) => {
+    await visitor.open("");
+    await pick(page, "go");
+    const { y: fold } = await page.locator("#picker-footer").boundingBox();
+    for (const name of ["komi", "handicap", "rules"]) {
+      const { y, height } = await page.locator(`[name="${name}"]`).boundingBox();
+      assert.ok(y + height < fold, name);
+    }
+    for (const [handicap, komi] of [
+      ["2", "0.5"],
+      ["", ""],
+      ["3", "0.5"],
+    ]) {
+      await page.fill('[name="handicap"]', handicap);
+      assert.equal(await page.inputValue('[name="komi"]'), komi);
+    }
+    await visitor.press("Torus");
+    await page.selectOption('[name="rules"]', "japanese");
+    assert.equal(await started(visitor, page), "go:size=9,komi=0.5,handicap=3,rules=japanese,board=torus");
+    assert.deepEqual(await page.locator("#title, #rule-set").allTextContents(), [
+      "Go · Torus",
+      "Japanese rules",
+    ]);
+
+    await visitor.sit("go:size=9,komi=4");
+    await pick(page, "go");
+    await page.fill('[name="handicap"]', "2");
+    assert.equal(await page.inputValue('[name="komi"]'), "4");
+  },
+  { viewport: { width: 1280, height: 640 } },
+);

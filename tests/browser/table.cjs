@@ -108,6 +108,8 @@ visit("a game is played by the keyboard alone", async (visitor, page) => {
   await page.keyboard.press("Enter");
   await visitor.reaches(2);
   assert.equal(await visitor.fen(), "7/7/7/7/7/o3x2 x");
+  await page.press("#board", "N");
+  await page.waitForSelector("#picker[open]");
 });
 
 for (const [game, moves, name, excerpt] of [

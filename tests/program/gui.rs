@@ -367,6 +367,20 @@ fn what_follows_the_end_of_a_game_is_saved_as_a_variation() {
 }
 
 #[test]
+fn a_tournament_shows_the_end_of_a_game_of_go_with_the_dead_stones_off() {
+    let server = Server::start(&[]);
+    let mut request = tournament("go:size=5", 2, 1);
+    request["engines"] = json!(vec![json!({ "strategy": "random", "level": 20 }); 2]);
+    request["rounds"] = json!(500);
+    let mut socket = server.socket("/tournament").unwrap();
+    let mut news = socket.ask_json(&request);
+    while news["scene"]["marking"]["marked"][0].is_null() {
+        assert!(news["done"].is_null(), "no game had a dead stone");
+        news = socket.next().parse().unwrap();
+    }
+}
+
+#[test]
 fn a_tournament_is_played_by_built_in_engines_within_limits() {
     let server = Server::start(&[]);
     let mut socket = server.socket("/tournament").unwrap();

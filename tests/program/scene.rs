@@ -138,7 +138,7 @@ fn a_robot_tours_a_generated_maze() {
         [&stops[0]["at"], &stops[stops.len() - 1]["at"]],
         [&json!([100, 100]), &json!([900, 900])]
     );
-    assert_eq!(shapes(&tour["finale"], "route").len(), 1);
+    assert_eq!(shapes(&tour["finale"], "found-route").len(), 1);
 }
 
 #[test]

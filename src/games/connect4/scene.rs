@@ -8,7 +8,7 @@ use crate::games::Preset;
 use crate::platform::bits::Word;
 use crate::scene::{
     Change, Colour, Editing, Editor, Ending, Motion, Outline, Party, Scene, Scenery, Shape, Spot,
-    Target, Tool, Viewpoint, place_named,
+    Target, Tool, Viewpoint, counted, place_named,
 };
 
 pub const PRESETS: &[Preset] = &[
@@ -139,6 +139,26 @@ impl<W: Word> Editing for Connect4<W> {
             hint: "Red needs as many discs as Yellow, or one more.",
             ..Editor::default()
         })
+    }
+
+    fn other_hint(&self) -> &'static str {
+        "Click a column to take off its top disc."
+    }
+
+    fn objection(&self) -> Option<String> {
+        let [red, yellow] = Side::BOTH.map(|side| self.discs_of(side).count());
+        if !(yellow..=yellow + 1).contains(&red) {
+            let discs = counted(red, "disc");
+            return Some(format!(
+                "Red moves first, so it cannot have {discs} against {yellow}."
+            ));
+        }
+        let has_line = |side: &Side| self.board.lines(self.discs_of(*side)).any();
+        let winner = self.side_names()[Side::BOTH.into_iter().find(has_line)?.index()];
+        Some(format!(
+            "{winner} has {} in a row already.",
+            self.board.connect
+        ))
     }
 
     fn places(&self, tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {

@@ -283,8 +283,12 @@ impl<W: Squares> Editing for Quoridor<W> {
                 label: "Walls in hand",
                 counts: self.position.in_hand,
             }),
-            hint: "Click a square for a pawn, a groove for a wall, or a wall to take it away.",
+            hint: "Click a square to put the pawn there.",
         })
+    }
+
+    fn other_hint(&self) -> &'static str {
+        "Click a groove for a wall, or a wall to take it away."
     }
 
     fn places(&self, tool: Tool, viewpoint: &Viewpoint) -> Vec<Target> {

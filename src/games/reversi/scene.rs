@@ -202,6 +202,14 @@ impl<K: Kernel> Editing for Reversi<K> {
         })
     }
 
+    fn objection(&self) -> Option<String> {
+        let is_missing = |side: &Side| !self.discs_of(*side).any();
+        let name = self.side_names()[Side::BOTH.into_iter().find(is_missing)?.index()];
+        Some(format!(
+            "{name} has no disc, so neither side can place one."
+        ))
+    }
+
     fn places(&self, tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {
         let place = |cell| {
             let mut target = self.target(cell);

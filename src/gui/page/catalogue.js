@@ -1,5 +1,7 @@
 // The games that the server offers, and game specs as text.
 
+import { capitalised } from "./dom.js";
+
 /** @type {Catalogue} */
 export const catalogue = await (await fetch(`catalogue.json${location.search}`)).json();
 
@@ -37,21 +39,37 @@ export function reseeded(spec) {
   return values.has("seed") ? writeSpec(name, values.set("seed", String(freshSeed()))) : spec;
 }
 
-/** @param {string} spec */
-export function presetOf(spec) {
-  const essence = (/** @type {string} */ text) =>
-    [...readSpec(text).values]
-      .filter(([key]) => key !== "seed")
-      .map(String)
-      .toSorted()
-      .join(" ");
-  return entryOf(spec).presets.find((preset) => essence(preset.spec) === essence(spec));
+/**
+ * The preset with the same board, whatever the other parameters are.
+ * @param {string} spec
+ * @param {string[]} [ignored] Further parameters that may differ.
+ */
+export function presetOf(spec, ignored = []) {
+  const { parameters, presets } = entryOf(spec);
+  const boardKeys = parameters.filter(({ replaces }) => replaces).map(({ name }) => name);
+  const presetKeys = presets.flatMap((preset) => [...readSpec(preset.spec).values.keys()]);
+  const keys = [...(boardKeys.length > 0 ? boardKeys : presetKeys), "data"];
+  const telling = keys.filter((key) => key !== "seed" && !ignored.includes(key));
+  const boardOf = (/** @type {string} */ text) =>
+    String(telling.map((key) => readSpec(text).values.get(key)));
+  return presets.find((preset) => boardOf(preset.spec) === boardOf(spec));
 }
 
 /** @param {string} spec */
 export function titleOf(spec) {
-  const [[first], preset] = [entryOf(spec).presets, presetOf(spec)];
+  const [first] = entryOf(spec).presets;
+  const preset = presetOf(spec) ?? presetOf(spec, ["size"]);
   return preset && preset !== first ? `${first.title} · ${preset.title}` : first.title;
+}
+
+/**
+ * Such as "Japanese rules", in a game that has several rule sets.
+ * @param {string} spec
+ */
+export function ruleSetOf(spec) {
+  const parameter = entryOf(spec).parameters.find(({ name }) => name === "rules");
+  const name = parameter && (readSpec(spec).values.get("rules") ?? parameter.default)?.toLowerCase();
+  return name ? `${name === "aga" ? "AGA" : capitalised(name)} rules` : "";
 }
 
 /** @param {Uint8Array} bytes */

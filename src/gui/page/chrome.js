@@ -1,6 +1,6 @@
 // The frame around the game: modes, tabs, the menu and the theme.
 
-import { titleOf } from "./catalogue.js";
+import { ruleSetOf, titleOf } from "./catalogue.js";
 import { byId, html, typed } from "./dom.js";
 import { isDraftSound, openEditor } from "./editor.js";
 import { keep } from "./keeper.js";
@@ -54,6 +54,7 @@ export function drawChrome({ rules }) {
   const title = titleOf(table.spec);
   document.title = `${title} – anyply`;
   byId("title").textContent = title;
+  byId("rule-set").textContent = ruleSetOf(table.spec);
   document.body.dataset.mode = table.draft ? "edit" : table.mode;
   if (table.draft || table.mode === "tournament") byId("panel").classList.remove("raised");
   for (const mode of MODES)

@@ -4,7 +4,7 @@ import { button, byId, html, refill, typed } from "./dom.js";
 import { mayDropDraft, mayLeaveGames } from "./leaving.js";
 import { drawPiece } from "./shapes.js";
 import { showStatus } from "./status.js";
-import { rules, table } from "./table.js";
+import { table } from "./table.js";
 import { complain } from "./toast.js";
 
 const stockFields = [0, 1].map((side) => typed(`stock-${side}`, HTMLInputElement));
@@ -48,7 +48,9 @@ const readStock = () =>
 export async function isDraftSound() {
   if (!byId("stock").hidden && !stockFields.every((field) => field.reportValidity())) return false;
   if (await readStock()) return false;
-  return Boolean(table.draft && (await rules.scene(table.shownGame.positionOf()).catch(complain)));
+  const objection = table.scene?.note;
+  if (objection) complain(objection);
+  return Boolean(table.draft) && !objection;
 }
 
 /** @param {Mode} mode */

@@ -1,6 +1,6 @@
 // The form for a game's board and rules, built from its declared parameters.
 
-import { freshSeed, fromBase64url, readSpec, textOf, toBase64url, writeSpec } from "./catalogue.js";
+import { freshSeed, fromBase64url, presetOf, readSpec, textOf, toBase64url, writeSpec } from "./catalogue.js";
 import { button, capitalised, html, options } from "./dom.js";
 import { rules } from "./table.js";
 
@@ -143,7 +143,10 @@ export class Form {
       const isPreset =
         key === "seed" ||
         entry.presets.some((preset) => readSpec(preset.spec).values.get(key) === values.get(key));
-      if (!isPreset) this.#entered.add(parameter);
+      const isImplied = entry.parameters.some(
+        ({ name, implies }) => values.has(name) && implies?.[key] === values.get(key),
+      );
+      if (!isPreset && !isImplied) this.#entered.add(parameter);
       field.write(values.get(key));
       field.element.addEventListener("input", () => this.#enter(parameter));
       this.#fields.set(parameter, field);
@@ -177,6 +180,7 @@ export class Form {
         this.#entered.delete(parameter);
       }
     }
+    for (const parameter of this.#fields.keys()) this.#imply(parameter, values);
     this.#redraw();
   }
 
@@ -189,8 +193,22 @@ export class Form {
     this.#entered.add(parameter);
     this.#idle.delete(name);
     for (const other of replaces) this.#idle[value || choices ? "add" : "delete"](other);
+    this.#imply(parameter, readSpec(presetOf(this.spec)?.spec ?? "").values);
     if (ownSize && (ownSize.includes(value) || this.#hasOwnSize)) this.#resize(ownSize.includes(value));
     this.#redraw();
+  }
+
+  /**
+   * Fills in the fields that follow from this one, or empties them again.
+   * @param {Parameter} parameter
+   * @param {Map<string, string>} preset What they hold otherwise.
+   */
+  #imply(parameter, preset) {
+    const isSet = !["", parameter.default].includes(this.#fields.get(parameter)?.read() ?? "");
+    for (const [other, field] of this.#fields) {
+      const implied = parameter.implies?.[other.name];
+      if (implied && !this.#entered.has(other)) field.write(isSet ? implied : preset.get(other.name));
+    }
   }
 
   /**

@@ -72,7 +72,16 @@ function boardAction({ key }) {
   const target = targetInHand();
   if (key in ARROWS) return () => stepCursor(ARROWS[key]);
   if (key === "Escape") return () => board.blur();
-  return (key === "Enter" || key === " ") && target ? () => choose(target) : undefined;
+  return (key === "Enter" || key === " ") && target ? () => chooseByKey(target) : undefined;
+}
+
+/**
+ * The cursor stays, even if the move is refused and nothing is drawn again.
+ * @param {Target} target
+ */
+function chooseByKey(target) {
+  choose(target);
+  restoreCursor();
 }
 
 /** @param {KeyboardEvent} event */
@@ -87,21 +96,25 @@ function action(event) {
   if (onBoard) return onBoard;
   const step = way && scene?.targets.find(({ arrow }) => String(arrow) === String(way));
   if (step) return () => table.play(step.move);
-  return pressing(key);
+  return pressing(key.length === 1 ? key.toLowerCase() : key);
 }
 
 /** @param {string} keys */
 function pressing(keys) {
   const id = SHORTCUTS[keys];
-  if (table.draft && id !== "flip") return id === "undo" ? undoChange : undefined;
+  if (table.draft && id === "undo") return undoChange;
+  if (table.draft && ["redo", "first", "last"].includes(id)) return undefined;
   return id ? () => byId(id).click() : undefined;
 }
 
 export function watchKeys() {
   addEventListener("keydown", (event) => {
-    const isTyping =
-      event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
-    const act = !isTyping && !event.altKey && table.mode !== "tournament" && action(event);
+    const isIn = (/** @type {string} */ selector) =>
+      event.target instanceof Element && Boolean(event.target.closest(selector));
+    // The keys for files mean nothing else in a field, or in a tournament.
+    const isForFiles = (event.ctrlKey || event.metaKey) && /^[so]$/i.test(event.key);
+    const isFree = isForFiles || (!isIn("input, select, textarea") && table.mode !== "tournament");
+    const act = isFree && !isIn("dialog") && !event.altKey && action(event);
     if (!act) return;
     event.preventDefault();
     act();

@@ -71,9 +71,11 @@ function needsLook(target) {
 function onClick(event) {
   const [isTouch, inHand] = [event.pointerType === "touch", targetInHand()];
   const target = isTouch && inHand && isOnPreview(event) ? inHand : targetAt(event.clientX, event.clientY);
-  // Someone who plays alone steps on as fast as they like.
-  if (table.scene?.sides.length === 1) allowRepeat();
+  // Someone who plays alone, or sets up a position, clicks on as fast as they like.
+  if (table.scene?.sides.length === 1 || table.draft) allowRepeat();
   if (!target) return point(undefined);
+  // A finger on a stone asks for its neighbours, which a mouse would get by hovering.
+  if (isTouch && !target.legal && !table.isMarking && target.preview.some(isNote)) return point(target);
   if (!isTouch || target.move === inHand?.move || !needsLook(target)) return choose(target);
   point(target, { remark: ": tap again to play" });
   allowRepeat();

@@ -18,6 +18,9 @@ const RESULTS = new Map([
 /** As SGF writes them. @type {Partial<Record<Verdict["how"], string>>} */
 const MARGINS = { resigned: "R", time: "T" };
 
+/** @param {Verdict} verdict */
+export const marginOf = ({ how, margin }) => MARGINS[how] ?? margin;
+
 /**
  * @template T
  * @param {object} request
@@ -131,7 +134,7 @@ async function newEnding(game) {
     counted?.winner === ending?.winner ? /by ([\d.]+)/.exec(counted?.text ?? "")?.[1] : undefined;
   return {
     result: (ending && RESULTS.get(ending.winner)) ?? "*",
-    margin: MARGINS[how] ?? last.verdict?.margin ?? points,
+    margin: (last.verdict && marginOf(last.verdict)) ?? points,
   };
 }
 

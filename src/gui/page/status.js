@@ -5,26 +5,31 @@ import { isClockRunning } from "./clock.js";
 import { button, byId, capitalised, icon, refill, typed } from "./dom.js";
 import { mayLeaveGames } from "./leaving.js";
 import { confirmed } from "./question.js";
+import { marginOf } from "./recorder.js";
+import { counted } from "./score.js";
 import { server } from "./server.js";
 import { board } from "./stage.js";
-import { table } from "./table.js";
+import { rules, table } from "./table.js";
 import { complain } from "./toast.js";
 
-/** What follows "Red wins". @type {Partial<Record<Verdict["how"], string>>} */
-const MANNERS = { resigned: " by resignation", time: " on time" };
+/** What follows "Red wins", by the first letter of a record's margin. @type {Record<string, string>} */
+const MANNERS = { R: " by resignation", T: " on time", F: " by forfeit" };
 
 /**
  * How the game has ended: as the players said, or else by the rules.
  * @param {Scene} scene
  * @returns {Ending | null}
  */
-export function endingOf({ result, sides }) {
+export function endingOf({ result, sides, unit }) {
   const { verdict } = table;
-  if (!verdict || verdict.how === "counted" || (result?.winner === verdict.winner && !MANNERS[verdict.how]))
-    return result;
+  if (!verdict || verdict.how === "counted") return result;
+  const margin = marginOf(verdict) ?? "";
+  const points = Number.parseFloat(margin.replace(",", "."));
+  const manner =
+    points > 0 ? ` by ${counted(points, unit)}` : (MANNERS[margin.charAt(0).toUpperCase()] ?? "");
+  if (result?.winner === verdict.winner && !manner) return result;
   const name = verdict.winner === null ? undefined : sides[verdict.winner]?.name;
-  const text = name ? `${name} wins${MANNERS[verdict.how] ?? ""}` : "Drawn";
-  return { winner: verdict.winner, text };
+  return { winner: verdict.winner, text: name ? `${name} wins${manner}` : "Drawn" };
 }
 
 /** A game that has just ended needs no question, unless it holds unsaved work. */
@@ -56,16 +61,29 @@ async function resign() {
 }
 
 /**
- * A pass that loses on the spot needs a question, unless it is forced or a count can be disputed.
+ * A pass that loses on the spot, or lets the opponent win by passing too, needs a question, unless it
+ * is forced or a count can be disputed.
  * @param {string} move
  * @param {boolean} isForced
  */
 async function playButton(move, isForced) {
   const { node } = table;
   if (move === "pass" && !isForced && table.mode === "play") {
-    const { result, marking } = await table.look([move]);
-    const isLoss = !marking && result?.winner === 1 - table.game.turnAt(node);
-    if (isLoss && !(await confirmed(`A pass ends the game: ${result.text}.`, "Pass and lose"))) return;
+    // With no stones marked, the engine need not judge which are dead.
+    const after = (/** @type {string[]} */ moves) =>
+      rules.scene(table.game.positionOf(node, moves), ["marked="]);
+    const next = await after([move]);
+    const isAnswered = !next.result && next.buttons.includes(move);
+    const { result, marking } = isAnswered ? await after([move, move]) : next;
+    if (result && !marking && result.winner === 1 - table.game.turnAt(node)) {
+      const isSure = isAnswered
+        ? await confirmed(
+            `${next.sides[next.turn].name} can then end the game by passing too: ${result.text}.`,
+            "Pass",
+          )
+        : await confirmed(`A pass ends the game: ${result.text}.`, "Pass and lose");
+      if (!isSure) return;
+    }
   }
   if (table.node === node) await table.play(move);
 }
@@ -133,9 +151,10 @@ function situation(scene) {
       marking && table.mayMark && table.node.verdict
         ? [action("Recount", () => table.conclude(undefined))]
         : [];
+    const differs = marking && result && result.text !== ending.text;
     return [
       ending.text,
-      "",
+      differs ? `By the stones that are marked here, ${result.text}.` : "",
       [...recount, action(sides.length > 1 ? "Rematch" : "Again", rematch, "primary")],
     ];
   }

@@ -87,6 +87,8 @@ interface Parameter {
   replaces?: string[];
   /** The choices that count the size in a way of their own. */
   ownSize?: string[];
+  /** The values that other parameters take while this one is not at its default, unless they are entered. */
+  implies?: Record<string, string>;
 }
 
 interface GameEntry {

@@ -220,8 +220,14 @@ impl Picture<'_> {
             counters.extend((side == 1 && komi != 0.0).then(|| format!("komi {komi}")));
             let (prisoners, handicap) = (game.prisoners[side], game.compensation());
             counters.extend((side == 1 && handicap > 0).then(|| format!("handicap {handicap}")));
-            let shows_prisoners = game.counts_territory() && !game.is_over();
-            counters.extend(shows_prisoners.then(|| counted(prisoners, "prisoner")));
+            if game.counts_territory() && game.is_over() {
+                let owned = count.owners.iter().filter(|&&owner| owner == sign as i32);
+                let territory = owned.count() as i32;
+                counters[0] = format!("{territory} territory");
+                counters.insert(1, counted(count.points[side] - territory, "prisoner"));
+            } else if game.counts_territory() {
+                counters.push(counted(prisoners, "prisoner"));
+            }
             let piece = Shape::disc(colour_of(sign), [0.0; 2], 0.42);
             scene
                 .sides

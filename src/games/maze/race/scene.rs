@@ -169,8 +169,12 @@ impl Editing for Race {
                 label: "Blocks in hand",
                 counts: self.stock.map(u16::from),
             }),
-            hint: "Click a cell for a robot or a block, or a block to take it away.",
+            hint: "Click a cell to put the robot there.",
         })
+    }
+
+    fn other_hint(&self) -> &'static str {
+        "Click a cell for a block, or a block to take it away."
     }
 
     fn places(&self, tool: Tool, _viewpoint: &Viewpoint) -> Vec<Target> {

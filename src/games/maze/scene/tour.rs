@@ -59,7 +59,8 @@ pub fn of(maze: &Maze, viewpoint: &Viewpoint) -> Result<Option<Tour>> {
         Some(Ending::Rut(round)) => Some(round.clone()),
         _ => run.route(),
     };
-    let line = route.map(|route| Shape::path("route", Outline::line(route.points().map(spot))));
+    let line =
+        route.map(|route| Shape::path("found-route", Outline::line(route.points().map(spot))));
     Ok(Some(Tour {
         walker: robot(Colour::Blue, [0.0; 2]),
         stops,
