@@ -35,13 +35,16 @@ pub fn run(name: &str, bytes: &[u8]) {
 
 type Target = fn(&[u8]) -> Result<()>;
 
-const TARGETS: [(&str, Target); 10] = [
+const TARGETS: [(&str, Target); 13] = [
     ("uci", uci),
     ("gtp", gtp),
     ("words", words),
     ("notation", notation),
     ("pgn", record),
     ("sgf", sgf),
+    ("ggf", ggf),
+    ("wthor", wthor),
+    ("nboard", nboard),
     ("maze", maze),
     ("graph", graph),
     ("results", results),
@@ -147,6 +150,7 @@ fn talk_gtp(script: String) -> Result<()> {
         options: quick_options(),
         move_time: Some(Duration::from_millis(20)),
         nodes: Some(10),
+        lag: None,
         resign_percent: 5,
     };
     gtp::serve(
@@ -210,7 +214,7 @@ fn notation(bytes: &[u8]) -> Result<()> {
 
 fn record(bytes: &[u8]) -> Result<()> {
     let usual = games::usual();
-    let open = |bytes: Vec<u8>| Collection::read(bytes, None)?.open(1, &usual);
+    let open = |bytes: Vec<u8>| Collection::read(bytes, None, &usual)?.open(1, &usual);
     let opened = open(bytes.to_vec())?;
     let fresh = Record::of_game(&opened.game, Format::usual_for(&opened.game.spec))?;
     for text in [fresh.text(), opened.text_with(&opened.record)] {
@@ -231,6 +235,33 @@ fn sgf(bytes: &[u8]) -> Result<()> {
         "loadsgf {path} 3\nanyply-branch 2\nundo\nplay b a1\nloadsgf {path}\nundo\nprintsgf"
     ))?;
     record(bytes)
+}
+
+/// The bytes are the properties of a game, so that no input is spent on telling the format.
+fn ggf(bytes: &[u8]) -> Result<()> {
+    record(&[b"(;GM[Othello]", bytes].concat())
+}
+
+fn wthor(bytes: &[u8]) -> Result<()> {
+    let usual = games::usual();
+    let collection = Collection::read(bytes.to_vec(), None, &usual)?;
+    for number in 2..=collection.count().min(4) {
+        drop(collection.open(number, &usual));
+    }
+    record(bytes)
+}
+
+fn nboard(bytes: &[u8]) -> Result<()> {
+    // `quit` stops the searches that were asked for before it.
+    let script = String::from_utf8_lossy(bytes) + "\nquit\n";
+    let outlet =
+        |text: &str| assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
+    protocol::nboard::serve(
+        &Spec::named("othello"),
+        quick_options(),
+        lines(script.into_owned()),
+        Box::new(outlet),
+    )
 }
 
 fn maze(bytes: &[u8]) -> Result<()> {

@@ -11,7 +11,7 @@ use super::finished_game::{FinishedGame, MoveInfo, Termination};
 use super::outputs::Outputs;
 use super::programs::Fingerprint;
 use super::results::Header;
-use super::scoring::Count;
+use super::scoring::{fits_result, stored_count};
 use super::setup::Setup;
 use crate::engine::Engine;
 use crate::game::Spec;
@@ -201,14 +201,9 @@ fn margin(game: &FinishedGame, line: &RecordedGame) -> Result<String> {
         Termination::Adjudication | Termination::PlyCap => String::new(),
         _ => {
             let engine = line.engine_after(line.moves.len())?;
-            match engine.margin() {
-                Some(lead) if game.dead.is_empty() && engine.outcome() == line.result => {
-                    lead.abs().to_string()
-                }
-                _ => Count::without(engine.as_ref(), game.dead.clone())?
-                    .margin()
-                    .to_owned(),
-            }
+            let board = engine.go_board().context("only Go is written as SGF")?;
+            let count = stored_count(board, &game.dead, game.result)?;
+            count.map_or_else(String::new, |count| count.lead.abs().to_string())
         }
     })
 }
@@ -264,16 +259,8 @@ fn played(record: &Record, engine: &dyn Engine) -> Result<(String, FinishedGame)
         |name| (tag(name)?.parse()).with_context(|| format!("the tag {name} is no number"));
     let result = record.result().context("the game has no result")?;
     let dead = Vec::from_iter(input::items(&text("Dead").unwrap_or_default()).map(str::to_owned));
-    let outcome = match dead.is_empty() {
-        true => engine.outcome(),
-        false => Some(
-            Count::without(engine, dead.clone())
-                .context("the tag Dead")?
-                .result,
-        ),
-    };
     ensure!(
-        outcome.is_none_or(|outcome| outcome == result),
+        fits_result(engine, &dead, result).context("the tag Dead")?,
         "the result is not the one that the moves lead to"
     );
     ensure!(

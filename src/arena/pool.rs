@@ -13,7 +13,7 @@ use crate::games;
 use crate::io::input::quoted;
 use crate::io::output::complain;
 use crate::io::provenance::Digest;
-use crate::protocol::gtp::kata_rules;
+use crate::record::sgf::kata_rules;
 
 /// A game's rules, however its spec spells them.
 fn rules_of(game: &str) -> Result<Value> {

@@ -18,10 +18,10 @@ pub(super) fn holds_games(bytes: &[u8]) -> bool {
     results::is_in(bytes) || Collection::is_in(bytes)
 }
 
-/// `path` is where the bytes came from.
-pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>) -> Result<Collection> {
+/// `path` is where the bytes came from. Bare moves are taken to be those of `usual`.
+pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>, usual: &Spec) -> Result<Collection> {
     if !results::is_in(&bytes) {
-        return Collection::read(bytes, path);
+        return Collection::read(bytes, path, usual);
     }
     let (file, is_torn) = results::read_source(Source::new(Box::new(Cursor::new(bytes))))?;
     if is_torn {
@@ -35,8 +35,8 @@ pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>) -> Result<Collection
 }
 
 /// The same from a file or, for `-`, stdin. A record may then be saved over that file.
-pub fn load_collection(path: &Path) -> Result<Collection> {
-    let collection = read_collection(input::read_bytes(Some(path))?, Some(path))
+pub fn load_collection(path: &Path, usual: &Spec) -> Result<Collection> {
+    let collection = read_collection(input::read_bytes(Some(path))?, Some(path), usual)
         .with_context(|| path.display().to_string())?;
     guard::note_document(path, collection.format.file_kind());
     Ok(collection)

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::driver::{self, Claim, Clock, Driver, Ply, Starter, Turn};
+use super::driver::{self, Clock, Driver, Ply, Starter, Turn};
 use super::engine_config::{Protocol, TimeControl};
 use super::finished_game::{Ending, FinishedGame, MoveInfo, Termination};
 use super::openings::Opening;
 use super::process::Fault;
 use super::schedule::Fixture;
-use super::scoring::Count;
+use super::scoring;
 use super::setup::Setup;
 use super::supervisor::Supervisor;
 use crate::engine::Engine;
@@ -321,8 +321,8 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// The ending of a game that by our rules has this `result`. In Go with a GTP engine both sides
-    /// name the dead stones, and if that gives two winners, none: they have to play on.
+    /// The ending of a game that by our rules has this `result`. In Go both sides may name the dead
+    /// stones, and if that gives two winners there is no ending yet: they have to play on.
     fn settle(
         &mut self,
         fixture: Fixture,
@@ -330,39 +330,27 @@ impl<'a> Referee<'a> {
         result: Outcome,
         may_resume: bool,
     ) -> Option<Ending> {
-        let (rules, configs) = (board.rules.as_ref(), &self.setup.engines);
-        let speaks_gtp = |&seat: &usize| configs[seat].proto == Protocol::Gtp;
-        let estimate = fixture
-            .seats
-            .iter()
-            .any(speaks_gtp)
-            .then(|| Count::estimate(rules));
-        let Some(Ok(estimate)) = estimate else {
+        let Some(stones) = board.rules.go_board() else {
             return Some(Ending::new(result, Termination::Normal, ""));
         };
+        let own_count = stones.final_count();
         let mut can_all_capture = true;
-        let counts = Side::BOTH.map(|side| {
+        let opinions = Side::BOTH.map(|side| {
             let seat = fixture.seats[side.index()];
-            let engine = self.engines[seat].as_mut();
-            let claim = engine.map(|engine| {
-                (
-                    engine.claim(&board.plies[side.index()]),
-                    engine.can_clean_up(),
-                )
-            });
-            can_all_capture &= matches!(claim, Some((Claim::AsItStands, _) | (_, true)));
-            let count = match claim {
-                Some((Claim::AsItStands, _)) => Count::without(rules, Vec::new()).ok(),
-                Some((Claim::Dead(stones), _)) => Count::without(rules, stones).ok(),
-                _ => None,
-            };
-            match count {
-                Some(count) => (configs[seat].name.clone(), count),
-                None => ("the referee".to_owned(), estimate.clone()),
+            let config = &self.setup.engines[seat];
+            let mut engine = self.engines[seat].as_mut();
+            let dead =
+                (engine.as_mut()).and_then(|engine| engine.dead_stones(&board.plies[side.index()]));
+            can_all_capture &=
+                config.proto != Protocol::Gtp || engine.is_some_and(|engine| engine.can_clean_up());
+            match dead.and_then(|dead| stones.count_without(&dead).ok()) {
+                Some(count) => (config.name.clone(), count),
+                None => ("the referee".to_owned(), own_count.clone()),
             }
         });
-        Count::agreement(&counts, result)
-            .or_else(|| (!may_resume || !can_all_capture).then(|| estimate.ruling(&counts)))
+        scoring::agreement(&opinions, result).or_else(|| {
+            (!may_resume || !can_all_capture).then(|| scoring::ruling(own_count, &opinions))
+        })
     }
 }
 

@@ -1,13 +1,12 @@
-//! The end of a game of Go. By our rules the board counts as it stands, but most GTP engines pass
-//! with dead stones still on it, and expect to agree on them. All that the arena asks of Go's
-//! board is here.
+//! The end of a game of Go, which is counted with the dead stones off. GTP engines name those, and
+//! the referee judges for any other. All that the arena asks of Go's board is here.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use super::finished_game::{Ending, Termination};
-use crate::engine::Engine;
+use crate::engine::{Engine, FinalCount, GoBoard, Scoring};
 use crate::game::{Outcome, Side};
-use crate::scene::Viewpoint;
+use crate::scene::counted;
 
 /// The black stones of a start position, in a game that has such a thing.
 pub fn handicap_stones(start: &dyn Engine) -> Vec<String> {
@@ -15,81 +14,81 @@ pub fn handicap_stones(start: &dyn Engine) -> Vec<String> {
     board.map_or(Vec::new(), |board| board.stones(Side::First))
 }
 
-/// The count of a finished game, with some chains taken off as dead.
-#[derive(Clone)]
-pub struct Count {
-    pub result: Outcome,
-    text: String,
-    dead: Vec<String>,
+/// A count, and who made it.
+pub type Opinion = (String, FinalCount);
+
+/// What both sides' counts agree on, if they have the same winner. `by_rule` is the game's outcome
+/// by its rules alone.
+pub fn agreement(opinions: &[Opinion; 2], by_rule: Outcome) -> Option<Ending> {
+    let [(_, first), (_, second)] = opinions;
+    let ending = match first.outcome() {
+        outcome if outcome != second.outcome() => return None,
+        outcome if outcome == by_rule => Ending::new(outcome, Termination::Normal, ""),
+        outcome => Ending::new(outcome, Termination::DeadStones, listed(opinions)),
+    };
+    Some(Ending {
+        dead: first.dead.clone(),
+        ..ending
+    })
 }
 
-impl Count {
-    fn new(board: &dyn Engine, viewpoint: &Viewpoint) -> Result<Self> {
-        let scene = board.own_scene(viewpoint)?;
-        let (ending, marking) =
-            (scene.result.zip(scene.marking)).context("no stone can be dead")?;
-        Ok(Self {
-            result: (ending.winner).map_or(Outcome::Draw, |side| Outcome::Win(Side::BOTH[side])),
-            text: ending.text,
-            dead: marking.marked,
-        })
+/// The referee's `count` as the verdict between two that disagree.
+pub fn ruling(count: FinalCount, opinions: &[Opinion; 2]) -> Ending {
+    let reason = format!(
+        "{}; the referee rules: {}",
+        listed(opinions),
+        in_words(&count)
+    );
+    let ending = Ending::new(count.outcome(), Termination::Dispute, reason);
+    Ending {
+        dead: count.dead,
+        ..ending
     }
+}
 
-    /// Fails in a game that has no dead stones, and for a name that is no point.
-    pub fn without(board: &dyn Engine, marked: Vec<String>) -> Result<Self> {
-        let viewpoint = Viewpoint {
-            marked,
-            is_marked: true,
-            ..Viewpoint::default()
-        };
-        Self::new(board, &viewpoint)
+fn in_words(count: &FinalCount) -> String {
+    let margin = counted(count.lead.abs(), "point");
+    match count.outcome() {
+        Outcome::Win(Side::First) => format!("Black wins by {margin}"),
+        Outcome::Win(Side::Second) => format!("White wins by {margin}"),
+        Outcome::Draw => "Drawn on points".to_owned(),
     }
+}
 
-    /// With the stones taken off that the referee's own network finds dead.
-    pub fn estimate(board: &dyn Engine) -> Result<Self> {
-        let viewpoint = Viewpoint {
-            guess: true,
-            ..Viewpoint::default()
-        };
-        Self::new(board, &viewpoint)
+fn listed(opinions: &[Opinion; 2]) -> String {
+    let [(_, first), (_, second)] = opinions;
+    if first.lead == second.lead {
+        return in_words(first);
     }
+    let claim = |(name, count): &Opinion| format!("as {name} sees it, {}", in_words(count));
+    opinions.each_ref().map(claim).join("; ")
+}
 
-    /// The points by which the winner leads.
-    pub fn margin(&self) -> &str {
-        let (_, rest) = self.text.split_once(" by ").unwrap_or_default();
-        rest.split(' ').next().unwrap_or_default()
-    }
+/// Under Japanese rules, the games of version 0.1.0 do not list the chains that were taken off.
+fn is_unlisted(board: &dyn GoBoard, dead: &[String]) -> bool {
+    dead.is_empty() && board.scoring() == Scoring::Japanese
+}
 
-    /// What both sides' `counts` agree on, if they have the same winner. `standing` is the result
-    /// with every stone alive.
-    pub fn agreement(counts: &[(String, Self); 2], standing: Outcome) -> Option<Ending> {
-        let [(_, first), (_, second)] = counts;
-        (first.result == second.result)
-            .then(|| match first.result == standing {
-                true => Ending::new(standing, Termination::Normal, ""),
-                false => Ending::new(first.result, Termination::DeadStones, listed(counts)),
-            })
-            .map(|ending| Ending {
-                dead: first.dead.clone(),
-                ..ending
-            })
-    }
+/// The count that gives a stored game of Go its `result`, if one does.
+pub fn stored_count(
+    board: &dyn GoBoard,
+    dead: &[String],
+    result: Outcome,
+) -> Result<Option<FinalCount>> {
+    let fits = |count: &FinalCount| count.outcome() == result;
+    let judged = is_unlisted(board, dead)
+        .then(|| board.final_count())
+        .filter(fits);
+    Ok(judged.or(Some(board.count_without(dead)?).filter(fits)))
+}
 
-    /// This count as the verdict between two that disagree.
-    pub fn ruling(self, counts: &[(String, Self); 2]) -> Ending {
-        let reason = format!("{}; the referee rules: {}", listed(counts), self.text);
-        Ending {
-            dead: self.dead,
-            ..Ending::new(self.result, Termination::Dispute, reason)
+/// Whether a stored game can have ended in `result`, with these chains `dead`.
+pub fn fits_result(end: &dyn Engine, dead: &[String], result: Outcome) -> Result<bool> {
+    Ok(match end.go_board().filter(|_| end.is_over()) {
+        Some(board) => is_unlisted(board, dead) || board.count_without(dead)?.outcome() == result,
+        None => {
+            ensure!(dead.is_empty(), "no stone can be dead");
+            end.outcome().is_none_or(|outcome| outcome == result)
         }
-    }
-}
-
-fn listed(counts: &[(String, Count); 2]) -> String {
-    let [(_, first), (_, second)] = counts;
-    if first.text == second.text {
-        return first.text.clone();
-    }
-    let claim = |(name, count): &(String, Count)| format!("as {name} sees it, {}", count.text);
-    counts.each_ref().map(claim).join("; ")
+    })
 }

@@ -30,8 +30,8 @@ pub struct Arguments {
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let (path, number) = (&arguments.record, arguments.number);
-    let opened =
-        (load_collection(path)?.open(number, game)).with_context(|| path.display().to_string())?;
+    let opened = (load_collection(path, game)?.open(number, game))
+        .with_context(|| path.display().to_string())?;
     opened.remarks().iter().for_each(|remark| complain(remark));
     let record = opened.game;
     let (limits, options) = (

@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The most nodes for a move; in Go these are playouts
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
+    /// The milliseconds that a move may lose on its way to the clock [default: 1000, and down to 100 on quick clocks]
+    #[arg(long, value_name = "MS")]
+    lag: Option<u32>,
     #[command(flatten)]
     strength: Strength,
     /// Resign a game of Go below this chance of winning; 0 for never
@@ -33,8 +36,6 @@ pub struct Arguments {
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let options = Options {
-        // A GUI takes longer to stop the clock than a match runner does.
-        move_overhead: Duration::from_millis(100),
         seed: arguments.seed.unwrap_or_else(fresh_seed),
         ..arguments.strength.options()?
     };
@@ -44,6 +45,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
             .movetime
             .map(|ms| Duration::from_millis(ms.into())),
         nodes: arguments.nodes,
+        lag: arguments.lag.map(|ms| Duration::from_millis(ms.into())),
         resign_percent: arguments.resign,
     };
     let game = game.cloned().unwrap_or_else(crate::games::go);

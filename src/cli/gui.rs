@@ -33,12 +33,12 @@ pub struct Arguments {
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let mut server = Server::bind(arguments.host.as_deref(), arguments.port, game)?;
     if let Some(path) = &arguments.record {
-        let collection = load_collection(path)?;
+        let usual = game.map_or_else(|| Ok(games::usual()), Spec::self_contained)?;
+        let collection = load_collection(path, &usual)?;
         let name = path.file_name().unwrap_or_default().display().to_string();
         let open = || {
             // The list of a collection says which of its games are at fault.
             if collection.count() < 2 || arguments.number != 1 {
-                let usual = game.map_or_else(|| Ok(games::usual()), Spec::self_contained)?;
                 collection.open(arguments.number, &usual)?;
             }
             GivenFile::new(name, &collection, arguments.number)

@@ -90,7 +90,7 @@ pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
             let conflict = "a record cannot be used with '--position <POSITION>'\n";
             clap::Error::raw(ErrorKind::ArgumentConflict, conflict).exit();
         }
-        let opened = (load_collection(path)?.open(arguments.number, game))
+        let opened = (load_collection(path, game)?.open(arguments.number, game))
             .with_context(|| path.display().to_string())?;
         opened.remarks().iter().for_each(|remark| say(remark));
         (opened.game.clone(), Some(opened))

@@ -52,7 +52,7 @@ impl Arguments {
             engine.read_position(&self.position.join(" "))?;
             return Ok(engine);
         };
-        let opened = (load_collection(path)?.open(self.number, game))
+        let opened = (load_collection(path, game)?.open(self.number, game))
             .with_context(|| path.display().to_string())?;
         opened
             .game
@@ -72,6 +72,7 @@ impl Arguments {
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let mut scene = arguments.engine(game)?.scene(&Viewpoint {
         flip: arguments.flip,
+        guess: true,
         angles: arguments.angles,
         layers: arguments
             .show

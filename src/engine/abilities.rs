@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::SearchedBooks;
-use crate::game::{Move, Side};
+use crate::game::{Move, Outcome, Side};
 use crate::io::input::quoted;
 use crate::search::Books;
 
@@ -28,6 +28,11 @@ pub trait Abilities {
 
     /// The same for books of estimates.
     fn searched_books(&self) -> Option<&dyn SearchedBooks> {
+        None
+    }
+
+    /// Where other programs count ranks from the other side, the move that they mean by `name`.
+    fn mirrored_move(&self, _name: &str) -> Option<String> {
         None
     }
 
@@ -84,8 +89,11 @@ pub trait GoBoard {
 
     fn stones_with_status(&self, status: StoneStatus) -> Vec<String>;
 
-    /// Black's lead once the dead stones are taken off, komi included.
-    fn score(&self) -> f64;
+    /// The count if the game ended here, with the dead stones taken off.
+    fn final_count(&self) -> FinalCount;
+
+    /// The count with the chains at these points taken off, and no others.
+    fn count_without(&self, dead: &[String]) -> Result<FinalCount>;
 
     /// GTP's star points for so many handicap stones.
     fn fixed_handicap(&self, stones: usize) -> Result<Vec<String>>;
@@ -98,6 +106,20 @@ pub trait GoBoard {
 
     /// On an error nothing changes.
     fn edit(&mut self, edit: Edit<'_>) -> Result<()>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FinalCount {
+    /// Black's, komi included.
+    pub lead: f64,
+    /// A stone of each chain that was taken off.
+    pub dead: Vec<String>,
+}
+
+impl FinalCount {
+    pub fn outcome(&self) -> Outcome {
+        Outcome::of_first_lead(self.lead)
+    }
 }
 
 /// Go's parameter `rules`.
@@ -162,6 +184,8 @@ pub enum Edit<'a> {
     Play(Side, &'a str),
     /// Says how many of Black's stones are a handicap, which some rules give White points for.
     Handicap(u16),
+    /// Says which chains are dead, by any of their stones, for as long as the stones stay as they are.
+    Dead(&'a [String]),
     /// Puts a side's piece on each named point, or clears it.
     Pieces(&'a [(String, Option<Side>)]),
 }

@@ -51,7 +51,9 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
         board
             .context("this game's positions cannot be edited")?
             .edit(edit)?;
-        self.state.forget_moves();
+        if !matches!(edit, Edit::Dead(_)) {
+            self.state.forget_moves();
+        }
         Ok(())
     }
 
@@ -67,6 +69,10 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
         self.state.game.side_to_move()
     }
 
+    fn is_over(&self) -> bool {
+        self.state.game.is_over()
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         self.state.game.outcome()
     }
@@ -77,7 +83,8 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
 
     fn final_score(&self) -> Option<f64> {
         let game = &self.state.game;
-        let sign = game.outcome()?.sign_for(game.side_to_move());
+        let outcome = game.outcome().filter(|_| game.is_outcome_certain())?;
+        let sign = outcome.sign_for(game.side_to_move());
         Some(
             game.margin()
                 .unwrap_or_else(|| f64::from(sign) * game.win_score(0)),

@@ -19,12 +19,12 @@ mod state;
 use anyhow::Result;
 
 pub use abilities::{
-    Abilities, Edit, GoBoard, Grid, MazeGenerator, Playouts, Scoring, StoneStatus,
+    Abilities, Edit, FinalCount, GoBoard, Grid, MazeGenerator, Playouts, Scoring, StoneStatus,
 };
 pub use book::{SearchPlan, SearchedBook, SearchedBooks};
 pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
-pub use players::Players;
+pub use players::{Intent, Players, Root};
 pub use preferences::{Preferences, option};
 pub use purpose::Purpose;
 pub use report::{Event, Info, Listener, Variation, Verdict};
@@ -54,7 +54,8 @@ pub trait Position {
 
     fn undo(&mut self) -> Result<()>;
 
-    /// Changes a Go board outside the rules. It becomes a start: `history` and `undo` begin anew.
+    /// Changes a Go board outside the rules. Unless only dead stones are marked, it becomes a start:
+    /// `history` and `undo` begin anew.
     fn edit(&mut self, edit: Edit<'_>) -> Result<()>;
 
     /// The moves played since the start or the fen, forced passes included.
@@ -64,12 +65,15 @@ pub trait Position {
 
     fn side_to_move(&self) -> Side;
 
+    fn is_over(&self) -> bool;
+
+    /// The outcome by the rules. For that which people see, use `result`.
     fn outcome(&self) -> Option<Outcome>;
 
     /// In a finished game that is won by points, the lead of the side to move.
     fn margin(&self) -> Option<f64>;
 
-    /// The solved score of a finished game, for the side to move.
+    /// The solved score of a finished game, for the side to move, unless it rests on a judgement.
     fn final_score(&self) -> Option<f64>;
 
     fn fen(&self) -> String;
@@ -160,6 +164,18 @@ fn refuse_weights(evaluation: &Evaluation) -> Result<()> {
 impl dyn Engine + '_ {
     pub fn go_board(&self) -> Option<&dyn GoBoard> {
         self.abilities().go_board()
+    }
+
+    /// The outcome of a finished game as people count it, and by how many points if it is won by
+    /// points. In Go the dead stones come off first, under any rules.
+    pub fn result(&self) -> Option<(Outcome, Option<f64>)> {
+        match self.go_board().filter(|_| self.is_over()) {
+            Some(board) => {
+                let count = board.final_count();
+                Some((count.outcome(), Some(count.lead.abs())))
+            }
+            None => Some((self.outcome()?, self.margin().map(f64::abs))),
+        }
     }
 
     pub fn books(&self) -> Option<&dyn Books> {

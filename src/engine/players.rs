@@ -3,11 +3,42 @@
 use anyhow::Result;
 
 use super::{Purpose, Strategy};
-use crate::game::{Heuristics, Move, Notation};
+use crate::game::{Heuristics, Move, Notation, Stop};
 use crate::learn::Learner;
 use crate::learn::graph::GraphGame;
 use crate::search::mcts::{MonteCarlo, Playouts, Uct};
 use crate::search::{AlphaBeta, Auto, Goal, Greedy, Player, RandomMover, Solver, Solving};
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    /// A move to play.
+    Play,
+    /// The worth of moves, for an analysis.
+    Weigh,
+    /// A value by the rules alone.
+    Prove,
+}
+
+/// What a game has settled about a position before it is searched.
+pub struct Root<G> {
+    /// A copy to search in place of the game.
+    pub game: Option<G>,
+    /// A move to leave out, unless it is the only one.
+    pub avoid: Option<Move>,
+    /// The move to play, whatever the search finds.
+    pub choice: Option<Move>,
+}
+
+impl<G> Default for Root<G> {
+    fn default() -> Self {
+        Self {
+            game: None,
+            avoid: None,
+            choice: None,
+        }
+    }
+}
 
 /// The players that a game brings itself. Each may use `bytes` of memory.
 pub trait Players: Heuristics + Notation {
@@ -23,6 +54,11 @@ pub trait Players: Heuristics + Notation {
     /// In a race to a goal, what each of the legal `moves` is good for.
     fn purposes(&self, _moves: &[Move]) -> Vec<Purpose> {
         Vec::new()
+    }
+
+    /// Does the work that is too costly for any position but the root of a search.
+    fn root(&self, _intent: Intent, _stop: Stop<'_>) -> Root<Self> {
+        Root::default()
     }
 
     /// The game's simple textbook player.

@@ -9,13 +9,14 @@ use crate::game::Kind;
 use crate::io::input::quoted;
 use crate::learn::Evaluation;
 use crate::search::check_threads;
-use option::{BOOK_FILE, EVAL_FILE, GAME, LOG_FILE, NO_FILE, names_game, path};
+use option::{BOOK_FILE, EVAL_FILE, GAME, LOG_FILE, NO_FILE, OWN_BOOK, names_game, path};
 
 /// The options that name a game or a file.
 pub mod option {
     pub const GAME: &str = "Game";
     pub const VARIANT: &str = "UCI_Variant";
     pub const EVAL_FILE: &str = "EvalFile";
+    pub const OWN_BOOK: &str = "OwnBook";
     pub const BOOK_FILE: &str = "BookFile";
     pub const LOG_FILE: &str = "Debug Log File";
 
@@ -65,7 +66,7 @@ impl Preferences {
             check("Ponder", false),
             spin("Seed", 0, u64::MAX, usual.seed),
             file(EVAL_FILE),
-            check("OwnBook", usual.own_book),
+            check(OWN_BOOK, usual.own_book),
             file(BOOK_FILE),
             check("Selective", usual.selective),
             check("Trace", usual.trace),
@@ -115,7 +116,7 @@ impl Preferences {
             "Selective" => options.selective = flag,
             "Trace" => options.trace = flag,
             "Ownership" => options.ownership = flag,
-            "OwnBook" => options.own_book = flag,
+            OWN_BOOK => options.own_book = flag,
             BOOK_FILE => options.load_book(engine.abilities(), path(value).as_ref())?,
             EVAL_FILE => {
                 engine.set_evaluation(&value.into())?;

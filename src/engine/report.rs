@@ -30,6 +30,8 @@ pub struct Info<'a> {
     /// The number of players, who move in turn.
     pub plies_per_move: u32,
     pub variations: Vec<Variation>,
+    /// See `Findings`.
+    pub root_visits: Option<u32>,
     /// See `Findings`. Empty unless the option `Ownership` asks for it.
     pub ownership: &'a [f32],
 }

@@ -44,7 +44,7 @@ impl dyn Engine + '_ {
 
     /// The game so far, and the moves that can follow.
     fn add_play(&self, scene: &mut Scene) {
-        if self.outcome().is_some() && scene.marking.is_none() {
+        if self.is_over() && scene.marking.is_none() {
             scene.targets.clear();
         }
         scene.buttons = self.legal_moves();

@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng};
 use super::players::Role;
 use super::purpose::{Purpose, Purposes};
 use super::{
-    Abilities, Engine, Event, GameEngine, GameState, Info, Listener, Options, Players, Ratings,
-    Searcher, Strategy, Variation, Verdict, skill,
+    Abilities, Engine, Event, GameEngine, GameState, Info, Intent, Listener, Options, Players,
+    Ratings, Root, Searcher, Strategy, Variation, Verdict, skill,
 };
 use crate::game::{Known, Move, PASS, Random, Term, View};
 use crate::learn::graph::{GraphGame, Judge};
@@ -21,6 +21,9 @@ use crate::search::{
 
 /// Below these winning chances a race counts as lost.
 const HOPELESS: f64 = 0.02;
+
+/// The most of a move's time that `Players::root` may take.
+const ROOT_SHARE: f64 = 0.6;
 
 /// The one player that holds the memory budget.
 pub struct Seat<G> {
@@ -79,6 +82,7 @@ fn relay(
     progress: Progress<'_>,
     budget: Budget<'_>,
     options: &Options,
+    most_lines: usize,
     listener: Listener<'_>,
 ) {
     let (nodes, elapsed) = (budget.nodes(), budget.elapsed());
@@ -98,9 +102,10 @@ fn relay(
             plies_per_move: 2,
             variations: variations(
                 names,
-                &report.lines[..options.multi_pv.min(report.lines.len())],
+                &report.lines[..most_lines.min(report.lines.len())],
                 findings,
             ),
+            root_visits: findings.map(|findings| findings.visits),
             ownership: (findings.filter(|_| options.ownership))
                 .map_or(&[], |findings| &findings.ownership),
         })),
@@ -127,6 +132,25 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let mut random = self.searcher.next_random(options.seed);
         let names: Names<'_> = &|moves| state.names(moves);
 
+        let time = limits.allowance(
+            game.side_to_move(),
+            options.move_overhead,
+            game.moves_left(),
+        );
+        let budget = budget.with_time(time, limits.ponder);
+        let root = match options.strategy {
+            Strategy::Random => Root::default(),
+            _ => {
+                let share = budget.portion(ROOT_SHARE);
+                game.root(intent(limits, options, signals), &|| share.is_spent())
+            }
+        };
+        let game = root.game.as_ref().unwrap_or(game);
+        let choice = root.choice.filter(|mv| moves.contains(mv));
+        if moves.len() > 1 {
+            moves.retain(|&mv| Some(mv) != root.avoid);
+        }
+
         let level = options.level(self.searcher.ratings);
         let weakened = level < skill::FULL_STRENGTH && limits.solve.is_none();
         let purposes = match weakened && options.strategy != Strategy::Random {
@@ -143,12 +167,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let skill_nodes = weakened.then(|| skill::node_limit(level, moves.len(), node_cost));
         // A depth keeps the solver and the book out of `auto`.
         let depth = (limits.depth).or((weakened && is_auto).then_some(MAX_DEPTH));
-        let time = limits.allowance(
-            game.side_to_move(),
-            options.move_overhead,
-            game.moves_left(),
-        );
-        let budget = (budget.with_time(time, limits.ponder))
+        let budget = budget
             .with_nodes(limits.nodes.unwrap_or(u64::MAX))
             .with_nodes(skill_nodes.unwrap_or(u64::MAX));
         // Thinking about an only move would waste the game clock.
@@ -156,6 +175,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let role = (limits.solve).map_or(Role::Play(options.strategy), Role::Solve);
         let uses_book = limits.solve.is_some() || (is_auto && depth.is_none());
         let fewest_lines = if weakened { skill::CANDIDATES } else { 1 };
+        let shown_lines = (limits.reporting).map_or(options.multi_pv, |reporting| reporting.lines);
         let job = Job {
             moves: &moves,
             restrictions: &limits.restrictions,
@@ -167,7 +187,8 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             selective: options.selective && !limits.full_width,
             trace: options.trace,
             book: options.book(game.books().filter(|_| uses_book)),
-            listener: &|progress| relay(names, progress, budget, options, listener),
+            reporting: limits.reporting,
+            listener: &|progress| relay(names, progress, budget, options, shown_lines, listener),
         };
         // An analysis wants a search, and more lines than a book has.
         let is_to_play = limits.solve.is_none()
@@ -217,6 +238,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
                 lines = job.conclude(best.moves.len() as u32, vec![line]);
             }
         }
+        let chosen = choice.map(|mv| vec![mv]).or(chosen);
         Ok(Verdict {
             choice: names(&chosen.unwrap_or_else(|| vec![likeliest(game, &moves)])),
             variations: variations(names, &lines, findings.as_ref()),
@@ -274,6 +296,17 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         // The tables hold values of the evaluation before.
         self.searcher.player = None;
         Ok(())
+    }
+}
+
+fn intent(limits: &Limits, options: &Options, signals: &Signals) -> Intent {
+    let is_analysis = limits.is_open_ended(signals) && !limits.ponder;
+    if limits.solve.is_some() || limits.full_width || !options.selective {
+        Intent::Prove
+    } else if is_analysis || limits.search_moves.len() == 1 {
+        Intent::Weigh
+    } else {
+        Intent::Play
     }
 }
 

@@ -41,7 +41,7 @@ impl<G: Notation> GameState<G> {
     /// The legal move of that name, or the reason and what would be accepted.
     pub fn parse(&self, name: &str) -> Result<Move> {
         ensure!(
-            self.game.outcome().is_none(),
+            !self.game.is_over(),
             "cannot play {}: the game is over",
             quoted(name)
         );

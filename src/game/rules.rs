@@ -51,6 +51,12 @@ impl Outcome {
         }
     }
 
+    /// The outcome when the first side leads by so many points.
+    pub(crate) fn of_first_lead(lead: f64) -> Self {
+        // Adding zero turns −0 into 0.
+        Self::from_lead(Side::First, (lead + 0.0).total_cmp(&0.0))
+    }
+
     /// 1 for a win of `side`, 0 for a draw and −1 for a loss.
     pub(crate) fn sign_for(self, side: Side) -> i32 {
         match self {
@@ -89,6 +95,16 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// Whether the game is over. A game whose result is costly to tell answers this directly.
+    fn is_over(&self) -> bool {
+        self.outcome().is_some()
+    }
+
+    /// Whether the result of this finished game is a fact. If it is a judgement, no proof may use it.
+    fn is_outcome_certain(&self) -> bool {
+        true
+    }
+
     /// A hash of the position, with all 64 bits well mixed.
     fn key(&self) -> u64;
 
@@ -110,7 +126,7 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// The legal moves; none in a finished game.
     fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
-        if self.outcome().is_none() {
+        if !self.is_over() {
             self.for_each_move(|mv| moves.push(mv));
         }
         moves
@@ -123,7 +139,7 @@ pub trait Rules: Clone + Send + Sync + 'static {
 }
 
 fn count_leaves<G: Rules>(game: &mut G, depth: u32, stack: &mut Vec<Move>) -> u64 {
-    if depth == 0 || game.outcome().is_some() {
+    if depth == 0 || game.is_over() {
         return u64::from(depth == 0);
     }
     let mut leaves = 0;

@@ -28,6 +28,8 @@ pub struct Index {
     format: Format,
     /// Each game's first byte, the byte after its last, and its first line.
     games: Vec<[usize; 3]>,
+    /// What was assumed in reading the file.
+    notes: Vec<String>,
 }
 
 fn split(collection: &Collection) -> Result<(Index, String)> {
@@ -36,6 +38,7 @@ fn split(collection: &Collection) -> Result<(Index, String)> {
     let index = Index {
         format: collection.format,
         games: Vec::from_iter(games.map(|(span, line)| [span.start, span.end, line])),
+        notes: collection.notes.clone(),
     };
     Ok((index, text))
 }
@@ -188,7 +191,7 @@ fn answer(message: &str) -> Result<Value> {
     Ok(match serde_json::from_str(message)? {
         Request::Split(data) => {
             let bytes = STANDARD.decode(data).context("the file is not in base64")?;
-            let (index, text) = split(&read_collection(bytes, None)?)?;
+            let (index, text) = split(&read_collection(bytes, None, &games::usual())?)?;
             json!({ "index": index, "text": text })
         }
         Request::Open(source) => outline(&source.open()?)?,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{GameTree, MAX_GAMES, ggf, pgn, sgf, wthor};
+use super::{GameTree, MAX_GAMES, ggf, pgn, sgf, transcripts, wthor};
 use crate::game::Spec;
 use crate::games;
 use crate::io::{FileKind, input};
@@ -71,6 +71,8 @@ pub struct Collection {
     text: Arc<String>,
     /// Where each game stands in the text, and its first line. That is 0 in a converted file.
     games: Arc<[(Range<usize>, usize)]>,
+    /// What was assumed in reading the file.
+    pub notes: Vec<String>,
 }
 
 impl Collection {
@@ -83,28 +85,40 @@ impl Collection {
     }
 
     /// `path` is where the bytes came from, for a format that keeps its names in other files.
-    pub fn read(bytes: Vec<u8>, path: Option<&Path>) -> Result<Self> {
+    /// Bare moves are taken to be those of `usual`.
+    pub fn read(bytes: Vec<u8>, path: Option<&Path>, usual: &Spec) -> Result<Self> {
         if wthor::is_in(&bytes) {
             return Ok(Self::converted(Format::Pgn, wthor::to_pgn(&bytes, path)?));
         }
         input::refuse_binary(&bytes)?;
         let head = head(&bytes);
         if ggf::is_in(&head) {
-            let text = input::legacy_text_of(bytes, None);
+            let text = input::tidied(input::guess_encoding(&bytes).decode(&bytes).0.into_owned());
             return Ok(Self::converted(Format::Pgn, ggf::to_pgn(&text)));
         }
         if is_sgf(&head) && !head.starts_with(['<', '\\']) {
-            // Decoding comes first: in some encodings a letter's second byte may be `]` or `\`.
-            let charset = sgf::charset(&bytes).map(Vec::from);
-            let collection = Self::new(
-                Format::Sgf,
-                input::legacy_text_of(bytes, charset.as_deref()),
-            );
+            let (text, notes) = sgf::decode(bytes);
+            let mut collection = Self::new(Format::Sgf, text);
             ensure!(collection.count() > 0, "the file holds no SGF game");
+            if collection
+                .tree(1)
+                .is_ok_and(|tree| sgf::othello::is_in(&tree))
+            {
+                let game = |(span, line): &(Range<usize>, usize)| {
+                    sgf::othello::to_pgn(&collection.text[span.clone()], *line)
+                };
+                collection =
+                    Self::converted(Format::Pgn, collection.games.iter().map(game).collect());
+            }
+            collection.notes = notes;
             return Ok(collection);
         }
         input::refuse_foreign_record(&bytes)?;
-        Ok(Self::new(Format::Pgn, input::text_of(bytes)?))
+        let text = input::text_of(bytes)?;
+        Ok(match transcripts::to_pgn(&text, usual) {
+            Some(games) => Self::converted(Format::Pgn, games),
+            None => Self::new(Format::Pgn, text),
+        })
     }
 
     pub fn new(format: Format, text: String) -> Self {
@@ -123,6 +137,7 @@ impl Collection {
             format,
             text: Arc::new(text),
             games,
+            notes: Vec::new(),
         }
     }
 

@@ -48,9 +48,10 @@ impl RecordedGame {
 
     /// The game in `engine`, which began at `start`.
     pub fn of(spec: &Spec, start: Option<&str>, engine: &dyn Engine) -> Self {
+        let (result, margin) = engine.result().unzip();
         Self {
-            result: engine.outcome(),
-            margin: (engine.margin().map(|lead| lead.abs().to_string())).unwrap_or_default(),
+            result,
+            margin: (margin.flatten().map(|points| points.to_string())).unwrap_or_default(),
             ..Self::new(spec.clone(), start.map(str::to_owned), engine.history())
         }
     }

@@ -8,12 +8,12 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::MAX_GAMES;
-use super::pgn::{self, FAULT_TAG};
+use super::pgn;
 use crate::game::Side;
 use crate::io::input::quoted;
 
 /// The properties that PGN has a tag for. Any other `XY` becomes the tag `GGF_XY`.
-const TAGS: [(&str, &str); 6] = [
+pub(super) const TAGS: [(&str, &str); 6] = [
     ("PC", "Site"),
     ("DT", "Date"),
     ("PW", "White"),
@@ -41,7 +41,7 @@ fn properties(input: &str) -> IResult<&str, Vec<(&str, &str)>> {
 }
 
 /// The spec, the fen unless it is the usual start, and the side to move.
-fn start(board: &str) -> Result<(String, String, Side)> {
+pub(super) fn start(board: &str) -> Result<(String, String, Side)> {
     let fault = || {
         format!(
             "the board {} is not a size, its cells and a side",
@@ -144,13 +144,7 @@ fn game(text: &str) -> Result<String> {
 }
 
 pub fn to_pgn(text: &str) -> String {
-    let unreadable = |error: anyhow::Error, text: &str| {
-        let tags = [
-            (FAULT_TAG, format!("{error:#}")),
-            ("GGF", format!("(;{}", text.trim_end())),
-        ];
-        pgn::converted(tags, &[], Side::First)
-    };
+    let unreadable = |error, text: &str| pgn::unreadable(&error, "GGF", &format!("(;{text}"));
     let games = text.split("(;").skip(1).take(MAX_GAMES + 1);
     games
         .map(|text| game(text).unwrap_or_else(|error| unreadable(error, text)))

@@ -9,7 +9,7 @@ use crate::game::{Outcome, Side, Spec};
 use crate::games;
 
 /// The games of which other programs write PGN, and leave the name out.
-const UNNAMED_GAMES: [&str; 2] = ["othello", "quoridor"];
+pub(super) const UNNAMED_GAMES: [&str; 2] = ["othello", "quoridor"];
 
 /// One change of the position, with points and passes named as the game names them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,6 +14,7 @@ mod outline;
 pub mod pgn;
 mod replay;
 pub mod sgf;
+mod transcripts;
 mod tree;
 mod wthor;
 

@@ -20,7 +20,9 @@ pub struct Opened {
 impl Collection {
     /// Game `number`, from 1. What it leaves open is as in `usual`.
     pub fn record(&self, number: usize, usual: &Spec) -> Result<Record> {
-        Record::of_tree(self.tree(number)?, self.format, usual)
+        let mut record = Record::of_tree(self.tree(number)?, self.format, usual)?;
+        record.notes.extend_from_slice(&self.notes);
+        Ok(record)
     }
 
     /// Its moves under the rules of `game`, whatever rules it names.

@@ -176,7 +176,7 @@ impl MainLine<'_> {
         let (to_move, has_moves) = (engine.side_to_move(), self.nodes.len() > 1);
         match step {
             Step::Move(side, name) if name == PASS => {
-                if *side != to_move || engine.outcome().is_some() || next_mover() == Some(*side) {
+                if *side != to_move || engine.is_over() || next_mover() == Some(*side) {
                     return Ok(());
                 }
             }
@@ -284,10 +284,11 @@ impl Record {
             notes,
             ..
         } = line.replay;
-        let result = match self.format {
-            // Players take off dead stones that the rules would count, so their result comes first.
-            Format::Sgf => self.result().or_else(|| engine.outcome()),
-            Format::Pgn => engine.outcome().or_else(|| self.result()),
+        let counted = || Some(engine.result()?.0);
+        // The players may have agreed on other dead stones, so in Go their result comes first.
+        let result = match engine.go_board() {
+            Some(_) => self.result().or_else(counted),
+            None => counted().or_else(|| self.result()),
         };
         Ok(RecordedGame {
             players: self.players(),

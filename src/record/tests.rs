@@ -6,11 +6,11 @@ use crate::game::{Outcome, Side, Spec};
 use crate::games;
 
 fn collection(text: impl AsRef<[u8]>) -> Collection {
-    Collection::read(text.as_ref().to_vec(), None).unwrap()
+    Collection::read(text.as_ref().to_vec(), None, &games::usual()).unwrap()
 }
 
 fn open(text: &str) -> Result<Opened> {
-    Collection::read(text.into(), None)?.open(1, &games::usual())
+    Collection::read(text.into(), None, &games::usual())?.open(1, &games::usual())
 }
 
 fn game(text: &str) -> RecordedGame {
@@ -267,7 +267,28 @@ fn rule_sets_and_komi_are_read_as_their_writers_meant_them() {
         ),
         ("RU[Tromp-Taylor]XV[2]", "size=9x9", false),
         ("RU[GOE]", "size=9x9", true),
-        ("AP[foxwq]KM[50]", "size=9x9,komi=0.5", false),
+        ("AP[foxwq]KM[50]", "size=9x9,komi=0.5", true),
+        ("AP[foxwq]KM[0]HA[1]", "size=9x9,komi=0", false),
+        (
+            "AP[foxwq]KM[0]RU[Chinese]",
+            "rules=chinese,size=9x9,komi=7.5",
+            true,
+        ),
+        ("KM[2.75]", "size=9x9,komi=5.5", true),
+        ("KM[650]", "size=9x9,komi=6.5", true),
+        ("KM[50]", "size=9x9,komi=50", false),
+        (
+            "KM[3.5]RU[Chinese]",
+            "rules=chinese,size=9x9,komi=3.5",
+            false,
+        ),
+        (
+            "KM[3.5]RU[Chinese]US[GoGoD95]",
+            "rules=chinese,size=9x9,komi=7",
+            true,
+        ),
+        (";B[aa]", "size=9x9", true),
+        (";B[aa];B[bb];W[cc]", "size=9x9,komi=0.5", true),
         ("AP[anyply:0.1.0]KM[375]", "size=9x9,komi=375", false),
     ] {
         let read = game(&format!("(;SZ[9]{root})"));
@@ -307,7 +328,7 @@ fn deep_nesting_needs_no_stack() {
 fn legacy_encodings_are_decoded_before_parsing() {
     // In Shift JIS the second byte of the last letter is a backslash.
     let comment = "これは白の勝ちです。黒の手は不可能";
-    for charset in ["CA[Shift_JIS]", "", "CA[UTF-8]"] {
+    for charset in ["CA[Shift_JIS]", "", "CA[no such thing]"] {
         let text = format!("(;C[{comment}]{charset};B[aa])").repeat(2);
         let file = collection(encoding_rs::SHIFT_JIS.encode(&text).0);
         assert_eq!(
@@ -319,6 +340,18 @@ fn legacy_encodings_are_decoded_before_parsing() {
     }
     let utf16 = Vec::from_iter("\u{feff}(;C[é])".encode_utf16().flat_map(u16::to_be_bytes));
     assert_eq!(collection(utf16).tree(1).unwrap().info("C").unwrap(), "é");
+}
+
+#[test]
+fn a_soft_line_break_stays_soft_with_any_line_end() {
+    for end in ["\n", "\r", "\r\n", "\n\r"] {
+        let opened = open(&format!("(;SZ[9];B[aa]C[one\\{end}line{end}{end}two])")).unwrap();
+        assert_eq!(opened.record.comment(1), "oneline\n\ntwo", "{end:?}");
+        assert!(
+            opened.record.text().contains("C[one\\\nline\n\ntwo]"),
+            "{end:?}"
+        );
+    }
 }
 
 #[test]
@@ -335,6 +368,7 @@ fn wthor_takes_its_names_from_the_files_beside_it() {
     let file = Collection::read(
         [&bytes[..], &[1, 2]].concat(),
         Some(&folder.path().join("a.wtb")),
+        &games::usual(),
     )
     .unwrap();
     assert_eq!(

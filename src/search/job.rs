@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::{Book, Bounds, Budget, Restriction, Score};
+use super::{Book, Bounds, Budget, Reporting, Restriction, Score};
 use crate::game::{Move, Random};
 
 /// A way of choosing moves. It owns whatever tables it keeps from move to move.
@@ -80,6 +80,7 @@ pub struct Job<'a> {
     pub trace: bool,
     /// The opening book that a solver may consult.
     pub book: Option<&'a Book>,
+    pub reporting: Option<Reporting>,
     pub listener: &'a (dyn Fn(Progress<'_>) + Sync),
 }
 
@@ -97,6 +98,7 @@ impl<'a> Job<'a> {
             selective: true,
             trace: false,
             book: None,
+            reporting: None,
             listener: &|_| {},
         }
     }

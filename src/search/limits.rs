@@ -32,6 +32,15 @@ pub struct Limits {
     pub search_moves: Vec<String>,
     /// Alpha-beta heeds these at the root, and the tree search at every depth.
     pub restrictions: Vec<Restriction>,
+    pub reporting: Option<Reporting>,
+}
+
+/// Reports of a tree search at set times. They change nothing in the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reporting {
+    pub interval: Duration,
+    /// How many of the best moves get a line, even with few visits or none.
+    pub lines: usize,
 }
 
 /// Moves that one side must leave out, or keep to, in the first plies of a search.

@@ -28,7 +28,7 @@ pub use budget::{Budget, Meter};
 pub use job::{
     Findings, Job, Line, Player, Progress, Report, Step, Tally, Trace, sort_lines, sort_moves,
 };
-pub use limits::{Clock, Limits, MAX_TIME, Restriction};
+pub use limits::{Clock, Limits, MAX_TIME, Reporting, Restriction};
 pub use mtdf::{Bounds, mtdf};
 pub use plain::PlainAlphaBeta;
 pub use score::Score;

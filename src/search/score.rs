@@ -123,7 +123,8 @@ fn of_margin(margin: f64) -> i32 {
 #[inline]
 pub fn of_outcome<G: Rules>(game: &G, outcome: Outcome, ply: usize) -> i32 {
     match game.margin() {
-        Some(margin) => of_margin(margin),
+        Some(margin) if game.is_outcome_certain() => of_margin(margin),
+        Some(margin) => of_estimate(of_margin(margin) / 2),
         None => outcome.sign_for(game.side_to_move()) * (WIN - ply as i32),
     }
 }

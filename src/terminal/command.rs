@@ -11,11 +11,17 @@ use crate::game::Side;
 use crate::io::input::without_comment;
 
 /// Each command's name, what follows it, and what it does.
-const COMMANDS: [(&str, &str, &str); 15] = [
+const COMMANDS: [(&str, &str, &str); 17] = [
     ("hint", "", "the engine's best move"),
     ("eval", "", "who is ahead, and the terms of the evaluation"),
     ("undo", "", "take back your last move, and the answer to it"),
     ("redo", "", "play them again"),
+    (
+        "dead",
+        "POINT...",
+        "at the end of a game of Go, take these chains off",
+    ),
+    ("alive", "POINT...", "leave them on the board"),
     ("legal", "", "the legal moves"),
     ("history", "", "the moves so far"),
     ("board", "", "show the board again"),
@@ -47,6 +53,10 @@ pub enum Command<'a> {
     Eval,
     Undo,
     Redo,
+    Mark {
+        points: &'a str,
+        are_dead: bool,
+    },
     Legal,
     History,
     Board,
@@ -67,7 +77,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn help() -> String {
-    let line = |(name, operand, job)| format!("\n  {:<15}{job}", format!("{name} {operand}"));
+    let line = |(name, operand, job)| format!("\n  {:<16}{job}", format!("{name} {operand}"));
     "Type a move, or one of these. Tab completes both.".to_owned() + &COMMANDS.map(line).concat()
 }
 
@@ -111,6 +121,10 @@ impl<'a> Command<'a> {
             "eval" => Self::Eval,
             "undo" => Self::Undo,
             "redo" => Self::Redo,
+            "dead" | "alive" => Self::Mark {
+                points: rest,
+                are_dead: word == "dead",
+            },
             "legal" => Self::Legal,
             "history" => Self::History,
             "board" => Self::Board,

@@ -10,9 +10,10 @@ use super::prompt::Prompt;
 use super::show::{self, tell};
 use super::{Clocks, Player};
 use crate::arena::load_collection;
-use crate::engine::{Engine, Options, Variation};
+use crate::engine::{Edit, Engine, Options, Variation};
 use crate::game::{Outcome, PASS, Side, Spec};
 use crate::games;
+use crate::io::input::{items, quoted};
 use crate::io::output;
 use crate::protocol::uci::evaluation;
 use crate::record::{Format, Opened, RecordedGame};
@@ -49,7 +50,8 @@ impl Game {
 
     fn outcome(&self) -> Option<Outcome> {
         let on_time = Outcome::Win(self.engine.side_to_move().other());
-        (self.engine.outcome()).or(self.has_flag_fallen.then_some(on_time))
+        (self.engine.result().map(|(outcome, _)| outcome))
+            .or(self.has_flag_fallen.then_some(on_time))
     }
 
     /// The plies played, and the side to move.
@@ -147,7 +149,10 @@ impl Session {
     fn show(&self) {
         let engine = self.game.engine.as_ref();
         show::board(engine);
-        if let Some(outcome) = engine.outcome() {
+        if let Some((outcome, _)) = engine.result() {
+            if let Some(board) = engine.go_board() {
+                tell(&show::dead_stones(board, self.has_human()));
+            }
             tell(&show::result(engine, self.game.players, outcome));
         } else if self.game.has_flag_fallen {
             self.announce_flag();
@@ -211,7 +216,7 @@ impl Session {
         let passer = self.name(self.game.engine.side_to_move().other());
         let engine = self.game.engine.as_mut();
         let would_end = engine.play(PASS).is_ok_and(|_| {
-            let is_over = engine.outcome().is_some();
+            let is_over = engine.is_over();
             engine.undo().is_ok() && is_over
         });
         tell(&match (was_forced, would_end) {
@@ -260,6 +265,7 @@ impl Session {
             Command::History => tell(&listed(&self.game.engine.history())),
             Command::Hint => self.hint()?,
             Command::Eval => self.evaluate()?,
+            Command::Mark { points, are_dead } => self.mark(points, are_dead)?,
             Command::Undo => self.undo()?,
             Command::Save { path, replace } => self.save(path, replace)?,
             Command::Redo => self.redo()?,
@@ -281,7 +287,7 @@ impl Session {
 
     /// The best line at full strength, and its score in words.
     fn best_line(&mut self) -> Result<(Variation, String)> {
-        ensure!(self.game.engine.outcome().is_none(), "the game is over");
+        ensure!(!self.game.engine.is_over(), "the game is over");
         let verdict = self.game.engine.think(&self.pace.hints, &self.options)?;
         let best = verdict.variations.into_iter().next();
         let best = best.context("the search was too short to find anything")?;
@@ -306,6 +312,26 @@ impl Session {
             "{}\nAfter a search: {verdict}.",
             evaluation(total, &terms)
         ));
+        Ok(())
+    }
+
+    /// Overrules the engine on whether the chains at `points` are dead.
+    fn mark(&mut self, points: &str, are_dead: bool) -> Result<()> {
+        let engine = self.game.engine.as_mut();
+        let board = engine.go_board().context("only Go has dead stones")?;
+        ensure!(
+            engine.is_over(),
+            "stones are marked once both sides have passed"
+        );
+        let mut dead = board.final_count().dead;
+        for point in items(points) {
+            let chain = board.count_without(&[point.to_owned()])?.dead;
+            ensure!(!chain.is_empty(), "there is no stone at {}", quoted(point));
+            dead.retain(|known| !chain.contains(known));
+            dead.extend(chain.into_iter().filter(|_| are_dead));
+        }
+        engine.edit(Edit::Dead(&dead))?;
+        self.show();
         Ok(())
     }
 
@@ -392,7 +418,7 @@ impl Session {
     }
 
     fn load(&mut self, path: &Path, number: usize) -> Result<()> {
-        let collection = load_collection(path)?;
+        let collection = load_collection(path, &self.usual)?;
         let opened = collection.open_or_else_as(number, &self.usual, &self.game.spec);
         let opened = opened.with_context(|| path.display().to_string())?;
         let remarks = opened.remarks();

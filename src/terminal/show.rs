@@ -2,7 +2,7 @@
 
 use console::Style;
 
-use crate::engine::{Engine, Variation};
+use crate::engine::{Engine, GoBoard, StoneStatus, Variation};
 use crate::game::{Ink, Outcome, Side};
 use crate::io::output::{printable, say};
 use crate::protocol::uci::score_text;
@@ -97,6 +97,18 @@ pub fn verdict(engine: &dyn Engine, players: u8, line: &Variation) -> String {
                 lead.or(discs).unwrap_or_default()
             )
         }
+    }
+}
+
+/// The stones that were taken off a finished game of Go, and how people can correct that.
+pub fn dead_stones(board: &dyn GoBoard, has_human: bool) -> String {
+    let dead = match board.stones_with_status(StoneStatus::Dead).join(" ") {
+        stones if stones.is_empty() => "No stone is dead.".to_owned(),
+        stones => format!("Dead, and taken off: {stones}."),
+    };
+    match has_human {
+        true => dead + " Correct that with 'dead POINT' or 'alive POINT', or undo to play on.",
+        false => dead,
     }
 }
 

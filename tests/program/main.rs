@@ -8,7 +8,9 @@ mod book;
 mod connect4;
 mod files;
 mod first_words;
+mod foreign;
 mod go;
+mod go_endings;
 mod gtp;
 #[cfg(feature = "gui")]
 mod gui;

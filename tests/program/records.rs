@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, run};
 
-const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cases/");
+pub const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cases/");
 
 /// In the command and the input, `@` stands for `folder`.
-fn run_in(folder: &str, command: &str, input: &str) -> Run {
+pub fn run_in(folder: &str, command: &str, input: &str) -> Run {
     let words = Vec::from_iter(command.split(' ').map(|word| word.replace('@', folder)));
     run(
         &Vec::from_iter(words.iter().map(String::as_str)),
@@ -17,13 +17,13 @@ fn run_in(folder: &str, command: &str, input: &str) -> Run {
     )
 }
 
-fn output(folder: &str, command: &str, input: &str) -> String {
+pub fn output(folder: &str, command: &str, input: &str) -> String {
     let run = run_in(folder, command, input);
     assert_eq!(run.status, 0, "{command}: {}{}", run.stdout, run.stderr);
     run.stdout
 }
 
-fn scratch() -> (tempfile::TempDir, String) {
+pub fn scratch() -> (tempfile::TempDir, String) {
     let folder = tempfile::tempdir().unwrap();
     let path = format!("{}/", folder.path().display());
     (folder, path)

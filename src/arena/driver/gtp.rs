@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Answer, Claim, Driver, Ply, Turn, gtp_clock, patience};
+use super::{Answer, Driver, Ply, Turn, gtp_clock, patience};
 use crate::arena::engine_config::{EngineConfig, TimeControl};
 use crate::arena::finished_game::{MoveInfo, Termination};
 use crate::arena::process::{Fault, Process};
@@ -12,7 +12,8 @@ use crate::arena::scoring::handicap_stones;
 use crate::game::{PASS, Settings, Spec};
 use crate::games;
 use crate::io::input::quoted;
-use crate::protocol::gtp::{colour_name, kata_rules};
+use crate::protocol::gtp::colour_name;
+use crate::record::sgf::kata_rules;
 
 const CLEANUP: &str = "kgs-genmove_cleanup";
 
@@ -302,19 +303,19 @@ impl Driver for Gtp<'_> {
         })
     }
 
-    fn claim(&mut self, plies: &[Ply]) -> Claim {
+    fn dead_stones(&mut self, plies: &[Ply]) -> Option<Vec<String>> {
         if !self.knows("final_status_list") {
-            return Claim::Unknown;
+            return None;
         }
         match (self.catch_up(plies)).and_then(|()| self.ask("final_status_list dead")) {
-            Ok(stones) => Claim::Dead(stones.split_whitespace().map(str::to_owned).collect()),
+            Ok(stones) => Some(stones.split_whitespace().map(str::to_owned).collect()),
             Err(fault) => {
                 // An answer that comes late would pass for that of the next command.
                 if fault.kind != Termination::Refusal {
                     self.commands.retain(|command| command != CLEANUP);
                     self.process.kill();
                 }
-                Claim::Unknown
+                None
             }
         }
     }

@@ -52,15 +52,6 @@ pub struct Answer {
     pub time: Duration,
 }
 
-/// What an engine says about the end of a game of Go.
-pub enum Claim {
-    /// It plays by our rules, in which every stone on the board is alive.
-    AsItStands,
-    Dead(Vec<String>),
-    /// It may have left dead stones, and cannot name them.
-    Unknown,
-}
-
 pub trait Driver {
     /// Changes an option between games.
     fn set_option(&mut self, _name: &str, _value: &str) -> Result<()> {
@@ -81,9 +72,9 @@ pub trait Driver {
 
     fn think(&mut self, turn: &Turn<'_>) -> Result<Answer, Fault>;
 
-    /// Its view of the game that `plies` have ended.
-    fn claim(&mut self, _plies: &[Ply]) -> Claim {
-        Claim::AsItStands
+    /// The stones that it calls dead in the game of Go that `plies` have ended, if it can say.
+    fn dead_stones(&mut self, _plies: &[Ply]) -> Option<Vec<String>> {
+        None
     }
 
     /// Whether it can be asked to capture dead stones.

@@ -93,7 +93,7 @@ fn read(path: &Path, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> 
     let mut listed = Vec::new();
     let bytes = input::read_bytes(Some(path))?;
     if holds_games(&bytes) {
-        listed = of_games(&read_collection(bytes, Some(path))?, game, plies)?;
+        listed = of_games(&read_collection(bytes, Some(path), game)?, game, plies)?;
     } else {
         input::refuse_foreign_record(&bytes)?;
         let text = input::text_of(bytes)?;
@@ -155,7 +155,7 @@ fn opening_in(engine: &mut dyn Engine, with_fen: bool, plies: Option<usize>) -> 
         engine.undo()?;
     }
     ensure!(
-        engine.outcome().is_none(),
+        !engine.is_over(),
         "the game is already over; plies=N takes only its first moves"
     );
     moves.iter().try_for_each(|_| engine.undo())?;

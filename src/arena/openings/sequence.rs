@@ -140,7 +140,7 @@ impl<'a> Openings<'a> {
         let mut weighed = Vec::new();
         for name in moves.into_iter().take(MOVES_WEIGHED) {
             self.engine.play(&name)?;
-            if self.engine.outcome().is_none() {
+            if !self.engine.is_over() {
                 weighed.push((self.engine.evaluate().0, name));
             }
             self.engine.undo()?;

@@ -5,10 +5,10 @@ use rand::SeedableRng;
 
 use super::board::Stone;
 use super::graph::Point;
-use super::handicap;
 use super::ownership::Ownership;
 use super::rules::{Go, PASS};
-use crate::engine::{Abilities, Edit, GoBoard, Grid, Playouts, Scoring, StoneStatus};
+use super::{handicap, life};
+use crate::engine::{Abilities, Edit, FinalCount, GoBoard, Grid, Playouts, Scoring, StoneStatus};
 use crate::game::{Move, Random, Rules, Side};
 
 impl Go {
@@ -19,6 +19,13 @@ impl Go {
     fn list(&self, points: impl IntoIterator<Item = Point>) -> Vec<String> {
         let names = points.into_iter().map(|point| self.graph().name(point));
         names.map(str::to_owned).collect()
+    }
+
+    fn named_count(&self, dead: Vec<Point>) -> FinalCount {
+        FinalCount {
+            lead: self.count(&dead).lead,
+            dead: self.list(dead),
+        }
     }
 }
 
@@ -81,14 +88,23 @@ impl GoBoard for Go {
     }
 
     fn stones_with_status(&self, status: StoneStatus) -> Vec<String> {
-        let ownership = Ownership::survey(self);
+        let dead = self.dead_chains();
+        let sekis = life::sekis(&self.board.without(|head| dead.contains(&head)));
+        let status_of = |stone: Point| match dead.contains(&self.board.head(stone)) {
+            true => StoneStatus::Dead,
+            false if sekis.has(stone) => StoneStatus::Seki,
+            false => StoneStatus::Alive,
+        };
         let stones = self.graph().points().filter(|&at| self.owner(at).is_some());
-        self.list(stones.filter(|&at| ownership.status(&self.board, at) == status))
+        self.list(stones.filter(|&at| status_of(at) == status))
     }
 
-    fn score(&self) -> f64 {
-        self.count(&Ownership::survey(self).dead_chains(&self.board))
-            .lead
+    fn final_count(&self) -> FinalCount {
+        self.named_count(self.dead_chains())
+    }
+
+    fn count_without(&self, dead: &[String]) -> Result<FinalCount> {
+        Ok(self.named_count(self.chains_named(dead)?))
     }
 
     fn fixed_handicap(&self, stones: usize) -> Result<Vec<String>> {
@@ -117,6 +133,7 @@ impl GoBoard for Go {
         match edit {
             Edit::Turn(side) => self.give_turn(side),
             Edit::Handicap(stones) => self.handicap = stones,
+            Edit::Dead(stones) => self.agree_on_dead(self.chains_named(stones)?),
             Edit::Play(side, name) => {
                 let mv = self.lenient_move(name)?;
                 // No rule set lets a ko be retaken at once.

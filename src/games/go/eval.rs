@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::board::Stone;
-use super::rules::{Go, outcome_of};
+use super::rules::Go;
 use crate::game::{Heuristics, LateMove, Move, Outcome, Playout, Random, Rules, Stop, Term, Visit};
 use crate::search::{Job, Line, Player, Score};
 
@@ -94,7 +94,7 @@ impl Heuristics for Go {
     fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, stop: Stop<'_>) -> Outcome {
         let mut board = self.board.clone();
         board.play_lightly(self.colour(), random, stop);
-        outcome_of(f64::from(board.final_lead()) - self.area_komi())
+        Outcome::of_first_lead(f64::from(board.final_lead()) - self.area_komi())
     }
 }
 

@@ -6,9 +6,11 @@ mod eval;
 mod graph;
 mod handicap;
 mod hints;
+mod life;
 mod network;
 mod notation;
 mod ownership;
+mod passing;
 mod playout;
 mod rules;
 mod scene;
@@ -25,8 +27,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Entry;
-use crate::engine::{GameEngine, Players};
-use crate::game::{Kind, Parameter, Settings, Side};
+use crate::engine::{GameEngine, Intent, Players, Root};
+use crate::game::{Kind, Parameter, Settings, Side, Stop};
 use crate::learn::graph::{GraphGame, Judge};
 use crate::search::{AlphaBeta, Player, Solver};
 use board::Stone;
@@ -144,6 +146,10 @@ fn start(settings: &Settings<'_>) -> Result<Go> {
 impl Players for Go {
     /// A node is a whole playout.
     const NODE_COST: f64 = 25.0;
+
+    fn root(&self, intent: Intent, stop: Stop<'_>) -> Root<Self> {
+        passing::root(self, intent, stop)
+    }
 
     fn classic(&self, _bytes: usize) -> Result<Box<dyn Player<Self>>> {
         Ok(Box::new(eval::RulesOfThumb))

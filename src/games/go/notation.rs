@@ -24,6 +24,13 @@ impl Go {
             .with_context(|| format!("the board has no point {}", quoted(name)))
     }
 
+    /// The heads of the chains at these points. An empty point names none.
+    pub fn chains_named(&self, names: &[String]) -> Result<Vec<Point>> {
+        let head = |name: &String| Ok(self.board.head(self.point_named(name)?));
+        let heads: Vec<Point> = names.iter().map(head).collect::<Result<_>>()?;
+        Ok((self.board.chains().filter(|head| heads.contains(head))).collect())
+    }
+
     /// A pass, or a move on any empty point.
     pub fn lenient_move(&self, text: &str) -> Result<Move> {
         if text.eq_ignore_ascii_case("pass") {

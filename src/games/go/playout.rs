@@ -11,19 +11,19 @@ const MOVES_BETWEEN_LOOKS: usize = 256;
 
 /// A number below `bound`, with a bias too small to matter.
 #[inline(always)]
-fn below(bound: usize, random: &mut Random) -> usize {
+pub fn below(bound: usize, random: &mut Random) -> usize {
     (((random.next_u64() >> 32) * bound as u64) >> 32) as usize
 }
 
 impl Board {
     /// Without superko a playout could go round for ever.
-    fn move_cap(&self) -> usize {
+    pub fn move_cap(&self) -> usize {
         3 * self.graph.size() + 10
     }
 
     /// The first move that `choose` makes of an empty point, from a random one on; else a pass.
     #[inline(always)]
-    fn scan(&self, random: &mut Random, choose: impl Fn(Point) -> Option<Point>) -> Point {
+    pub fn scan(&self, random: &mut Random, choose: impl Fn(Point) -> Option<Point>) -> Point {
         let empties = self.empties();
         let mut index = below(empties.len(), random);
         for _ in 0..empties.len() {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::board::{Board, Played, Stone};
 use super::graph::{Graph, NOWHERE, Point};
-use super::scoring::Scoring;
+use super::scoring::{Counting, Scoring};
 use crate::game::{Move, Outcome, Rules, Side, mix};
 use crate::learn::graph::Judge;
 
@@ -26,11 +26,6 @@ impl RuleSet {
     pub fn situation(self, key: u64, to_move: Stone) -> u64 {
         key ^ (u64::from(self.situational) * to_move.key_at(NOWHERE))
     }
-}
-
-/// The outcome of a game in which Black has this lead.
-pub fn outcome_of(lead: f64) -> Outcome {
-    Outcome::from_lead(Side::First, (lead + 0.0).total_cmp(&0.0))
 }
 
 /// The situations of a game so far, the present one included.
@@ -103,6 +98,7 @@ pub struct Go {
     /// How many of Black's stones were a handicap.
     pub handicap: u16,
     pub judge: Judge,
+    pub counting: Counting,
 }
 
 #[derive(Clone, Copy)]
@@ -128,6 +124,7 @@ impl Go {
             prisoners: [0; 2],
             handicap: 0,
             judge: Judge::BuiltIn,
+            counting: Counting::default(),
         };
         game.remember();
         game
@@ -164,6 +161,7 @@ impl Go {
         let mut game = Self::new(self.board.graph.clone(), self.rules);
         (game.prisoners, game.handicap) = (self.prisoners, self.handicap);
         game.judge = self.judge.clone();
+        game.counting = self.counting.clone();
         for point in self.graph().points() {
             if stones[usize::from(point)] != Stone::Empty {
                 game.board.put(point, stones[usize::from(point)]);
@@ -270,8 +268,17 @@ impl Rules for Go {
             (self.side.other(), undo.passes, undo.stones_key);
     }
 
+    fn is_over(&self) -> bool {
+        self.passes >= 2
+    }
+
     fn outcome(&self) -> Option<Outcome> {
-        (self.passes >= 2).then(|| outcome_of(self.final_lead()))
+        self.is_over()
+            .then(|| Outcome::of_first_lead(self.final_lead()))
+    }
+
+    fn is_outcome_certain(&self) -> bool {
+        self.is_count_certain()
     }
 
     fn key(&self) -> u64 {
@@ -281,6 +288,9 @@ impl Rules for Go {
             + i64::from(self.compensation());
         self.stones_key
             ^ mix(!0).wrapping_mul(points as u64)
+            ^ self
+                .root_count()
+                .map_or(0, |count| mix(count.lead.to_bits()))
             ^ mix(state
                 .iter()
                 .fold(1, |all, &part| all << 16 | u64::from(part)))

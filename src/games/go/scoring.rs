@@ -1,11 +1,14 @@
 //! Counting a game: by area, or by territory and prisoners.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::board::{Board, Stone};
 use super::graph::Point;
+use super::life::{self, Verdict};
 use super::ownership::Ownership;
 use super::rules::Go;
 pub use crate::engine::Scoring;
-use crate::game::Side;
+use crate::game::{Side, Stop};
 
 pub struct Count {
     /// For each point, the sign of the side that it counts for.
@@ -16,38 +19,36 @@ pub struct Count {
     pub lead: f64,
 }
 
-impl Board {
-    /// Whether a chain has a liberty that neither side can fill, as those in a seki have.
-    pub fn shares_liberty(&self, stone: Point, is_neutral: impl Fn(Point) -> bool) -> bool {
-        self.chain(stone).flat_map(|at| self.links(at)).any(|at| {
-            self.stone(at) == Stone::Empty
-                && is_neutral(at)
-                && self.is_self_atari(at, Stone::Black)
-                && self.is_self_atari(at, Stone::White)
-        })
-    }
+/// What a game knows about its dead stones, beside the board.
+#[derive(Clone, Default)]
+pub struct Counting {
+    /// The last verdict with the key of its stones. Copies of a game share it, as it is costly.
+    last_verdict: Arc<Mutex<Option<(u64, Arc<Verdict>)>>>,
+    /// The heads of the chains that the players call dead, with the key of the stones.
+    agreed: Option<(u64, Vec<Point>)>,
+    /// A search meets too many ends to judge each. It goes by a glance of the network.
+    is_hurried: bool,
+    root: Option<RootCount>,
+}
 
+/// What a search takes the result to be if the game ends with the stones of its root.
+#[derive(Clone, Copy)]
+pub struct RootCount {
+    pub stones_key: u64,
+    /// Black's.
+    pub lead: f64,
+    pub is_certain: bool,
+}
+
+impl Board {
     /// Like `areas`, without the stones and the eyes of chains in seki.
     fn territories(&self) -> Vec<i32> {
+        let sekis = life::sekis(self);
         let mut owners = self.areas();
-        let in_seki = |&head: &Point| self.shares_liberty(head, |at| owners[usize::from(at)] == 0);
-        let sekis = Vec::from_iter(self.chains().filter(in_seki));
-        let mut spoiled = Vec::from_iter(sekis.into_iter().flat_map(|head| self.chain(head)));
-        while let Some(point) = spoiled.pop() {
-            for link in self
-                .links(point)
-                .filter(|&at| self.stone(at) == Stone::Empty)
-            {
-                spoiled
-                    .extend((std::mem::take(&mut owners[usize::from(link)]) != 0).then_some(link));
+        for point in self.graph.points() {
+            if self.stone(point) != Stone::Empty || sekis.has(point) {
+                owners[usize::from(point)] = 0;
             }
-        }
-        for stone in self
-            .graph
-            .points()
-            .filter(|&at| self.stone(at) != Stone::Empty)
-        {
-            owners[usize::from(stone)] = 0;
         }
         owners
     }
@@ -107,20 +108,77 @@ impl Go {
         }
     }
 
-    /// The heads of the chains that two passes leave dead. By area there are none, as capturing them
-    /// costs nothing. By territory it would cost points, so the network stands in for the players' agreement.
+    /// The verdict on the stones as they stand. One that `stop` cuts short is less reliable.
+    pub fn verdict(&self, stop: Stop<'_>) -> Arc<Verdict> {
+        let last = || {
+            self.counting
+                .last_verdict
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some((_, known)) = last().clone().filter(|&(key, _)| key == self.stones_key) {
+            return known;
+        }
+        let guide = || Ownership::of_stones(&self.board).into();
+        let verdict = Arc::new(life::judge(&self.board, &guide, stop));
+        if !stop() {
+            *last() = Some((self.stones_key, verdict.clone()));
+        }
+        verdict
+    }
+
+    pub fn agree_on_dead(&mut self, heads: Vec<Point>) {
+        self.counting.agreed = Some((self.stones_key, heads));
+    }
+
+    /// The heads of the chains that people take off before they count.
+    pub fn dead_chains(&self) -> Vec<Point> {
+        // Undoing a move may have given the same chains other heads.
+        let heads = |stones: &[Point]| Vec::from_iter(stones.iter().map(|&at| self.board.head(at)));
+        match &self.counting.agreed {
+            Some((key, dead)) if *key == self.stones_key => heads(dead),
+            _ if self.counting.is_hurried => {
+                Ownership::of_stones(&self.board).dead_chains(&self.board)
+            }
+            _ => heads(&self.verdict(&|| false).dead),
+        }
+    }
+
+    /// Those that the rules take off. By area there are none, as capturing them costs nothing.
     pub fn dead_by_rule(&self) -> Vec<Point> {
         match self.counts_territory() {
-            true => Ownership::glance(self).dead_chains(&self.board),
+            true => self.dead_chains(),
             false => Vec::new(),
         }
     }
 
-    /// Black's lead if the game ends here.
+    /// A copy for a search, which counts ends quickly, and as `root` says while no stone is added.
+    pub fn hurried(&self, root: Option<RootCount>) -> Self {
+        let mut game = self.clone();
+        game.counting.is_hurried = true;
+        game.counting.root = root;
+        game
+    }
+
+    pub fn root_count(&self) -> Option<RootCount> {
+        (self.counting.root).filter(|root| root.stones_key == self.stones_key)
+    }
+
+    /// Black's lead by the rules, if the game ends here.
     pub fn final_lead(&self) -> f64 {
-        match self.counts_territory() {
-            true => self.count(&self.dead_by_rule()).lead,
-            false => f64::from(self.board.area_lead()) - self.area_komi(),
+        match self.root_count() {
+            Some(root) => root.lead,
+            None if self.counts_territory() => self.count(&self.dead_chains()).lead,
+            None => f64::from(self.board.area_lead()) - self.area_komi(),
+        }
+    }
+
+    /// Whether `final_lead` rests on no guess.
+    pub fn is_count_certain(&self) -> bool {
+        match self.root_count() {
+            Some(root) => root.is_certain,
+            None if !self.counts_territory() => true,
+            None => !self.counting.is_hurried && self.verdict(&|| false).is_proven,
         }
     }
 }

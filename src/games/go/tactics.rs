@@ -68,12 +68,37 @@ impl Board {
         }
     }
 
-    /// Whether a neighbour of this chain can be captured.
-    fn can_capture_back(&self, stone: Point) -> bool {
+    /// The point that decides whether the small eye space at `start` gives `owner` one eye or two.
+    pub fn vital_point(&self, start: Point, owner: Stone) -> Option<Point> {
+        let mut space = Shape::from_iter([start]);
+        let mut next = 0;
+        while let Some(&point) = space.get(next) {
+            for link in self.links(point) {
+                if self.stone(link) == owner.enemy() {
+                    return None;
+                }
+                if self.stone(link) == Stone::Empty && !space.contains(&link) {
+                    space.try_push(link).ok()?;
+                }
+            }
+            next += 1;
+        }
+        let mut centres = space.iter().filter(|&&at| self.dominates(at, &space));
+        let centre = centres.next().filter(|_| space.len() > 2)?;
+        centres.next().is_none().then_some(*centre)
+    }
+
+    /// The move that captures a neighbour of this chain.
+    pub fn counter_capture(&self, stone: Point) -> Option<Point> {
         let enemy = self.stone(stone).enemy();
-        self.chain(stone).flat_map(|at| self.links(at)).any(|link| {
-            self.stone(link) == enemy && self.in_atari(link) && self.last_liberty(link) != self.ko
-        })
+        (self.chain(stone).flat_map(|at| self.links(at)))
+            .filter(|&link| self.stone(link) == enemy && self.in_atari(link))
+            .map(|link| self.last_liberty(link))
+            .find(|&point| point != self.ko)
+    }
+
+    fn can_capture_back(&self, stone: Point) -> bool {
+        self.counter_capture(stone).is_some()
     }
 
     /// Whether a chain in atari can capture a neighbour, or run.

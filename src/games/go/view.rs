@@ -88,7 +88,10 @@ impl View for Go {
         };
         let komi = self.rules.komi;
         lines.push(match self.passes {
-            2 => format!("game over: {}", lead_text(self.final_lead())),
+            2 => format!(
+                "game over: {}",
+                lead_text(self.count(&self.dead_chains()).lead)
+            ),
             passes => format!(
                 "{} to move{}, komi {komi}",
                 ["X (Black)", "O (White)"][self.side.index()],

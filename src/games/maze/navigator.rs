@@ -181,6 +181,7 @@ impl Searcher for GameEngine<Explorer, Navigator> {
             table_permille: 0,
             plies_per_move: 1,
             variations,
+            root_visits: None,
             ownership: &[],
         };
         listener(Event::Info(&info));

@@ -107,6 +107,10 @@ impl<W: Squares> Abilities for Quoridor<W> {
         Some(self)
     }
 
+    fn mirrored_move(&self, name: &str) -> Option<String> {
+        self.mirrored_name(name)
+    }
+
     fn evaluation_inputs(&self) -> Option<Vec<f64>> {
         Some(self.position.inputs(&self.board))
     }

@@ -71,6 +71,18 @@ impl<W: Squares> Quoridor<W> {
         })
     }
 
+    fn ranks(&self) -> u32 {
+        self.board.squares.indices().last().unwrap_or(0) / W::STRIDE + 1
+    }
+
+    /// The name of a step or a wall, with the ranks counted from the other side.
+    pub fn mirrored_name(&self, name: &str) -> Option<String> {
+        let name = name.to_ascii_lowercase();
+        let (direction, (file, rank)) = coordinates(&name).ok()?;
+        let rank = (self.ranks() + u32::from(direction.is_empty())).checked_sub(rank)?;
+        Some(format!("{}{rank}{direction}", file_letter(file)))
+    }
+
     /// The wall at `place`, if it fits among `walls`.
     fn fitting_wall(&self, walls: &Walls<W>, place: Coordinates, vertical: bool) -> Result<Wall> {
         let slot = Self::locate(self.board.slots, place, "walls")?;
@@ -113,6 +125,14 @@ impl<W: Squares> Quoridor<W> {
         let open = self.board.without_walls();
         let beside = |one: u32, another: u32| open.neighbours(W::bit(one)).has(another);
         let from = square_name::<W>(own);
+        let mirror = (place.0, self.ranks() + 1 - place.1);
+        let is_mirrored = self.board.goal(mover.other()).has(own)
+            && !open.neighbours(W::bit(own)).has(square)
+            && Self::locate(self.position.destinations(&self.board), mirror, "squares").is_ok();
+        ensure!(
+            !is_mirrored || square == own,
+            "it is more than a step from {from}; the ranks may be mirrored, as OpenSpiel counts them from the other side"
+        );
         ensure!(square != own, "the pawn is already on {from}");
         ensure!(square != other, "the other pawn stands there");
         ensure!(

@@ -53,6 +53,24 @@ fn without_scores(line: &str) -> Result<(&str, Vec<i32>)> {
     Ok((position.trim(), scores))
 }
 
+/// Edax's FEN as our fen. It is that of chess: the last rank comes first, and Black's discs are `p`.
+fn from_edax(fen: &str) -> Option<String> {
+    let mut fields = fen.split_whitespace();
+    let picture = fields
+        .next()
+        .filter(|picture| picture.contains(['p', 'P']))?;
+    let side = match fields.next()? {
+        "b" => 'x',
+        "w" => 'o',
+        _ => return None,
+    };
+    let rows = Vec::from_iter(picture.rsplit('/')).join("/");
+    Some(format!(
+        "{} {side}",
+        rows.replace('p', "x").replace('P', "o")
+    ))
+}
+
 impl<K: Kernel> Reversi<K> {
     /// Adds the discs that `text` puts on `points`.
     fn read_cells(&self, text: &str, points: Vec<Point>, discs: &mut [K::Word; 2]) -> Result<()> {
@@ -144,6 +162,8 @@ impl<K: Kernel> Notation for Reversi<K> {
     }
 
     fn with_fen(&self, fen: &str) -> Result<Self> {
+        let translated = from_edax(fen);
+        let fen = translated.as_deref().unwrap_or(fen);
         let fields: Vec<&str> = without_scores(fen)?.0.split_whitespace().collect();
         let [picture, side, rest @ ..] = &fields[..] else {
             bail!("expected the board, a space and the side to move");

@@ -108,7 +108,7 @@ export async function readGame(file, number) {
   const { sides } = await rules.scene({ spec, start, moves: [] });
   const game = new Game({ spec, start, sides: sides.length, tree, names: read.players });
   game.node.verdict = verdictOf(read.result, read.margin ?? undefined);
-  game.about = { notes, information, end: game.node.id };
+  game.about = { notes: [...file.notes, ...notes], information, end: game.node.id };
   return game;
 }
 

@@ -88,27 +88,15 @@ pub fn lossy_text_of(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
 
-/// Text in the legacy encoding that `label` names, or else in the one that chardetng guesses.
-pub fn legacy_text_of(bytes: Vec<u8>, label: Option<&[u8]>) -> String {
-    // UTF-8 needs no copy, which matters in a large file. ISO-2022-JP passes for it but for its escapes.
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\x1b') => return tidied(text),
-        Ok(text) => text.into_bytes(),
-        Err(error) => error.into_bytes(),
-    };
+/// The likeliest encoding of text that names none.
+pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    detector.feed(&bytes, true);
-    let guess = detector.guess(None, Utf8Detection::Allow);
-    // Programs convert a file to UTF-8 and leave its label, or write the label UTF-8 on anything.
-    let named = (label.and_then(Encoding::for_label_no_replacement))
-        .filter(|named| ![named.output_encoding(), guess].contains(&UTF_8));
-    let text = named.unwrap_or(guess).decode(&bytes).0.into_owned();
-    drop(bytes);
-    tidied(text)
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// With `\n` line ends and no byte-order mark.
-fn tidied(mut text: String) -> String {
+pub fn tidied(mut text: String) -> String {
     if text.contains(BYTE_ORDER_MARK) {
         text = text.replace(BYTE_ORDER_MARK, "");
     }

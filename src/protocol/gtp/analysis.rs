@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::Session;
 use super::request::Request;
-use crate::engine::{Options, Variation, Verdict};
+use super::{Session, go_vertex};
+use crate::engine::{Event, Info, Options, Variation};
 use crate::game::{Move, Side};
 use crate::io::input::quoted;
-use crate::search::{Limits, Restriction, Signals};
+use crate::io::output::Outlet;
+use crate::search::{Limits, Reporting, Restriction, Signals};
 
 const USUAL_MOVES: usize = 10;
 /// KataGo's switches for figures that the network does not give.
@@ -29,6 +30,9 @@ struct Wishes {
     side: Side,
     interval: Duration,
     moves: usize,
+    /// So many moves are shown even if they have had no visit.
+    fewest_moves: usize,
+    score_scale: f64,
     restrictions: Vec<Restriction>,
     ownership: bool,
     root_info: bool,
@@ -49,6 +53,8 @@ impl Session {
             side: self.game.engine.side_to_move(),
             interval: Duration::from_secs(1),
             moves: USUAL_MOVES,
+            fewest_moves: 0,
+            score_scale: self.game.engine.score_scale(),
             restrictions: Vec::new(),
             ownership: false,
             root_info: false,
@@ -60,7 +66,7 @@ impl Session {
                 "b" | "black" => wishes.side = Side::First,
                 "w" | "white" => wishes.side = Side::Second,
                 "interval" => wishes.interval = interval(request.number()?),
-                "minmoves" => wishes.moves = wishes.moves.max(request.number()?),
+                "minmoves" => wishes.fewest_moves = request.number()?,
                 "maxmoves" => most_moves = request.number()?,
                 "ownership" => wishes.ownership = switch(request)?,
                 "rootinfo" => wishes.root_info = switch(request)?,
@@ -89,69 +95,26 @@ impl Session {
             }
         }
         ensure!(most_moves > 0, "maxmoves must be at least 1");
-        wishes.moves = wishes.moves.min(most_moves);
+        wishes.moves = wishes.moves.max(wishes.fewest_moves).min(most_moves);
         Ok(wishes)
     }
 
-    fn move_info(&self, wishes: &Wishes, order: usize, line: &Variation) -> Option<String> {
-        let tally = line.tally.filter(|tally| tally.visits > 0)?;
-        let chances = line.score.chances(self.game.engine.score_scale());
-        let (prior, lead) = (f64::from(tally.prior), tally.lead.unwrap_or(0.0));
-        let figures = if wishes.is_katago {
-            let utility = 2.0 * chances - 1.0;
-            // The visits are not independent, so this is only a rough bound. GUIs sort by it.
-            let lcb =
-                (chances - (chances * (1.0 - chances) / f64::from(tally.visits)).sqrt()).max(0.0);
-            format!(
-                "utility {utility:.4} winrate {chances:.4} scoreMean {lead:.2} scoreStdev 0 \
-                 scoreLead {lead:.2} scoreSelfplay {lead:.2} prior {prior:.4} lcb {lcb:.4}"
-            )
-        } else {
-            format!("winrate {}", (chances * 1e4).round())
-        };
-        Some(format!(
-            "info move {} visits {} {figures} order {order} pv {}",
-            self.vertex(&line.moves[0]),
-            tally.visits,
-            self.vertices(&line.moves)
-        ))
-    }
-
-    /// One line of analysis, if any move has had a visit.
-    fn analysis(&self, wishes: &Wishes, verdict: &Verdict) -> Option<String> {
-        let lines = verdict.variations.iter().take(wishes.moves).enumerate();
-        let mut parts =
-            Vec::from_iter(lines.filter_map(|(order, line)| self.move_info(wishes, order, line)));
-        let (best, findings) = (verdict.variations.first()?, verdict.findings.as_ref()?);
-        if parts.is_empty() {
-            return None;
-        }
-        if wishes.is_katago && wishes.root_info {
-            let chances = best.score.chances(self.game.engine.score_scale());
-            let (visits, lead) = (findings.visits, best.tally?.lead.unwrap_or(0.0));
-            parts.push(format!(
-                "rootInfo visits {visits} winrate {chances:.4} scoreMean {lead:.2} scoreLead {lead:.2}"
-            ));
-        }
-        if wishes.is_katago && wishes.ownership && !findings.ownership.is_empty() {
-            let sign = [1.0, -1.0][wishes.side.index()];
-            parts.push("ownership".to_owned());
-            parts.extend(
-                findings
-                    .ownership
-                    .iter()
-                    .map(|owner| format!("{:.3}", sign * owner)),
-            );
-        }
-        Some(parts.join(" "))
-    }
-
-    pub(super) fn generate_with_analysis(&mut self, request: &mut Request<'_>) -> Result<String> {
+    pub(super) fn generate_with_analysis(&mut self, request: &mut Request<'_>) -> Result<()> {
         let wishes = self.wishes(request)?;
-        let verdict = self.think_within(wishes.side, wishes.restrictions.clone())?;
-        let analysis = self.analysis(&wishes, &verdict).unwrap_or_default();
-        let played = self.act(wishes.side, &verdict, true)?;
-        Ok(format!("\n{analysis}\nplay {played}"))
+        let limits = wishes.limits(self.limits(wishes.side));
+        let options = Options {
+            ownership: wishes.ownership,
+            ..self.preferences.options.clone()
+        };
+        self.game.give_turn(wishes.side)?;
+        let say = self.outlet.clone();
+        say(&format!("={}", request.id));
+        let verdict = self.think_within(wishes.side, &limits, &options, &wishes.reporter(&say));
+        match verdict.and_then(|verdict| self.act(wishes.side, &verdict, true)) {
+            Ok(played) => say(&format!("play {played}\n")),
+            Err(error) => say(&format!("error: {error:#}\n")),
+        }
+        Ok(())
     }
 
     /// Prints a reply that grows by a line at each interval, until `wait_for_input` returns.
@@ -161,12 +124,23 @@ impl Session {
         wait_for_input: impl FnOnce(),
     ) -> Result<()> {
         let wishes = self.wishes(request)?;
+        let limits = wishes.limits(Limits::default());
+        let options = Options {
+            multi_pv: wishes.moves,
+            ownership: wishes.ownership,
+            skill: Options::default().skill,
+            ..self.preferences.options.clone()
+        };
         self.game.give_turn(wishes.side)?;
-        let (signals, id, say) = (Signals::default(), request.id, self.outlet.clone());
+        let signals = Signals::default();
+        let say = self.outlet.clone();
+        let engine = &mut self.game.engine;
         thread::scope(|scope| {
             let analyst = thread::Builder::new().spawn_scoped(scope, || {
-                say(&format!("={id}"));
-                if let Err(error) = self.keep_analysing(&wishes, &signals) {
+                say(&format!("={}", request.id));
+                if let Err(error) =
+                    engine.search(&limits, &options, &signals, &wishes.reporter(&say))
+                {
                     say(&format!("error: {error:#}"));
                 }
                 say("");
@@ -178,25 +152,84 @@ impl Session {
         })?;
         self.game.restore()
     }
+}
 
-    /// Each search goes on with the tree of the one before.
-    fn keep_analysing(&mut self, wishes: &Wishes, signals: &Signals) -> Result<()> {
-        let limits = Limits {
-            move_time: Some(wishes.interval),
-            restrictions: wishes.restrictions.clone(),
-            ..Limits::default()
-        };
-        let options = Options {
-            multi_pv: wishes.moves,
-            skill: Options::default().skill,
-            ..self.preferences.options.clone()
-        };
-        while !signals.is_stopped() {
-            let verdict = (self.game.engine).search(&limits, &options, signals, &|_| {})?;
-            if let Some(line) = self.analysis(wishes, &verdict) {
-                (self.outlet)(&line);
+fn vertices(names: &[String]) -> String {
+    Vec::from_iter(names.iter().map(|name| go_vertex(name))).join(" ")
+}
+
+impl Wishes {
+    fn limits(&self, usual: Limits) -> Limits {
+        Limits {
+            restrictions: self.restrictions.clone(),
+            reporting: Some(Reporting {
+                interval: self.interval,
+                lines: self.moves,
+            }),
+            ..usual
+        }
+    }
+
+    /// A listener that prints each report of a search.
+    fn reporter<'a>(&'a self, say: &'a Outlet) -> impl Fn(Event<'_>) + Sync + 'a {
+        move |event| {
+            if let Event::Info(info) = event
+                && let Some(line) = self.analysis(info)
+            {
+                say(&line);
             }
         }
-        Ok(())
+    }
+
+    fn move_info(&self, order: usize, line: &Variation) -> Option<String> {
+        let tally = line
+            .tally
+            .filter(|tally| tally.visits > 0 || order < self.fewest_moves)?;
+        let chances = line.score.chances(self.score_scale);
+        let (prior, lead) = (f64::from(tally.prior), tally.lead.unwrap_or(0.0));
+        let figures = if self.is_katago {
+            let utility = 2.0 * chances - 1.0;
+            // The visits are not independent, so this is only a rough bound. GUIs sort by it.
+            let error = (chances * (1.0 - chances) / f64::from(tally.visits.max(1))).sqrt();
+            let lcb = (chances - error).max(0.0);
+            format!(
+                "utility {utility:.4} winrate {chances:.4} scoreMean {lead:.2} scoreStdev 0 \
+                 scoreLead {lead:.2} scoreSelfplay {lead:.2} prior {prior:.4} lcb {lcb:.4}"
+            )
+        } else {
+            format!("winrate {}", (chances * 1e4).round())
+        };
+        Some(format!(
+            "info move {} visits {} {figures} order {order} pv {}",
+            go_vertex(&line.moves[0]),
+            tally.visits,
+            vertices(&line.moves)
+        ))
+    }
+
+    /// One line of analysis, if there is a move to show.
+    fn analysis(&self, info: &Info<'_>) -> Option<String> {
+        let lines = info.variations.iter().enumerate();
+        let mut parts =
+            Vec::from_iter(lines.filter_map(|(order, line)| self.move_info(order, line)));
+        let best = info.variations.first().filter(|_| !parts.is_empty())?;
+        if self.is_katago && self.root_info {
+            let chances = best.score.chances(self.score_scale);
+            let visits = info.root_visits?;
+            let lead = best.tally?.lead.unwrap_or(0.0);
+            parts.push(format!(
+                "rootInfo visits {visits} winrate {chances:.4} scoreMean {lead:.2} scoreLead {lead:.2}"
+            ));
+        }
+        if self.is_katago && !info.ownership.is_empty() {
+            let sign = [1.0, -1.0][self.side.index()];
+            parts.push("ownership".to_owned());
+            parts.extend(
+                info.ownership
+                    .iter()
+                    .map(|owner| format!("{:.3}", sign * owner)),
+            );
+        }
+        Some(parts.join(" "))
     }
 }

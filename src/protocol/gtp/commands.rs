@@ -10,13 +10,13 @@ use super::clock::{Clocks, Overtime};
 use super::colour_name;
 use super::game::Game;
 use super::request::Request;
-use super::rules::{kata_rules, with_rules};
 use crate::engine::{GoBoard, Grid};
 use crate::game::{Side, Spec, lead_text};
 use crate::games;
 use crate::io::input::{self, quoted};
 use crate::io::output;
 use crate::io::{FileKind, guard};
+use crate::record::sgf::{kata_rules, with_rules};
 use crate::record::{Collection, Step};
 
 type Command = fn(&mut Session, &mut Request<'_>) -> Result<String>;
@@ -82,11 +82,11 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
         session.game.follow(request.number()?).and(DONE)
     }),
     ("anyply-ownership", ownership),
-    // `serve` answers this one, since the reply lasts until the next input.
+    // `serve` answers these four, since their replies grow line by line.
     ("lz-analyze", |_, _| DONE),
-    ("lz-genmove_analyze", Session::generate_with_analysis),
+    ("lz-genmove_analyze", |_, _| DONE),
     ("kata-analyze", |_, _| DONE),
-    ("kata-genmove_analyze", Session::generate_with_analysis),
+    ("kata-genmove_analyze", |_, _| DONE),
     ("gogui-analyze_commands", analyze_commands),
     ("gogui-setup", set_up),
     ("gogui-setup_player", |session, request| {
@@ -300,7 +300,7 @@ fn time_left(session: &mut Session, request: &mut Request<'_>) -> Result<String>
 /// Black's lead: in Go with the dead stones taken off, and elsewhere once the game is over.
 fn lead(game: &Game) -> Result<f64> {
     if let Some(board) = game.engine.go_board() {
-        return Ok(board.score());
+        return Ok(board.final_count().lead);
     }
     let (outcome, score) =
         (game.engine.outcome().zip(game.engine.final_score())).context("cannot score")?;
@@ -312,7 +312,7 @@ fn final_score(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
 }
 
 fn final_result(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
-    if session.game.engine.outcome().is_none() {
+    if !session.game.engine.is_over() {
         return Ok("The game is not over.".to_owned());
     }
     let lead = lead(&session.game)?;
@@ -381,7 +381,7 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     session.game = input::read_bytes(Some(path))
         .and_then(|bytes| {
             Game::load(
-                Collection::read(bytes, Some(path))?,
+                Collection::read(bytes, Some(path), &session.given)?,
                 game,
                 before,
                 &session.given,

@@ -155,6 +155,25 @@ impl Game {
         }
     }
 
+    /// Many controllers place a handicap with `play`, so in a new game Black's opening run counts as one.
+    fn notice_handicap(&mut self) -> Result<()> {
+        let Some(board) = self.engine.go_board().filter(|_| self.source.is_none()) else {
+            return Ok(());
+        };
+        let is_opening = board.stones(Side::Second).len() <= 2;
+        if !is_opening || self.record.tree.nodes.iter().any(Node::has_stones) {
+            return Ok(());
+        }
+        let stones = sgf::opening_run(
+            self.moves()
+                .into_iter()
+                .map(|(side, name)| (side, name == PASS)),
+        );
+        self.record.handicap = stones;
+        self.record.tree.nodes[0].set("HA", (stones > 0).then(|| stones.to_string()));
+        self.engine.edit(Edit::Handicap(stones))
+    }
+
     fn replay(&mut self, node: usize) -> Result<()> {
         self.engine.set_position(None, "")?;
         self.count_handicap()?;
@@ -210,7 +229,7 @@ impl Game {
         for step in steps {
             self.record.write_step(self.current, step);
         }
-        Ok(())
+        self.notice_handicap()
     }
 
     pub fn place_handicap(&mut self, names: Vec<String>) -> Result<()> {
@@ -235,6 +254,7 @@ impl Game {
         while self.record.tree.nodes.len() > last_move.max(self.first_new) {
             self.record.tree.remove_last();
         }
+        self.notice_handicap()?;
         self.give_turn(mover)
     }
 

@@ -5,7 +5,6 @@ mod clock;
 mod commands;
 mod game;
 mod request;
-mod rules;
 mod thinking;
 
 use std::sync::Arc;
@@ -21,10 +20,17 @@ use clock::Clocks;
 use commands::COMMANDS;
 use game::Game;
 use request::Request;
-pub use rules::kata_rules;
 
 pub fn colour_name(side: Side) -> &'static str {
     ["black", "white"][side.index()]
+}
+
+/// A move of Go as GTP writes it.
+fn go_vertex(name: &str) -> String {
+    match name {
+        PASS => name.to_owned(),
+        _ => name.to_ascii_uppercase(),
+    }
 }
 
 /// What GTP has no commands for.
@@ -32,6 +38,8 @@ pub struct Preferences {
     pub options: Options,
     pub move_time: Option<Duration>,
     pub nodes: Option<u64>,
+    /// What a move may lose on its way to the clock. By default that depends on the clock.
+    pub lag: Option<Duration>,
     /// The chance of winning below which a game of Go is given up.
     pub resign_percent: u8,
 }
@@ -84,6 +92,11 @@ pub fn serve(
                     session.reply(request.id, Err(error));
                 }
             }
+            "lz-genmove_analyze" | "kata-genmove_analyze" => {
+                if let Err(error) = session.generate_with_analysis(&mut request) {
+                    session.reply(request.id, Err(error));
+                }
+            }
             _ => {
                 let answer = session.obey(&mut request);
                 session.reply(request.id, answer);
@@ -126,15 +139,14 @@ impl Session {
     /// A move as GTP writes it.
     fn vertex(&self, name: &str) -> String {
         match name.as_bytes() {
-            _ if name == PASS => name.to_owned(),
-            [file @ b'i'..=b'y', ..] if self.skips_a_letter() => {
+            [file @ b'i'..=b'y', ..] if self.skips_a_letter() && name != PASS => {
                 format!(
                     "{}{}",
                     char::from(file + 1).to_ascii_uppercase(),
                     &name[1..]
                 )
             }
-            _ => name.to_ascii_uppercase(),
+            _ => go_vertex(name),
         }
     }
 

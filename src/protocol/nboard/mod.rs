@@ -113,7 +113,7 @@ impl Session {
     fn set_game(&mut self, ggf: &str) -> Result<()> {
         let fault = || format!("expected a game of Othello in GGF, not {}", quoted(ggf));
         ensure!(ggf.starts_with("(;"), fault());
-        let game = (Collection::read(ggf.into(), None)?.open(1, &self.spec)?).game;
+        let game = (Collection::read(ggf.into(), None, &self.spec)?.open(1, &self.spec)?).game;
         ensure!(game.spec.name() == self.spec.name(), fault());
         let clocks = Clocks::of_game(ggf)?;
         // The same engine keeps its tables.

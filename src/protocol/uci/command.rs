@@ -10,6 +10,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use super::game_commands;
 use crate::engine::option;
 use crate::io::input::{items, quoted, without_comment};
 use crate::scene::Viewpoint;
@@ -17,6 +18,24 @@ use crate::search::{Goal, Limits, MAX_DEPTH, MAX_TIME};
 
 /// A longer mate would take minutes to find in Quoridor with every move searched.
 const FULL_WIDTH_MATE: u64 = 3;
+
+/// The commands of UCI and UGI themselves. Around these, unknown words are skipped.
+const STANDARD_COMMANDS: [&str; 14] = [
+    "uci",
+    "ugi",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "uginewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "query",
+];
 
 const GO_WORDS: [&str; 18] = [
     "depth",
@@ -78,7 +97,8 @@ pub enum Command {
     Eval,
     Undo,
     Help,
-    Debug,
+    /// `debug` and `register`.
+    Ignored,
     /// Perhaps a command of the game's own.
     Other {
         name: String,
@@ -131,7 +151,7 @@ fn shallower(depth: Option<u32>, plies: u64) -> Option<u32> {
     Some(plies.min(depth.unwrap_or(MAX_DEPTH).into()) as u32)
 }
 
-fn go(mut input: &str) -> Result<Command> {
+fn go<'a>(mut input: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
     let mut limits = Limits::default();
     let mut perft = None;
     while let Ok((rest, token)) = word(input) {
@@ -164,12 +184,19 @@ fn go(mut input: &str) -> Result<Command> {
                 limits.search_moves.extend(names.map(str::to_owned));
                 input = rest;
             }
-            _ => bail!(
-                "go cannot take {}; expected {}",
-                quoted(token),
-                GO_WORDS.join(", ")
-            ),
+            _ => skipped.push(token),
         }
+    }
+    // A mistyped limit must not start a search without end.
+    if let Some(token) = skipped
+        .first()
+        .filter(|_| limits == Limits::default() && perft.is_none())
+    {
+        bail!(
+            "go cannot take {}; expected {}",
+            quoted(token),
+            GO_WORDS.join(", ")
+        );
     }
     let Some(depth) = perft else {
         return Ok(Command::Go(limits));
@@ -254,17 +281,38 @@ pub fn position(input: &str) -> Result<(Option<String>, &str)> {
     }
 }
 
+/// A line's command, and the unknown words that were skipped, as UCI asks.
+pub fn parse_leniently(line: &str) -> Result<(Command, Vec<&str>)> {
+    let mut skipped = Vec::new();
+    let command = parse_skipping(line, &mut skipped)?;
+    let (rest, unknown) = words_until(&STANDARD_COMMANDS, without_comment(line));
+    match &command {
+        Command::Other { name, .. }
+            if !game_commands::NAMES.contains(&name.as_str()) && !rest.is_empty() =>
+        {
+            let start = without_comment(line).len() - rest.len();
+            skipped = unknown;
+            Ok((parse_skipping(&line[start..], &mut skipped)?, skipped))
+        }
+        _ => Ok((command, skipped)),
+    }
+}
+
 pub fn parse(line: &str) -> Result<Command> {
+    parse_leniently(line).map(|(command, _)| command)
+}
+
+fn parse_skipping<'a>(line: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
     let (whole_rest, token) = word(line.trim()).map_err(|_| anyhow!("expected a command"))?;
     let (name, rest) = (token.to_ascii_lowercase(), without_comment(whole_rest));
     let bare = match name.as_str() {
-        "go" => return go(rest),
+        "go" => return go(rest, skipped),
         "setoption" => return set_option(whole_rest),
         "position" => return Ok(Command::Position(rest.to_owned())),
         "playouts" => return playouts(rest),
         "query" => return query(rest),
         "scene" => return rest.parse().map(Command::Scene),
-        "debug" => return Ok(Command::Debug),
+        "debug" | "register" => return Ok(Command::Ignored),
         "uci" => Command::Handshake(Dialect::Uci),
         "ugi" => Command::Handshake(Dialect::Ugi),
         "isready" => Command::IsReady,
@@ -285,6 +333,10 @@ pub fn parse(line: &str) -> Result<Command> {
             });
         }
     };
+    if STANDARD_COMMANDS.contains(&name.as_str()) {
+        skipped.extend(rest.split_whitespace());
+        return Ok(bare);
+    }
     ensure!(
         rest.is_empty(),
         "{name} cannot take {}; it stands alone",

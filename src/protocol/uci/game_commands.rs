@@ -10,6 +10,21 @@ use crate::game::{Side, lead_text};
 use crate::io::input::quoted;
 use crate::search::Signals;
 
+/// Those of all games. What follows one of them is its argument, even a point called `go`.
+pub const NAMES: [&str; 11] = [
+    "generate",
+    "features",
+    "neighbours",
+    "neighbors",
+    "grid",
+    "ownership",
+    "stones",
+    "status",
+    "score",
+    "stars",
+    "handicap",
+];
+
 const MAZE_SIDES: std::ops::RangeInclusive<usize> = 5..=201;
 
 /// The reply, if this game knows the command.
@@ -42,7 +57,7 @@ fn go_command(board: &dyn GoBoard, name: &str, argument: &str) -> Result<Option<
             _ => bail!("expected black or white, not {}", quoted(argument)),
         }),
         "status" => board.stones_with_status(argument.parse()?),
-        "score" => vec![lead_text(board.score())],
+        "score" => vec![lead_text(board.final_count().lead)],
         "stars" => board.fixed_handicap(count(argument, board.size())?)?,
         "handicap" => board.free_handicap(count(argument, board.size())?)?,
         _ => return Ok(None),

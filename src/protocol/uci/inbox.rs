@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::command::{self, Command};
 use super::transcript::Transcript;
-use crate::io::input::Unreadable;
+use crate::io::input::{Unreadable, quoted};
 use crate::io::output::Outlet;
 use crate::search::{Limits, Signals};
 
@@ -24,7 +24,31 @@ const MAX_WAITING_BYTES: usize = 256 << 20;
 pub struct Message {
     pub line: String,
     pub command: Result<Command>,
+    /// The unknown words around the command.
+    skipped: String,
     pub signals: Arc<Signals>,
+}
+
+impl Message {
+    fn new(line: Result<String>) -> Self {
+        let (line, parsed) = match line {
+            Ok(line) => {
+                let parsed = command::parse_leniently(&line)
+                    .map(|(command, skipped)| (command, skipped.join(" ")));
+                (line, parsed)
+            }
+            Err(error) => {
+                let start = (error.downcast_ref()).map(|line: &Unreadable| line.start.clone());
+                (start.unwrap_or_default(), Err(error))
+            }
+        };
+        Self {
+            line,
+            skipped: (parsed.as_ref().map(|(_, skipped)| skipped.clone())).unwrap_or_default(),
+            command: parsed.map(|(command, _)| command),
+            signals: Arc::default(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -127,38 +151,40 @@ impl Inbox {
     pub fn read(&self, lines: impl Iterator<Item = Result<String>>) {
         let mut shook_hands = false;
         for line in lines {
-            let (line, command) = match line {
-                Ok(line) => (line.clone(), command::parse(&line)),
-                Err(error) => {
-                    let start = error
-                        .downcast_ref()
-                        .map(|line: &Unreadable| line.start.clone());
-                    (start.unwrap_or_default(), Err(error))
-                }
-            };
+            let message = Message::new(line);
+            let command = &message.command;
             shook_hands |= matches!(command, Ok(Command::Handshake(_)));
             match command {
-                Ok(Command::Stop) => self.signal(&line, Signals::stop),
-                Ok(Command::PonderHit) => self.signal(&line, Signals::ponder_hit),
-                Ok(Command::Quit) if shook_hands => return self.signal(&line, Signals::stop),
-                Ok(Command::Quit) => return self.transcript.heard(&line),
-                command => self.post(line, command),
+                Ok(Command::Stop) => self.signal(&message, Signals::stop),
+                Ok(Command::PonderHit) => self.signal(&message, Signals::ponder_hit),
+                Ok(Command::Quit) if shook_hands => return self.signal(&message, Signals::stop),
+                Ok(Command::Quit) => return self.acknowledge(&message),
+                _ => self.post(message),
             }
         }
     }
 
-    fn signal(&self, line: &str, signal: fn(&Signals)) {
-        self.transcript.heard(line);
+    /// Logs a command as it is taken up, and names the words of it that were skipped.
+    pub fn acknowledge(&self, message: &Message) {
+        self.transcript.heard(&message.line);
+        if !message.skipped.is_empty() {
+            let words = quoted(&message.skipped);
+            (self.transcript).say(&format!("info string skipped the unknown {words}"));
+        }
+    }
+
+    fn signal(&self, message: &Message, signal: fn(&Signals)) {
+        self.acknowledge(message);
         self.state()
             .searches
             .iter()
             .for_each(|(_, signals)| signal(signals));
     }
 
-    fn post(&self, line: String, command: Result<Command>) {
+    fn post(&self, message: Message) {
         let mut state = self.state_with_room();
-        let signals = Arc::new(Signals::default());
-        match &command {
+        let signals = &message.signals;
+        match &message.command {
             Ok(Command::Go(limits)) => state
                 .searches
                 .push_back((Some(limits.clone()), signals.clone())),
@@ -167,12 +193,8 @@ impl Inbox {
             }
             _ => {}
         }
-        state.waiting_text += line.len();
-        state.waiting.push_back(Message {
-            line,
-            command,
-            signals,
-        });
+        state.waiting_text += message.line.len();
+        state.waiting.push_back(message);
         self.answer_pings(&mut state);
         self.changed.notify_all();
     }
@@ -183,7 +205,7 @@ impl Inbox {
         while state.searching_since.is_some()
             && let Some(ping) = state.pop_if(is_ping)
         {
-            self.transcript.heard(&ping.line);
+            self.acknowledge(&ping);
             self.transcript.say("readyok");
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::command::Dialect;
-use crate::engine::option::{GAME, VARIANT};
+use crate::engine::option::{GAME, OWN_BOOK, VARIANT};
 use crate::engine::{Event, Info, Preferences};
 use crate::game::{Kind, Spec, Term};
 use crate::games;
@@ -26,7 +26,7 @@ scene [flip] [show=LAYERS] ...         draw the position, as one line of JSON
 undo                                   take back a move";
 
 /// The `option` lines of a handshake.
-pub fn options(game: &Spec) -> String {
+pub fn options(game: &Spec, own_book: bool) -> String {
     let combo = |choices: &[&str]| {
         choices
             .iter()
@@ -42,6 +42,11 @@ pub fn options(game: &Spec) -> String {
         ),
     ];
     for (name, kind, default) in Preferences::declared() {
+        let default = if name == OWN_BOOK {
+            own_book.to_string()
+        } else {
+            default
+        };
         let (kind, values) = match kind {
             // GUIs keep a spin in a 32-bit integer.
             Kind::Integer(min, max) => (

@@ -28,6 +28,8 @@ pub struct Session {
     engine: Box<dyn Engine>,
     preferences: Preferences,
     dialect: Dialect,
+    /// Whether `OwnBook` has been set, so that a handshake leaves it alone.
+    has_chosen_book: bool,
     /// After these nothing may be answered: it would be about the game or position before.
     game_rejected: bool,
     position_rejected: bool,
@@ -62,6 +64,7 @@ impl Session {
             spec,
             preferences: Preferences::default(),
             dialect: Dialect::Uci,
+            has_chosen_book: false,
             game_rejected: false,
             position_rejected: false,
             any_rejected: false,
@@ -71,7 +74,7 @@ impl Session {
     /// Obeys the inbox until it closes, and says whether every command was accepted.
     pub fn run(mut self) -> bool {
         while let Some(message) = self.inbox.next() {
-            self.inbox.transcript.heard(&message.line);
+            self.inbox.acknowledge(&message);
             if message.command.is_err() {
                 self.void_for(&message.line);
             }
@@ -150,17 +153,22 @@ impl Session {
                 self.engine.new_game();
                 self.position_rejected = false;
             }
-            Command::Debug | Command::Stop | Command::PonderHit | Command::Quit => {}
+            Command::Ignored | Command::Stop | Command::PonderHit | Command::Quit => {}
         }
         Ok(String::new())
     }
 
     fn handshake(&mut self, dialect: Dialect) -> String {
         self.dialect = dialect;
+        // UGI has an engine begin without its book.
+        let own_book = dialect == Dialect::Uci;
+        if !self.has_chosen_book {
+            self.preferences.engine.own_book = own_book;
+        }
         format!(
             "id name anyply {}\nid author the anyply project\n{}\n{}",
             env!("CARGO_PKG_VERSION"),
-            reply::options(&self.spec),
+            reply::options(&self.spec, own_book),
             if dialect == Dialect::Uci {
                 "uciok"
             } else {
@@ -187,7 +195,9 @@ impl Session {
             if option::names_file(name) {
                 self.check_game()?;
             }
-            self.preferences.set(self.engine.as_mut(), name, value)
+            self.preferences.set(self.engine.as_mut(), name, value)?;
+            self.has_chosen_book |= name.eq_ignore_ascii_case(option::OWN_BOOK);
+            Ok(())
         }
     }
 
@@ -248,20 +258,22 @@ impl Session {
     fn query(&mut self, query: Query) -> Result<String> {
         let engine = self.engine()?;
         let truth = |holds: bool| if holds { "true" } else { "false" };
-        let answer = match (query, engine.outcome()) {
-            (Query::FirstPlayersTurn, _) => truth(engine.side_to_move() == Side::First),
-            (Query::GameOver, outcome) => truth(outcome.is_some()),
-            (Query::Result, Some(Outcome::Win(Side::First))) => "p1win",
-            (Query::Result, Some(Outcome::Win(Side::Second))) => "p2win",
-            (Query::Result, Some(Outcome::Draw)) => "draw",
-            (Query::Result, None) => "none",
+        let answer = match query {
+            Query::FirstPlayersTurn => truth(engine.side_to_move() == Side::First),
+            Query::GameOver => truth(engine.is_over()),
+            Query::Result => match engine.outcome() {
+                Some(Outcome::Win(Side::First)) => "p1win",
+                Some(Outcome::Win(Side::Second)) => "p2win",
+                Some(Outcome::Draw) => "draw",
+                None => "none",
+            },
         };
         Ok(format!("response {answer}"))
     }
 
     fn evaluation(&mut self) -> Result<String> {
         let engine = self.engine()?;
-        if let Some(score) = engine.final_score() {
+        if let Some(score) = engine.margin().or(engine.final_score()) {
             return Ok(format!(
                 "the game is over, with score {} for the side to move",
                 reply::score_text(score)

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::tree::unescaped;
 use super::{Format, GameTree, Node, Record, RecordedGame};
-use crate::engine::Engine;
+use crate::engine::{Abilities, Engine};
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
@@ -71,28 +71,40 @@ pub(super) fn tags(root: &Node) -> impl Iterator<Item = (&str, String)> {
     tags.map(|tag| (tag.name.as_str(), unescaped(&tag.values.concat())))
 }
 
-/// The text of a game from another format. Empty tags are left out, and a move has a comment.
+/// The root of a game from another format. Empty tags are left out.
+pub(super) fn converted_root<'a>(tags: impl IntoIterator<Item = (&'a str, String)>) -> Node {
+    let mut root = Node::default();
+    for (name, value) in tags.into_iter().filter(|(_, value)| !value.is_empty()) {
+        root.push(name, &value);
+    }
+    let result = root.value("Result").unwrap_or_else(|| "*".to_owned());
+    root.push(VERSION_TAG, VERSION);
+    root.push(END, &result);
+    root
+}
+
+/// The text of such a game without variations. A move has a comment.
 pub(super) fn converted<'a>(
     tags: impl IntoIterator<Item = (&'a str, String)>,
     moves: &[(String, String)],
     starter: Side,
 ) -> String {
-    let mut tree = GameTree::new(Node::default());
-    for (name, value) in tags.into_iter().filter(|(_, value)| !value.is_empty()) {
-        tree.nodes[0].push(name, &value);
-    }
-    let result = tree
-        .root()
-        .value("Result")
-        .unwrap_or_else(|| "*".to_owned());
-    tree.nodes[0].push(VERSION_TAG, VERSION);
-    tree.nodes[0].push(END, &result);
+    let mut tree = GameTree::new(converted_root(tags));
     for (parent, (name, comment)) in moves.iter().enumerate() {
         let node = tree.add(parent, Node::default());
         tree.nodes[node].push(MOVE, name);
         tree.nodes[node].set(COMMENT, Some(comment).filter(|text| !text.is_empty()));
     }
     text(&tree, starter)
+}
+
+/// Stands in for a game that could not be converted. Its `text` is kept in the tag `format`.
+pub(super) fn unreadable(error: &anyhow::Error, format: &str, text: &str) -> String {
+    let tags = [
+        (FAULT_TAG, format!("{error:#}")),
+        (format, text.trim_end().to_owned()),
+    ];
+    converted(tags, &[], Side::First)
 }
 
 /// Gives each move a node of its own, where a word such as `f5d6c3` holds several.
@@ -146,11 +158,30 @@ pub(super) fn record(mut tree: GameTree, spec: Spec) -> Result<Record> {
     .with_context(|| format!("as a game of {}", spec.name()))?;
     let colours = Colours::of_record(root, engine.as_ref());
     split_words(&mut tree, engine.as_ref());
-    Ok(Record {
+    let record = Record {
         colours,
         starter: engine.side_to_move(),
         ..Record::new(tree, Format::Pgn, spec)
-    })
+    };
+    Ok(mirrored(&record, engine.abilities()).unwrap_or(record))
+}
+
+/// The record with its ranks counted from the other side, if only that makes its moves legal.
+fn mirrored(record: &Record, game: &dyn Abilities) -> Option<Record> {
+    let first = record.tree.main_line().find_map(|node| node.value(MOVE))?;
+    game.mirrored_move(&first)?;
+    if record.tree.root().has(VERSION_TAG) || record.legal_nodes() == usize::MAX {
+        return None;
+    }
+    let mut mirrored = record.clone();
+    for node in &mut mirrored.tree.nodes {
+        if let Some(name) = node.value(MOVE).and_then(|name| game.mirrored_move(&name)) {
+            node.set(MOVE, [name]);
+        }
+    }
+    let note = "The record counts ranks from the other side, as OpenSpiel does, so its moves are mirrored here.";
+    mirrored.notes.push(note.to_owned());
+    (mirrored.legal_nodes() == usize::MAX).then_some(mirrored)
 }
 
 fn check_version(version: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::komi::komi;
 use super::rules;
 use crate::engine::{Engine, GoBoard};
 use crate::game::{Outcome, PASS, Side, Spec};
@@ -106,6 +107,11 @@ impl Points {
         let corner = |text: &str| match *text.to_ascii_lowercase().as_bytes() {
             [x @ b'a'..=b'z', y @ b'a'..=b'z'] => Some([x, y].map(|at| usize::from(at - b'a')))
                 .filter(|&[x, y]| x < width && y < height),
+            // Some programs write the names of GTP.
+            [file, b'1'..=b'9', ..] => {
+                let row = height.checked_sub(text.get(1..)?.parse().ok()?)?;
+                Some([FILES[..width].find(char::from(file))?, row])
+            }
             _ => None,
         };
         let (first, last) = value.split_once(':').unwrap_or((value, value));
@@ -198,10 +204,21 @@ pub fn record(tree: GameTree, usual: &Spec) -> Result<Record> {
     if let Points::Grid(width, height) = points {
         spec = spec.with("size", &format!("{width}x{height}"));
     }
-    if let Some(komi) = rules::komi(&tree) {
+    let (handicap, unplaced) = handicap(&tree, &spec, points, &mut notes)?;
+    if let Some(komi) = komi(&tree, &spec, handicap, &mut notes) {
         spec = spec.with("komi", &komi);
     }
-    let (handicap, unplaced) = handicap(&tree, &spec)?;
+    let mut values = tree
+        .nodes
+        .iter()
+        .flat_map(|node| &node.properties)
+        .flat_map(|property| &property.values);
+    if values.any(|value| value.contains(char::REPLACEMENT_CHARACTER)) {
+        notes.push(
+            "The record has a bad byte for its encoding, which is shown and saved as \u{fffd}."
+                .to_owned(),
+        );
+    }
     Ok(Record {
         handicap,
         unplaced,
@@ -211,25 +228,63 @@ pub fn record(tree: GameTree, usual: &Spec) -> Result<Record> {
     })
 }
 
+/// The handicap in a game that Black opens with a run of stones, or else 0. Each move is a side, and
+/// whether it passes. As in KataGo, White may pass in between; and if White then also moves twice,
+/// someone is setting up a position.
+pub fn opening_run(moves: impl Iterator<Item = (Side, bool)>) -> u16 {
+    let mut moves = moves.peekable();
+    let mut stones = 0_u16;
+    while let Some((side, is_pass)) = moves.next() {
+        match side {
+            Side::First => stones = stones.saturating_add(u16::from(!is_pass)),
+            Side::Second if moves.peek().is_some_and(|next| next.0 == side) => return 0,
+            Side::Second if is_pass => {}
+            Side::Second => break,
+        }
+    }
+    if stones >= 2 { stones } else { 0 }
+}
+
 /// The handicap that Black has really got, and the steps that place it if the record does not.
-fn handicap(tree: &GameTree, spec: &Spec) -> Result<(u16, Vec<Step>)> {
-    let Some(count @ 2..) = tree
+fn handicap(
+    tree: &GameTree,
+    spec: &Spec,
+    points: Points,
+    notes: &mut Vec<String>,
+) -> Result<(u16, Vec<Step>)> {
+    let steps = || {
+        tree.main_line()
+            .flat_map(|node| node.steps(points).unwrap_or_default())
+    };
+    let moves = steps()
+        .filter(|step| !matches!(step, Step::Turn(_)))
+        .map_while(|step| match step {
+            Step::Move(side, name) => Some((side, name == PASS)),
+            _ => None,
+        });
+    let run = opening_run(moves);
+    let stated = tree
         .info("HA")
-        .and_then(|stones| stones.parse::<u16>().ok())
-    else {
-        return Ok((0, Vec::new()));
+        .and_then(|stones| stones.parse::<u16>().ok());
+    let count = match stated {
+        Some(count @ 2..) => count,
+        _ if run > 0 && !rules::is_ours(tree) => {
+            notes.push(format!(
+                "Black's first {run} moves are taken to be a handicap."
+            ));
+            run
+        }
+        _ => return Ok((0, Vec::new())),
     };
     let engine = games::open(spec)?;
     let board = engine.go_board().context("the game is not Go")?;
-    let mut actions = tree
+    let first = tree
         .main_line()
-        .filter(|node| node.has_stones() || node.mover().is_some());
-    let first = actions.next();
-    let movers = [first, actions.next()].map(|node| node.and_then(Node::mover));
-    let is_placed = first.is_some_and(Node::has_stones) || movers == [Some(Side::First); 2];
+        .find(|node| node.has_stones() || node.mover().is_some());
+    let is_placed = first.is_some_and(Node::has_stones) || run > 0;
     Ok(match board.fixed_handicap(count.into()) {
         _ if is_placed && board.free_handicap(count.into()).is_ok() => (count, Vec::new()),
-        Ok(stars) if movers[0] == Some(Side::Second) => (
+        Ok(stars) if first.and_then(Node::mover) == Some(Side::Second) => (
             count,
             vec![
                 Step::Stones(stones_of(Side::First, stars)),

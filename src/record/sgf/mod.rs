@@ -1,17 +1,23 @@
 //! SGF, read and written, and what it means in Go.
 
+mod decode;
 mod go;
+mod katago;
+mod komi;
+pub(super) mod othello;
 mod read;
 mod rules;
 
 use super::GameTree;
 
+pub(super) use decode::decode;
 #[cfg(feature = "gui")]
 pub(super) use go::INFORMATION;
 pub(super) use go::{PLAYERS, Points, record, result, result_text, root, set_up};
-pub use go::{recorded_game, stones_of};
-pub(super) use read::{charset, read, split};
-pub use rules::with_rule_set;
+pub use go::{opening_run, recorded_game, stones_of};
+pub use katago::{kata_rules, with_rules};
+use read::charset;
+pub(super) use read::{read, split};
 
 /// Whether a game's `CA`, or the lack of one, would mislead a reader once it is saved in UTF-8.
 pub(super) fn needs_charset(text: &str) -> bool {

@@ -103,14 +103,14 @@ fn next_game(text: &str, from: usize) -> Option<usize> {
 }
 
 /// The same for a game that can be told from a variation, or else the end of the text.
-fn next_root(text: &str, mut from: usize) -> usize {
+pub(super) fn next_root(text: &str, mut from: usize) -> usize {
     while let Some(start) = next_game(text, from) {
         let first_node = ahead(&text[start + 1..])
             .trim_start()
             .trim_start_matches(';')
             .split([';', '('])
             .next();
-        if ["GM[", "FF[", "SZ["]
+        if ["GM[", "FF[", "SZ[", "CA["]
             .iter()
             .any(|name| first_node.is_some_and(|node| node.contains(name)))
         {

@@ -5,6 +5,7 @@ use crate::io::input::quoted;
 use crate::record::{GameTree, Record};
 
 use super::go::{GAME, Points};
+use super::with_rules;
 
 /// Our own root property. Its absence marks the files of anyply 0.1.0.
 pub(super) const VERSION: &str = "XV";
@@ -32,7 +33,7 @@ const RULE_SETS: [(&str, Parameters); 6] = [
 ];
 
 /// `spec` under the rule set of that name, if it is one that we have.
-pub fn with_rule_set(spec: &Spec, name: &str) -> Option<Spec> {
+pub(super) fn with_rule_set(spec: &Spec, name: &str) -> Option<Spec> {
     let name = name.to_lowercase().replace([' ', '-', '_'], "");
     let name = name.trim_end_matches("rules");
     let (_, parameters) = RULE_SETS
@@ -60,8 +61,12 @@ pub(super) fn rule_set_name(spec: &Spec) -> &'static str {
     }
 }
 
-fn is_by(tree: &GameTree, program: &str) -> bool {
+pub(super) fn is_by(tree: &GameTree, program: &str) -> bool {
     tree.root().values("AP").any(|name| name.trim() == program)
+}
+
+pub(super) fn is_ours(tree: &GameTree) -> bool {
+    tree.root().has(VERSION) || is_by(tree, FIRST_RELEASE)
 }
 
 /// `spec` under the record's `RU`.
@@ -69,14 +74,14 @@ pub(super) fn with_recorded_rules(spec: Spec, tree: &GameTree, notes: &mut Vec<S
     let Some(name) = tree.info("RU") else {
         return spec;
     };
-    let is_ours = tree.root().has(VERSION);
+    let has_version = tree.root().has(VERSION);
     // The first release counted by area, and called that Chinese.
-    if !is_ours && is_by(tree, FIRST_RELEASE) && name == "Chinese" {
+    if !has_version && is_by(tree, FIRST_RELEASE) && name == "Chinese" {
         return spec.without("rules");
     }
-    match with_rule_set(&spec, &name) {
+    match with_rules(&spec, &name).ok() {
         // Our own records name only the counting here, and the other rules in their spec.
-        Some(named) if is_ours || tree.root().has(GAME) => named
+        Some(named) if has_version || tree.root().has(GAME) => named
             .get("rules")
             .map_or_else(|| spec.without("rules"), |rules| spec.with("rules", rules)),
         Some(named) => named,
@@ -89,24 +94,6 @@ pub(super) fn with_recorded_rules(spec: Spec, tree: &GameTree, notes: &mut Vec<S
             spec
         }
     }
-}
-
-/// The komi in points. The Fox server writes hundredths, of a point or of a Chinese stone of two points.
-pub(super) fn komi(tree: &GameTree) -> Option<String> {
-    let text = tree.info("KM")?.replace(',', ".");
-    let is_ours = tree.root().has(VERSION) || is_by(tree, FIRST_RELEASE);
-    Some(match text.parse::<i32>() {
-        Ok(stones @ (275 | 325 | 375)) if !is_ours => (f64::from(stones) / 50.0).to_string(),
-        Ok(350) if !is_ours && is_by(tree, "foxwq") => "7".to_owned(),
-        Ok(points)
-            if !is_ours
-                && ([550, 650, 750].contains(&points)
-                    || points.abs() >= 50 && is_by(tree, "foxwq")) =>
-        {
-            (f64::from(points) / 100.0).to_string()
-        }
-        _ => text,
-    })
 }
 
 /// The spec as `XG` holds it, if `SZ`, `KM` and `RU` do not say it all.
@@ -130,7 +117,7 @@ impl Record {
             .any(|key| spec.get(key) != self.spec.get(key))
         {
             // In a file with our version the komi is read as it stands.
-            if let Some(komi) = spec.get("komi").filter(|_| self.tree.info("KM").is_some()) {
+            if let Some(komi) = spec.get("komi") {
                 self.tree.set_info("KM", komi);
             }
             self.tree.set_info("RU", rule_set_name(&spec));

@@ -226,6 +226,9 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 self.guesses += 1;
                 return Some(score::of_estimate(point * margin as i32));
             }
+            if !self.game.is_outcome_certain() {
+                self.guesses += 1;
+            }
             return Some(score::of_outcome(&self.game, outcome, ply));
         }
         if self.job.selective && (G::KNOWN_RESULTS_PAY || ply == 1) {

@@ -7,6 +7,8 @@ mod selection;
 mod simulation;
 mod tree;
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 pub use gumbel::improve;
@@ -187,6 +189,7 @@ impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> 
                 let mut meter = budget.meter(1);
                 while !tree.is_full()
                     && !budget.is_past_target(round.time_share)
+                    && round.due.is_none_or(|due| budget.elapsed() < due)
                     && meter.tick().is_some()
                 {
                     simulator.simulate(round.choices(meter.count()).iter().copied(), budget);
@@ -217,6 +220,8 @@ struct Round<'a> {
     lines: usize,
     /// The share of a move's usual time that this one deserves.
     time_share: f64,
+    /// When a report at an interval ends the round.
+    due: Option<Duration>,
 }
 
 impl<'a> Round<'a> {
@@ -249,7 +254,10 @@ impl<'a> Search<'a> {
         let (job, budget, work) = (self.job, self.job.budget, self.work);
         let (start, mut round) = (budget.nodes(), self.take_stock());
         let (mut deepest, mut next_report) = (1, FIRST_REPORT);
+        let next_due = || (job.reporting).map(|reporting| budget.elapsed() + reporting.interval);
+        let mut due = next_due();
         loop {
+            round.due = due;
             let done = budget.nodes() - start;
             let visits = (done / 2)
                 .min(self.longest_round)
@@ -268,7 +276,9 @@ impl<'a> Search<'a> {
             {
                 return (self.report(&round, deepest), true);
             }
-            if done >= next_report || self.tree.is_full() {
+            let is_due = due.map_or(done >= next_report, |due| budget.elapsed() >= due);
+            if is_due || self.tree.is_full() {
+                due = next_due();
                 next_report = done + done.min(2 * self.longest_round);
                 let reported = self.report(&round, deepest);
                 if self.tree.is_full() && !self.tree.keep(ROOT, budget) {
@@ -308,6 +318,7 @@ impl<'a> Search<'a> {
             ranking,
             lines: self.job.lines,
             time_share,
+            due: None,
         }
     }
 
@@ -331,9 +342,11 @@ impl<'a> Search<'a> {
     }
 
     fn report(&self, round: &Round<'_>, deepest: usize) -> (Vec<Line>, Findings) {
-        let ranking = round.ranking.iter().enumerate().take(self.job.lines);
-        let visited = ranking.filter(|(rank, child)| *rank == 0 || child.visits() > 0);
-        let lines = Vec::from_iter(visited.map(|(_, &child)| self.line(child)));
+        let visited = round.ranking.iter().take_while(|child| child.visits() > 0);
+        let scored = visited.count().clamp(1, self.job.lines);
+        let shown = (self.job.reporting).map_or(0, |reporting| reporting.lines);
+        let best = round.ranking.iter().take(scored.max(shown));
+        let mut lines = Vec::from_iter(best.map(|&child| self.line(child)));
         let tally = |child: &Node<'_>| Tally {
             mv: child.mv(),
             visits: child.visits(),
@@ -352,6 +365,7 @@ impl<'a> Search<'a> {
             lines: &lines,
         };
         (self.job.listener)(Progress::Lines(report, Some(&findings)));
+        lines.truncate(scored);
         (lines, findings)
     }
 }

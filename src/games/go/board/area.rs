@@ -41,6 +41,12 @@ impl Board {
         signs
     }
 
+    /// The mean of `owners` over a chain, from 1 if its points stay its colour's to −1 if they do not.
+    pub fn share_kept(&self, stone: Point, owners: &[f32]) -> f32 {
+        let sum: f32 = self.chain(stone).map(|at| owners[usize::from(at)]).sum();
+        sum * self.stone(stone).sign() as f32 / self.chain_size(stone) as f32
+    }
+
     /// Black's area less White's, with every stone alive.
     pub fn area_lead(&self) -> i32 {
         self.areas().iter().sum()

@@ -9,10 +9,12 @@ use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::{Draft, Point, foreign};
+use super::{Draft, MAX_POINTS, Point, foreign};
 use crate::io::input::{is_word, quoted};
 
 const REMEDY: &str = "convert it to an edge list, CSV or GraphML";
+/// The lines that are parsed at a time. The first batch tells the format, and holds a line for each point.
+const BATCH: usize = 4 * MAX_POINTS;
 /// What tables call the columns of a link's two ends.
 const HEADINGS: [[&str; 2]; 10] = [
     ["source", "target"],
@@ -135,20 +137,6 @@ fn unquoted(cell: &str) -> &str {
 
 /// The rows, if the lines are CSV or TSV with this delimiter.
 fn table<'a>(lines: &[(usize, &'a str)], delimiter: u8) -> Option<Vec<Row<'a>>> {
-    let fits = |line: &str| match line.split_once(char::from(delimiter)) {
-        // NetworkX's attributes and tuples hold commas.
-        Some((first, _)) => !first.contains('{') && (delimiter == b'\t' || !first.starts_with('(')),
-        None => {
-            line.starts_with('"') && line.matches('"').count() == 2
-                || !line.contains([' ', '\t', ',', ';'])
-        }
-    };
-    let has_delimiter = lines
-        .iter()
-        .any(|line| line.1.contains(char::from(delimiter)));
-    if !has_delimiter || !lines.iter().all(|line| fits(line.1)) {
-        return None;
-    }
     let text = Vec::from_iter(lines.iter().map(|line| line.1)).join("\n");
     let mut reader = (csv::ReaderBuilder::new()
         .has_headers(false)
@@ -163,84 +151,147 @@ fn table<'a>(lines: &[(usize, &'a str)], delimiter: u8) -> Option<Vec<Row<'a>>> 
         .zip(lines)
         .map(row)
         .collect::<Option<_>>()?;
-    // Two names with a space between them, and then a weight, are no name and a number.
-    let is_weighted = |row: &Row<'_>| matches!(&row.cells[..], [pair, weight] if pair.matches(' ').count() == 1 && weight.parse::<f64>().is_ok());
     // A quote that is left open joins lines.
-    (rows.len() == lines.len() && !rows.iter().all(is_weighted)).then_some(rows)
+    (rows.len() == lines.len()).then_some(rows)
 }
 
-/// Takes a table's header off, and puts first the two columns that it names.
-fn take_header(rows: &mut Vec<Row<'_>>) {
-    let Some(ends) = rows.first().and_then(Row::headed_columns) else {
-        return;
+/// The statements in batches. A dense graph has millions, which are never all held at once.
+fn batches(text: &str) -> impl Iterator<Item = Vec<(usize, &str)>> {
+    let mut lines = statements(text);
+    std::iter::repeat_with(move || Vec::from_iter(lines.by_ref().take(BATCH)))
+        .take_while(|batch| !batch.is_empty())
+}
+
+fn is_table(text: &str, delimiter: u8) -> bool {
+    let fits = |line: &str| match line.split_once(char::from(delimiter)) {
+        // NetworkX's attributes and tuples hold commas.
+        Some((first, _)) => !first.contains('{') && (delimiter == b'\t' || !first.starts_with('(')),
+        None => {
+            line.starts_with('"') && line.matches('"').count() == 2
+                || !line.contains([' ', '\t', ',', ';'])
+        }
     };
-    rows.remove(0);
-    for row in rows {
-        row.cells = ends
+    // Two names with a space between them, and then a weight, are no name and a number.
+    let is_weighted = |row: Row<'_>| matches!(&row.cells[..], [pair, weight] if pair.matches(' ').count() == 1 && weight.parse::<f64>().is_ok());
+    let tables = || batches(text).map(|lines| table(&lines, delimiter));
+    text.contains(char::from(delimiter))
+        && statements(text).any(|line| line.1.contains(char::from(delimiter)))
+        && statements(text).all(|line| fits(line.1))
+        && (!text.contains('"') || tables().all(|rows| rows.is_some()))
+        && !tables().flatten().flatten().all(is_weighted)
+}
+
+/// A file's rows, which are parsed anew for each pass over them.
+struct Rows<'a> {
+    text: &'a str,
+    delimiter: Option<u8>,
+    /// In a table with a header, the columns of a link's two ends.
+    ends: Option<[usize; 2]>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(text: &'a str) -> Self {
+        let delimiter = b"\t,;"
             .iter()
-            .filter_map(|&end| row.cells.get(end).cloned())
-            .collect();
+            .copied()
+            .find(|&delimiter| is_table(text, delimiter));
+        let mut rows = Self {
+            text,
+            delimiter,
+            ends: None,
+        };
+        let header = delimiter.and_then(|_| rows.iter().next());
+        rows.ends = header.and_then(|header| header.headed_columns());
+        rows
+    }
+
+    /// Without any header, and with only the two columns that it names.
+    fn iter(&self) -> impl Iterator<Item = Row<'a>> {
+        let parse = |lines: Vec<(usize, &'a str)>| match self.delimiter {
+            Some(delimiter) => table(&lines, delimiter).unwrap_or_default(),
+            None => lines.into_iter().map(Row::loose).collect(),
+        };
+        let pick_ends = |mut row: Row<'a>| {
+            if let Some(ends) = self.ends {
+                row.cells = ends
+                    .iter()
+                    .filter_map(|&end| row.cells.get(end).cloned())
+                    .collect();
+            }
+            row
+        };
+        let has_cells = |row: &Row<'_>| !row.cells.is_empty();
+        let rows = batches(self.text).flat_map(parse).filter(has_cells);
+        (rows.skip(usize::from(self.ends.is_some())).map(pick_ends)).filter(has_cells)
     }
 }
 
-fn rows(text: &str) -> Vec<Row<'_>> {
-    let lines = Vec::from_iter(statements(text));
-    let mut rows = match b"\t,;"
-        .iter()
-        .find_map(|&delimiter| table(&lines, delimiter))
-    {
-        Some(mut rows) => {
-            rows.retain(|row| !row.cells.is_empty());
-            take_header(&mut rows);
-            rows
-        }
-        None => lines.into_iter().map(Row::loose).collect(),
-    };
-    rows.retain(|row| !row.cells.is_empty());
-    rows
-}
-
-/// Whether the `first` line reads like a title or a table's header, which would pass for a link.
-fn may_be_title<'a>(first: &[&str], others: impl Iterator<Item = Vec<&'a str>>) -> bool {
-    let mut is_new = vec![true; first.len().min(2)];
-    let (mut lines, mut widest) = (0, 0);
+/// Whether the `first` row reads like a title or a table's header, which would pass for a link.
+fn may_be_title<'a>(first: &Row<'_>, others: impl Iterator<Item = Row<'a>>) -> bool {
+    let ends = &first.cells[..first.cells.len().min(2)];
+    let is_number = |name: &String| name.parse::<f64>().is_ok();
+    let mut is_new = vec![true; ends.len()];
+    let mut lines = 0;
+    let mut widest = 0;
+    let mut are_numbered = true;
     for other in others {
-        for (is_new, name) in is_new.iter_mut().zip(first) {
-            *is_new &= !other.iter().take(2).any(|known| known == name);
+        let names = &other.cells[..other.cells.len().min(2)];
+        for (is_new, name) in is_new.iter_mut().zip(ends) {
+            *is_new &= !names.contains(name);
         }
-        (lines, widest) = (lines + 1, widest.max(other.len()));
+        if !is_new.contains(&true) {
+            return false;
+        }
+        lines += 1;
+        widest = widest.max(other.cells.len());
+        are_numbered &= names.iter().all(is_number);
     }
-    let is_alone = !is_new.contains(&false) && first.iter().take(2).any(|name| is_word(name));
-    let is_wordier = first.len() > widest.max(2) && first[2..].iter().any(|name| is_word(name));
-    lines > 1 && (is_alone || is_wordier && is_new.contains(&true))
+    let has_digit = |name: &String| name.contains(|letter: char| letter.is_ascii_digit());
+    let looks_like_headings = ends.iter().any(|name| is_word(name))
+        || ends.len() == 2 && are_numbered && !ends.iter().any(is_number)
+        || ends.len() == 2 && !first.is_spaced && !ends.iter().any(has_digit);
+    let is_alone = !is_new.contains(&false) && looks_like_headings;
+    let is_wordier =
+        first.cells.len() > widest.max(2) && first.cells[2..].iter().any(|name| is_word(name));
+    lines > 1 && (is_alone || is_wordier)
 }
 
 /// Whether the `first` line counts the points, or the points and the links, as many formats begin.
-fn may_be_counts<'a>(first: &[&str], others: impl Iterator<Item = Vec<&'a str>>) -> bool {
-    let (mut lines, mut names) = (0, HashSet::new());
+fn may_be_counts<'a>(first: &[String], others: impl Iterator<Item = Row<'a>>) -> bool {
+    let Ok(numbers) = first
+        .iter()
+        .map(|word| word.parse())
+        .collect::<Result<Vec<usize>, _>>()
+    else {
+        return false;
+    };
+    let mut lines = 0;
+    let mut names = HashSet::new();
     for other in others {
         lines += 1;
-        names.extend(other.into_iter().take(2));
+        names.extend(other.cells.into_iter().take(2));
     }
-    let numbers: Result<Vec<usize>, _> = first.iter().map(|word| word.parse()).collect();
     lines > 1
-        && match numbers.as_deref() {
-            Ok(&[count]) => [lines, names.len()].contains(&count) && !names.contains(first[0]),
-            Ok(&[points, .., links]) => points >= names.len() && links == lines,
+        && match numbers[..] {
+            [count] => [lines, names.len()].contains(&count) && !names.contains(&first[0]),
+            [points, .., links] => points >= names.len() && links == lines,
             _ => false,
         }
 }
 
 /// Two names a line, or one for a point that may have no link. Further columns are ignored.
 pub(super) fn from_file(text: &str) -> Result<Draft> {
-    let (rows, mut draft, mut names) = (rows(text), Draft::new(), Names::default());
-    let Some(first) = rows.first() else {
+    let rows = Rows::new(text);
+    let mut draft = Draft::new();
+    let mut names = Names::default();
+    let sample = Vec::from_iter(rows.iter().take(BATCH));
+    let Some(first) = sample.first() else {
         return Ok(draft);
     };
-    if let Some(format) = foreign::format_of(text, &rows) {
+    if let Some(format) = foreign::format_of(text, &sample) {
         bail!("the board is no edge list: it looks like {format}, which is not read; {REMEDY}");
     }
-    let others = || rows[1..].iter().map(Row::cells);
+    let others = || rows.iter().skip(1);
     let doubt = |what: &str| {
         anyhow!(
             "line {} of the edge list: {} may be {what}; if it is, put # before it, and if not, move it down",
@@ -248,8 +299,8 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
             quoted(first.text)
         )
     };
-    ensure!(!may_be_title(&first.cells(), others()), doubt("a title"));
-    let mut tabled = rows.iter().take(10).filter(|row| !row.is_spaced);
+    ensure!(!may_be_title(first, others()), doubt("a title"));
+    let mut tabled = sample.iter().take(10).filter(|row| !row.is_spaced);
     if let Some(Row { number, text, .. }) = tabled.find(|row| row.headed_columns().is_some()) {
         bail!(
             "line {number} of the edge list: {} is a header, which must be the first line of a table; put # before any title",
@@ -257,7 +308,7 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         );
     }
     let has_links = rows.iter().any(|row| row.cells.len() > 1);
-    for row in &rows {
+    for row in rows.iter() {
         let (cells, shown) = (row.cells(), || quoted(row.text));
         let line = || format!("line {} of the edge list", row.number);
         // Each of these would pass for the names of points.
@@ -298,7 +349,7 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         "the board is no edge list, as no line has two names; {REMEDY}"
     );
     // Only now are the names known to be few.
-    ensure!(!may_be_counts(&first.cells(), others()), doubt("a count"));
+    ensure!(!may_be_counts(&first.cells, others()), doubt("a count"));
     Ok(draft)
 }
 

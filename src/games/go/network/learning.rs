@@ -72,7 +72,8 @@ impl GraphGame for Go {
             ..Job::plain(&moves, Budget::new(&signals, &nodes))
         };
         let evaluator = NetworkEvaluator::new(0)?;
-        let (policy, value) = improve((self.puct(), &evaluator), self, &job, visits)?;
+        let (policy, value) =
+            improve((self.puct(), &evaluator), &self.hurried(None), &job, visits)?;
         let likely = policy
             .into_iter()
             .filter(|&(_, share)| share >= SMALLEST_SHARE);

@@ -70,6 +70,13 @@ impl Go {
         owners.map(|owner| self.sign() as f32 * owner).collect()
     }
 
+    /// The network's prior for the pass.
+    pub fn pass_prior(&self) -> f32 {
+        let mut buffers = Buffers::default();
+        self.clone().consult(&mut buffers);
+        buffers.priors[0].1
+    }
+
     /// Runs the network. The priors are of all legal moves, the pass first.
     fn consult(&mut self, buffers: &mut Buffers) -> Value {
         let Buffers {

@@ -10,8 +10,8 @@ use anyhow::{Result, ensure};
 use super::board::Stone;
 use super::graph::Point;
 use super::ownership::Ownership;
-use super::rules::{Go, outcome_of};
-use crate::game::{Move, View};
+use super::rules::Go;
+use crate::game::{Move, Outcome, Rules, View};
 use crate::games::Preset;
 use crate::scene::{
     Colour, Ending, Marking, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Target,
@@ -66,26 +66,17 @@ struct Picture<'a> {
 }
 
 impl Go {
-    fn is_over(&self) -> bool {
-        self.passes == 2
-    }
-
-    fn dead_chains(&self, viewpoint: &Viewpoint) -> Result<Vec<Point>> {
-        let board = &self.board;
-        let mut heads = Vec::new();
-        for name in &viewpoint.marked {
-            let point = self.point_named(name)?;
-            heads.extend((board.stone(point) != Stone::Empty).then(|| board.head(point)));
-        }
+    fn marked_chains(&self, viewpoint: &Viewpoint) -> Result<Vec<Point>> {
+        let mut heads = self.chains_named(&viewpoint.marked)?;
         if !self.is_over() {
             return Ok(Vec::new());
         }
         if viewpoint.guess {
-            heads.extend(Ownership::survey(self).dead_chains(board));
+            heads.extend(self.dead_chains());
         } else if !viewpoint.is_marked {
             heads.extend(self.dead_by_rule());
         }
-        Ok(board.chains().filter(|head| heads.contains(head)).collect())
+        Ok((self.board.chains().filter(|head| heads.contains(head))).collect())
     }
 
     /// Exact in a finished game, and before that an estimate on request: the viewer's, or a survey.
@@ -238,7 +229,7 @@ impl Picture<'_> {
                 0.0 => "on points".to_owned(),
                 margin => format!("by {}", counted(margin, "point")),
             };
-            scene.result = Some(Ending::new(outcome_of(count.lead), names, &how));
+            scene.result = Some(Ending::new(Outcome::of_first_lead(count.lead), names, &how));
             let name = |&head: &Point| game.graph().name(head).to_owned();
             let marked = self.dead.iter().map(name).collect();
             scene.marking = Some(Marking { marked, resume: 2 });
@@ -248,7 +239,7 @@ impl Picture<'_> {
 
 impl Scenery for Go {
     fn scene(&self, _played: &[Move], viewpoint: &Viewpoint) -> Result<Scene> {
-        let dead = self.dead_chains(viewpoint)?;
+        let dead = self.marked_chains(viewpoint)?;
         let picture = Picture {
             game: self,
             viewpoint,

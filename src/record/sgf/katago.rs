@@ -1,13 +1,18 @@
-//! Go's rule sets in the words of KGS and KataGo.
+//! Go's rule sets in KataGo's words, which records and GTP both use.
 
 use anyhow::{Context, Result, bail, ensure};
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while1};
+use nom::combinator::{all_consuming, value};
+use nom::multi::many1;
+use nom::{IResult, Parser};
 use serde_json::{Value, json};
 
+use super::rules::with_rule_set;
 use crate::engine::Scoring;
 use crate::game::{Settings, Spec};
 use crate::games;
 use crate::io::input::quoted;
-use crate::record::sgf::with_rule_set;
 
 /// The rules of a game of Go as KataGo's JSON.
 pub fn kata_rules(spec: &Spec) -> Result<Value> {
@@ -34,24 +39,52 @@ pub fn kata_rules(spec: &Spec) -> Result<Value> {
     }))
 }
 
-/// `spec` under the rules that `text` gives, by a name or as KataGo's JSON.
-pub(super) fn with_rules(spec: &Spec, text: &str) -> Result<Spec> {
-    if !text.starts_with('{') {
-        return with_rule_set(spec, text).with_context(|| {
+/// KataGo's short spelling, such as `koSIMPLEscoreTERRITORYtaxSEKIsui0`, as its JSON.
+fn from_short_spelling(text: &str) -> Option<Value> {
+    let key = alt((
+        value("ko", tag("ko")),
+        value("scoring", alt((tag("scoring"), tag("score")))),
+        value("tax", tag("tax")),
+        value("suicide", tag("sui")),
+        value("hasButton", tag("button")),
+        value("whiteHandicapBonus", tag("whb")),
+        value("friendlyPassOk", tag("fpok")),
+    ));
+    let setting = take_while1(|letter: char| !letter.is_lowercase());
+    let parsed: IResult<&str, Vec<(&str, &str)>> = all_consuming(many1((key, setting))).parse(text);
+    let entry = |(key, setting): (&str, &str)| {
+        let setting = match setting.trim() {
+            flag @ ("0" | "1") if key != "whiteHandicapBonus" => json!(flag == "1"),
+            word => json!(word),
+        };
+        (key.to_owned(), setting)
+    };
+    let mut rules = json!({ "whiteHandicapBonus": "0" });
+    rules
+        .as_object_mut()?
+        .extend(parsed.ok()?.1.into_iter().map(entry));
+    Some(rules)
+}
+
+/// `spec` under the rules that `text` gives: by a name, or as KataGo's JSON or its short spelling.
+pub fn with_rules(spec: &Spec, text: &str) -> Result<Spec> {
+    if let Some(named) = with_rule_set(spec, text) {
+        return Ok(named);
+    }
+    let given = match text.starts_with('{') {
+        true => serde_json::from_str(text).context("syntax error")?,
+        false => from_short_spelling(text).with_context(|| {
             format!(
                 "unknown rules {}; expected chinese, japanese, aga, new_zealand or tromp-taylor",
                 quoted(text)
             )
-        });
-    }
-    let (mut rules, given) = (
-        kata_rules(spec)?,
-        serde_json::from_str::<Value>(text).context("syntax error")?,
-    );
-    for (key, value) in given.as_object().into_iter().flatten() {
+        })?,
+    };
+    let mut rules = kata_rules(spec)?;
+    for (key, setting) in given.as_object().into_iter().flatten() {
         *rules
             .get_mut(key)
-            .with_context(|| format!("unknown rule {}", quoted(key)))? = value.clone();
+            .with_context(|| format!("unknown rule {}", quoted(key)))? = setting.clone();
     }
     let word = |key: &str| rules[key].to_string().replace('"', "").to_ascii_uppercase();
     ensure!(word("hasButton") == "FALSE", "there is no button here");

@@ -1,0 +1,159 @@
+//! Which stones are dead, decided by evidence. The strongest evidence that can be had counts:
+//!
+//! 1. Benson's rule keeps a chain alive, or leaves it no room to live.
+//! 2. A local search shows whether an enclosed chain can be taken although its owner moves first.
+//! 3. Play-outs take the chain, or do not. Only where they are split has the network a say.
+
+mod benson;
+mod enclosure;
+mod playouts;
+mod search;
+mod set;
+mod survey;
+mod zone;
+
+#[cfg(test)]
+mod tests;
+
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+
+use super::board::{Board, Stone};
+use super::graph::Point;
+use crate::game::{Side, Stop};
+use enclosure::Enclosures;
+use search::{Answer, Goal};
+use survey::Survey;
+pub use survey::sekis;
+
+/// The work of the local searches of one verdict, and the most that one search may have.
+const ALL_SEARCHES: u32 = 120_000;
+const ONE_SEARCH: u32 = 30_000;
+/// Every chain gets so much first, so that a hard fight cannot starve an easy one.
+const FIRST_TRY: u32 = 1500;
+/// How far a guide that is sure of itself can move the play-outs' mean owner.
+const GUIDE_WEIGHT: f32 = 0.6;
+/// By play-outs, a chain is dead if less than this is kept of it, from 1 for all to −1 for none.
+const DEAD_BELOW: f32 = -0.2;
+
+pub struct Verdict {
+    /// A stone of each dead chain.
+    pub dead: Vec<Point>,
+    /// Whether no chain's status rests on play-outs.
+    pub is_proven: bool,
+}
+
+/// A chain, and the side that gets its points if that has been shown.
+struct Case {
+    head: Point,
+    owner: Side,
+    answer: Option<Answer>,
+}
+
+/// Judges a position as if both sides had passed. `guide` guesses each point's owner, from 1 for
+/// Black to −1 for White. The verdict depends on nothing else, unless `stop` cuts it short.
+pub fn judge(board: &Board, guide: &dyn Fn() -> Vec<f32>, stop: Stop<'_>) -> Verdict {
+    let survey = Survey::new(board);
+    let played = LazyCell::new(|| playouts::owners(board, stop));
+    let guide = LazyCell::new(guide);
+    let by_benson = |head: Point| Case {
+        head,
+        owner: survey.side_at(head),
+        answer: (Side::BOTH.into_iter())
+            .find(|side| survey.settled[side.index()].has(head))
+            .map(|winner| Answer {
+                winner,
+                is_proven: true,
+            }),
+    };
+    // The order of the work must not depend on which stone heads a chain.
+    let first_stones = board.chains().filter_map(|head| board.chain(head).min());
+    let mut cases = Vec::from_iter(first_stones.map(by_benson));
+    cases.sort_by_key(|case| (Reverse(board.chain_size(case.head)), case.head));
+    search_locally(
+        &survey,
+        &Enclosures::new(&survey, &|| &played),
+        &mut cases,
+        stop,
+    );
+
+    // What is kept of each chain. A search's answer outweighs any play-outs.
+    let mut kept = vec![0.0; board.graph.size() + 1];
+    for case in &cases {
+        kept[usize::from(board.head(case.head))] = match case.answer {
+            Some(answer) if answer.winner == case.owner => f32::INFINITY,
+            Some(_) => f32::NEG_INFINITY,
+            None => {
+                board.share_kept(case.head, &played)
+                    + GUIDE_WEIGHT * board.share_kept(case.head, &guide)
+            }
+        };
+        log::debug!(
+            "CHAIN {} {} {:.2} {:.2} {} 0 0",
+            board.graph.name(case.head),
+            board.chain_size(case.head),
+            board.share_kept(case.head, &played),
+            board.share_kept(case.head, &guide),
+            case.answer.map_or("?", |a| if a.winner == case.owner {
+                "alive"
+            } else {
+                "dead"
+            })
+        );
+    }
+    let kept = |stone: Point| kept[usize::from(board.head(stone))];
+    // Dead stones lie in the enemy's territory, so they cannot touch enemy stones that are as dead.
+    let is_dead = |&head: &Point| {
+        let enemy: Stone = board.stone(head).enemy();
+        let mut touched = board.chain(head).flat_map(|at| board.links(at));
+        kept(head) < DEAD_BELOW
+            && !touched.any(|at| board.stone(at) == enemy && kept(at) <= kept(head))
+    };
+    Verdict {
+        dead: board.chains().filter(is_dead).collect(),
+        is_proven: (cases.iter()).all(|case| case.answer.is_some_and(|answer| answer.is_proven)),
+    }
+}
+
+/// Answers the open cases whose zones are small enough, as far as the work allows.
+fn search_locally(
+    survey: &Survey<'_>,
+    enclosures: &Enclosures<'_>,
+    cases: &mut [Case],
+    stop: Stop<'_>,
+) {
+    let open = cases
+        .iter_mut()
+        .filter(|case| case.answer.is_none() && !stop());
+    let mut fights =
+        Vec::from_iter(open.filter_map(|case| Some((enclosures.zone_of(case.head)?, case))));
+    let mut work_left = ALL_SEARCHES;
+    for most in [FIRST_TRY, ONE_SEARCH] {
+        fights.retain_mut(|(zone, case)| {
+            let Some(target) = zone.index(case.head) else {
+                return false;
+            };
+            let goal = Goal {
+                attacker: case.owner.other(),
+                target,
+            };
+            let allowed = work_left.min(most);
+            let mut unused = allowed;
+            case.answer = search::solve(
+                zone,
+                goal,
+                zone.position(survey.board, case.owner),
+                &mut unused,
+                stop,
+            );
+            work_left -= allowed - unused;
+            log::debug!(
+                "WORK {} {} {}",
+                survey.board.graph.name(case.head),
+                allowed - unused,
+                case.answer.is_some()
+            );
+            case.answer.is_none()
+        });
+    }
+}

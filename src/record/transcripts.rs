@@ -1,0 +1,173 @@
+//! Files with a game on each line, or in a column of a table, turned into PGN-style text.
+
+use super::MAX_GAMES;
+use super::meaning::UNNAMED_GAMES;
+use super::pgn::{self, FAULT_TAG};
+use crate::engine::Engine;
+use crate::game::Spec;
+use crate::games;
+use crate::io::input::{self, items};
+
+/// The lines that tell which kind of file it is.
+const SAMPLE: usize = 10;
+/// A line with fewer moves is more likely a part of one game.
+const FEWEST_PLIES: usize = 3;
+/// The columns that keep their names as tags. Any other `XY` becomes the tag `CSV_XY`.
+const TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
+
+/// The moves of one game, after any start and a semicolon, as Edax writes that.
+fn start_and_moves<'a>(engine: &dyn Engine, line: &'a str) -> (Option<&'a str>, &'a str) {
+    match line.split_once(';') {
+        Some((start, moves)) if engine.looks_like_fen(start) => (Some(start.trim()), moves),
+        _ => (None, line),
+    }
+}
+
+/// Whether `text` is a whole game of its own.
+fn is_game(engine: &mut dyn Engine, text: &str) -> bool {
+    let (start, moves) = start_and_moves(engine, text);
+    engine.set_position(start, moves).is_ok()
+        && (start.is_some() || engine.history().len() >= FEWEST_PLIES)
+}
+
+fn are_mostly_games<'a>(engine: &mut dyn Engine, texts: impl Iterator<Item = &'a str>) -> bool {
+    let sample = Vec::from_iter(texts.take(SAMPLE));
+    2 * sample.iter().filter(|text| is_game(engine, text)).count() > sample.len()
+}
+
+fn game<'a>(
+    engine: &mut dyn Engine,
+    spec: &Spec,
+    text: &str,
+    tags: impl Iterator<Item = (&'a str, String)>,
+) -> String {
+    let (start, moves) = start_and_moves(engine, text);
+    let fault = engine
+        .set_position(start, "")
+        .err()
+        .map(|error| format!("{error:#}"));
+    let names = items(moves).flat_map(|word| engine.split_moves(word));
+    let moves = Vec::from_iter(names.map(|name| (name.to_owned(), String::new())));
+    let ours = [
+        ("Game", spec.to_string()),
+        ("FEN", start.unwrap_or_default().to_owned()),
+        (FAULT_TAG, fault.unwrap_or_default()),
+    ];
+    pgn::converted(tags.chain(ours), &moves, engine.side_to_move())
+}
+
+fn of_lines(engine: &mut dyn Engine, spec: &Spec, lines: &[&str]) -> Option<String> {
+    let has_start = start_and_moves(engine, lines.first()?).0.is_some();
+    let games = lines.iter().take(MAX_GAMES + 1);
+    ((has_start || lines.len() > 1) && are_mostly_games(engine, lines.iter().copied())).then(|| {
+        games
+            .map(|line| game(engine, spec, line, std::iter::empty()))
+            .collect()
+    })
+}
+
+fn tag_name(heading: &str) -> String {
+    match TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(heading)) {
+        Some(tag) => (*tag).to_owned(),
+        None => format!(
+            "CSV_{}",
+            heading.replace(|letter: char| !letter.is_alphanumeric(), "_")
+        ),
+    }
+}
+
+fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, delimiter: u8) -> Option<String> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .comment(Some(b'#'))
+        .delimiter(delimiter);
+    let rows = || {
+        let rows = builder
+            .from_reader(text.as_bytes())
+            .into_records()
+            .flatten();
+        rows.filter(|row| row.iter().any(|cell| !cell.is_empty()))
+    };
+    let sample = Vec::from_iter(rows().take(SAMPLE));
+    let first = sample
+        .first()
+        .filter(|first| first.len() > 1 || sample.len() > 1)?;
+    let cells = |column: usize| {
+        sample[1..]
+            .iter()
+            .map(move |row| row.get(column).unwrap_or_default())
+    };
+    let columns = (0..first.len()).filter(|&column| are_mostly_games(engine, cells(column)));
+    let column = columns.max_by_key(|&column| cells(column).map(str::len).sum::<usize>())?;
+    let has_header = !is_game(engine, &first[column]);
+    // A first line of moves that the rules refuse is a faulty game, and no header.
+    if has_header && !first[column].split(['_', ' ']).any(input::is_word) {
+        return None;
+    }
+    let name = |(index, heading): (usize, &str)| match has_header {
+        true => tag_name(heading),
+        false => format!("CSV_{}", index + 1),
+    };
+    let names = Vec::from_iter(first.iter().enumerate().map(name));
+    let of_row = |row: csv::StringRecord| {
+        let others = names
+            .iter()
+            .zip(&row)
+            .enumerate()
+            .filter(|&(index, _)| index != column);
+        let tags = others.map(|(_, (name, cell))| (name.as_str(), cell.to_owned()));
+        game(engine, spec, row.get(column).unwrap_or_default(), tags)
+    };
+    Some(
+        rows()
+            .skip(usize::from(has_header))
+            .take(MAX_GAMES + 1)
+            .map(of_row)
+            .collect(),
+    )
+}
+
+/// The games, unless the text is PGN or one list of moves. They are of `usual`, or if that was not
+/// chosen, of any game that other programs write in this way.
+pub fn to_pgn(text: &str, usual: &Spec) -> Option<String> {
+    let statements = || {
+        text.lines()
+            .map(input::without_comment)
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+    };
+    // In PGN a result ends each game.
+    let has_result = |line: &str| {
+        line.split_whitespace()
+            .any(|word| word == "*" || pgn::result_named(word).is_some())
+    };
+    if pgn::is_in(statements()) || statements().take(SAMPLE).any(has_result) {
+        return None;
+    }
+    let others = UNNAMED_GAMES
+        .map(Spec::named)
+        .into_iter()
+        .filter(|_| *usual == games::usual());
+    let specs = std::iter::once(usual.self_contained().ok()?).chain(others);
+    let mut engines =
+        Vec::from_iter(specs.filter_map(|spec| Some((games::open(&spec).ok()?, spec))));
+    let lines = Vec::from_iter(statements());
+    let whole = lines.join(" ");
+    if engines
+        .iter_mut()
+        .any(|(engine, _)| engine.set_position(None, &whole).is_ok())
+    {
+        return None;
+    }
+    engines.iter_mut().find_map(|(engine, spec)| {
+        let engine = engine.as_mut();
+        of_lines(engine, spec, &lines).or_else(|| {
+            b",;\t"
+                .iter()
+                .find_map(|&delimiter| of_table(engine, spec, text, delimiter))
+        })
+    })
+}
