@@ -3,6 +3,7 @@
 
 captures ANYPLY PEER [GAMES]  random games must leave the same stones as in the GTP engine PEER
 sgf ANYPLY DIRECTORY          each record must have the length in the directory's index.tsv
+endings ANYPLY DIRECTORY N    at least N records must have the dead stones of that index.tsv
 """
 
 import csv
@@ -12,6 +13,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 FILES = "ABCDEFGHJKLMNOPQRST"
@@ -99,13 +101,34 @@ def check_records(anyply: Engine, directory: Path) -> None:
     print(f"{len(rows)} records have the right lengths, and survive being written")
 
 
+def check_endings(anyply: Engine, directory: Path, fewest: int) -> None:
+    """The index lists each record's dead stones, and those that may go either way."""
+    with (directory / "index.tsv").open() as index:
+        rows = list(csv.DictReader(index, delimiter="\t"))
+    right, slowest = 0, 0.0
+    for row in rows:
+        anyply.ask(f"loadsgf {directory / row['file']}")
+        started = time.perf_counter()
+        [dead] = anyply.ask("final_status_list dead")
+        slowest = max(slowest, time.perf_counter() - started)
+        wrong = (set(dead.split()) ^ set(row["dead"].split())) - set(row["either"].split())
+        if wrong:
+            print(f"{row['file']}: misjudged {' '.join(sorted(wrong))}")
+        right += not wrong
+    print(f"{right} of {len(rows)} endings are judged rightly; the slowest took {slowest:.3f} s")
+    if right < fewest:
+        sys.exit(f"expected at least {fewest}")
+
+
 def main() -> None:
-    if len(sys.argv) < 4 or sys.argv[1] not in ("captures", "sgf"):
+    if len(sys.argv) < 4 or sys.argv[1] not in ("captures", "sgf", "endings"):
         sys.exit(__doc__)
-    check, program, argument, *games = sys.argv[1:]
+    check, program, argument, *count = sys.argv[1:]
     anyply = Engine([program, "gtp"])
     if check == "captures":
-        check_captures(anyply, Engine(shlex.split(argument)), int(games[0]) if games else 200)
+        check_captures(anyply, Engine(shlex.split(argument)), int(count[0]) if count else 200)
+    elif check == "endings":
+        check_endings(anyply, Path(argument), int(count[0]) if count else 0)
     else:
         check_records(anyply, Path(argument))
     anyply.close()

@@ -35,7 +35,7 @@ pub fn run(name: &str, bytes: &[u8]) {
 
 type Target = fn(&[u8]) -> Result<()>;
 
-const TARGETS: [(&str, Target); 13] = [
+const TARGETS: [(&str, Target); 14] = [
     ("uci", uci),
     ("gtp", gtp),
     ("words", words),
@@ -49,6 +49,7 @@ const TARGETS: [(&str, Target); 13] = [
     ("graph", graph),
     ("results", results),
     ("stored", stored),
+    ("selfplay", selfplay),
 ];
 
 fn lines(bytes: impl Into<Vec<u8>>) -> Lines {
@@ -306,37 +307,34 @@ fn results(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Go's network, and the games that it is fitted to.
-fn stored_for_go(bytes: &[u8]) -> Result<()> {
+/// Files of labelled games, of Go on 3x3.
+fn selfplay(bytes: &[u8]) -> Result<()> {
     let mut engine = games::open(&"go:size=3".parse()?)?;
-    if bytes.starts_with(b"anyply network") {
-        let file = Scratch::new(
-            "network",
-            &[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat(),
-        );
-        engine.set_evaluation(&Evaluation::File(file.0.clone()))?;
-        return look_at(engine.as_mut(), &quick_options());
-    }
-    let (file, start) = (
-        Scratch::new("games", bytes),
-        engine.graph_game().context("no network")?,
-    );
-    data::each_game(&file.0, &mut |game| {
-        start.observe_after(&start.numbered(game)?.plies);
-        Ok(())
-    })
-    .map(drop)
+    let start = engine.graph_game().context("no network")?;
+    let read = |bytes: &[u8]| {
+        let file = Scratch::new("games", bytes);
+        data::each_game(&file.0, &mut |game| {
+            start.observe_after(&start.numbered(game)?.plies);
+            Ok(())
+        })
+    };
+    // No fuzzer finds a checksum, so the bytes are also tried as the contents of one game.
+    let framed = [
+        data::Encoding::Binary.heading().as_bytes(),
+        &u32::try_from(bytes.len())?.to_le_bytes(),
+        bytes,
+        &crc32fast::hash(bytes).to_le_bytes(),
+    ]
+    .concat();
+    read(bytes).or_else(|_| read(&framed)).map(drop)
 }
 
-/// Weights, checkpoints, books and their journals, all for one tiny game.
+/// Weights, networks, checkpoints, books and their journals, all for a tiny game.
 fn stored(bytes: &[u8]) -> Result<()> {
-    if [&b"anyply network"[..], b"anyply selfplay", b"{\"version"]
-        .iter()
-        .any(|start| bytes.starts_with(start))
-    {
-        return stored_for_go(bytes);
-    }
-    let spec = "connect4:size=3x3,connect=3".parse()?;
+    let spec = match bytes.starts_with(b"anyply network") {
+        true => "go:size=3".parse()?,
+        false => "connect4:size=3x3,connect=3".parse()?,
+    };
     let mut engine = games::open(&spec)?;
     if !bytes.starts_with(b"anyply ") {
         let file = Scratch::new("journal", bytes);

@@ -227,7 +227,8 @@ impl<'a> Recorder<'a> {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
         let outputs = &self.session.outputs;
         let games = Vec::from_iter(self.games.values().map(|game| (&self.heading, game)));
-        let page = (outputs.html.as_ref()).map(|path| page::save(path, &self.standings, &games, ""));
+        let page =
+            (outputs.html.as_ref()).map(|path| page::save(path, &self.standings, &games, ""));
         say(&self.standings.render(outputs.json));
         if self.games_left() > 0 {
             complain(match self.journal {

@@ -381,7 +381,7 @@ fn wthor_takes_its_names_from_the_files_beside_it() {
 #[cfg(feature = "gui")]
 #[test]
 fn an_outline_shows_every_position_and_gives_back_what_it_hides() {
-    let text = "(;SZ[5]LB[aa:A];B[aa](;W[bb]C[good])(;W[aa]C[bad])(;B[cc])(;AB[dd];W[ee]))";
+    let text = "(;SZ[5]KM[7]LB[aa:A];B[aa](;W[bb]C[good])(;W[aa]C[bad])(;B[cc])(;AB[dd];W[ee]))";
     let record = open(text).unwrap().record;
     let outline::Outline {
         mut nodes, notes, ..

@@ -1,5 +1,7 @@
 //! Files with a game on each line, or in a column of a table, turned into PGN-style text.
 
+use std::cmp::Reverse;
+
 use super::MAX_GAMES;
 use super::meaning::UNNAMED_GAMES;
 use super::pgn::{self, FAULT_TAG};
@@ -76,32 +78,41 @@ fn tag_name(heading: &str) -> String {
     }
 }
 
-fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, delimiter: u8) -> Option<String> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
+    let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .trim(csv::Trim::All)
         .comment(Some(b'#'))
-        .delimiter(delimiter);
-    let rows = || {
-        let rows = builder
-            .from_reader(text.as_bytes())
-            .into_records()
-            .flatten();
-        rows.filter(|row| row.iter().any(|cell| !cell.is_empty()))
-    };
-    let sample = Vec::from_iter(rows().take(SAMPLE));
-    let first = sample
-        .first()
-        .filter(|first| first.len() > 1 || sample.len() > 1)?;
-    let cells = |column: usize| {
-        sample[1..]
-            .iter()
-            .map(move |row| row.get(column).unwrap_or_default())
-    };
-    let columns = (0..first.len()).filter(|&column| are_mostly_games(engine, cells(column)));
-    let column = columns.max_by_key(|&column| cells(column).map(str::len).sum::<usize>())?;
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    (reader.into_records().flatten()).filter(|row| row.iter().any(|cell| !cell.is_empty()))
+}
+
+/// A column of a table that holds games. The longest counts, as an id can look like a short game.
+#[derive(Clone, Copy)]
+struct Column {
+    delimiter: u8,
+    index: usize,
+    length: usize,
+}
+
+fn columns_of_games(engine: &mut dyn Engine, text: &str, delimiter: u8) -> Vec<Column> {
+    let sample = Vec::from_iter(rows(text, delimiter).take(SAMPLE));
+    let cells = |index: usize| (sample[1..].iter()).map(move |row| row.get(index).unwrap_or(""));
+    (0..sample.first().map_or(0, csv::StringRecord::len))
+        .filter(|&index| are_mostly_games(engine, cells(index)))
+        .map(|index| Column {
+            delimiter,
+            index,
+            length: cells(index).map(str::len).sum(),
+        })
+        .collect()
+}
+
+fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, column: Column) -> Option<String> {
+    let (delimiter, column) = (column.delimiter, column.index);
+    let first = rows(text, delimiter).next()?;
     let has_header = !is_game(engine, &first[column]);
     // A first line of moves that the rules refuse is a faulty game, and no header.
     if has_header && !first[column].split(['_', ' ']).any(input::is_word) {
@@ -122,7 +133,7 @@ fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, delimiter: u8) -> 
         game(engine, spec, row.get(column).unwrap_or_default(), tags)
     };
     Some(
-        rows()
+        rows(text, delimiter)
             .skip(usize::from(has_header))
             .take(MAX_GAMES + 1)
             .map(of_row)
@@ -162,12 +173,19 @@ pub fn to_pgn(text: &str, usual: &Spec) -> Option<String> {
     {
         return None;
     }
-    engines.iter_mut().find_map(|(engine, spec)| {
-        let engine = engine.as_mut();
-        of_lines(engine, spec, &lines).or_else(|| {
-            b",;\t"
-                .iter()
-                .find_map(|&delimiter| of_table(engine, spec, text, delimiter))
-        })
-    })
+    let mut by_line = engines.iter_mut();
+    if let Some(games) = by_line.find_map(|(engine, spec)| of_lines(engine.as_mut(), spec, &lines))
+    {
+        return Some(games);
+    }
+    let mut columns = Vec::new();
+    for (place, (engine, _)) in engines.iter_mut().enumerate() {
+        for &delimiter in b",;\t" {
+            let found = columns_of_games(engine.as_mut(), text, delimiter);
+            columns.extend(found.into_iter().map(|column| (place, column)));
+        }
+    }
+    let (place, column) = (columns.into_iter()).min_by_key(|(_, column)| Reverse(column.length))?;
+    let (engine, spec) = &mut engines[place];
+    of_table(engine.as_mut(), spec, text, column)
 }

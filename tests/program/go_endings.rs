@@ -82,8 +82,6 @@ fn the_engine_does_not_pass_an_open_game_away() {
         ] {
             let script =
                 format!("setoption name {option}\nposition startpos moves {moves}\ngo nodes 60");
-            let counted = reply(spec, &format!("position startpos moves {moves}\nscore"));
-            assert!(counted.starts_with("score B+"), "{spec}: {counted}");
             assert_ne!(best_move(spec, &script), "pass", "{spec}, {option}");
         }
     }

@@ -69,9 +69,14 @@ impl Ownership {
         self.0[usize::from(point)]
     }
 
+    /// How much of a chain stays its owner's, from 1 for all to −1 for none.
+    pub fn share_kept(&self, board: &Board, head: Point) -> f32 {
+        board.share_kept(head, &self.0)
+    }
+
     /// The heads of the chains that look dead.
     pub fn dead_chains(&self, board: &Board) -> Vec<Point> {
-        let looks_dead = |&head: &Point| board.share_kept(head, &self.0) < -LOST;
+        let looks_dead = |&head: &Point| self.share_kept(board, head) < -LOST;
         board.chains().filter(looks_dead).collect()
     }
 }

@@ -16,6 +16,8 @@ const UNLIKELY: f32 = 0.02;
 const OPEN: f32 = 0.4;
 /// With more than this share of the points open, even a game that is far behind goes on.
 const OPEN_BOARD: f64 = 0.25;
+/// A flaw in a closed border is worth up to about so many points.
+const FLAW: f64 = 12.0;
 
 /// The game to search, and what is known of the pass beforehand.
 pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
@@ -47,16 +49,23 @@ pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
         false => counted,
     };
     let guess = Ownership::of_stones(&game.board);
-    let open = open_points(game, &dead, &guess) as f64;
-    let can_turn = 2.0 * open >= counted.abs() && open > 0.0;
-    let goes_on = can_turn || open > OPEN_BOARD * game.graph().size() as f64;
+    let [neutral, open] = open_points(game, &dead, &guess).map(|count| count as f64);
+    let is_open_board = open > OPEN_BOARD * game.graph().size() as f64;
+    // Once the borders are closed and the opponent has passed, people do not try a wild invasion.
+    let is_hopeless =
+        game.passes > 0 && neutral == 0.0 && counted < -FLAW && is_standoff(game, &dead, &guess);
+    let goes_on = !is_hopeless && (is_open_board || open > 0.0 && 2.0 * open >= counted.abs());
     let count = RootCount {
         stones_key: game.stones_key,
         lead: sign * lead,
         is_certain: verdict.is_proven && game.counts_territory(),
     };
     let mut root = plain(game.hurried(Some(count)));
-    if intent == Intent::Play && goes_on && counted < 0.0 {
+    if intent != Intent::Play {
+        return root;
+    }
+    // Nobody would accept a count of territory on an open board, whoever it favours.
+    if goes_on && (counted < 0.0 || is_open_board && neutral > 0.0 && game.counts_territory()) {
         root.avoid = Some(PASS);
     }
     // A network that misjudges a group sees a gain in every move, and would fill its own territory.
@@ -65,7 +74,7 @@ pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
         both.iter_mut().for_each(|heads| heads.sort_unstable());
         both[0] != both[1]
     };
-    if intent == Intent::Play && !goes_on && lead == counted && is_misled() {
+    if is_hopeless || !goes_on && lead == counted && is_misled() {
         root.choice = Some(PASS);
     }
     root
@@ -85,13 +94,22 @@ fn has_sound_move(game: &Go) -> bool {
         .any(|&point| is_sound(game, point))
 }
 
-/// The points that the mover can still play for: those that neither side surrounds, or holds firmly.
-fn open_points(game: &Go, dead: &[Point], guess: &Ownership) -> usize {
+/// Whether the mover has living stones, and the network sees none of the opponent's in danger.
+fn is_standoff(game: &Go, dead: &[Point], guess: &Ownership) -> bool {
+    let board = &game.board;
+    let living = || board.chains().filter(|head| !dead.contains(head));
+    let is_own = |head: &Point| board.stone(*head) == game.colour();
+    living().any(|head| is_own(&head))
+        && living().all(|head| is_own(&head) || guess.share_kept(board, head) > OPEN)
+}
+
+/// Counts the points that the mover can still play for. The first count is of those that neither
+/// side surrounds, and the second adds those that neither holds firmly.
+fn open_points(game: &Go, dead: &[Point], guess: &Ownership) -> [usize; 2] {
     let areas = game.board.without(|head| dead.contains(&head)).areas();
-    let is_open = |&at: &Point| areas[usize::from(at)] == 0 || guess.of(at).abs() < OPEN;
-    let empties = game.board.empties().iter().copied();
-    empties
-        .filter(is_open)
-        .filter(|&at| is_sound(game, at))
-        .count()
+    let is_neutral = |at: Point| areas[usize::from(at)] == 0;
+    let is_open = |&at: &Point| (is_neutral(at) || guess.of(at).abs() < OPEN) && is_sound(game, at);
+    let open = Vec::from_iter(game.board.empties().iter().copied().filter(is_open));
+    let neutral = open.iter().filter(|&&at| is_neutral(at)).count();
+    [neutral, open.len()]
 }

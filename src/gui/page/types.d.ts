@@ -171,6 +171,8 @@ interface FileIndex {
   format: "pgn" | "sgf";
   /** Each game's first byte, the byte after its last, and its first line. */
   games: [number, number, number][];
+  /** What was assumed in reading the file. */
+  notes: string[];
 }
 
 interface RecordFile extends FileIndex {

@@ -142,7 +142,7 @@ impl LabelledGame {
     pub fn numbered<G: Notation>(self, start: &G) -> Result<LabelledGame<u16>> {
         let (mut game, mut plies) = (start.clone(), Vec::with_capacity(self.plies.len()));
         for (played, labels) in self.plies {
-            ensure!(game.outcome().is_none(), "it goes on after its end");
+            ensure!(!game.is_over(), "it goes on after its end");
             let number = |name: &str| {
                 let parsed = game.parse_move(name).map(|mv| mv.0);
                 parsed.with_context(|| format!("ply {}: cannot play {}", plies.len(), quoted(name)))

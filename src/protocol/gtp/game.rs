@@ -60,7 +60,7 @@ impl Game {
     ) -> Result<Self> {
         ensure!(
             collection.format == Format::Sgf,
-            "the file holds no SGF game"
+            "the file is not of Go, or not in SGF"
         );
         let record = collection.record(number, usual)?;
         let mut game = Self {

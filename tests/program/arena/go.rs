@@ -76,6 +76,22 @@ fn dead_stones_are_agreed_on_played_out_or_reported() {
 }
 
 #[test]
+fn the_referee_judges_for_an_engine_that_cannot_name_dead_stones() {
+    let bench = Bench::new();
+    bench.write("opening", POSITION);
+    let white = engine("w", "final_status_list", "DEAD=A3");
+    let games = bench.play(&format!(
+        "--engine name=b nodes=100 {white} --game go:size=5,komi=0.5,rules=japanese \
+         --openings @/opening --rounds 1"
+    ));
+    let game = &games[0];
+    assert_eq!(
+        json!([game["result"], game["termination"], game["dead"]]),
+        json!(["1-0", "normal", ["a3"]])
+    );
+}
+
+#[test]
 fn an_engine_is_told_the_handicap_the_rules_and_the_increment() {
     let bench = Bench::new();
     let kata = "set_free_handicap,kata-set-rules,kata-list_time_settings,time_settings,time_left";

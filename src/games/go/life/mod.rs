@@ -88,18 +88,6 @@ pub fn judge(board: &Board, guide: &dyn Fn() -> Vec<f32>, stop: Stop<'_>) -> Ver
                     + GUIDE_WEIGHT * board.share_kept(case.head, &guide)
             }
         };
-        log::debug!(
-            "CHAIN {} {} {:.2} {:.2} {} 0 0",
-            board.graph.name(case.head),
-            board.chain_size(case.head),
-            board.share_kept(case.head, &played),
-            board.share_kept(case.head, &guide),
-            case.answer.map_or("?", |a| if a.winner == case.owner {
-                "alive"
-            } else {
-                "dead"
-            })
-        );
     }
     let kept = |stone: Point| kept[usize::from(board.head(stone))];
     // Dead stones lie in the enemy's territory, so they cannot touch enemy stones that are as dead.
@@ -147,12 +135,6 @@ fn search_locally(
                 stop,
             );
             work_left -= allowed - unused;
-            log::debug!(
-                "WORK {} {} {}",
-                survey.board.graph.name(case.head),
-                allowed - unused,
-                case.answer.is_some()
-            );
             case.answer.is_none()
         });
     }

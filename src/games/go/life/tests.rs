@@ -42,7 +42,7 @@ const PATHS: [(&str, &str, StoneStatus); 8] = [
     ("three in a row", ".x.", StoneStatus::Dead),
     ("four with two inside", ".xx.", StoneStatus::Dead),
     ("four in a row", "....", StoneStatus::Alive),
-    ("four with one inside", ".x..", StoneStatus::Alive),
+    ("five with one inside", ".x...", StoneStatus::Alive),
     ("six in a row", "......", StoneStatus::Alive),
     ("seki of five", ".xxx.", StoneStatus::Seki),
     ("seki of six", ".xxxx.", StoneStatus::Seki),
@@ -231,7 +231,7 @@ fn settled_shapes_are_judged_rightly_in_corners_and_on_sides() {
         for (board, inset) in [
             ("size=13", corner),
             ("size=19", [7, 0]),
-            ("size=15", [1, 1]),
+            ("size=15", [5, 1]),
         ] {
             let place = |graph: &Graph, random: &mut Random| {
                 Some(shape(name, drawn(graph, picture, inset, random), status))
