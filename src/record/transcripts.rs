@@ -89,10 +89,11 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
     (reader.into_records().flatten()).filter(|row| row.iter().any(|cell| !cell.is_empty()))
 }
 
-/// A column of a table that holds games. The longest counts, as an id can look like a short game.
+/// A column of a table that holds games.
 #[derive(Clone, Copy)]
 struct Column {
     delimiter: u8,
+    table_width: usize,
     index: usize,
     length: usize,
 }
@@ -100,10 +101,12 @@ struct Column {
 fn columns_of_games(engine: &mut dyn Engine, text: &str, delimiter: u8) -> Vec<Column> {
     let sample = Vec::from_iter(rows(text, delimiter).take(SAMPLE));
     let cells = |index: usize| (sample[1..].iter()).map(move |row| row.get(index).unwrap_or(""));
-    (0..sample.first().map_or(0, csv::StringRecord::len))
+    let table_width = sample.first().map_or(0, csv::StringRecord::len);
+    (0..table_width)
         .filter(|&index| are_mostly_games(engine, cells(index)))
         .map(|index| Column {
             delimiter,
+            table_width,
             index,
             length: cells(index).map(str::len).sum(),
         })
@@ -115,7 +118,8 @@ fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, column: Column) ->
     let first = rows(text, delimiter).next()?;
     let has_header = !is_game(engine, &first[column]);
     // A first line of moves that the rules refuse is a faulty game, and no header.
-    if has_header && !first[column].split(['_', ' ']).any(input::is_word) {
+    let is_heading = |word: &str| input::is_word(word) || word.eq_ignore_ascii_case("moves");
+    if has_header && !first[column].split(['_', ' ']).any(is_heading) {
         return None;
     }
     let name = |(index, heading): (usize, &str)| match has_header {
@@ -185,7 +189,9 @@ pub fn to_pgn(text: &str, usual: &Spec) -> Option<String> {
             columns.extend(found.into_iter().map(|column| (place, column)));
         }
     }
-    let (place, column) = (columns.into_iter()).min_by_key(|(_, column)| Reverse(column.length))?;
+    // The right delimiter gives the most columns. The longest of them counts, as an id can look like a short game.
+    let rank = |(_, column): &(usize, Column)| Reverse((column.table_width, column.length));
+    let (place, column) = columns.into_iter().min_by_key(rank)?;
     let (engine, spec) = &mut engines[place];
     of_table(engine.as_mut(), spec, text, column)
 }

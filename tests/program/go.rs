@@ -386,7 +386,7 @@ fn the_eyes_of_a_seki_are_no_territory() {
     let script = "position fen xxxoo/1x1o1 x 2\nscene marked=\n";
     assert!(
         reply("go:size=5x2,komi=0,rules=japanese", script)
-            .matches("\"0 points\"")
+            .matches("\"0 territory\"")
             .count()
             == 2
     );

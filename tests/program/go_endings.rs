@@ -72,7 +72,7 @@ fn the_engine_does_not_pass_an_open_game_away() {
         ("go:handicap=4,komi=0.5", "c6 pass"),
         ("go:handicap=9,komi=0.5,rules=japanese", "c6 pass"),
         ("go:size=9,handicap=5,komi=0.5,rules=chinese", "e3 pass"),
-        ("go:size=9", "e5 c3 g3 pass c7 g7 pass"),
+        ("go:size=9,komi=0.5", "e5 c3 g3 pass c7 g7 pass"),
         ("go:board=torus,size=9,handicap=6", "a1 pass"),
     ] {
         for option in [

@@ -319,7 +319,7 @@ fn a_file_is_split_into_games_that_are_read_alone() {
     let server = Server::start(&[file.path().to_str().unwrap()]);
     let mut socket = server.socket("/records").unwrap();
     let split = socket.ask_json(&json!({ "split": STANDARD.encode(text) }));
-    let index = json!({ "format": "pgn", "games": [[0, 26, 1], [28, 53, 5]] });
+    let index = json!({ "format": "pgn", "games": [[0, 26, 1], [28, 53, 5]], "notes": [] });
     assert_eq!(split, json!({ "index": index, "text": text }));
     let body = |path| {
         server

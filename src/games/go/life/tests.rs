@@ -127,7 +127,9 @@ fn enclosed(
     }
     let mut outside = ring(thickness + 1, thickness + 1);
     outside.shuffle(random);
-    outside.truncate(random.random_range(0..=3));
+    // With an outside liberty the group could take four stones in a row, and so live.
+    let is_tight = shape.status == StoneStatus::Seki && shape.taken.len() >= 4;
+    outside.truncate(random.random_range(0..=if is_tight { 0 } else { 3 }));
     wall.retain(|at| !outside.contains(at));
     if !is_one_chain(&wall)
         || !outside
