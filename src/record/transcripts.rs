@@ -32,6 +32,11 @@ fn is_game(engine: &mut dyn Engine, text: &str) -> bool {
         && (start.is_some() || engine.history().len() >= FEWEST_PLIES)
 }
 
+fn is_heading(text: &str) -> bool {
+    let is_word = |word: &str| input::is_word(word) || word.eq_ignore_ascii_case("moves");
+    text.split(['_', ' ']).any(is_word)
+}
+
 fn are_mostly_games<'a>(engine: &mut dyn Engine, texts: impl Iterator<Item = &'a str>) -> bool {
     let sample = Vec::from_iter(texts.take(SAMPLE));
     2 * sample.iter().filter(|text| is_game(engine, text)).count() > sample.len()
@@ -59,7 +64,11 @@ fn game<'a>(
 }
 
 fn of_lines(engine: &mut dyn Engine, spec: &Spec, lines: &[&str]) -> Option<String> {
-    let has_start = start_and_moves(engine, lines.first()?).0.is_some();
+    let first = lines.first()?;
+    if is_heading(first) && !is_game(engine, first) {
+        return None;
+    }
+    let has_start = start_and_moves(engine, first).0.is_some();
     let games = lines.iter().take(MAX_GAMES + 1);
     ((has_start || lines.len() > 1) && are_mostly_games(engine, lines.iter().copied())).then(|| {
         games
@@ -118,8 +127,7 @@ fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, column: Column) ->
     let first = rows(text, delimiter).next()?;
     let has_header = !is_game(engine, &first[column]);
     // A first line of moves that the rules refuse is a faulty game, and no header.
-    let is_heading = |word: &str| input::is_word(word) || word.eq_ignore_ascii_case("moves");
-    if has_header && !first[column].split(['_', ' ']).any(is_heading) {
+    if has_header && !is_heading(&first[column]) {
         return None;
     }
     let name = |(index, heading): (usize, &str)| match has_header {
