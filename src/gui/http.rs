@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
@@ -27,7 +27,11 @@ pub fn read_request(stream: &mut TcpStream) -> Result<Option<Request>> {
     while bytes.len() <= MAX_REQUEST_BYTES {
         let left = deadline.saturating_duration_since(Instant::now());
         let read = (stream.set_read_timeout(Some(left))).and_then(|()| stream.read(&mut chunk));
-        let length = read.unwrap_or(0);
+        let length = match read {
+            // A read with a timeout fails so when the server is suspended and continued.
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            read => read.unwrap_or(0),
+        };
         if length == 0 && bytes.is_empty() {
             return Ok(None);
         }
