@@ -131,7 +131,8 @@ fn hurried(line: String) -> Option<String> {
 
 fn uci(bytes: &[u8]) -> Result<()> {
     let admit = |name: &str, value: &str| {
-        let (name, number) = (name.to_ascii_lowercase(), value.parse::<u64>().unwrap_or(0));
+        let name = name.to_ascii_lowercase();
+        let number = value.parse::<u64>().unwrap_or(0);
         let is_costly = matches!(&*name, "hash" | "threads") && number > 2;
         ensure!(!name.contains("file") && !is_costly, "not here");
         if name == "game" {

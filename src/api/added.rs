@@ -194,7 +194,8 @@ impl<G: Game> Scenery for Added<G> {
     /// The diagram, letter by letter. With no targets, every move gets a button.
     fn scene(&self, _played: &[Move], _viewpoint: &Viewpoint) -> Result<Scene> {
         let spot = |column: usize, row: usize| [0.6 * column as f32, row as f32];
-        let (diagram, names) = (self.diagram(), self.side_names());
+        let diagram = self.diagram();
+        let names = self.side_names();
         let last_column = diagram
             .lines()
             .flat_map(|line| line.chars().enumerate())

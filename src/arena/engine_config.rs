@@ -181,7 +181,8 @@ impl EngineConfig {
 
     /// A note on each key in which an engine departs from `--each`, where fastchess would not.
     pub fn overrides(engines: &[Vec<String>], each: &[String]) -> Result<Vec<String>> {
-        let (each, mut notes) = (KeyValues::new(each, &KEYS)?, Vec::new());
+        let each = KeyValues::new(each, &KEYS)?;
+        let mut notes = Vec::new();
         for (number, words) in (1..).zip(engines) {
             for (key, own) in KeyValues::new(words, &KEYS)?.pairs() {
                 notes.extend(each.text(key).filter(|shared| *shared != own).map(|shared| {

@@ -83,7 +83,8 @@ impl FinishedGame {
     }
 
     pub fn summary(&self) -> String {
-        let (number, result) = (self.number, pgn::result_text(Some(self.result)));
+        let number = self.number;
+        let result = pgn::result_text(Some(self.result));
         let line = format!("game {number}: {} vs {} {result}", self.first, self.second);
         match self.termination {
             Termination::Normal => line,

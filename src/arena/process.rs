@@ -170,7 +170,8 @@ impl<'a> Process<'a> {
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        let (complaints, is_deaf) = (heard.clone(), process.is_deaf.clone());
+        let complaints = heard.clone();
+        let is_deaf = process.is_deaf.clone();
         thread::Builder::new().spawn(move || {
             (commands.iter()).try_for_each(|text| stdin.write_all(text.as_bytes()))
         })?;
@@ -265,7 +266,8 @@ impl<'a> Process<'a> {
                 .drain(..self.complaints.len().saturating_sub(lines));
         }
         self.has_spoken |= is_output;
-        let (bytes, lines) = (self.volume.0 + line.text.len(), self.volume.1 + 1);
+        let bytes = self.volume.0 + line.text.len();
+        let lines = self.volume.1 + 1;
         self.volume = (bytes, lines);
         if bytes > MAX_REPLY_BYTES || lines > MAX_REPLY_LINES {
             let detail = format!("printed {lines} lines ({bytes} bytes) for one command");

@@ -96,7 +96,8 @@ impl Pairing {
 
     /// The points and the games that the fit goes by.
     fn evidence(&self) -> (f64, f64) {
-        let (points, games) = (self.tally.points(), self.tally.played() as f64);
+        let points = self.tally.points();
+        let games = self.tally.played() as f64;
         match self.is_lopsided {
             true => (
                 LOPSIDED_WEIGHT * (points + 0.5),
@@ -108,7 +109,8 @@ impl Pairing {
 
     /// The variance of the points about what is expected, from pairs of games where there are any.
     fn variance(&self, strengths: &[f64]) -> f64 {
-        let (expected, samples) = (self.expected_score(strengths), self.tally.samples());
+        let expected = self.expected_score(strengths);
+        let samples = self.tally.samples();
         let squares = (samples.iter().zip(scores(samples.len())))
             .map(|(&count, score)| count as f64 * (score - expected).powi(2));
         let mean_square = squares.sum::<f64>() / samples.iter().sum::<u64>() as f64;
@@ -120,9 +122,11 @@ impl Pairing {
 /// inverse of the log-likelihood's curvature.
 fn improve(strengths: &mut [f64], fixed: &[bool], pairings: &[Pairing]) -> (f64, Matrix) {
     let count = strengths.len();
-    let (mut slope, mut curvature) = (vec![0.0; count], vec![vec![0.0; count]; count]);
+    let mut slope = vec![0.0; count];
+    let mut curvature = vec![vec![0.0; count]; count];
     for pairing in pairings {
-        let ((points, games), expected) = (pairing.evidence(), pairing.expected_score(strengths));
+        let (points, games) = pairing.evidence();
+        let expected = pairing.expected_score(strengths);
         // The floor keeps the matrix regular where anchors lie absurdly far apart.
         let weight = games * (expected * (1.0 - expected)).max(1e-9);
         let [first, second] = pairing.seats;
@@ -154,7 +158,8 @@ fn improve(strengths: &mut [f64], fixed: &[bool], pairings: &[Pairing]) -> (f64,
 
 /// Each engine's rating. Without anchors, the largest group that the games bind averages 0.
 pub fn fit(standings: &Standings, anchors: &[Anchor]) -> Result<Vec<Rating>> {
-    let (names, count) = (&standings.names, standings.names.len());
+    let names = &standings.names;
+    let count = standings.names.len();
     ensure!(count > 0, "there is no game to rate");
     let took_points = reachable(standings, |tally| tally.points() > 0.0);
     let is_bound = |one: usize, other: usize| took_points[one][other] && took_points[other][one];

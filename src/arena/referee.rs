@@ -48,7 +48,8 @@ impl Board {
 
     /// Plays a move in the record's spelling.
     fn play(&mut self, name: &str) -> Result<()> {
-        let (side, legal) = (self.rules.side_to_move(), self.rules.legal_moves());
+        let side = self.rules.side_to_move();
+        let legal = self.rules.legal_moves();
         let name = self.rules.play(name)?;
         for (mirror, plies) in self.mirrors.iter_mut().zip(&mut self.plies) {
             let name = match mirror {
@@ -279,7 +280,8 @@ impl<'a> Referee<'a> {
                         .map_err(|fault| (side, fault))?;
                 }
             }
-            let (plies, to_move) = (board.plies[0].len(), board.rules.side_to_move());
+            let plies = board.plies[0].len();
+            let to_move = board.rules.side_to_move();
             if let Some(ending) = self.setup.adjudication.judge(plies, notes, to_move) {
                 return Ok(ending);
             }

@@ -146,7 +146,8 @@ fn take_up(
     session: &Session,
 ) -> Result<Earlier> {
     header.settings = sequel(path, &file, header, session)?;
-    let (mut earlier, mut kept) = (Earlier::default(), Vec::new());
+    let mut earlier = Earlier::default();
+    let mut kept = Vec::new();
     let replayed = replayed(&header.settings, &session.replay, &file.games);
     for ((game, span), is_replayed) in file.games.into_iter().zip(file.spans).zip(replayed) {
         if is_replayed {
@@ -179,7 +180,8 @@ pub fn open(asked: &Setup, programs: Programs, session: &Session) -> Result<Prog
     let run = outputs.out.is_some().then(new_run_id);
     let mut header = Header::new(asked.clone(), session.shard, programs, run);
     header.event.clone_from(&outputs.event);
-    let (mut recovery, mut earlier) = (None, None);
+    let mut recovery = None;
+    let mut earlier = None;
     if let Some(path) = &outputs.out {
         let (opened, file) = results::recover(path)?;
         let taken = file.map(|file| take_up(path, file, &mut header, session));

@@ -95,7 +95,8 @@ pub fn ratings(points: &[Vec<f64>]) -> Vec<f64> {
     let mut strengths = vec![1.0; count];
     for _ in 0..2000 {
         for own in 0..count {
-            let (mut taken, mut expected) = (0.0, 0.0);
+            let mut taken = 0.0;
+            let mut expected = 0.0;
             for other in 0..count {
                 let games = points[own][other] + points[other][own];
                 if games > 0.0 {
@@ -138,7 +139,8 @@ mod tests {
                 .collect();
             let test = test(&format!("model={} elo0={} elo1={}", row[1], row[2], row[3]));
             let found = Estimate::new(&counts);
-            let (los, llr) = (found.los.map(|los| 100.0 * los), Some(test.llr(&counts)));
+            let los = found.los.map(|los| 100.0 * los);
+            let llr = Some(test.llr(&counts));
             let figures = [
                 found.elo,
                 found.elo_error,

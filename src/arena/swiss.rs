@@ -18,7 +18,8 @@ pub fn fixtures<'a>(
 ) -> Vec<Fixture> {
     let count = setup.entrants_in(round);
     let seat = |name: &String| (setup.engines[..count].iter()).position(|own| own.name == *name);
-    let (mut half_points, mut met) = (vec![0; count], vec![vec![0; count]; count]);
+    let mut half_points = vec![0; count];
+    let mut met = vec![vec![0; count]; count];
     for game in games.filter(|game| game.round < round) {
         if let Some((first, second)) = seat(&game.first).zip(seat(&game.second)) {
             half_points[first] += 1 + game.result.sign_for(Side::First);

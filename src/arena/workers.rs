@@ -70,7 +70,8 @@ pub fn share_out<'a, T, R: Send>(
     thread::scope(|scope| {
         let (sender, finished) = mpsc::channel();
         let started = (0..threads).try_for_each(|_| {
-            let (sender, work) = (sender.clone(), &work);
+            let sender = sender.clone();
+            let work = &work;
             let thread = thread::Builder::new().spawn_scoped(scope, move || work(sender));
             thread.map(drop).context("cannot start a thread")
         });

@@ -29,15 +29,14 @@ pub struct Arguments {
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let (path, number) = (&arguments.record, arguments.number);
+    let path = &arguments.record;
+    let number = arguments.number;
     let opened = (load_collection(path, game)?.open(number, game))
         .with_context(|| path.display().to_string())?;
     opened.remarks().iter().for_each(|remark| complain(remark));
     let record = opened.game;
-    let (limits, options) = (
-        arguments.effort.limits(Some(300)),
-        arguments.effort.options(&record.spec)?,
-    );
+    let limits = arguments.effort.limits(Some(300));
+    let options = arguments.effort.options(&record.spec)?;
     let bar = ProgressBar::new(record.moves.len() as u64);
     let review = Review::of(record, &limits, &options, || bar.inc(1));
     bar.finish_and_clear();

@@ -66,7 +66,9 @@ pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
             .map(|entry| entry.name.parse())
             .collect::<Result<_>>()?,
     };
-    let (mut total_nodes, mut total_time, mut rows) = (0, Duration::ZERO, Vec::new());
+    let mut total_nodes = 0;
+    let mut total_time = Duration::ZERO;
+    let mut rows = Vec::new();
     for spec in specs {
         let mut engine = games::open(&spec)?;
         let limits = Limits::depth(games::find(&spec)?.bench_depth);

@@ -66,10 +66,8 @@ impl Arguments {
 
     fn pace(&self) -> Pace {
         let has_clock = self.clock.is_some() || self.byoyomi.is_some();
-        let (main, overtime) = (
-            self.clock.unwrap_or_default(),
-            self.byoyomi.unwrap_or_default(),
-        );
+        let main = self.clock.unwrap_or_default();
+        let overtime = self.byoyomi.unwrap_or_default();
         Pace {
             hints: self.effort.limits(Some(USUAL_MS)),
             moves: self.effort.limits((!has_clock).then_some(USUAL_MS)),
@@ -108,7 +106,8 @@ pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         seed: arguments.seed.unwrap_or_else(fresh_seed),
         ..arguments.effort.options(&record.spec)?
     };
-    let (seats, pace) = (arguments.seats(), arguments.pace());
+    let seats = arguments.seats();
+    let pace = arguments.pace();
     Session::new(game, record, opened, seats, pace, options)?.run()?;
     Ok(true)
 }

@@ -156,7 +156,8 @@ fn weights_digest(boards: &[Spec], from: &Evaluation) -> Result<Digest> {
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let (boards, Shard { index, count }) = (boards(game, &arguments.mix)?, arguments.shard);
+    let boards = boards(game, &arguments.mix)?;
+    let Shard { index, count } = arguments.shard;
     let schedule = Schedule {
         boards: &boards,
         seed: arguments.seed,
@@ -168,7 +169,8 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         .teacher
         .as_ref()
         .map(|command| teacher_config(command, is_go, nodes));
-    let (teacher, supervisor) = (teacher.transpose()?, Supervisor::new(None)?);
+    let teacher = teacher.transpose()?;
+    let supervisor = Supervisor::new(None)?;
     let provenance = match &teacher {
         // Go's teacher does not search.
         Some(config) if is_go => teacher_provenance(config),
@@ -178,7 +180,8 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             .with("--nodes", nodes),
     };
     let output = Output::open(arguments, &schedule, &provenance)?;
-    let (encoding, done) = (output.encoding, output.numbers.clone());
+    let encoding = output.encoding;
+    let done = output.numbers.clone();
     let numbers = (index..=arguments.games.into()).step_by(count as usize);
     let missing = numbers.clone().filter(|number| !done.contains(number));
     let is_ours =
@@ -186,7 +189,8 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     (output.bar).set_length((numbers.size_hint().0 - done.iter().filter(is_ours).count()) as u64);
 
     // An error empties the queue, which stops the other threads.
-    let (queue, output) = (Mutex::new(Some(missing)), Mutex::new(output));
+    let queue = Mutex::new(Some(missing));
+    let output = Mutex::new(output);
     let next = || queue.lock().ok()?.as_mut()?.next();
     let work = || {
         let mut labeller: Box<dyn Labeller> = match &teacher {

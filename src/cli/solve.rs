@@ -109,7 +109,8 @@ pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
             (Lines::open(file)?, progress_bar(file)?)
         }
     };
-    let (mut total, mut failed) = (0, 0);
+    let mut total = 0;
+    let mut failed = 0;
     // A spreadsheet saves an empty row as commas.
     let is_filled = |(_, line): &(usize, Result<String>)| {
         !line

@@ -95,10 +95,8 @@ impl Preferences {
             ));
         };
         kind.check(name, value)?;
-        let (number, flag) = (
-            value.parse::<u64>().unwrap_or_default(),
-            value.eq_ignore_ascii_case("true"),
-        );
+        let number = value.parse::<u64>().unwrap_or_default();
+        let flag = value.eq_ignore_ascii_case("true");
         let options = &mut self.engine;
         match *name {
             "Strategy" => options.strategy = Strategy::named(value).unwrap_or(options.strategy),

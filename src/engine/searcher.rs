@@ -85,7 +85,8 @@ fn relay(
     most_lines: usize,
     listener: Listener<'_>,
 ) {
-    let (nodes, elapsed) = (budget.nodes(), budget.elapsed());
+    let nodes = budget.nodes();
+    let elapsed = budget.elapsed();
     match progress {
         Progress::Trace(path, trace) => listener(Event::Trace(&names(path), trace)),
         Progress::Proving(bounds) => listener(Event::Proving {
@@ -122,7 +123,8 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
     ) -> Result<Verdict> {
         let nodes = AtomicU64::new(0);
         let budget = Budget::new(signals, &nodes);
-        let (state, game) = (&self.state, &self.state.game);
+        let state = &self.state;
+        let game = &self.state.game;
         let mut moves = state.moves_among(&limits.search_moves)?;
         if moves.is_empty() {
             return Ok(Verdict::default());
@@ -211,7 +213,8 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             });
         }
         let player = self.searcher.player(game, role, options.hash_mib)?;
-        let (mut lines, findings) = (player.search(game, &job), player.findings());
+        let mut lines = player.search(game, &job);
+        let findings = player.findings();
 
         let mut chosen = if weakened {
             let is_pass = |mv| game.move_name(mv) == PASS;
@@ -281,7 +284,8 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
     }
 
     fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
-        let (start, game) = (&mut self.start, &mut self.state.game);
+        let start = &mut self.start;
+        let game = &mut self.state.game;
         if let (Some(start), Some(game)) = (start.learner(), game.learner()) {
             let model = start.load(evaluation)?;
             start.set_model(model.clone());
@@ -334,7 +338,8 @@ fn walk_on<G: Players>(game: &G, moves: &[Move], best: Score, chosen: Move) -> O
     if !purposes.is_aimless(chosen, aimless) {
         return None;
     }
-    let (step, mut next) = (purposes.moves(&[Purpose::Advance])[0], game.clone());
+    let step = purposes.moves(&[Purpose::Advance])[0];
+    let mut next = game.clone();
     next.make(step);
     let known = next.outcome().is_none().then(|| next.known_result());
     let score = match (best, known.flatten()) {

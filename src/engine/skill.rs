@@ -38,7 +38,8 @@ impl Default for Ratings {
 
 impl Ratings {
     pub fn elo(self, level: u32) -> u32 {
-        let (below, above) = (level as usize / 5, level.div_ceil(5) as usize);
+        let below = level as usize / 5;
+        let above = level.div_ceil(5) as usize;
         (self.0[below] * (5 - level % 5) + self.0[above] * (level % 5)) / 5
     }
 

@@ -113,7 +113,8 @@ impl<G: Notation> GameState<G> {
         let Some(depth) = depth.checked_sub(1) else {
             return Some(1);
         };
-        let (mut game, mut total) = (self.game.clone(), 0);
+        let mut game = self.game.clone();
+        let mut total = 0;
         for mv in self.game.legal_moves() {
             let undo = game.make(mv);
             let leaves = stoppable_perft(&mut game, depth, signals)?;

@@ -21,7 +21,9 @@ const POLICY: &str =
 /// None if nothing comes. Browsers open connections ahead of need, and would take any reply on one
 /// for the answer to their next request.
 pub fn read_request(stream: &mut TcpStream) -> Result<Option<Request>> {
-    let (deadline, mut bytes, mut chunk) = (Instant::now() + PATIENCE, Vec::new(), [0; 4096]);
+    let deadline = Instant::now() + PATIENCE;
+    let mut bytes = Vec::new();
+    let mut chunk = [0; 4096];
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(PATIENCE))?;
     while bytes.len() <= MAX_REQUEST_BYTES {
@@ -61,7 +63,8 @@ impl<'a> Reply<'a> {
             Some("svg") => "image/svg+xml",
             _ => "text/plain",
         };
-        let (status, body) = (StatusCode::OK, body.into());
+        let status = StatusCode::OK;
+        let body = body.into();
         Self { status, kind, body }
     }
 

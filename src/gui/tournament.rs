@@ -100,7 +100,8 @@ fn tell(exhibition: &Exhibition, happening: Happening<'_>, sender: &Sender, paus
 fn watch(socket: &mut Socket, sender: &Sender) -> Result<()> {
     let request: Request =
         serde_json::from_str(&socket.next().context("no tournament was asked for")?)?;
-    let (exhibition, pause) = (request.exhibition()?, AtomicU64::new(request.pause));
+    let exhibition = request.exhibition()?;
+    let pause = AtomicU64::new(request.pause);
     let play = || {
         let outcome =
             exhibition.play(&|happening| tell(&exhibition, happening, sender, pause.load(Relaxed)));

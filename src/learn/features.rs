@@ -75,7 +75,8 @@ pub trait Features: Heuristics {
 
     #[inline(never)]
     fn learned_value(&mut self) -> Option<i32> {
-        let (mut evaluator, mover) = (self.evaluator().take()?, self.side_to_move());
+        let mut evaluator = self.evaluator().take()?;
+        let mover = self.side_to_move();
         let value = with_simd!(Avx2::detect(), |simd| self.features(
             #[inline(always)]
             |active| evaluator.evaluate(simd, mover, active),
@@ -89,7 +90,8 @@ pub trait Features: Heuristics {
     /// None if the evaluation has no policy.
     #[inline(never)]
     fn learned_policy(&mut self) -> Option<&[(Move, i32)]> {
-        let (key, mover) = (self.key(), self.side_to_move());
+        let key = self.key();
+        let mover = self.side_to_move();
         let evaluator = (self.evaluator().as_ref()).filter(|it| it.model.has_policy())?;
         if evaluator.keys[mover.index()] != key {
             self.learned_value();

@@ -93,7 +93,9 @@ pub fn measure<G: Features>(game: &mut G, search: &mut AlphaBeta) -> Measurement
             values[report.depth as usize..].fill(value);
         }
     };
-    let (signals, nodes, moves) = (Signals::default(), AtomicU64::new(0), game.legal_moves());
+    let signals = Signals::default();
+    let nodes = AtomicU64::new(0);
+    let moves = game.legal_moves();
     let job = Job {
         depth: Some(DEPTHS as u32),
         selective: false,

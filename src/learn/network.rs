@@ -77,11 +77,13 @@ impl Network {
     /// the same by any route, and keep any weights from overflowing.
     #[inline(always)]
     pub fn output(&self, simd: impl Simd, hidden: &mut Accumulator, active: Active<'_>) -> i32 {
-        let ([added, removed], mut counts) = (&mut hidden.changes, (0, 0));
+        let [added, removed] = &mut hidden.changes;
+        let mut counts = (0, 0);
         for (word, (old, &new)) in hidden.inputs.iter_mut().zip(active.inputs).enumerate() {
             // Writing to both lists spares a branch that could not be predicted.
             for bit in (std::mem::replace(old, new) ^ new).indices() {
-                let (start, is_set) = (self.row(1 + 64 * word + bit as usize).start, new.has(bit));
+                let start = self.row(1 + 64 * word + bit as usize).start;
+                let is_set = new.has(bit);
                 (added[counts.0], removed[counts.1]) = (start as u32, start as u32);
                 counts = (
                     counts.0 + usize::from(is_set),
@@ -90,7 +92,8 @@ impl Network {
             }
         }
         for (block, stored) in hidden.sums.iter_mut().enumerate() {
-            let (mut sums, rows) = (*stored, &self.inputs[block..]);
+            let mut sums = *stored;
+            let rows = &self.inputs[block..];
             for &start in &added[..counts.0] {
                 for (sum, weights) in sums.iter_mut().zip(&rows[start as usize]) {
                     sum.0 = simd.add_shorts(sum.0, weights.0);

@@ -76,7 +76,8 @@ pub struct Folding {
 
 impl Folding {
     pub fn new(game: &dyn Learner) -> Self {
-        let (layout, symmetries) = (game.layout(), game.symmetries());
+        let layout = game.layout();
+        let symmetries = game.symmetries();
         let mut delegates: Vec<u32> = (0..layout.entries as u32).collect();
         for (delegate, twin) in symmetries.twins {
             delegates[twin as usize] = delegate;
@@ -144,7 +145,8 @@ impl ReplayBuffer {
         for _ in 0..(games as usize).min(self.recent.len()) {
             let episode = &self.recent[random.random_range(0..self.recent.len())];
             game.replay_features(episode, &mut |active, lesson| {
-                let (first_feature, first_move) = (features.len(), moves.len());
+                let first_feature = features.len();
+                let first_move = moves.len();
                 let delegate = |&entry: &u32| folding.delegates[entry as usize];
                 features.extend(active.entries.iter().map(delegate));
                 features.extend(active.shared);
@@ -177,7 +179,9 @@ impl ReplayBuffer {
 
     /// The mean squared error of the game's evaluation, as winning chances, in the held-out games.
     pub fn loss(&self, game: &dyn Learner) -> Option<f64> {
-        let (scale, mut total, mut count) = (game.layout().scale, 0.0, 0.0);
+        let scale = game.layout().scale;
+        let mut total = 0.0;
+        let mut count = 0.0;
         for episode in &self.held_out {
             game.replay_values(episode, &mut |value, target| {
                 total += f64::from(chances(value as f32 / scale) - target).powi(2);
@@ -194,7 +198,8 @@ impl ReplayBuffer {
         deadline: Instant,
         random: &mut Random,
     ) -> Result<Margins> {
-        let (mut search, mut measurements) = (AlphaBeta::new(SEARCH_BYTES)?, Vec::new());
+        let mut search = AlphaBeta::new(SEARCH_BYTES)?;
+        let mut measurements = Vec::new();
         let played = self
             .held_out
             .iter()

@@ -30,7 +30,8 @@ impl Tables {
 
     #[inline(always)]
     fn sum(&self, simd: impl Simd, entries: &[u32]) -> Shorts {
-        let (mut sums, (fours, rest)) = ([0; TILE], entries.as_chunks());
+        let mut sums = [0; TILE];
+        let (fours, rest) = entries.as_chunks();
         let tile = |entry: u32| self.entries[entry as usize].0;
         for &[a, b, c, d] in fours {
             let pairs = (
@@ -48,9 +49,11 @@ impl Tables {
     /// What the sums give, in units of the score, and what their activations give, out of `RESULT_ONE`.
     #[inline(always)]
     pub fn outputs(&self, simd: impl Simd, active: Active<'_>) -> (i32, i32) {
-        let (head, shared) = (&self.stages[active.stage], self.sum(simd, active.shared));
+        let head = &self.stages[active.stage];
+        let shared = self.sum(simd, active.shared);
         let mut linear = simd.add_products([0; _], shared, head.linear.0);
-        let (mut activated, mut entries) = ([0; _], active.entries);
+        let mut activated = [0; _];
+        let mut entries = active.entries;
         while let Some((region, rest)) = entries.split_at_checked(active.entries_each) {
             let sums = self.sum(simd, region);
             linear = simd.add_products(linear, sums, head.linear.0);

@@ -29,7 +29,8 @@ fn buffer(spec: &str, game: &dyn Learner, games: u64) -> ReplayBuffer {
 }
 
 fn fitted(game: &dyn Learner, buffer: &ReplayBuffer, chunks: u32) -> Model {
-    let (layout, folding) = (game.layout(), Folding::new(game));
+    let layout = game.layout();
+    let folding = Folding::new(game);
     let mut random = Random::seed_from_u64(2);
     let mut fitter = Fitter::new(&layout, 64, &mut random);
     for chunk in 0..chunks {
@@ -114,7 +115,8 @@ fn features_stay_inside_the_layout_on_every_size() {
     for spec in hexagons.chain(squares).chain(others.map(String::from)) {
         let mut engine = open(&spec);
         let game = engine.learner().unwrap();
-        let (layout, buffer) = (game.layout(), buffer(&spec, game, 3));
+        let layout = game.layout();
+        let buffer = buffer(&spec, game, 3);
         assert!(buffer.suits(game), "{spec}");
         for images in game.symmetries().images {
             for (mut image, count) in images
@@ -207,15 +209,14 @@ fn the_tables_give_the_same_value_with_or_without_vectors() {
     let mut engine = open("othello");
     let game = engine.learner().unwrap();
     let model = game.load(&Evaluation::BuiltIn).unwrap().unwrap();
-    let (boards, mut search) = (
-        &["othello".parse().unwrap()],
-        OwnSearch::new(1, Evaluation::BuiltIn),
-    );
+    let boards = &["othello".parse().unwrap()];
+    let mut search = OwnSearch::new(1, Evaluation::BuiltIn);
     let played = Schedule { boards, seed: 1 }
         .play(1, &mut search, None)
         .unwrap();
     let episode = Episode::of(&game.numbered(played).unwrap(), &game.layout());
-    let (mut plain, mut usual) = (Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut usual = Vec::new();
     game.replay_features(&episode, &mut |active, _| {
         plain.push(model.value(Portable, active, 0))
     });

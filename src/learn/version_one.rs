@@ -61,7 +61,8 @@ pub struct FirstFitter {
 type FirstEpisode = (Vec<u16>, Vec<u16>);
 
 pub fn model(old: FirstModel, game: &dyn Learner) -> Result<Model> {
-    let (layout, first) = (game.layout(), game.first_layout());
+    let layout = game.layout();
+    let first = game.first_layout();
     let rows = (STAGES + 1 + 64 * first.input_words) * usize::from(first.input_words > 0);
     ensure!(
         (old.tables.len(), old.network.len()) == (STAGES * first.entries, BLOCK * rows),
@@ -71,7 +72,8 @@ pub fn model(old: FirstModel, game: &dyn Learner) -> Result<Model> {
     // Doubled entries take the upper eight channels, which count half.
     let mut entries = vec![ShortTile::default(); layout.entries];
     for (index, &weight) in old.tables.iter().enumerate() {
-        let (entry, stage) = (index % first.entries, index / first.entries);
+        let entry = index % first.entries;
+        let stage = index / first.entries;
         let is_doubled = first.doubled.iter().any(|range| range.contains(&entry));
         entries[entry].0[stage + STAGES * usize::from(is_doubled)] = weight;
     }
@@ -106,7 +108,8 @@ pub fn checkpoint(
     old: Checkpoint<FirstFitter, ReplayBuffer<FirstEpisode>>,
     game: &dyn Learner,
 ) -> Result<Checkpoint> {
-    let (layout, first) = (game.layout(), game.first_layout());
+    let layout = game.layout();
+    let first = game.first_layout();
     let FirstFitter {
         mut tables,
         network,

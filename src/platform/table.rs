@@ -89,7 +89,8 @@ impl SharedTable {
     #[inline(always)]
     pub fn store(&self, key: u64, payload: u64, worth: impl Fn(u64, i64) -> i64) {
         let bucket = self.bucket(key);
-        let (mut place, mut lowest) = (&bucket[0], i64::MAX);
+        let mut place = &bucket[0];
+        let mut lowest = i64::MAX;
         for entry in bucket {
             let data = entry[0].load(Relaxed);
             let age = self.age(data);

@@ -126,7 +126,8 @@ impl Collection {
             Format::Pgn => pgn::split(&text),
             Format::Sgf => sgf::split(&text),
         };
-        let (mut counted, mut line) = (0, 1);
+        let mut counted = 0;
+        let mut line = 1;
         let with_line = |span: Range<usize>| {
             line += text[counted..span.start].matches('\n').count();
             counted = span.start;
@@ -194,7 +195,8 @@ impl Collection {
 
     /// The whole file, with `game` in place of game `number` if it is given.
     pub fn text_with(&self, number: usize, game: Option<&str>) -> String {
-        let (mut text, mut copied) = (String::new(), 0);
+        let mut text = String::new();
+        let mut copied = 0;
         for (other, (span, _)) in (1..).zip(self.games.iter()) {
             let replacement = match game {
                 Some(game) if other == number => game.to_owned(),

@@ -116,7 +116,8 @@ fn game(text: &str) -> Result<String> {
         Some(_) => "1-0",
         None => "*",
     };
-    let (mut others, mut moves) = (Vec::new(), Vec::new());
+    let mut others = Vec::new();
+    let mut moves = Vec::new();
     for &(name, text) in &properties {
         match name {
             "B" | "W" => {

@@ -90,7 +90,8 @@ impl Record {
 
     /// A new record of `game`, which holds the text of any file that the spec names.
     pub fn of_game(game: &RecordedGame, format: Format) -> Result<Self> {
-        let (spec, engine) = (game.spec.self_contained()?, game.engine_after(0)?);
+        let spec = game.spec.self_contained()?;
+        let engine = game.engine_after(0)?;
         let mut record = match format {
             Format::Sgf => sgf::set_up(&spec, engine.as_ref())?,
             Format::Pgn => pgn::set_up(game, spec, engine.as_ref()),
@@ -101,7 +102,8 @@ impl Record {
             }
         }
         record.set_result(game.result, &game.margin);
-        let (mut last, mut side) = (0, engine.side_to_move());
+        let mut last = 0;
+        let mut side = engine.side_to_move();
         for name in &game.moves {
             last = record.add_move(last, side, name);
             side = side.other();

@@ -30,7 +30,8 @@ impl Collection {
         if self.format == Format::Pgn {
             return pgn::record(self.tree(number)?, game.clone());
         }
-        let (record, spec) = (self.record(number, game)?, game.without("handicap"));
+        let record = self.record(number, game)?;
+        let spec = game.without("handicap");
         ensure!(
             games::is_go(game),
             "it is a game of Go, not of {}",
@@ -77,7 +78,8 @@ impl Collection {
 impl Opened {
     /// What someone who sees only the main line should know.
     pub fn remarks(&self) -> Vec<String> {
-        let (number, count) = (self.number, self.collection.count());
+        let number = self.number;
+        let count = self.collection.count();
         let others = (count > 1).then(|| format!("This is game {number} of {count} in the file."));
         let earlier = (self.game.moves_before_start > 0).then(|| {
             format!(
@@ -100,7 +102,8 @@ impl Opened {
     /// The record with the moves of `played`, which has the same start. Where they leave the main
     /// line, they are a variation.
     pub fn with_line(&self, played: &RecordedGame) -> Result<Record> {
-        let (mut record, known) = (self.record.clone(), &self.game.moves);
+        let mut record = self.record.clone();
+        let known = &self.game.moves;
         let pairs = known.iter().zip(&played.moves);
         let shared = pairs.take_while(|(known, played)| known == played).count();
         let goes_on = shared == known.len() && played.moves.len() > shared;

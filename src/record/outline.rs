@@ -64,7 +64,8 @@ impl Walk<'_> {
         if self.here.replace(target).is_some() {
             return Ok(());
         }
-        let (mut at, mut moves) = (target, Vec::new());
+        let mut at = target;
+        let mut moves = Vec::new();
         while at > 0 && self.nodes[at].fen.is_none() {
             moves.push(self.nodes[at].name.as_str());
             at = self.nodes[at].parent;
@@ -86,7 +87,9 @@ impl Walk<'_> {
         mut parent: usize,
         passes: &mut Vec<Option<usize>>,
     ) -> Result<usize> {
-        let (mut name, mut is_start, mut moves) = (String::new(), false, 0);
+        let mut name = String::new();
+        let mut is_start = false;
+        let mut moves = 0;
         self.here = None;
         for step in self.replay.steps(id)? {
             if let Some(name) = self.replay.supply_pass(&step) {
@@ -137,7 +140,8 @@ impl Record {
             nodes: Vec::new(),
             here: None,
         };
-        let (mut passes, mut faults) = (Vec::new(), Vec::new());
+        let mut passes = Vec::new();
+        let mut faults = Vec::new();
         walk.enter(0, 0, &mut passes)?;
         let children = |id: usize, at| {
             (self.tree.nodes[id].children.iter().rev()).map(move |&child| (child, at))
@@ -169,7 +173,8 @@ impl Record {
     pub fn with_outline(&self, edited: &[OutlineNode]) -> Result<Self> {
         let is_ordered = (1..edited.len()).all(|number| edited[number].parent < number);
         ensure!(is_ordered && !edited.is_empty(), "the moves are no tree");
-        let (outline, mut record) = (self.outline()?, self.clone());
+        let outline = self.outline()?;
+        let mut record = self.clone();
         // The side to move at each node of the record that was shown.
         let mut turns = vec![None; self.tree.nodes.len()];
         for (id, node) in outline

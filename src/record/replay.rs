@@ -129,7 +129,8 @@ impl<'a> Replay<'a> {
 
     /// The steps of a node. A position that is set up gets the turn of whoever moves from it.
     pub fn steps(&self, node: usize) -> Result<Vec<Step>> {
-        let (tree, mut steps) = (&self.record.tree, self.record.steps(node)?);
+        let tree = &self.record.tree;
+        let mut steps = self.record.steps(node)?;
         let has_turn = steps.iter().any(|step| matches!(step, Step::Turn(_)));
         if self.record.format == Format::Sgf
             && (node == 0 || has_turn || tree.nodes[node].has_stones())
@@ -173,7 +174,8 @@ impl MainLine<'_> {
         next_mover: impl FnOnce() -> Option<Side>,
     ) -> Result<()> {
         let engine = &mut self.replay.engine;
-        let (to_move, has_moves) = (engine.side_to_move(), self.nodes.len() > 1);
+        let to_move = engine.side_to_move();
+        let has_moves = self.nodes.len() > 1;
         match step {
             Step::Move(side, name) if name == PASS => {
                 if *side != to_move || engine.is_over() || next_mover() == Some(*side) {
@@ -247,7 +249,8 @@ impl Record {
         let mut next_stone = 0;
         let mut number = 1;
         'line: for (place, &node) in nodes.iter().enumerate() {
-            let (is_pgn, row) = (self.format == Format::Pgn, self.tree.nodes[node].line);
+            let is_pgn = self.format == Format::Pgn;
+            let row = self.tree.nodes[node].line;
             let whereabouts = |line: &MainLine<'_>, number: usize| match row {
                 0 if !is_pgn => format!("move {number}"),
                 0 => format!("move {}", line.plies() + 1),

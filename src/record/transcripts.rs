@@ -123,7 +123,8 @@ fn columns_of_games(engine: &mut dyn Engine, text: &str, delimiter: u8) -> Vec<C
 }
 
 fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, column: Column) -> Option<String> {
-    let (delimiter, column) = (column.delimiter, column.index);
+    let delimiter = column.delimiter;
+    let column = column.index;
     let first = rows(text, delimiter).next()?;
     let has_header = !is_game(engine, &first[column]);
     // A first line of moves that the rules refuse is a faulty game, and no header.

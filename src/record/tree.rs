@@ -26,7 +26,8 @@ fn escaped(text: &str) -> String {
 
 /// A backslash makes the next letter plain, and hides a line break.
 pub(super) fn unescaped(value: &str) -> String {
-    let (mut text, mut letters) = (String::new(), value.chars());
+    let mut text = String::new();
+    let mut letters = value.chars();
     while let Some(letter) = letters.next() {
         match letter {
             '\\' => text.extend(letters.next().filter(|&next| next != '\n')),

@@ -64,7 +64,8 @@ fn names(games: Option<&Path>, file: &str, width: usize) -> Result<Vec<String>> 
 
 /// `bytes` are such that `is_in` holds.
 pub fn to_pgn(bytes: &[u8], path: Option<&Path>) -> Result<String> {
-    let (players, events) = (names(path, "WTHOR.JOU", 20)?, names(path, "WTHOR.TRN", 26)?);
+    let players = names(path, "WTHOR.JOU", 20)?;
+    let events = names(path, "WTHOR.TRN", 26)?;
     let number =
         |bytes: &[u8], at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
     // A move is its rank times the stride, plus its file.
@@ -73,7 +74,8 @@ pub fn to_pgn(bytes: &[u8], path: Option<&Path>) -> Result<String> {
         _ => ("othello", 64, 10),
     };
     let games = bytes[HEADER_BYTES..].chunks_exact(GAME_HEAD_BYTES + usize::from(cells) - 4);
-    let (declared, whole) = (number(bytes, 4) + (number(bytes, 6) << 16), games.len());
+    let declared = number(bytes, 4) + (number(bytes, 6) << 16);
+    let whole = games.len();
     let breaks_off = whole < declared || !games.remainder().is_empty();
     let mut text = String::new();
     for game in games {

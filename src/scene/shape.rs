@@ -39,12 +39,14 @@ pub struct Outline(Vec<Stroke>);
 
 impl Outline {
     pub fn line(spots: impl IntoIterator<Item = Spot>) -> Self {
-        let (spots, closed) = (spots.into_iter().collect(), false);
+        let spots = spots.into_iter().collect();
+        let closed = false;
         Self(vec![Stroke::Line { spots, closed }])
     }
 
     pub fn polygon(spots: impl IntoIterator<Item = Spot>) -> Self {
-        let (spots, closed) = (spots.into_iter().collect(), true);
+        let spots = spots.into_iter().collect();
+        let closed = true;
         Self(vec![Stroke::Line { spots, closed }])
     }
 

@@ -92,7 +92,8 @@ impl<G: Heuristics> Auto<G> {
         if best.score.rank() > 0 || job.moves.len() == 1 {
             return lines;
         }
-        let (first, budget) = (best.moves[0], job.budget.portion(0.7));
+        let first = best.moves[0];
+        let budget = job.budget.portion(0.7);
         match (self.solving.solver).hardest(game, first, &Job { budget, ..*job }) {
             Some(solution) if solution.moves[0] != first => {
                 job.conclude(proven_depth(&lines), vec![solution.line(Goal::Score)])

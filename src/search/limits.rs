@@ -74,17 +74,20 @@ pub struct Allowance {
 
 impl Limits {
     pub fn depth(plies: u32) -> Self {
-        let (depth, open) = (Some(plies), Self::default());
+        let depth = Some(plies);
+        let open = Self::default();
         Self { depth, ..open }
     }
 
     pub fn nodes(count: u64) -> Self {
-        let (nodes, open) = (Some(count), Self::default());
+        let nodes = Some(count);
+        let open = Self::default();
         Self { nodes, ..open }
     }
 
     pub fn solve(goal: Goal) -> Self {
-        let (solve, open) = (Some(goal), Self::default());
+        let solve = Some(goal);
+        let open = Self::default();
         Self { solve, ..open }
     }
 

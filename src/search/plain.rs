@@ -167,7 +167,8 @@ impl<G: Heuristics> Walk<'_, G> {
         alpha: i32,
         beta: i32,
     ) -> Option<(Move, i32)> {
-        let (mut best, mut value) = (Move::default(), -INFINITE);
+        let mut best = Move::default();
+        let mut value = -INFINITE;
         for index in first..self.moves.len() {
             let (mv, _) = self.moves[index];
             let result = self.after(mv, depth, alpha.max(value), beta)?;

@@ -39,7 +39,9 @@ impl Solution {
     }
 
     pub(super) fn line(self, goal: Goal) -> Line {
-        let (value, plies, moves) = (self.value, self.plies, self.moves);
+        let value = self.value;
+        let plies = self.plies;
+        let moves = self.moves;
         let score = match goal {
             _ if value == 0.0 => Score::Proven {
                 value: 0.0,
@@ -110,13 +112,15 @@ fn prove_each(
         }
     };
     let pulse = || {
-        let (now, (due, bounds)) = (job.budget.elapsed(), &mut *state());
+        let now = job.budget.elapsed();
+        let (due, bounds) = &mut *state();
         if now >= *due {
             *due = now + REPORT_INTERVAL;
             (job.listener)(Progress::Proving(*bounds));
         }
     };
-    let (mut remaining, mut lines) = (job.moves.to_vec(), Vec::new());
+    let mut remaining = job.moves.to_vec();
+    let mut lines = Vec::new();
     while lines.len() < job.lines {
         let Some(solution) = solve(&Job {
             moves: &remaining,

@@ -89,16 +89,15 @@ impl Schedule<'_> {
         labeller: &mut dyn Labeller,
         mut fens: Option<&mut Vec<String>>,
     ) -> Result<LabelledGame> {
-        let (spec, mut random) = (
-            self.board(number),
-            Random::seed_from_u64(mix(self.seed) ^ number),
-        );
+        let spec = self.board(number);
+        let mut random = Random::seed_from_u64(mix(self.seed) ^ number);
         let mut engine = games::open(spec)?;
         labeller.new_game(spec, &mut *engine, random.random())?;
         let first = engine.side_to_move();
         // Go alone goes on for long after it is decided.
         let is_played_out = random.random_bool(PLAYED_OUT) || engine.go_board().is_none();
-        let (mut plies, mut decided) = (Vec::new(), 0);
+        let mut plies = Vec::new();
+        let mut decided = 0;
         while engine.outcome().is_none()
             && plies.len() < MOST_PLIES
             && (is_played_out || decided < DECIDED.1)

@@ -56,7 +56,8 @@ impl ModelRun {
                 "{name} has no evaluation to train; Connect Four, Go, Quoridor and Reversi have"
             )
         })?;
-        let (layout, previous) = (game.layout(), game.load(from)?);
+        let layout = game.layout();
+        let previous = game.load(from)?;
         let fitter = match &previous {
             Some(model) => Fitter::adopting(model, &layout),
             None => Fitter::new(&layout, channels, &mut Random::seed_from_u64(seed)),
@@ -114,7 +115,8 @@ impl ModelRun {
             true => Some(Arc::new(self.model())),
             false => self.previous.1.clone(),
         };
-        let (game, progress) = (&*self.previous.0, &mut self.progress);
+        let game = &*self.previous.0;
+        let progress = &mut self.progress;
         let buffer = &progress.buffer;
         let schedule = Schedule {
             boards: std::slice::from_ref(&self.spec),
@@ -133,8 +135,8 @@ impl ModelRun {
             if thread == 0
                 && let Ok(mut fitting) = fitting.lock()
             {
-                let ((fitter, fitted), mut random) =
-                    (&mut *fitting, Random::seed_from_u64(schedule.seed));
+                let (fitter, fitted) = &mut *fitting;
+                let mut random = Random::seed_from_u64(schedule.seed);
                 while **fitted < REPLAYS * buffer.positions && Instant::now() < deadline {
                     fitter.fit(&buffer.draw(game, &self.folding, CHUNK, &mut random), pace);
                     **fitted += buffer.positions.min(CHUNK as u64);
@@ -203,7 +205,8 @@ impl Run for ModelRun {
     fn status(&mut self) -> Status {
         let buffer = self.buffer();
         let measure = || [&*self.current(), self.game()].map(|game| buffer.loss(game));
-        let (games, positions) = (buffer.games, buffer.positions);
+        let games = buffer.games;
+        let positions = buffer.positions;
         let [loss, previous_loss] = *self.losses.insert(self.losses.unwrap_or_else(measure));
         Status {
             seconds: self.elapsed().as_secs_f64(),

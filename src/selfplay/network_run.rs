@@ -109,9 +109,11 @@ impl Run for NetworkRun {
     }
 
     fn round(&mut self, plan: &Plan) -> Result<()> {
-        let (started, left) = (Instant::now(), plan.time.saturating_sub(self.elapsed()));
+        let started = Instant::now();
+        let left = plan.time.saturating_sub(self.elapsed());
         let length = ROUND.min(plan.time / FEWEST_ROUNDS).min(left);
-        let (mut most_fitted, mut deadline) = (u64::MAX, started + length);
+        let mut most_fitted = u64::MAX;
+        let mut deadline = started + length;
         if !self.boards.is_empty() {
             self.play(plan, started + length / 2)?;
             most_fitted = REPLAYS * self.trainer.own_counts().1;

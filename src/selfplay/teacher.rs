@@ -86,11 +86,9 @@ impl<'a> Teacher<'a> {
 
     fn ask(&mut self, engine: &mut dyn Engine) -> Result<Labels> {
         let (driver, _) = self.running.as_mut().context("it is in no game")?;
-        let (side, history, legal) = (
-            engine.side_to_move(),
-            engine.history(),
-            engine.legal_moves(),
-        );
+        let side = engine.side_to_move();
+        let history = engine.history();
+        let legal = engine.legal_moves();
         let ply = |(age, name)| Ply {
             name,
             side: [side, side.other()][age % 2],
@@ -156,7 +154,8 @@ fn raw_labels(reply: &str, side: Side, names: &[String], legal: &[String]) -> Re
         ensure!(number.is_finite(), "its {key} is no number");
         Ok(number)
     };
-    let (points, sign) = (names.len() - 1, [-1.0, 1.0][side.index()]);
+    let points = names.len() - 1;
+    let sign = [-1.0, 1.0][side.index()];
     let shares = [
         numbers(reply, "policy", points)?,
         vec![number("policyPass")?],

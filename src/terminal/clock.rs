@@ -26,7 +26,8 @@ impl MainTime {
         let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
         let (minutes, more) = time.split_once(':').unwrap_or((time, "0"));
         let read = || {
-            let (time, increment) = (seconds(minutes)? * 60 + seconds(more)?, seconds(increment)?);
+            let time = seconds(minutes)? * 60 + seconds(more)?;
+            let increment = seconds(increment)?;
             (!(time + increment).is_zero()).then_some(Self { time, increment })
         };
         read().with_context(|| {

@@ -104,7 +104,8 @@ impl<'a> Command<'a> {
         };
         let split: IResult<&str, &str> = take_till(char::is_whitespace).parse(line);
         let (rest, word) = split.unwrap_or_default();
-        let (word, rest) = (word.to_ascii_lowercase(), rest.trim());
+        let word = word.to_ascii_lowercase();
+        let rest = rest.trim();
         let known = COMMANDS
             .iter()
             .find(|known| known.0 == word.trim_end_matches('!'));

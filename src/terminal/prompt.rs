@@ -29,7 +29,8 @@ impl Completer for Completion {
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = line[..cursor].trim_start();
         let (first, last) = typed.split_once(' ').unwrap_or(("", typed));
-        let (moves, last) = (self.moves.iter().map(String::as_str), last.trim_start());
+        let moves = self.moves.iter().map(String::as_str);
+        let last = last.trim_start();
         let words: Vec<&str> = match first {
             "save" | "save!" | "load" => {
                 return FilenameCompleter::new().complete_path(line, cursor);

@@ -161,10 +161,8 @@ impl Review {
         progress: impl Fn(),
     ) -> Result<Self> {
         let first_ply = record.engine_after(0)?.side_to_move().index();
-        let (engine, players) = (
-            record.engine_after(record.moves.len())?,
-            games::find(&record.spec)?.players,
-        );
+        let engine = record.engine_after(record.moves.len())?;
+        let players = games::find(&record.spec)?.players;
         let mut reviewer = Reviewer {
             engine,
             players,
@@ -222,7 +220,8 @@ impl Review {
     }
 
     fn print_discs(&self) {
-        let (mut lines, mut totals) = (String::new(), [0.0; 2]);
+        let mut lines = String::new();
+        let mut totals = [0.0; 2];
         for mv in &self.moves {
             let Some(lost) = notable_loss(&mv.best, &mv.played) else {
                 continue;
@@ -243,7 +242,8 @@ impl Review {
             );
         }
         if !lines.is_empty() {
-            let ([first, second], [one, other]) = (self.side_names, totals);
+            let [first, second] = self.side_names;
+            let [one, other] = totals;
             tell(&format!(
                 "Discs lost by {first} {one:.1}, by {second} {other:.1}{lines}"
             ));
@@ -260,7 +260,9 @@ impl Review {
         ));
         for mv in &self.moves {
             let Some(fault) = mv.fault else { continue };
-            let (written, played, best) = (mv.written(), &mv.played, &mv.best);
+            let written = mv.written();
+            let played = &mv.played;
+            let best = &mv.best;
             tell(&format!(
                 "{written:<11} {:<10}  {}; better was {} ({}: {})",
                 FAULTS[fault].1,

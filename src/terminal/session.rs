@@ -197,7 +197,8 @@ impl Session {
 
     fn play(&mut self, name: &str) -> Result<()> {
         ensure!(!self.game.has_flag_fallen, "the game is over");
-        let (left, (plies, mover)) = (self.read_clock(), self.game.turn());
+        let left = self.read_clock();
+        let (plies, mover) = self.game.turn();
         if self.game.has_flag_fallen {
             return Ok(());
         }
@@ -337,7 +338,8 @@ impl Session {
 
     /// Goes back to the last position in which a human had to move.
     fn undo(&mut self) -> Result<()> {
-        let (history, before) = (self.game.engine.history(), self.game.undone.len());
+        let history = self.game.engine.history();
+        let before = self.game.undone.len();
         for name in history.into_iter().rev() {
             self.game.engine.undo()?;
             self.game.undone.push(name);

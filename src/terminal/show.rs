@@ -59,7 +59,8 @@ pub fn discs(engine: &dyn Engine, score: Score) -> Option<f64> {
 
 /// A line's score for the side to move, as in "Red wins in 7" or "White 64%, W+2.5".
 pub fn verdict(engine: &dyn Engine, players: u8, line: &Variation) -> String {
-    let (mover, score) = (engine.side_to_move(), line.score);
+    let mover = engine.side_to_move();
+    let score = line.score;
     let leader = if score.rank() < 0 {
         mover.other()
     } else {

@@ -267,7 +267,8 @@ impl Probe<'_> {
 
     /// Whatever the engine prints in `time`.
     pub fn listen(&mut self, time: Duration) -> Step<Vec<String>> {
-        let (deadline, mut lines) = (Instant::now() + time, Vec::new());
+        let deadline = Instant::now() + time;
+        let mut lines = Vec::new();
         while let Some(line) = self.process.line(deadline)? {
             lines.push(line.text);
         }
@@ -276,7 +277,8 @@ impl Probe<'_> {
 
     /// The last lines and the exit status, which are due `after` something.
     pub fn ending(&mut self, after: &str) -> Step<(Vec<String>, ExitStatus)> {
-        let (deadline, mut lines) = (Instant::now() + self.patience, Vec::new());
+        let deadline = Instant::now() + self.patience;
+        let mut lines = Vec::new();
         while let Ok(Some(line)) = self.process.line(deadline) {
             lines.push(line.text);
         }

@@ -101,9 +101,11 @@ fn tricky_positions(rules: &mut dyn Engine) -> Result<Vec<Vec<String>>> {
     let mut random = Random::seed_from_u64(0);
     let mut found: BTreeMap<String, Vec<Trap>> = BTreeMap::new();
     let places = rules.scene(&Viewpoint::default())?.targets.len();
-    let (mut seen, mut tries) = (BTreeSet::new(), 1);
+    let mut seen = BTreeSet::new();
+    let mut tries = 1;
     for _ in 0..MAX_POSITIONS.min(MAX_PLACES / places.max(1)) {
-        let (legal, moves) = (rules.legal_moves(), rules.history());
+        let legal = rules.legal_moves();
+        let moves = rules.history();
         if legal.is_empty() || moves.len() >= MAX_PLIES {
             rules.new_game();
             tries = if tries > 4 { 1 } else { 3 * tries };
@@ -219,7 +221,9 @@ pub fn test(probe: &mut Probe<'_>) -> Step {
     } else {
         QUESTIONS
     };
-    let (mut asked, mut shortest, mut random) = (0, None, Random::seed_from_u64(0));
+    let mut asked = 0;
+    let mut shortest = None;
+    let mut random = Random::seed_from_u64(0);
     while asked < most && !positions.is_empty() && Instant::now() < deadline {
         let mut failed = usize::MAX;
         // A slow engine gets only some of the positions, and they should be of every kind.

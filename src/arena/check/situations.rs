@@ -282,7 +282,8 @@ fn queries(probe: &mut Probe<'_>) -> Step {
 
 /// The moves of a whole game: random ones by our rules, else the engine's own.
 fn whole_game(probe: &mut Probe<'_>) -> Step<Vec<String>> {
-    let (mut rules, mut random) = (probe.subject.rules(), Random::seed_from_u64(0));
+    let mut rules = probe.subject.rules();
+    let mut random = Random::seed_from_u64(0);
     let mut moves = Vec::new();
     while moves.len() < MAX_PLIES {
         let next = match &mut rules {

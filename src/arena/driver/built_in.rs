@@ -27,7 +27,8 @@ pub fn start<'a>(
     game: &Spec,
     supervisor: &'a Supervisor,
 ) -> Result<Box<dyn Driver + 'a>> {
-    let (mut engine, mut preferences) = (games::open(game)?, Preferences::default());
+    let mut engine = games::open(game)?;
+    let mut preferences = Preferences::default();
     for (name, value) in &config.options {
         preferences.set(engine.as_mut(), name, value)?;
     }
@@ -53,7 +54,8 @@ impl Driver for BuiltIn<'_> {
         if self.supervisor.is_called_off() {
             return Err(Fault::new(Termination::Hang, "was called off"));
         }
-        let (started, signals) = (Instant::now(), &self.supervisor.signals);
+        let started = Instant::now();
+        let signals = &self.supervisor.signals;
         let moves = Vec::from_iter(turn.plies.iter().map(|ply| &*ply.name)).join(" ");
         let verdict = (self.engine.set_position(turn.fen, &moves))
             .and_then(|()| {

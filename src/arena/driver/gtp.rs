@@ -90,7 +90,8 @@ impl<'a> Gtp<'a> {
 
     /// Tells the rules of Go, for which GTP itself has no command, by the best extension there is.
     fn tell_rules(&mut self, game: &Spec, settings: &Settings<'_>) -> Result<()> {
-        let (exact, scoring) = (kata_rules(game)?, settings.choice("rules"));
+        let exact = kata_rules(game)?;
+        let scoring = settings.choice("rules");
         let (nearest, counting) = match scoring.as_str() {
             "chinese" => (
                 "chinese",

@@ -84,7 +84,8 @@ impl<'a> NBoard<'a> {
         let rows = (self.rules.abilities().grid()).map_or(Vec::new(), |grid| grid.0);
         let letter = |owner: &Option<Side>| owner.map_or('-', |side| DISCS[side.index()]);
         let cells = String::from_iter(rows.iter().rev().flatten().map(letter));
-        let (size, mover) = (rows.len(), DISCS[self.rules.side_to_move().index()]);
+        let size = rows.len();
+        let mover = DISCS[self.rules.side_to_move().index()];
         let mut times = String::new();
         if let Some(any) = clocks[0].or(clocks[1]) {
             let [black, white] = clocks.map(|clock| clock_text(clock.unwrap_or(any)));
@@ -97,7 +98,8 @@ impl<'a> NBoard<'a> {
 
     fn go(&mut self, allowed: Option<Duration>) -> Result<Answer, Fault> {
         let (wait, late) = patience(self.config, allowed);
-        let (sent, mut note) = (self.process.send("go"), MoveInfo::default());
+        let sent = self.process.send("go");
+        let mut note = MoveInfo::default();
         while let Some(line) = self.process.line(sent + wait)? {
             let Some(answer) = line.text.trim().strip_prefix("===") else {
                 read_progress(&Vec::from_iter(line.text.split_whitespace()), &mut note);

@@ -117,7 +117,9 @@ fn read(path: &Path, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> 
 
 /// The games that can serve. Any other is left out with a note, unless there is no more.
 fn of_games(collection: &Collection, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> {
-    let (mut engine, mut listed, mut faults) = (games::open(game)?, Vec::new(), Vec::new());
+    let mut engine = games::open(game)?;
+    let mut listed = Vec::new();
+    let mut faults = Vec::new();
     let start = engine.fen();
     for number in 1..=collection.count() {
         let mut opening = || {

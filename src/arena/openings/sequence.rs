@@ -52,7 +52,8 @@ impl<'a> Openings<'a> {
 
     /// The longest of some random games, as far as that matters to an opening.
     fn game_length(&mut self) -> Result<usize> {
-        let (mut longest, enough) = (0, USUAL_PLIES.end() * PARTS_OF_GAME);
+        let mut longest = 0;
+        let enough = USUAL_PLIES.end() * PARTS_OF_GAME;
         for _ in 0..TRIAL_GAMES {
             self.engine.new_game();
             let mut plies = 0;
@@ -69,10 +70,8 @@ impl<'a> Openings<'a> {
 
     /// Rounds count from 1.
     pub fn of_round(&mut self, round: u64) -> Result<Opening> {
-        let (listed, index) = (
-            &self.source.listed,
-            round - 1 + self.source.skipped.unwrap_or(0),
-        );
+        let listed = &self.source.listed;
+        let index = round - 1 + self.source.skipped.unwrap_or(0);
         if !listed.is_empty() {
             return Ok(listed[(index % listed.len() as u64) as usize].clone());
         }
@@ -89,7 +88,8 @@ impl<'a> Openings<'a> {
     /// A game too small for a new and level opening gets a repeated or lopsided one.
     fn generate(&mut self) -> Result<Opening> {
         let mut candidates = Vec::new();
-        let (mut new, wanted) = (0, self.source.candidates.unwrap_or(USUAL_CANDIDATES));
+        let mut new = 0;
+        let wanted = self.source.candidates.unwrap_or(USUAL_CANDIDATES);
         for _ in 0..ATTEMPTS_A_CANDIDATE * wanted {
             self.wander()?;
             let key = self.engine.key();

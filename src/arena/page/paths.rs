@@ -37,7 +37,8 @@ fn line_without_folders(line: &str) -> String {
     let Some((path, last)) = path.zip(line.rfind(SEPARATORS)) else {
         return line.to_owned();
     };
-    let (before, after) = (&line[..line.offset(path)], &line[last + 1..]);
+    let before = &line[..line.offset(path)];
+    let after = &line[last + 1..];
     let (name, rest) = after.split_at(
         after
             .find(['"', '\'', '`', ':', ')'])

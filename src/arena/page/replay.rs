@@ -77,7 +77,8 @@ fn frames(
         ..Viewpoint::default()
     };
     board.set_position(game.fen.as_deref(), "")?;
-    let (mut frames, mut shown) = (Vec::new(), Vec::new());
+    let mut frames = Vec::new();
+    let mut shown = Vec::new();
     for name in [None].into_iter().chain(game.moves.iter().map(Some)) {
         name.map(|name| board.play(name)).transpose()?;
         let scene = board.own_scene(&viewpoint)?;
@@ -99,7 +100,8 @@ fn frames(
 
 /// The replays of some games, as gzipped JSON in base64.
 pub fn pack(entries: &[Entry<'_>]) -> Result<String> {
-    let (mut dictionary, mut replays) = (Dictionary::default(), Vec::new());
+    let mut dictionary = Dictionary::default();
+    let mut replays = Vec::new();
     for of_one_game in entries.chunk_by(|one, next| one.0.game == next.0.game) {
         let mut board = games::open(&Spec::from_record(&of_one_game[0].0.game)?)?;
         for (heading, game) in of_one_game {

@@ -233,7 +233,8 @@ impl Tuning {
 
     /// Tunes, and prints the values. Says whether the run came to its end.
     pub fn run(&self) -> Result<bool> {
-        let (setup, game) = (&self.setup, &self.setup.game.parse()?);
+        let setup = &self.setup;
+        let game = &self.setup.game.parse()?;
         let proto = setup.engines[0].proto;
         ensure!(
             !proto.cannot_carry("option."),
@@ -253,7 +254,8 @@ impl Tuning {
         let journal = (self.out.as_ref())
             .map(|path| self.open(path, spsa, program, &mut progress))
             .transpose()?;
-        let (done, rounds) = (progress.done.clone(), u64::from(spsa.rounds));
+        let done = progress.done.clone();
+        let rounds = u64::from(spsa.rounds);
         if !done.is_empty() {
             complain(&format!("resuming after {} rounds", done.len()));
         }

@@ -127,7 +127,8 @@ fn join_arguments(values: &mut Vec<OsString>) {
 
 /// One flag with its values.
 fn translate(words: &[OsString]) -> Vec<OsString> {
-    let (flag, values) = (words[0].to_string_lossy(), &words[1..]);
+    let flag = words[0].to_string_lossy();
+    let values = &words[1..];
     let name = flag.trim_start_matches('-');
     if !is_flag(&words[0]) || name.len() < 2 {
         return words.to_vec();

@@ -44,7 +44,8 @@ impl Panel<'_, '_> {
     /// Lines of exactly `width` columns. A maze that is too large scrolls with the robot.
     fn lines(&mut self, maze: &Maze, width: usize, height: usize) -> Vec<String> {
         self.canvas.put_ends();
-        let (picture, robot) = (maze.picture(), maze.square(self.run.place()));
+        let picture = maze.picture();
+        let robot = maze.square(self.run.place());
         let rows = window(robot.row, picture.height, height);
         let columns = window(robot.column, picture.width, width);
         let headings = [
@@ -105,7 +106,8 @@ pub fn play<'m>(maze: &'m Maze, runs: &mut [(Robot, Run<'m>)], delay: Duration) 
         run,
         canvas: Canvas::with_ends(maze),
     }));
-    let (mut drawn, mut last_frame) = (draw(maze, &mut panels, 0), Instant::now());
+    let mut drawn = draw(maze, &mut panels, 0);
+    let mut last_frame = Instant::now();
     while panels.iter().any(|panel| panel.run.ending().is_none()) {
         std::thread::sleep(delay);
         panels.iter_mut().for_each(Panel::advance);

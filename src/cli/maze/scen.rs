@@ -103,8 +103,12 @@ fn maps<'a>(game: Option<&Spec>, arguments: &'a Arguments) -> Result<Maps<'a>> {
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let text = read_text(arguments.file.as_deref())?;
-    let (mut maps, mut router) = (maps(game, arguments)?, Router::default());
-    let (mut total, mut right, mut total_seconds, mut results) = (0, 0, 0.0, Vec::new());
+    let mut maps = maps(game, arguments)?;
+    let mut router = Router::default();
+    let mut total = 0;
+    let mut right = 0;
+    let mut total_seconds = 0.0;
+    let mut results = Vec::new();
     for problem in Problem::all(&text)? {
         total += 1;
         let Ok(problem) = problem.map_err(|error| complain(&format!("error: {error:#}"))) else {

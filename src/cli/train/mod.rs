@@ -171,7 +171,8 @@ impl Drop for Lock {
 }
 
 fn start(game: &Spec, from: &Evaluation, arguments: &Arguments) -> Result<Box<dyn Run>> {
-    let (shape, seed) = (&arguments.network, arguments.seed);
+    let shape = &arguments.network;
+    let seed = arguments.seed;
     if games::open(game)?.graph_game().is_some() {
         shape.start_graph(game, from, arguments.data.is_empty(), seed)
     } else {

@@ -69,7 +69,8 @@ fn search(engine: &mut dyn Engine, task: &Task, nodes: u64, mib: usize) -> Resul
         .into_iter()
         .next();
     let best = best.context("the search was too short to score a move; allow it more nodes")?;
-    let (score, rank) = (best.score.rank(), task.known.len() + 1);
+    let score = best.score.rank();
+    let rank = task.known.len() + 1;
     Ok(Some(journal::line(&task.line, &best.moves[0], score, rank)))
 }
 
@@ -82,7 +83,9 @@ impl SearchPlan<'_> {
         journal: &Journal,
         is_late: &(dyn Fn() -> bool + Sync),
     ) -> Result<Vec<String>> {
-        let (next, nodes, mib) = (AtomicUsize::new(0), self.nodes, self.hash_mib);
+        let next = AtomicUsize::new(0);
+        let nodes = self.nodes;
+        let mib = self.hash_mib;
         let work = |engine: &mut dyn Engine| {
             let mut lines = Vec::new();
             while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)).filter(|_| !is_late()) {
@@ -94,7 +97,9 @@ impl SearchPlan<'_> {
             anyhow::Ok(lines)
         };
         thread::scope(|scope| {
-            let (work, mut workers, mut lines) = (&work, Vec::new(), Vec::new());
+            let work = &work;
+            let mut workers = Vec::new();
+            let mut lines = Vec::new();
             for engine in engines.iter_mut().take(tasks.len()) {
                 let worker = thread::Builder::new().spawn_scoped(scope, || work(engine.as_mut()));
                 workers.push(worker.context("cannot start a thread")?);

@@ -64,7 +64,8 @@ impl Searches {
         })?;
         let engine = self.engine.as_mut();
         engine.set_position(None, position.trim_start_matches("startpos"))?;
-        let (parent, is_last) = (key(engine), rank >= successors(engine)?.len());
+        let parent = key(engine);
+        let is_last = rank >= successors(engine)?.len();
         engine.play(name)?;
         let finding = Finding {
             line: engine.history().join(" "),

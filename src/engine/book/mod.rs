@@ -112,7 +112,8 @@ impl SearchedBook {
         let mut good = self.moves(&mut game);
         good.retain(|&(_, value)| f64::from(value) >= least);
         let &(first, value) = good.choose(random)?;
-        let (mut moves, mut next) = (Vec::new(), Some((first, value)));
+        let mut moves = Vec::new();
+        let mut next = Some((first, value));
         while let Some((mv, _)) = next {
             moves.push(mv);
             game.make(mv);

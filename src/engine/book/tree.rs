@@ -78,7 +78,8 @@ impl Tree {
             children: Vec::new(),
         };
         let mut nodes = vec![node(self.root, "", 0, 0)];
-        let (mut places, mut parent) = (HashMap::from([(self.root, 0)]), 0);
+        let mut places = HashMap::from([(self.root, 0)]);
+        let mut parent = 0;
         while let Some(&Node { moves, plies, .. }) = nodes.get(parent) {
             for mv in moves {
                 let place = *places.entry(mv.child).or_insert_with(|| {
@@ -165,7 +166,8 @@ mod tests {
                 ends_game: false,
             });
         }
-        let (root, scale) = (0, 100.0);
+        let root = 0;
+        let scale = 100.0;
         Tree {
             root,
             scale,

@@ -30,7 +30,8 @@ fn in_random_play(
     mut check: impl FnMut(&mut Box<dyn Engine>),
 ) {
     for seed in 0..games {
-        let (mut engine, mut random) = (open(spec), Random::seed_from_u64(seed));
+        let mut engine = open(spec);
+        let mut random = Random::seed_from_u64(seed);
         for ply in 0..MAX_PLIES {
             if ply % stride == 0 {
                 check(&mut engine);
@@ -149,7 +150,9 @@ fn damaged_fens_and_moves_are_refused_or_read_but_never_panic() {
         ",",
     ];
     for spec in examples(1) {
-        let (mut fresh, mut random, mut refused) = (open(spec), Random::seed_from_u64(1), 0);
+        let mut fresh = open(spec);
+        let mut random = Random::seed_from_u64(1);
+        let mut refused = 0;
         in_random_play(spec, 2, 3, |engine| {
             for text in [engine.fen(), engine.history().join(" ")] {
                 let letters: Vec<String> = text.chars().map(String::from).collect();
@@ -179,7 +182,8 @@ fn every_strategy_plays_legal_games_to_the_end() {
             .into_iter()
             .chain([(Strategy::Auto, 3)])
         {
-            let (mut engine, options) = (open(spec), playing(strategy, skill));
+            let mut engine = open(spec);
+            let options = playing(strategy, skill);
             let nodes = if matches!(strategy, Strategy::MonteCarlo | Strategy::Hybrid) {
                 10
             } else {
@@ -202,7 +206,8 @@ fn every_strategy_plays_legal_games_to_the_end() {
 fn a_new_game_repeats_a_search_exactly() {
     for spec in examples(1) {
         for strategy in Strategy::ALL {
-            let (mut engine, options) = (open(spec), playing(strategy, 20));
+            let mut engine = open(spec);
+            let options = playing(strategy, 20);
             let mut run = || {
                 engine.new_game();
                 let verdict = engine.think(&Limits::nodes(500), &options).unwrap();

@@ -95,7 +95,8 @@ fn a_scene_agrees_with_the_rules_is_styled_and_stays_within_its_bounds() {
 }
 
 fn assert_styled<'a>(shapes: impl Iterator<Item = &'a Shape>) {
-    let (mut open, mut used) = (Vec::from_iter(shapes), BTreeSet::new());
+    let mut open = Vec::from_iter(shapes);
+    let mut used = BTreeSet::new();
     while let Some(shape) = open.pop() {
         match &shape.figure {
             Figure::Group { parts } => open.extend(parts),

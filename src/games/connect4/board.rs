@@ -97,7 +97,8 @@ impl<W: Word> Board<W> {
     /// `bits`, spare ones included, with the columns in reverse order.
     #[inline(always)]
     pub fn mirrored(&self, bits: W) -> W {
-        let (stride, first) = (self.height + 1, self.column(0) | self.cell(0, self.height));
+        let stride = self.height + 1;
+        let first = self.column(0) | self.cell(0, self.height);
         (1..self.width).fold(bits & first, |mirror, column| {
             (mirror << stride) | ((bits >> (column * stride)) & first)
         })
@@ -122,7 +123,8 @@ impl<W: Word> Board<W> {
     pub fn lines(&self, stones: W) -> W {
         let mut cells = W::ZERO;
         for &direction in &self.directions {
-            let (whole, step) = (self.line_starts(direction, stones), direction.step);
+            let whole = self.line_starts(direction, stones);
+            let step = direction.step;
             if whole.any() {
                 cells =
                     (0..self.connect).fold(cells, |cells, index| cells | (whole << (index * step)));
@@ -147,7 +149,8 @@ impl<W: Word> Board<W> {
         let mut threats = W::ZERO;
         for direction in &self.directions {
             // `behind[n]` and `ahead[n]` are the cells with n stones in a row on that side.
-            let (mut behind, mut ahead) = ([self.cells; CONNECT], [self.cells; CONNECT]);
+            let mut behind = [self.cells; CONNECT];
+            let mut ahead = [self.cells; CONNECT];
             for run in 1..CONNECT {
                 behind[run] = behind[run - 1] & (stones << (run as u32 * direction.step));
                 ahead[run] = ahead[run - 1] & (stones >> (run as u32 * direction.step));

@@ -20,7 +20,10 @@ impl<W: Word> Connect4<W> {
         let mut lines = [0; MAX_CONNECT];
         for &Direction { step, starts } in &self.board.directions {
             // Each line's stones are counted in binary, at the bit where the line starts.
-            let (mut open, mut ones, mut twos, mut fours) = (starts, W::ZERO, W::ZERO, W::ZERO);
+            let mut open = starts;
+            let mut ones = W::ZERO;
+            let mut twos = W::ZERO;
+            let mut fours = W::ZERO;
             for index in 0..self.board.connect {
                 let stone = stones >> (index * step);
                 open &= !(blockers >> (index * step));
@@ -38,10 +41,8 @@ impl<W: Word> Connect4<W> {
 
     #[inline(always)]
     fn line_value(&self, stones: W, blockers: W) -> i32 {
-        let (lines, connect) = (
-            self.unblocked_lines(stones, blockers),
-            self.board.connect as usize,
-        );
+        let lines = self.unblocked_lines(stones, blockers);
+        let connect = self.board.connect as usize;
         (1..connect)
             .map(|count| lines[count] * LINE_WEIGHTS[connect - count])
             .sum()

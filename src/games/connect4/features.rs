@@ -74,7 +74,8 @@ impl<W: Word> Features for Connect4<W> {
             other_threats,
             self.board.playable(self.filled),
         ];
-        let (mut inputs, words) = ([side as u64; 1 + 2 * PLANES], W::BITS as usize / 64);
+        let mut inputs = [side as u64; 1 + 2 * PLANES];
+        let words = W::BITS as usize / 64;
         pack_planes(planes, &mut inputs[1..]);
         read(Active {
             stage: self.stones as usize * STAGES

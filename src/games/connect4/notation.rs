@@ -170,7 +170,8 @@ impl<W: Word> Notation for Connect4<W> {
                 second.count()
             ),
         };
-        let (mover, due) = (mover.trim(), side_letter(game.side_to_move()).to_string());
+        let mover = mover.trim();
+        let due = side_letter(game.side_to_move()).to_string();
         ensure!(
             mover.is_empty() || mover.eq_ignore_ascii_case(&due),
             "by the discs {due} is to move, not {}",

@@ -84,7 +84,8 @@ impl<W: Word> Connect4<W> {
 
     fn target(&self, column: u32, mover: Side) -> Target {
         let height = self.board.height as f32;
-        let (landing, x) = (self.spot(column, self.stack(column)), column as f32);
+        let landing = self.spot(column, self.stack(column));
+        let x = column as f32;
         let area = Outline::slab([x, height / 2.0 - 0.9], [1.0, height + 1.4], 0.0);
         if self.stack(column) == self.board.height {
             return Target::new(self.spelling.label(column), landing, area, Vec::new());
@@ -100,7 +101,8 @@ impl<W: Word> Scenery for Connect4<W> {
         let mut scene = Scene::spanning([-0.85, -1.56], [width - 0.15, height], 0.02);
         scene.upright = true;
         self.draw_rack(&mut scene);
-        let (names, connect) = (self.side_names(), self.board.connect);
+        let names = self.side_names();
+        let connect = self.board.connect;
         if let Some(outcome @ Outcome::Win(_)) = self.outcome() {
             self.draw_winning_lines(&mut scene);
             scene.result = Some(Ending::new(
@@ -120,7 +122,8 @@ impl<W: Word> Scenery for Connect4<W> {
         let target = |column| self.target(column, self.side_to_move());
         scene.targets = Vec::from_iter((0..self.board.width).map(target));
         scene.sides = Vec::from_iter(Side::BOTH.map(|side| {
-            let (name, colour) = (names[side.index()], COLOURS[side.index()]);
+            let name = names[side.index()];
+            let colour = COLOURS[side.index()];
             Party::new(name, colour, disc(side, [0.0; 2]), Vec::new())
         }));
         scene.rules = vec![

@@ -118,7 +118,8 @@ impl GoBoard for Go {
     }
 
     fn playouts(&self, most: usize, is_stopped: &dyn Fn() -> bool) -> Playouts {
-        let (mut board, mut random) = (self.board.clone(), Random::seed_from_u64(0));
+        let mut board = self.board.clone();
+        let mut random = Random::seed_from_u64(0);
         let mut played = Playouts::default();
         while played.count < most && (played.count == 0 || !is_stopped()) {
             board.copy_from(&self.board);

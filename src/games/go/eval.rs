@@ -19,7 +19,8 @@ const WIDTH: usize = 8;
 impl Go {
     /// Black's lead in stones, in empty points nearer to its stones, and in stones not in atari.
     fn leads(&self) -> [i32; 3] {
-        let (board, graph) = (&self.board, self.graph());
+        let board = &self.board;
+        let graph = self.graph();
         let mut safety = 0;
         for head in board.chains() {
             let size = board.stone(head).sign() * board.chain_size(head) as i32;

@@ -14,7 +14,8 @@ pub fn star_points(graph: &Graph, stones: usize) -> Option<Vec<Point>> {
         return None;
     }
     let near = if size < 13 { 2 } else { 3 };
-    let (middle, far) = (size / 2, size - 1 - near);
+    let middle = size / 2;
+    let far = size - 1 - near;
     let mut stars = vec![(near, far), (far, near), (near, near), (far, far)];
     stars.extend([(near, middle), (far, middle), (middle, far), (middle, near)]);
     stars.truncate(stones);

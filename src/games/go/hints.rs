@@ -22,7 +22,9 @@ const EYE_FILLING: i32 = -5000;
 impl Go {
     /// The hint of each empty point, after that of the pass.
     pub fn hints(&mut self) -> Vec<i32> {
-        let (colour, last, board) = (self.colour(), self.last_move(), &mut self.board);
+        let colour = self.colour();
+        let last = self.last_move();
+        let board = &mut self.board;
         let mut hints = vec![ORDINARY; board.graph.size() + 1];
         for head in Vec::from_iter(board.chains()) {
             let is_enemy = board.stone(head) != colour;
@@ -38,7 +40,8 @@ impl Go {
         let is_stone = |&at: &Point| board.stone(at) != Stone::Empty;
         let from_stones = graph.distances(graph.points().filter(is_stone));
         for &point in board.empties() {
-            let (at, hint) = (usize::from(point), &mut hints[usize::from(point)]);
+            let at = usize::from(point);
+            let hint = &mut hints[usize::from(point)];
             *hint += (2 * NEARNESS)
                 .checked_shr(from_last[at].into())
                 .unwrap_or(0);

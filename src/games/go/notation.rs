@@ -51,7 +51,8 @@ impl Go {
     }
 
     fn read_stones(&self, text: &str) -> Result<Vec<(Point, Stone)>> {
-        let (width, mut stones) = (self.row_length(), Vec::new());
+        let width = self.row_length();
+        let mut stones = Vec::new();
         let text = text.strip_suffix('/').unwrap_or(text);
         for row in rows::split(text, self.graph().size() / width)? {
             let owners = rows::read(row, width, "points")?.into_iter();

@@ -57,7 +57,8 @@ impl Ownership {
             return Self::of_stones(&game.board);
         };
         Self::mean(game.hurried(None), |game| {
-            let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
+            let signals = Signals::default();
+            let nodes = AtomicU64::new(0);
             let visits = SURVEY_POINTS / 2 / game.graph().size().max(50);
             let budget = Budget::new(&signals, &nodes).with_nodes(visits as u64);
             search.search(game, &Job::plain(&game.legal_moves(), budget));

@@ -74,7 +74,9 @@ impl Board {
         random: &mut Random,
         stop: Stop<'_>,
     ) -> usize {
-        let (cap, mut moves, mut passes) = (self.move_cap(), 0, 0);
+        let cap = self.move_cap();
+        let mut moves = 0;
+        let mut passes = 0;
         while passes < 2 && moves < cap {
             let point = self.scan(random, |at| self.is_worth_trying(at, colour).then_some(at));
             if point == NOWHERE {

@@ -234,7 +234,9 @@ impl Rules for Go {
     }
 
     fn make(&mut self, mv: Move) -> Undo {
-        let (colour, passes, stones_key) = (self.colour(), self.passes, self.stones_key);
+        let colour = self.colour();
+        let passes = self.passes;
+        let stones_key = self.stones_key;
         if mv == PASS {
             self.passes += 1;
         } else {

@@ -158,7 +158,9 @@ impl Proof<'_> {
 
     /// Adds the legal moves, likeliest first, and gives the age of the oldest position that bans one.
     fn list_moves(&mut self, earlier: Option<Answer>) -> usize {
-        let (board, colour, first) = (&self.game.board, self.game.colour(), self.moves.len());
+        let board = &self.game.board;
+        let colour = self.game.colour();
+        let first = self.moves.len();
         let mut reach = 0;
         for point in board
             .graph
@@ -224,7 +226,8 @@ impl Proof<'_> {
 impl Solver<Go> for ProofSearch {
     /// Deepens, and narrows the mover's lead in area from both ends until they meet.
     fn solve(&mut self, game: &Go, goal: Goal, job: &Job<'_>) -> Option<Solution> {
-        let (side, points) = (game.side, game.graph().size() as i32);
+        let side = game.side;
+        let points = game.graph().size() as i32;
         let komi = game.area_komi() * f64::from(game.sign());
         let [mut low, mut high] = match goal {
             Goal::Score => [-points, points],

@@ -108,7 +108,8 @@ impl Board {
 
     /// Whether a chain in atari gets away by extending.
     fn can_run(&mut self, prey: Point, moves_left: &mut u32) -> bool {
-        let (point, colour) = (self.last_liberty(prey), self.stone(prey));
+        let point = self.last_liberty(prey);
+        let colour = self.stone(prey);
         let liberties = self.liberty_count_after(point, colour);
         if liberties != 2 {
             return liberties > 2;

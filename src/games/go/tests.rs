@@ -42,7 +42,8 @@ fn boards_have_the_known_numbers_of_legal_positions() {
 #[test]
 fn incremental_liberties_equal_counted_ones_through_moves_and_undos() {
     for spec in ["go:size=13", "go:board=triangular,size=5,suicide=true"] {
-        let (mut game, mut random) = (open(spec), Random::seed_from_u64(3));
+        let mut game = open(spec);
+        let mut random = Random::seed_from_u64(3);
         for ply in 0..500 {
             let moves = game.legal_moves();
             let Some(&mv) = moves[..moves.len() - 1].choose(&mut random) else {
@@ -118,7 +119,8 @@ fn a_computed_layout_keeps_linked_points_near_and_others_apart() {
     let graph = game.graph();
     for one in graph.points() {
         for other in 1..one {
-            let ([x, y], [u, v]) = (graph.place(one), graph.place(other));
+            let [x, y] = graph.place(one);
+            let [u, v] = graph.place(other);
             let distance = (x - u).hypot(y - v);
             assert!(distance > 0.7);
             assert_eq!(distance < 1.6, graph.links(one).contains(&other));
@@ -138,7 +140,8 @@ fn a_ladder_works_until_a_stone_stands_in_its_way() {
 #[test]
 fn a_long_playout_ends_when_it_is_stopped() {
     let moves = |is_stopped: bool| {
-        let (mut board, mut random) = (open("go:size=25").board, Random::seed_from_u64(0));
+        let mut board = open("go:size=25").board;
+        let mut random = Random::seed_from_u64(0);
         board.play_lightly(Stone::Black, &mut random, &|| is_stopped)
     };
     assert!(moves(false) > 600);
@@ -176,7 +179,8 @@ fn the_solver_agrees_with_plain_minimax_whatever_the_history() {
         "edges=a-b-c-a+c-d",
     ] {
         let start = open(&format!("go:komi=0,{rules}"));
-        let (mut engine, mut random) = (GameEngine::boxed(start.clone()), Random::seed_from_u64(0));
+        let mut engine = GameEngine::boxed(start.clone());
+        let mut random = Random::seed_from_u64(0);
         for _ in 0..12 {
             let mut game = start.clone();
             engine.set_position(None, "").unwrap();

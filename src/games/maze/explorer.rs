@@ -35,7 +35,8 @@ impl Explorer {
 
     /// Minus the length of the way to the nearest goal if there were no walls.
     pub fn estimate(&self, cell: Cell) -> i32 {
-        let (point, diagonals) = (self.maze.point(cell), self.maze.has_diagonals());
+        let point = self.maze.point(cell);
+        let diagonals = self.maze.has_diagonals();
         let length = |&goal: &Cell| length_of(point.steps_to(self.maze.point(goal), diagonals));
         -self
             .maze

@@ -66,7 +66,8 @@ impl Site {
 
     /// Digs depth first, which leaves exactly one route between any two rooms.
     fn carve(&mut self) {
-        let (mut room, mut trail) = (FIRST_ROOM, Vec::new());
+        let mut room = FIRST_ROOM;
+        let mut trail = Vec::new();
         let next_room = |room: Point, direction| room.towards(direction).towards(direction);
         loop {
             *self.wall(room) = false;

@@ -78,7 +78,8 @@ impl Maze {
     /// A maze in which every square of the picture is a cell.
     pub fn of_blocks(picture: Picture) -> Self {
         let mut maze = Self::without_exits(picture, false);
-        let (width, walls) = (maze.width, &maze.picture.walls);
+        let width = maze.width;
+        let walls = &maze.picture.walls;
         let link = |exits: &mut [Exits], direction: Direction, gap: usize| {
             for ((exits, near), far) in exits.iter_mut().zip(walls).zip(&walls[gap..]) {
                 *exits = exits.with_if(direction, !(near | far));
@@ -99,7 +100,8 @@ impl Maze {
     pub fn of_thin_walls(picture: Picture) -> Self {
         let mut maze = Self::without_exits(picture, true);
         for cell in 0..maze.cells() {
-            let (point, square) = (maze.point(cell), maze.square(maze.point(cell)));
+            let point = maze.point(cell);
+            let square = maze.square(maze.point(cell));
             for direction in Direction::STRAIGHT {
                 let is_open = maze.contains(point.towards(direction))
                     && !maze.is_wall(square.towards(direction));
@@ -114,7 +116,8 @@ impl Maze {
         self.diagonals = true;
         for top_left in 0..self.cells().saturating_sub(self.width + 1) {
             let bottom_left = top_left + self.width;
-            let (first, last) = (self.exits[top_left], self.exits[bottom_left + 1]);
+            let first = self.exits[top_left];
+            let last = self.exits[bottom_left + 1];
             if first.has(East) & first.has(South) & last.has(North) & last.has(West) {
                 self.exits[top_left].0 |= Exits::only(SouthEast).0;
                 self.exits[top_left + 1].0 |= Exits::only(SouthWest).0;
@@ -179,7 +182,8 @@ impl Maze {
     #[inline]
     pub fn point(&self, cell: Cell) -> Point {
         // Routing asks at every junction, and 32-bit division is the quicker.
-        let (cell, width) = (cell as u32, self.width as u32);
+        let cell = cell as u32;
+        let width = self.width as u32;
         Point::new((cell / width) as usize, (cell % width) as usize)
     }
 

@@ -39,7 +39,8 @@ impl Navigator {
         ways: &[Direction],
         effort: &mut Effort<'_>,
     ) -> Result<Vec<Route>, Interrupted> {
-        let (maze, mut routes) = (&*explorer.maze, Vec::new());
+        let maze = &*explorer.maze;
+        let mut routes = Vec::new();
         for &way in ways {
             let next = maze.step(explorer.here, way);
             // Every step can be taken back, so either all ways have a route or none has.
@@ -148,18 +149,14 @@ impl Searcher for GameEngine<Explorer, Navigator> {
         signals: &Signals,
         listener: Listener<'_>,
     ) -> Result<Verdict> {
-        let (explorer, moves) = (
-            &self.state.game,
-            self.state.moves_among(&limits.search_moves)?,
-        );
+        let explorer = &self.state.game;
+        let moves = self.state.moves_among(&limits.search_moves)?;
         if moves.is_empty() {
             return Ok(Verdict::default());
         }
         let ways = moves.into_iter().map(direction).collect();
-        let (unused_count, moves_left) = (
-            AtomicU64::new(0),
-            explorer.estimate(explorer.here).unsigned_abs(),
-        );
+        let unused_count = AtomicU64::new(0);
+        let moves_left = explorer.estimate(explorer.here).unsigned_abs();
         let time = limits.allowance(Side::First, options.move_overhead, moves_left);
         let budget = Budget::new(signals, &unused_count).with_time(time, limits.ponder);
         let (mut variations, nodes) = self.searcher.judge(explorer, ways, limits, options, budget);

@@ -17,7 +17,8 @@ fn can_step(maze: &Maze, from: Point, way: Direction) -> bool {
         let by = |a, b| can_step(maze, from, a) && can_step(maze, from.towards(a), b);
         return maze.has_diagonals() && by(first, second) && by(second, first);
     }
-    let (picture, gap) = (maze.picture(), maze.square(from).towards(way));
+    let picture = maze.picture();
+    let gap = maze.square(from).towards(way);
     maze.open_cell(from.towards(way)).is_ok()
         && !picture.walls[gap.row * picture.width + gap.column]
 }
@@ -25,7 +26,8 @@ fn can_step(maze: &Maze, from: Point, way: Direction) -> bool {
 /// Breadth-first search. With diagonals it visits a cell again when it finds a shorter way.
 fn plain_length(maze: &Maze) -> Option<f64> {
     let start = maze.start.unwrap();
-    let (mut lengths, mut queue) = (vec![f64::INFINITY; maze.cells()], VecDeque::from([start]));
+    let mut lengths = vec![f64::INFINITY; maze.cells()];
+    let mut queue = VecDeque::from([start]);
     lengths[start] = 0.0;
     while let Some(cell) = queue.pop_front() {
         let point = maze.point(cell);
@@ -65,7 +67,8 @@ fn place_ends(maze: &mut Maze, random: &mut Random) {
             .choose(random)
             .unwrap()
     };
-    let (start, goals) = (pick(), [pick(), pick()]);
+    let start = pick();
+    let goals = [pick(), pick()];
     (maze.start, maze.goals) = (Some(start), goals[..random.random_range(1..=2)].to_vec());
 }
 
@@ -116,7 +119,8 @@ fn assert_routed(router: &mut Router, maze: &Maze) -> bool {
 
 #[test]
 fn routes_are_as_short_as_those_of_a_plain_search() {
-    let (mut router, mut without_route) = (Router::default(), 0);
+    let mut router = Router::default();
+    let mut without_route = 0;
     for seed in 0..3000 {
         let mut maze = some_maze(seed, if seed % 20 == 0 { 160 } else { 25 });
         without_route += u32::from(!assert_routed(&mut router, &maze));
@@ -128,9 +132,11 @@ fn routes_are_as_short_as_those_of_a_plain_search() {
 
 #[test]
 fn one_router_finds_the_short_way_round_a_long_ring_again_and_again() {
-    let (edge, inside) = (".".repeat(200), "X".repeat(198));
+    let edge = ".".repeat(200);
+    let inside = "X".repeat(198);
     let mut maze = Maze::read(&format!("{edge}\n.{inside}.\n{edge}")).unwrap();
-    let (mut router, mut random) = (Router::default(), Random::seed_from_u64(0));
+    let mut router = Router::default();
+    let mut random = Random::seed_from_u64(0);
     for _ in 0..500 {
         place_ends(&mut maze, &mut random);
         assert!(assert_routed(&mut router, &maze));
@@ -168,10 +174,8 @@ fn generated_mazes_have_the_walls_that_were_asked_for() {
 fn robots_walk_legally_and_claim_only_what_is_true() {
     for (seed, robot) in (0..300).flat_map(|seed| Robot::ALL.map(|robot| (seed, robot))) {
         let maze = some_maze(seed, 13);
-        let (shortest, mut run) = (
-            plain_length(&maze),
-            Run::new(&maze, robot, 20_000, seed).unwrap(),
-        );
+        let shortest = plain_length(&maze);
+        let mut run = Run::new(&maze, robot, 20_000, seed).unwrap();
         let mut here = run.place();
         for step in run.by_ref() {
             let way = Direction::named(step.name).unwrap();
@@ -262,7 +266,8 @@ fn damaged_files_are_refused_or_read_but_never_panic() {
         "-",
         "\t",
     ];
-    let (mut random, mut read) = (Random::seed_from_u64(0), 0);
+    let mut random = Random::seed_from_u64(0);
+    let mut read = 0;
     for sample in samples.iter().cycle().take(30_000) {
         let mut letters = Vec::from_iter(sample.split_inclusive(|_| true));
         for _ in 0..random.random_range(1..4) {

@@ -20,7 +20,8 @@ pub fn wrong_turn(
     levels_down: u32,
     random: &mut Random,
 ) -> Option<Direction> {
-    let ((right, steps), maze) = (shortest, &*explorer.maze);
+    let (right, steps) = shortest;
+    let maze = &*explorer.maze;
     let next = |way| maze.step(explorer.here, way);
     let would_turn_back = explorer.trail.last() == Some(&next(right));
     let strays = would_turn_back || random.random_bool(STRAYING * f64::from(levels_down));

@@ -22,7 +22,8 @@ impl<W: Squares> SearchedBooks for Quoridor<W> {
     }
 
     fn book_key(&self) -> u64 {
-        let (position, width) = (&self.position, self.board.width);
+        let position = &self.position;
+        let width = self.board.width;
         let image_key = |is_mirrored: bool| {
             // A rank has one slot fewer than it has squares.
             let piece = |kind: u32, bit: u32, files: u32| {

@@ -57,7 +57,9 @@ impl<W: Squares> Quoridor<W> {
     /// Visits those of `walls` that seal nobody off, with how much more each lengthens the
     /// opponent's path than the mover's.
     fn measure_walls(&mut self, mut walls: Slots<W>, mut visit: impl FnMut(Wall, i32)) {
-        let (mover, board, position) = (self.side_to_move(), &self.board, &mut self.position);
+        let mover = self.side_to_move();
+        let board = &self.board;
+        let position = &mut self.position;
         let mut gains = [[0_i8; 128]; 2];
         for (side, sign) in [(mover.other(), 1), (mover, -1)] {
             let route = position.route(board, side);

@@ -63,7 +63,8 @@ pub struct Standing<W> {
 impl<W> Standing<W> {
     #[inline(always)]
     fn weighted(&self, feature: usize) -> i32 {
-        let (weights, blend) = (WEIGHTS[feature].1, self.blend);
+        let weights = WEIGHTS[feature].1;
+        let blend = self.blend;
         self.features[feature] as i32 * (0..3).map(|part| weights[part] * blend[part]).sum::<i32>()
     }
 }
@@ -105,7 +106,8 @@ impl<W: Squares> Position<W> {
 
     #[inline(always)]
     fn standing(&mut self, board: &Board<W>, side: Side) -> Standing<W> {
-        let (route, opposing) = (self.route(board, side), self.route(board, side.other()));
+        let route = self.route(board, side);
+        let opposing = self.route(board, side.other());
         let (own, other) = (self.pawn(side), self.pawn(side.other()));
         let [hand, opposing_hand] = [side, side.other()]
             .map(|side| usize::from(self.in_hand[side.index()]).min(FULLNESS.len() - 1));
@@ -143,7 +145,8 @@ impl<W: Squares> Position<W> {
         if !self.has_walls(side.other()) || self.has_arrived(board, side) {
             return danger;
         }
-        let (route, opposing) = (self.route(board, side), self.route(board, side.other()));
+        let route = self.route(board, side);
+        let opposing = self.route(board, side.other());
         let across = board
             .free_slots(&self.walls)
             .and(self.walls.cutting(route.squares));

@@ -88,7 +88,8 @@ impl<W: Squares> Quoridor<W> {
     /// The planes as the mover sees them, who always heads for the last rank.
     #[inline(always)]
     fn planes(&mut self, [own, other]: [Slots<W>; 2]) -> [W; PLANES] {
-        let (board, position) = (&self.board, &mut self.position);
+        let board = &self.board;
+        let position = &mut self.position;
         let mover = position.pawns.mover;
         let mut planes = [
             position.walls.placed.horizontal,
@@ -114,7 +115,8 @@ impl<W: Squares> Quoridor<W> {
 
     /// Adds where the bits of one more plane go in the mirror image from left to right.
     fn mirror(&self, image: &mut Vec<u16>, of_slots: bool) {
-        let (files, first) = (self.board.width - u32::from(of_slots), image.len() as u32);
+        let files = self.board.width - u32::from(of_slots);
+        let first = image.len() as u32;
         image.extend((0..W::BITS).map(|bit| {
             let file = bit % W::STRIDE;
             let is_mirrored = file < files && self.board.squares.has(bit);
@@ -154,7 +156,8 @@ impl<W: Squares> Features for Quoridor<W> {
     }
 
     fn symmetries(&self) -> Symmetries {
-        let (mut inputs, mut rows) = (Vec::from_iter(0..64 * COUNT_WORDS as u16), Vec::new());
+        let mut inputs = Vec::from_iter(0..64 * COUNT_WORDS as u16);
+        let mut rows = Vec::new();
         for plane in 0..PLANES {
             self.mirror(&mut inputs, !SQUARE_PLANES.contains(&plane));
         }
@@ -171,8 +174,8 @@ impl<W: Squares> Features for Quoridor<W> {
     #[inline(always)]
     fn features<R>(&mut self, read: impl FnOnce(Active<'_>) -> R) -> R {
         let [own, other] = &self.standings();
-        let ([own_path, own_hand, ..], [other_path, other_hand, ..]) =
-            (own.features, other.features);
+        let [own_path, own_hand, ..] = own.features;
+        let [other_path, other_hand, ..] = other.features;
         let lead = (LONGEST_LEAD + other_path)
             .saturating_sub(own_path)
             .min(2 * LONGEST_LEAD);
@@ -207,7 +210,8 @@ impl<W: Squares> Features for Quoridor<W> {
 
     #[inline(always)]
     fn move_rows(&mut self, mut visit: impl FnMut(Move, MoveRows)) {
-        let ([_, other], mover) = (self.standings(), self.position.pawns.mover);
+        let [_, other] = self.standings();
+        let mover = self.position.pawns.mover;
         let corners = [self.far_corner(false), self.far_corner(true)];
         let rows = |plane: u32, bit: u32, kind: u32| {
             let turned = corners[usize::from(plane > 0)] - bit;
@@ -216,11 +220,10 @@ impl<W: Squares> Features for Quoridor<W> {
                 kind: (MOVE_PLANES * W::BITS + kind) as u16,
             }
         };
-        let (board, position) = (&self.board, &mut self.position);
-        let (steps, route) = (
-            position.destinations(board),
-            position.route(board, mover).squares,
-        );
+        let board = &self.board;
+        let position = &mut self.position;
+        let steps = position.destinations(board);
+        let route = position.route(board, mover).squares;
         for square in steps.indices() {
             visit(
                 Action::Step(square).into(),
@@ -232,10 +235,8 @@ impl<W: Squares> Features for Quoridor<W> {
             return;
         }
         let [blocking, narrowing, nearby] = position.wall_kinds(board);
-        let (costly, closing) = (
-            position.walls.cutting(route),
-            board.closing_slots(position.walls.placed),
-        );
+        let costly = position.walls.cutting(route);
+        let closing = board.closing_slots(position.walls.placed);
         let mut kind = 2;
         for effect in [other.harmful, blocking, narrowing, nearby, unvisited] {
             let walls = unvisited.and(effect);

@@ -40,19 +40,22 @@ impl<W: Squares> Walls<W> {
         from: u32,
         goal: W,
     ) -> [u64; LANES] {
-        let (mut north, mut east) = ([W::ZERO; LANES], [W::ZERO; LANES]);
+        let mut north = [W::ZERO; LANES];
+        let mut east = [W::ZERO; LANES];
         for (lane, wall) in batch.iter().flatten().enumerate() {
             let walls = self.with(*wall);
             (north[lane], east[lane]) = (walls.north, walls.east);
         }
-        let (north, east, goal) = (load(isa, north), load(isa, east), load(isa, [goal; LANES]));
-        let (zero, one) = (Lanes::new(isa, [0; LANES]), Lanes::new(isa, [1; LANES]));
-        let (mut wet, mut steps) = (load(isa, [W::bit(from); LANES]), one);
+        let north = load(isa, north);
+        let east = load(isa, east);
+        let goal = load(isa, [goal; LANES]);
+        let zero = Lanes::new(isa, [0; LANES]);
+        let one = Lanes::new(isa, [1; LANES]);
+        let mut wet = load(isa, [W::bit(from); LANES]);
+        let mut steps = one;
         loop {
-            let (along, across) = (
-                spread::<W>(wet, north, W::STRIDE),
-                spread::<W>(wet, east, 1),
-            );
+            let along = spread::<W>(wet, north, W::STRIDE);
+            let across = spread::<W>(wet, east, 1);
             let wider = [along[0] | across[0], along[1] | across[1]];
             let arrived = (!zero).only_if((wider[0] & goal[0]) | (wider[1] & goal[1]));
             steps = steps + (one & !arrived);
@@ -75,7 +78,8 @@ fn load<W: Squares>(isa: Avx2, [a, b, c, d]: [W; LANES]) -> Sets {
 /// `wet`, and the squares `shift` bits above or below it through the ways that are `open`.
 #[inline(always)]
 fn spread<W: Squares>([low, high]: Sets, open: Sets, shift: u32) -> Sets {
-    let (bits, rest) = (low.spread(shift.into()), low.spread((64 - shift).into()));
+    let bits = low.spread(shift.into());
+    let rest = low.spread((64 - shift).into());
     let leaving = [low & open[0], high & open[1]];
     if W::BITS == 64 {
         return [low | (leaving[0] << bits) | ((low >> bits) & open[0]), high];

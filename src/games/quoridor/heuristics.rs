@@ -78,7 +78,8 @@ impl<W: Squares> Quoridor<W> {
     #[inline]
     fn moves_down_to(&mut self, lowest_hint: i32, mut visit: impl FnMut(Move, i32)) {
         let mover = self.side_to_move();
-        let (board, position) = (&self.board, &mut self.position);
+        let board = &self.board;
+        let position = &mut self.position;
         let steps = position.destinations(board);
         let route = position.route(board, mover).squares;
         for square in steps.indices() {
@@ -287,13 +288,15 @@ impl<W: Squares> Heuristics for Quoridor<W> {
     /// Walks along shortest paths and now and then blocks the opponent's, until a race is left.
     fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
         const MAX_PLIES: u32 = 200;
-        let (board, start) = (self.board, self.position);
+        let board = self.board;
+        let start = self.position;
         for _ in 0..MAX_PLIES {
             let (leader, length) = self.leader();
             if length == 0 || !self.position.has_walls(leader.other()) {
                 break;
             }
-            let (mover, position) = (self.side_to_move(), &mut self.position);
+            let mover = self.side_to_move();
+            let position = &mut self.position;
             let opposing = position.route(&board, mover.other()).squares;
             let walls = position
                 .fitting_walls(&board)

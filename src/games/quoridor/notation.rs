@@ -180,7 +180,8 @@ impl<W: Squares> Quoridor<W> {
     }
 
     fn check_possible(&self, position: &Position<W>) -> Result<()> {
-        let (board, mover) = (&self.board, position.pawns.mover);
+        let board = &self.board;
+        let mover = position.pawns.mover;
         ensure!(
             position.pawn(mover) != position.pawn(mover.other()),
             "both pawns are on {}",
@@ -191,7 +192,8 @@ impl<W: Squares> Quoridor<W> {
             "{} is to move, but has already won",
             side_name(mover)
         );
-        let (each, placed) = (u32::from(board.walls_each), position.walls.placed.count());
+        let each = u32::from(board.walls_each);
+        let placed = position.walls.placed.count();
         let [white, black] = position.in_hand.map(u32::from);
         ensure!(
             white.max(black) <= each && placed + white + black <= 2 * each,

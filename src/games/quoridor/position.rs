@@ -162,11 +162,10 @@ impl<W: Squares> Position<W> {
     /// beside a route or joined to another wall.
     #[inline(always)]
     pub fn wall_kinds(&mut self, board: &Board<W>) -> [Slots<W>; 3] {
-        let (mover, other) = (self.pawns.mover, self.pawns.mover.other());
-        let (route, opposing) = (
-            self.route(board, mover).squares,
-            self.route(board, other).squares,
-        );
+        let mover = self.pawns.mover;
+        let other = self.pawns.mover.other();
+        let route = self.route(board, mover).squares;
+        let opposing = self.route(board, other).squares;
         let path = self.walls.one_path(self.pawn(other), board.goal(other));
         [
             self.walls.cutting(path),

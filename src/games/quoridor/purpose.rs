@@ -8,8 +8,10 @@ use crate::game::Move;
 
 impl<W: Squares> Quoridor<W> {
     pub(super) fn purpose_of(&self, mv: Move) -> Purpose {
-        let (board, position) = (&self.board, &self.position);
-        let (mover, walls) = (position.pawns.mover, position.walls);
+        let board = &self.board;
+        let position = &self.position;
+        let mover = position.pawns.mover;
+        let walls = position.walls;
         let route = |side| walls.route(position.pawn(side), board.goal(side));
         match mv.into() {
             Action::Step(square) => match walls.distance(square, board.goal(mover)) {

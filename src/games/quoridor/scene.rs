@@ -92,7 +92,8 @@ impl<W: Squares> Quoridor<W> {
 
     /// The box behind a side's starting rank: a wall for each that fits, and their number.
     fn draw_box(&self, scene: &mut Scene, side: Side) {
-        let (width, in_hand) = (self.board.width as f32, self.position.in_hand[side.index()]);
+        let width = self.board.width as f32;
+        let in_hand = self.position.in_hand[side.index()];
         let y = [1.18, -(self.board.height as f32) + 0.02][side.index()];
         let tray = Outline::slab([(width - 1.0) / 2.0, y], [width - 0.2, 0.66], 0.16);
         scene.draw("tray", [tray]);
@@ -156,7 +157,8 @@ impl<W: Squares> Quoridor<W> {
             true => [x + 0.5 + across, y + along],
             false => [x + along, y - 0.5 + across],
         };
-        let (near, far) = (GROOVE_REACH, 0.5 - GROOVE_REACH);
+        let near = GROOVE_REACH;
+        let far = 0.5 - GROOVE_REACH;
         let corners = [
             (-0.5, 0.0),
             (-far, -near),
@@ -165,7 +167,8 @@ impl<W: Squares> Quoridor<W> {
             (far, near),
             (-far, near),
         ];
-        let (placed, mover) = (Wall { slot, vertical }, self.side_to_move());
+        let placed = Wall { slot, vertical };
+        let mover = self.side_to_move();
         let preview = wall::<W>(placed, None, &COLOURS[mover.index()].on("flat edged"));
         Target::new(
             self.move_name(Action::Place(placed).into()),
@@ -177,7 +180,8 @@ impl<W: Squares> Quoridor<W> {
 
     /// A wall's first target takes its score, so the spare grooves by the edge come last.
     fn grooves(&self, flipped: bool) -> Vec<Target> {
-        let (open, mut targets) = (self.board.without_walls(), Vec::new());
+        let open = self.board.without_walls();
+        let mut targets = Vec::new();
         for (squares, vertical) in [(open.north, false), (open.east, true)] {
             let mut squares: Vec<u32> = squares.indices().collect();
             if flipped {
@@ -191,10 +195,8 @@ impl<W: Squares> Quoridor<W> {
     fn targets(&self, flipped: bool) -> Vec<Target> {
         let reachable = self.position.destinations(&self.board);
         let step = |square, size| {
-            let (at, name) = (
-                spot::<W>(square),
-                self.move_name(Action::Step(square).into()),
-            );
+            let at = spot::<W>(square);
+            let name = self.move_name(Action::Step(square).into());
             let preview = (reachable.has(square)).then(|| pawn(self.side_to_move(), at).faded(0.6));
             Target::new(
                 name,
@@ -242,7 +244,8 @@ impl<W: Squares> Scenery for Quoridor<W> {
         let names = self.side_names();
         for side in Side::BOTH {
             self.draw_box(&mut scene, side);
-            let (start, goal) = (self.position.pawn(side), self.board.goal(side));
+            let start = self.position.pawn(side);
+            let goal = self.board.goal(side);
             let steps = self.position.walls.distance(start, goal).unwrap_or(0);
             let walls = counted(self.position.in_hand[side.index()], "wall");
             let counters = vec![walls, counted(steps, "step")];
@@ -296,13 +299,15 @@ impl<W: Squares> Editing for Quoridor<W> {
         if let Tool::Piece(side) = tool {
             let place = |square| {
                 let at = spot::<W>(square);
-                let (area, ghost) = (Outline::slab(at, [1.0; 2], 0.0), pawn(side, at).faded(0.6));
+                let area = Outline::slab(at, [1.0; 2], 0.0);
+                let ghost = pawn(side, at).faded(0.6);
                 Target::new(name(Action::Step(square)), at, area, vec![ghost])
             };
             return self.board.squares.indices().map(place).collect();
         }
         let standing = self.position.walls.placed.iter().map(|placed| {
-            let ([x, y], width) = (spot::<W>(placed.slot), 2.0 * GROOVE_REACH);
+            let [x, y] = spot::<W>(placed.slot);
+            let width = 2.0 * GROOVE_REACH;
             let size = if placed.vertical {
                 [width, 2.0]
             } else {
@@ -320,7 +325,8 @@ impl<W: Squares> Editing for Quoridor<W> {
     }
 
     fn changed(&self, change: &Change) -> Result<Self> {
-        let (mut pawns, mut in_hand) = (self.position.pawns, self.position.in_hand);
+        let mut pawns = self.position.pawns;
+        let mut in_hand = self.position.in_hand;
         let mut placed = Vec::from_iter(self.position.walls.placed.iter());
         let name_of = |action: Action| self.move_name(action.into());
         match change {

@@ -39,7 +39,8 @@ fn in_random_play<W: Squares>(
 }
 
 fn check_moves<W: Squares>(game: &mut Quoridor<W>) {
-    let (board, position) = (game.board, game.position);
+    let board = game.board;
+    let position = game.position;
     let leaves_paths = |&wall: &_| {
         Side::BOTH
             .iter()
@@ -82,7 +83,8 @@ fn shortcuts_vectors_and_cached_routes_change_nothing() {
 /// The plies to the end of every position that can be reached and is not drawn: odd for a win of
 /// the side to move. Found from the legal moves alone.
 fn plain_retrograde<W: Squares>(board: Board<W>) -> HashMap<u64, u32> {
-    let (mut successors, mut unvisited) = (HashMap::new(), vec![Position::start(&board)]);
+    let mut successors = HashMap::new();
+    let mut unvisited = vec![Position::start(&board)];
     while let Some(position) = unvisited.pop() {
         successors.entry(position.key()).or_insert_with(|| {
             let moves = Quoridor::new(board, position).legal_moves();
@@ -114,7 +116,8 @@ fn value_of(plies: Option<&u32>) -> f64 {
 }
 
 fn solve<W: Squares>(solver: &mut ExactSolver<W>, game: &Quoridor<W>, moves: &[Move]) -> Solution {
-    let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
+    let signals = Signals::default();
+    let nodes = AtomicU64::new(0);
     let job = Job::plain(moves, Budget::new(&signals, &nodes));
     solver.solve(game, Goal::Score, &job).unwrap()
 }
@@ -124,7 +127,8 @@ fn check_solver<W: Squares>(board: Board<W>) -> (u32, u32) {
     let plies = plain_retrograde(board);
     // So small that layers are pushed out of the cache.
     let mut solver = ExactSolver::new(board, 1 << 15).unwrap();
-    let (mut draws, mut known) = (0, 0);
+    let mut draws = 0;
+    let mut known = 0;
     in_random_play(board, 20, |game| {
         let (mut game, fen) = (Quoridor::new(board, game.position), game.fen());
         let truth = plies.get(&game.key());

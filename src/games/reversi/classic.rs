@@ -59,7 +59,8 @@ impl<K: Kernel> Tally<'_, K> {
     }
 
     fn of_move(&mut self, discs: Discs<K::Word>, mv: Move, plies: u32) -> Option<i64> {
-        let (board, cell) = (self.board, mv.0.into());
+        let board = self.board;
+        let cell = mv.0.into();
         let next = accelerated!(board, board.place(discs, cell));
         Some(cell_points(&board.geometry, cell) + self.points(next, false, plies)?)
     }
@@ -102,7 +103,8 @@ impl<K: Kernel> Player<Reversi<K>> for Thexi {
             lead_before: game.state.discs.lead(),
             reached_horizon: false,
         };
-        let (mut depth, mut lines) = (1, Vec::new());
+        let mut depth = 1;
+        let mut lines = Vec::new();
         for plies in 0..=job.depth.unwrap_or(PLIES) {
             let tallies: Option<Vec<(Move, i64)>> = moves
                 .iter()

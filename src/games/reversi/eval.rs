@@ -31,7 +31,8 @@ struct Survey<K: Kernel> {
 impl<K: Kernel> Board<K> {
     #[inline(always)]
     fn survey(&self, discs: Discs<K::Word>) -> Survey<K> {
-        let (empty, corners) = (self.empty(discs), self.geometry.corners);
+        let empty = self.empty(discs);
+        let corners = self.geometry.corners;
         Survey {
             empty,
             beside_empty: self.kernel.around(empty),
@@ -54,14 +55,18 @@ impl<K: Kernel> Board<K> {
         moves: K::Word,
         to_move: bool,
     ) -> Counts {
-        let (geometry, kernel, empty) = (&self.geometry, &self.kernel, survey.empty);
-        let (corners, edges) = (geometry.corners, geometry.edges);
+        let geometry = &self.geometry;
+        let kernel = &self.kernel;
+        let empty = survey.empty;
+        let corners = geometry.corners;
+        let edges = geometry.edges;
         let stable = match survey.open_lines {
             Some(open_lines) => kernel.stable(own, open_lines),
             None => K::Word::ZERO,
         };
         let exposing = own & survey.beside_open_corners;
-        let (mut lone, mut wings) = (exposing & edges, K::Word::ZERO);
+        let mut lone = exposing & edges;
+        let mut wings = K::Word::ZERO;
         if lone.any() {
             lone &= !kernel.around(own & edges);
             wings = kernel.beyond(empty & corners, own & edges) & empty & edges;
@@ -98,7 +103,8 @@ impl<K: Kernel> Board<K> {
 
     #[inline(always)]
     fn both_counts(&self, discs: Discs<K::Word>, placements: K::Word) -> [Counts; 2] {
-        let (survey, replies) = (self.survey(discs), self.placements(discs.swapped()));
+        let survey = self.survey(discs);
+        let replies = self.placements(discs.swapped());
         [
             self.counts(&survey, discs, placements, true),
             self.counts(&survey, discs.swapped(), replies, false),

@@ -47,11 +47,15 @@ impl<K: Kernel> Board<K> {
         placements: K::Word,
         read: impl FnOnce(Active<'_>) -> R,
     ) -> R {
-        let (patterns, kernel, empty) = (self.patterns(), &self.kernel, self.empty(discs));
+        let patterns = self.patterns();
+        let kernel = &self.kernel;
+        let empty = self.empty(discs);
         let mut entries = [[0; TILE]; MOST_GROUPS / TILE];
         patterns.read(simd, discs, &mut entries);
-        let (replies, corners) = (self.placements(discs.swapped()), self.geometry.corners);
-        let (risky, frontier) = (kernel.around(empty & corners), kernel.around(empty));
+        let replies = self.placements(discs.swapped());
+        let corners = self.geometry.corners;
+        let risky = kernel.around(empty & corners);
+        let frontier = kernel.around(empty);
         let mut counts: [u32; COUNTS] = [
             empty.count(),
             moves_on(empty, [placements, replies]),
@@ -67,7 +71,8 @@ impl<K: Kernel> Board<K> {
         for (index, count) in (0..).zip(&mut counts) {
             *count += first + index * COUNT_ENTRIES;
         }
-        let (entries, mut end) = (entries.as_flattened_mut(), 0);
+        let entries = entries.as_flattened_mut();
+        let mut end = 0;
         for &near in &patterns.corners {
             // The empty cells, of which many count only by their parity, and each side's placements.
             let left = (empty & near).count();
@@ -137,7 +142,8 @@ impl<K: Kernel> Features for Reversi<K> {
 
     /// Version 1 lacked the last count. The first sixth of a game had no stage of its own.
     fn first_layout(&self) -> FirstLayout {
-        let (patterns, cells) = (self.board.patterns(), self.board.stages() - 1);
+        let patterns = self.board.patterns();
+        let cells = self.board.stages() - 1;
         FirstLayout {
             entries: self.board.count_entry(COUNTS - 1) as usize,
             input_words: 0,
@@ -156,7 +162,8 @@ impl<K: Kernel> Features for Reversi<K> {
 
     #[inline(always)]
     fn features<R>(&mut self, read: impl FnOnce(Active<'_>) -> R) -> R {
-        let (board, state) = (&*self.board, &self.state);
+        let board = &*self.board;
+        let state = &self.state;
         with_simd!(board.kernel.avx2(), |simd| board.features(
             simd,
             state.discs,

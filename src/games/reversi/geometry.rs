@@ -72,7 +72,8 @@ impl Shape {
 
     /// The square of the distance as the crow flies.
     fn distance(self, from: Point, to: Point) -> i32 {
-        let (right, down) = (to.0 - from.0, to.1 - from.1);
+        let right = to.0 - from.0;
+        let down = to.1 - from.1;
         right * right + down * down - if self.is_hexagon() { right * down } else { 0 }
     }
 
@@ -188,7 +189,9 @@ impl<W: Word> Geometry<W> {
 
     /// For each rotation and reflection of the board, where every cell lands.
     pub fn symmetries(&self) -> Vec<Vec<u32>> {
-        let (shape, mut points, mut all) = (self.shape, self.points.clone(), Vec::new());
+        let shape = self.shape;
+        let mut points = self.points.clone();
+        let mut all = Vec::new();
         for _ in 0..self.corners.count() {
             points
                 .iter_mut()

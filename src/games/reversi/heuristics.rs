@@ -82,7 +82,8 @@ impl<K: Kernel> Heuristics for Reversi<K> {
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
-        let (board, state) = (&*self.board, &self.state);
+        let board = &*self.board;
+        let state = &self.state;
         let value = |model| board.value(model, state.discs, state.placements);
         let value = match self.model() {
             Some(model) => (model.cache).get_or(state.discs.hash(0), || value(Some(model))),

@@ -85,7 +85,8 @@ impl<K: Kernel> Reversi<K> {
 
     /// Each player's discs, from rows separated by `/` or run together.
     fn read_picture(&self, text: &str) -> Result<[K::Word; 2]> {
-        let (shape, mut discs) = (self.board.geometry.shape, [K::Word::ZERO; 2]);
+        let shape = self.board.geometry.shape;
+        let mut discs = [K::Word::ZERO; 2];
         if !text.contains('/') {
             self.read_cells(text, shape.points().collect(), &mut discs)?;
             return Ok(discs);

@@ -29,7 +29,8 @@ fn block(shape: Shape, files: i32, ranks: i32) -> Vec<Point> {
 /// The groups at the corner (0, 0). The board's symmetries give the others.
 fn templates(shape: Shape) -> Vec<Vec<Point>> {
     let edge: Vec<Point> = shape.row(0).collect();
-    let (last, slant) = (edge.len() as i32 - 1, i32::from(shape.is_hexagon()));
+    let last = edge.len() as i32 - 1;
+    let slant = i32::from(shape.is_hexagon());
     let mut groups = vec![block(shape, 3, 3)];
     // An edge, with the two inner cells that touch its corners.
     groups.push([&[(1, 1)], &edge[..], &[(last - 1 + slant, 1)]].concat());
@@ -89,7 +90,8 @@ pub struct Patterns<W> {
 
 impl<W: Word> Patterns<W> {
     pub fn new(geometry: &Geometry<W>) -> Self {
-        let (shape, symmetries) = (geometry.shape, geometry.symmetries());
+        let shape = geometry.shape;
+        let symmetries = geometry.symmetries();
         let image = |points: &[Point], symmetry: &[u32]| -> Vec<u32> {
             Vec::from_iter(
                 points
@@ -100,8 +102,9 @@ impl<W: Word> Patterns<W> {
         let set = |cells: &[u32]| cells.iter().fold(W::ZERO, |set, &cell| set | W::bit(cell));
         let corner_of = |symmetry: &[u32]| symmetry[shape.cell((0, 0)) as usize];
         let corners = Vec::from_iter(geometry.corners.indices());
-        let (mut regions, mut tables, mut entries) =
-            (vec![Vec::new(); corners.len()], Vec::new(), 0);
+        let mut regions = vec![Vec::new(); corners.len()];
+        let mut tables = Vec::new();
+        let mut entries = 0;
         for template in templates(shape) {
             let cells = Vec::from_iter(template.iter().map(|&point| shape.cell(point)));
             let mut table = Table {
@@ -188,7 +191,8 @@ impl<W: Word> Patterns<W> {
             .iter()
             .zip(entries.as_chunks_mut::<BLOCK>().0)
         {
-            let (digits, mut numbers) = (&numbering.digits[..256 * bytes], [[0; TILE]; BLOCK]);
+            let digits = &numbering.digits[..256 * bytes];
+            let mut numbers = [[0; TILE]; BLOCK];
             for (side, discs) in [discs.other, discs.own].into_iter().enumerate() {
                 for numbers in numbers.iter_mut().filter(|_| side == 1) {
                     *numbers = simd.add_shorts(*numbers, *numbers);
@@ -214,7 +218,8 @@ impl Numbering {
         let mut digits = vec![[ShortTile::default(); BLOCK]; 256 * bytes];
         let mut first_entries = [[0; TILE]; BLOCK];
         for (group, (first_entry, cells)) in groups.iter().enumerate() {
-            let (tile, lane) = (group / TILE, group % TILE);
+            let tile = group / TILE;
+            let lane = group % TILE;
             first_entries[tile][lane] = first_entry.cast_signed();
             for (digit, &cell) in (0..).zip(cells) {
                 digits[(bytes << (cell % 8)) + cell as usize / 8][tile].0[lane] = 3_i16.pow(digit);
@@ -222,7 +227,8 @@ impl Numbering {
         }
         // A value of several bits adds up that of its lowest one and that of the rest.
         with_simd!(Avx2::detect(), |simd| for index in bytes..digits.len() {
-            let (value, byte) = (index / bytes, index % bytes);
+            let value = index / bytes;
+            let byte = index % bytes;
             let rest = value & (value - 1);
             let (one, other) = (
                 digits[rest * bytes + byte],

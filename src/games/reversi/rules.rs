@@ -201,7 +201,9 @@ impl<K: Kernel> Rules for Reversi<K> {
 
     #[inline]
     fn make(&mut self, mv: Move) -> Self::Undo {
-        let (board, before, state) = (&*self.board, self.state, &mut self.state);
+        let board = &*self.board;
+        let before = self.state;
+        let state = &mut self.state;
         accelerated!(board, *state = board.next(state, mv));
         before
     }

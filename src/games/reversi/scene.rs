@@ -78,7 +78,8 @@ impl<K: Kernel> Reversi<K> {
     }
 
     fn empty_board(&self) -> Scene {
-        let (shape, half) = (self.shape(), self.shape().span() as f32 / 2.0);
+        let shape = self.shape();
+        let half = self.shape().span() as f32 / 2.0;
         let cells = |size| (shape.points()).map(move |at| self.cell_outline(self.spot(at), size));
         if shape.is_hexagon() {
             let reach = half + 0.78;
@@ -118,7 +119,9 @@ impl<K: Kernel> Reversi<K> {
 
     /// The preview shows the new disc, and a small one on each that would turn over.
     fn target(&self, cell: u32) -> Target {
-        let (at, mover, mv) = (self.spot_of(cell), self.state.side, Move(cell as u16));
+        let at = self.spot_of(cell);
+        let mover = self.state.side;
+        let mv = Move(cell as u16);
         let mut preview = Vec::new();
         if self.state.placements.has(cell) {
             let mut after = self.clone();
@@ -153,17 +156,16 @@ impl<K: Kernel> Scenery for Reversi<K> {
     fn scene(&self, played: &[Move], _viewpoint: &Viewpoint) -> Result<Scene> {
         let mut scene = self.empty_board();
         self.draw_labels(&mut scene);
-        let (names, counts) = (
-            self.side_names(),
-            Side::BOTH.map(|side| self.discs_of(side).count()),
-        );
+        let names = self.side_names();
+        let counts = Side::BOTH.map(|side| self.discs_of(side).count());
         for side in Side::BOTH {
             for cell in self.discs_of(side).indices() {
                 let piece = self.piece(side, self.spot_of(cell));
                 scene.add(piece.named(cell.to_string(), Motion::Turn));
             }
             let counters = vec![counted(counts[side.index()], "disc")];
-            let (colour, piece) = (self.colour(side), self.piece(side, [0.0; 2]));
+            let colour = self.colour(side);
+            let piece = self.piece(side, [0.0; 2]);
             scene
                 .sides
                 .push(Party::new(names[side.index()], colour, piece, counters));

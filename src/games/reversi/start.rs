@@ -35,7 +35,8 @@ pub enum Start {
 
 impl Start {
     pub fn on<K: Kernel>(self, board: Board<K>) -> Reversi<K> {
-        let (shape, board) = (board.geometry.shape, Arc::new(board));
+        let shape = board.geometry.shape;
+        let board = Arc::new(board);
         let centre = shape.span() / 2;
         let discs = |layout: Layout| -> [K::Word; 2] {
             layout.map(|steps| {

@@ -26,10 +26,8 @@ fn shapes() -> impl Iterator<Item = Shape> {
 fn strewn<W: Word>(shape: Shape) -> impl Iterator<Item = Discs<W>> {
     let mut random = Random::seed_from_u64(0);
     (0..400).map(move |_| {
-        let (filled, own) = (
-            random.random_range(0.3..1.0),
-            random.random_range(0.05..0.6),
-        );
+        let filled = random.random_range(0.3..1.0);
+        let own = random.random_range(0.05..0.6);
         let mut discs = Discs::default();
         for point in shape.points() {
             let cell = W::bit(shape.cell(point));
@@ -48,7 +46,8 @@ fn flips_by_walking<W: Word>(shape: Shape, discs: Discs<W>, (file, rank): (i32, 
     let steps = (-1..=1).flat_map(|right| (-1..=1).map(move |down| (right, down)));
     let mut flips = W::ZERO;
     for (right, down) in steps.filter(|&(right, down)| !shape.is_hexagon() || right != -down) {
-        let (mut point, mut run) = ((file + right, rank + down), W::ZERO);
+        let mut point = (file + right, rank + down);
+        let mut run = W::ZERO;
         while holds(discs.other, point) {
             run |= W::bit(shape.cell(point));
             point = (point.0 + right, point.1 + down);
@@ -142,7 +141,8 @@ fn random_game<W: Word>(shape: Shape, passing: Passing, seed: u64) -> Vec<Revers
         passing,
         ..board(shape, Scalar::new)
     });
-    let (mut random, mut positions) = (Random::seed_from_u64(seed), Vec::new());
+    let mut random = Random::seed_from_u64(seed);
+    let mut positions = Vec::new();
     while game.outcome().is_none() {
         positions.push(game.clone());
         let mut moves = game.legal_moves();
@@ -160,7 +160,9 @@ fn a_stable_disc_keeps_its_colour() {
     {
         let mut stable = [0_u64; 2];
         for game in random_game::<u64>(shape, Passing::Forced, seed) {
-            let (board, discs, side) = (&game.board, game.state.discs, game.state.side);
+            let board = &game.board;
+            let discs = game.state.discs;
+            let side = game.state.side;
             assert_eq!(stable[side.index()] & !discs.own, 0, "{}", game.fen());
             assert_eq!(
                 stable[side.other().index()] & !discs.other,
@@ -222,7 +224,8 @@ fn value_after<K: Kernel>(game: &Reversi<K>, line: &[String]) -> i32 {
 
 /// The lines that the solver gives for all moves, with their scores or the signs of those.
 fn solve<K: Kernel>(game: &Reversi<K>, goal: Goal, threads: usize) -> Vec<(Vec<String>, i32)> {
-    let (shape, passing) = (game.board.geometry.shape, game.board.passing);
+    let shape = game.board.geometry.shape;
+    let passing = game.board.passing;
     let mut engine = super::open(shape, start_of(shape), passing);
     engine.set_position(Some(&game.fen()), "").unwrap();
     let limits = Limits::solve(goal);

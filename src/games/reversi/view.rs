@@ -26,7 +26,8 @@ impl<K: Kernel> Reversi<K> {
 
     /// A rank's number and cells, and the letters of the files that begin on the next rank.
     fn text_row(&self, rank: i32) -> String {
-        let (shape, mut line) = (self.board.geometry.shape, String::new());
+        let shape = self.board.geometry.shape;
+        let mut line = String::new();
         for file in -1..shape.span() {
             let text = if shape.contains((file, rank)) {
                 self.symbol(shape.cell((file, rank))).to_string()

@@ -140,7 +140,8 @@ impl LabelledGame {
 
     /// The same game with numbers for its moves, which must be legal from `start`.
     pub fn numbered<G: Notation>(self, start: &G) -> Result<LabelledGame<u16>> {
-        let (mut game, mut plies) = (start.clone(), Vec::with_capacity(self.plies.len()));
+        let mut game = start.clone();
+        let mut plies = Vec::with_capacity(self.plies.len());
         for (played, labels) in self.plies {
             ensure!(!game.is_over(), "it goes on after its end");
             let number = |name: &str| {

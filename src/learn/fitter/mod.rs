@@ -130,7 +130,8 @@ impl Fitter {
 /// The activation of hidden sums, and its slope.
 #[inline(always)]
 fn activate(simd: impl Simd, sums: Floats) -> (Floats, Floats) {
-    let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
+    let zero = simd.splat(0.0);
+    let one = simd.splat(1.0);
     let clipped = simd.min(simd.relu(sums), one);
     let slope = simd.if_greater(one, sums, simd.add(clipped, clipped), zero);
     (simd.mul(clipped, clipped), slope)

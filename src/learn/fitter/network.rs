@@ -176,7 +176,8 @@ impl NetworkFitter {
         (moves, best): (&[MoveRows], usize),
         scratch: &mut Scratch,
     ) {
-        let (weights, row) = (&self.weights, self.weights.row(stage));
+        let weights = &self.weights;
+        let row = self.weights.row(stage);
         scratch.errors.fill(Block::default());
         let output = (
             &weights.outputs[row.clone()],
@@ -213,7 +214,8 @@ impl NetworkFitter {
         best: usize,
         scratch: &mut Scratch,
     ) {
-        let (weights, shares) = (&self.weights, &mut scratch.shares);
+        let weights = &self.weights;
+        let shares = &mut scratch.shares;
         let kinds = moves.chunk_by(|one, other| one.kind == other.kind);
         let row = |row: u16| weights.row(row.into());
         shares.clear();

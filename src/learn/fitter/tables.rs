@@ -117,7 +117,8 @@ impl TableFitter {
 
     #[inline(always)]
     pub fn logit(&self, simd: impl Simd, sums: &Sums, stage: usize) -> f32 {
-        let (head, totals) = (&self.stages[stage], sums.totals(simd));
+        let head = &self.stages[stage];
+        let totals = sums.totals(simd);
         simd.dot(
             &[head.linear.0, head.activated.0],
             &[totals.linear, totals.activated],
@@ -133,7 +134,8 @@ impl TableFitter {
         (regions, shared, stage): (Chunks<'_, u32>, &[u32], usize),
         error: f32,
     ) {
-        let (head, step) = (self.stages[stage], -error * ENTRY_RATE);
+        let head = self.stages[stage];
+        let step = -error * ENTRY_RATE;
         let mut shared_slopes = head.linear.0;
         for (entries, &sums) in regions.zip(&sums.regions) {
             let slopes = simd.mul(activate(simd, sums).1, head.activated.0);
@@ -145,7 +147,8 @@ impl TableFitter {
             );
         }
         self.shift(simd, shared, simd.scale(shared_slopes, step * SHARED_SHARE));
-        let (totals, step) = (sums.totals(simd), -error * HEAD_RATE);
+        let totals = sums.totals(simd);
+        let step = -error * HEAD_RATE;
         self.stages[stage] = Head {
             linear: FloatTile(simd.add(head.linear.0, simd.scale(totals.linear, step))),
             activated: FloatTile(simd.add(head.activated.0, simd.scale(totals.activated, step))),

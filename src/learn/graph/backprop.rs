@@ -91,10 +91,8 @@ impl Pass<'_> {
         d_outputs: &[f32],
         gradient: &mut [f32],
     ) -> Vec<Floats> {
-        let (d_outputs, mut d_inputs) = (
-            Matrix::new(d_outputs, layer.columns),
-            vec![[0.0; TILE]; inputs.len()],
-        );
+        let d_outputs = Matrix::new(d_outputs, layer.columns);
+        let mut d_inputs = vec![[0.0; TILE]; inputs.len()];
         let inputs = Matrix::new(inputs.as_flattened(), layer.rows).transposed();
         inputs.add_product(d_outputs, &mut gradient[layer.range()]);
         d_outputs.add_product(
@@ -165,11 +163,14 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn pool(&self, simd: impl Simd, values: &[Floats], pooled: &mut Pooled) {
-        let (tiles, points) = (self.tiles(), self.seen.features.len());
+        let tiles = self.tiles();
+        let points = self.seen.features.len();
         zeroed(&mut pooled.values, 2 * tiles);
         zeroed(&mut pooled.highest, tiles);
         for tile in 0..tiles {
-            let (mut sum, mut most, mut highest) = (simd.splat(0.0), values[tile], simd.splat(0.0));
+            let mut sum = simd.splat(0.0);
+            let mut most = values[tile];
+            let mut highest = simd.splat(0.0);
             for point in 0..points {
                 let value = values[point * tiles + tile];
                 highest = simd.if_greater(value, most, simd.splat(point as f32), highest);
@@ -200,9 +201,11 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn block(&self, simd: impl Simd, block: &Block, stream: &mut [Floats], passed: &mut Passed) {
-        let (tiles, groups) = (self.tiles(), self.seen.group_sizes.len());
+        let tiles = self.tiles();
+        let groups = self.seen.group_sizes.len();
         self.normalise(simd, stream, &mut passed.normed);
-        let (normed, mut context) = (&passed.normed.values, self.globals(simd, block.globals));
+        let normed = &passed.normed.values;
+        let mut context = self.globals(simd, block.globals);
         if let Some(Pooling { board, group }) = block.pooling {
             self.pool(simd, normed, &mut passed.pooled);
             self.add_dense(&passed.pooled.values, board, context.as_flattened_mut());
@@ -224,7 +227,8 @@ impl Pass<'_> {
         passed.hidden.resize(stream.len(), [0.0; TILE]);
         for (point, views) in self.topology.views[block.pattern].iter().enumerate() {
             for tile in 0..tiles {
-                let (centre, mut sum) = (self.centre(simd, passed, point, tile), simd.splat(0.0));
+                let centre = self.centre(simd, passed, point, tile);
+                let mut sum = simd.splat(0.0);
                 for &view in &views.list {
                     let terms = self.terms(view, tile);
                     sum = simd.add(
@@ -302,7 +306,8 @@ impl Pass<'_> {
         d_outputs: &Outputs,
         gradient: &mut [f32],
     ) -> Vec<Floats> {
-        let (head, d_points) = (self.layout.head, d_outputs.points.as_flattened());
+        let head = self.layout.head;
+        let d_points = d_outputs.points.as_flattened();
         let mut d_active = self.dense_back(&tape.active, head.points, d_points, gradient);
         let mut d_context = self.dense_back(&tape.context, head.board, &d_outputs.board, gradient);
         for (slopes, &values) in d_context.iter_mut().zip(&tape.context) {
@@ -331,7 +336,8 @@ impl Pass<'_> {
         (d_stream, d_projected): (&[Floats], &mut Vec<Floats>),
         gradient: &mut [f32],
     ) -> Vec<Floats> {
-        let (tiles, d_stream) = (self.tiles(), d_stream.as_flattened());
+        let tiles = self.tiles();
+        let d_stream = d_stream.as_flattened();
         let d_hidden = self.dense_back(&passed.hidden, block.exit, d_stream, gradient);
         let mut d_groups = self.zeros(self.seen.group_sizes.len());
         zeroed(d_projected, passed.projected.len());
@@ -364,7 +370,8 @@ impl Pass<'_> {
         }
         self.globals_back(simd, block.globals, &d_context, gradient);
         if let Some(Pooling { board, group }) = block.pooling {
-            let (d_context, d_groups) = (d_context.as_flattened(), d_groups.as_flattened());
+            let d_context = d_context.as_flattened();
+            let d_groups = d_groups.as_flattened();
             let d_pooled = self.dense_back(&passed.pooled.values, board, d_context, gradient);
             self.pool_back(simd, &passed.pooled, &d_pooled, &mut d_normed);
             let mut d_sums = self.dense_back(&passed.group_sums, group, d_groups, gradient);
@@ -403,7 +410,8 @@ impl Pass<'_> {
         d_stream: &mut [Floats],
     ) {
         for (point, &factor) in normed.factors.iter().enumerate() {
-            let (values, slopes) = (&normed.values[self.row(point)], &d_normed[self.row(point)]);
+            let values = &normed.values[self.row(point)];
+            let slopes = &d_normed[self.row(point)];
             let along = simd.dot(slopes, values) / (self.tiles() * TILE) as f32;
             let d_row = &mut d_stream[self.row(point)];
             simd.add_scaled(d_row, factor, slopes);

@@ -22,9 +22,13 @@ pub struct Speed {
 
 /// Evaluates these positions over and over, for two seconds.
 pub fn measure(network: &Network, topology: &Topology, positions: &[Observation]) -> Speed {
-    let (mut scratch, mut positions) = (Scratch::default(), positions.iter().cycle());
-    let (mut evaluations, mut work, mut peak_work) = (0, 0, Some(0));
-    let (mut time, mut peak_time) = (Duration::ZERO, Duration::ZERO);
+    let mut scratch = Scratch::default();
+    let mut positions = positions.iter().cycle();
+    let mut evaluations = 0;
+    let mut work = 0;
+    let mut peak_work = Some(0);
+    let mut time = Duration::ZERO;
+    let mut peak_time = Duration::ZERO;
     for _ in 0..TURNS {
         let started = Instant::now();
         for seen in positions.by_ref().take_while(|_| started.elapsed() < TURN) {

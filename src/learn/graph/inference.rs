@@ -55,7 +55,8 @@ impl Packed {
     #[inline(always)]
     fn multiply<K: Kernel>(&self, kernel: K, inputs: &[Shorts], mut take: impl FnMut(usize, Sums)) {
         let inputs = inputs.as_flattened().as_chunks().0;
-        let (mut tile, mut rest) = (0, &self.pairs[..]);
+        let mut tile = 0;
+        let mut rest = &self.pairs[..];
         while K::TAKES_BANDS
             && let Some(weights) = rest.split_off(..BAND * self.length)
         {
@@ -114,7 +115,8 @@ impl Network {
         };
         let tiles = weights.shape.channels / TILE;
         let place = |number: usize| {
-            let (kind, tile) = (number / tiles, number % tiles);
+            let kind = number / tiles;
+            let tile = number % tiles;
             (kind * tiles.div_ceil(BAND) + tile / BAND, tile % BAND)
         };
         Self {
@@ -132,7 +134,8 @@ impl Network {
 
     /// The multiply-adds of the 16-bit layers in one evaluation, without any padding.
     pub fn multiply_adds(&self, seen: &Observation) -> usize {
-        let (points, groups) = (seen.features.len(), seen.group_sizes.len());
+        let points = seen.features.len();
+        let groups = seen.group_sizes.len();
         let of_block = |block: &Block| {
             points * (block.local.range().len() + block.exit.range().len())
                 + (block.pooling).map_or(0, |pooling| groups * pooling.group.range().len())
@@ -181,7 +184,8 @@ impl Network {
 
     #[inline(always)]
     fn embed(&self, simd: impl Simd, seen: &Observation, scratch: &mut Scratch) {
-        let (tiles, points) = (self.tiles(), seen.features.len());
+        let tiles = self.tiles();
+        let points = seen.features.len();
         let embeddings = self.layout.embeddings.tiles(&self.weights.values);
         zeroed(&mut scratch.batch, ROWS * tiles);
         let planes = PROJECTIONS * tiles.div_ceil(BAND) * plane(seen);
@@ -220,13 +224,16 @@ impl Network {
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let (tiles, plane) = (self.tiles(), plane(seen));
+        let tiles = self.tiles();
+        let plane = plane(seen);
         if group.is_some() {
             self.start_pooling(scratch);
             zeroed(&mut scratch.group_sums, seen.group_sizes.len() * tiles);
         }
-        let (batch, pooled) = (&mut scratch.batch[..], &mut scratch.pooled[..]);
-        let (projected, group_sums) = (&mut scratch.projected[..], &mut scratch.group_sums[..]);
+        let batch = &mut scratch.batch[..];
+        let pooled = &mut scratch.pooled[..];
+        let projected = &mut scratch.projected[..];
+        let group_sums = &mut scratch.group_sums[..];
         let batches = (scratch.stream.chunks(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
         for (number, (rows, groups)) in batches.enumerate() {
             let factors = &scratch.factors.as_flattened()[number * ROWS..];
@@ -298,7 +305,8 @@ impl Network {
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let (tiles, board) = (self.tiles(), block.pooling.map(|pooling| pooling.board));
+        let tiles = self.tiles();
+        let board = block.pooling.map(|pooling| pooling.board);
         self.sum_up(simd, (block.globals, board), seen, scratch);
         (scratch.from_groups).resize(seen.group_sizes.len() * tiles, [0; TILE]);
         let Some(layer) = &packed.group else {
@@ -346,17 +354,23 @@ impl Network {
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
-        let (tiles, plane, exit_scale) = (self.tiles(), plane(seen), exit.scale / ONE);
+        let tiles = self.tiles();
+        let plane = plane(seen);
+        let exit_scale = exit.scale / ONE;
         let bands = tiles.div_ceil(BAND);
-        let (batch, projected) = (&mut scratch.batch[..], &scratch.projected[..]);
+        let batch = &mut scratch.batch[..];
+        let projected = &scratch.projected[..];
         let from_groups = &scratch.from_groups[..];
         let points = views.chunks(ROWS).zip(seen.groups.chunks(ROWS));
         let batches = scratch.stream.chunks_mut(ROWS * tiles).zip(points);
         for (number, (rows, (views, groups))) in batches.enumerate() {
             for band in 0..bands {
                 let of_kind = |kind: usize| &projected[(kind * bands + band) * plane..][..plane];
-                let (centres, near, far) = (&of_kind(0)[number * ROWS..], of_kind(1), of_kind(2));
-                let (first, count) = (band * BAND, BAND.min(tiles - band * BAND));
+                let centres = &of_kind(0)[number * ROWS..];
+                let near = of_kind(1);
+                let far = of_kind(2);
+                let first = band * BAND;
+                let count = BAND.min(tiles - band * BAND);
                 for (row, ((views, &group), centre)) in
                     views.iter().zip(groups).zip(centres).enumerate()
                 {
@@ -383,7 +397,9 @@ impl Network {
 
     #[inline(always)]
     fn read_out(&self, simd: impl Kernel, seen: &Observation, scratch: &mut Scratch) {
-        let (tiles, head, weights) = (self.tiles(), self.layout.head, &self.weights.values);
+        let tiles = self.tiles();
+        let head = self.layout.head;
+        let weights = &self.weights.values;
         self.start_pooling(scratch);
         scratch.outputs.points.clear();
         let factors = scratch.factors.as_flattened().chunks(ROWS);
@@ -437,7 +453,8 @@ fn add_views(
     [near, far]: [&[Band]; 2],
     sums: &mut [Shorts],
 ) {
-    let (mut centre, mut all) = ([[0; TILE]; BAND], [[0; TILE]; BAND]);
+    let mut centre = [[0; TILE]; BAND];
+    let mut all = [[0; TILE]; BAND];
     unrolled!(tile in BAND {
         if let Some(&shared) = shared.get(tile) {
             centre[tile] = simd.add_saturating(own[tile].0, shared);

@@ -22,7 +22,8 @@ pub trait Kernel: Simd {
     /// `ROWS` rows of `inputs`, end to end, times `TILES` tiles of `weights`. Sums wrap.
     #[inline(always)]
     fn multiply<const TILES: usize>(self, inputs: &[[i16; 2]], weights: &[Pairs]) -> [Sums; TILES] {
-        let (mut all, length) = ([[[0_i32; TILE]; ROWS]; TILES], weights.len() / TILES);
+        let mut all = [[[0_i32; TILE]; ROWS]; TILES];
+        let length = weights.len() / TILES;
         for (tile, weights) in all.iter_mut().zip(weights.chunks_exact(length)) {
             for (sums, row) in tile.iter_mut().zip(inputs.chunks_exact(length)) {
                 for (pair, Pairs(weights)) in row.iter().zip(weights) {
@@ -93,7 +94,8 @@ macro_rules! x86_kernel {
                 use std::arch::x86_64::*;
                 type Tile = [$register; [$($part),+].len()];
                 let length = weights.len() / TILES;
-                let (mut rows, mut tiles) = ([inputs; ROWS], [weights; TILES]);
+                let mut rows = [inputs; ROWS];
+                let mut tiles = [weights; TILES];
                 unrolled!(row in ROWS { rows[row] = &inputs[row * length..][..length] });
                 unrolled!(tile in BAND {
                     if tile < TILES { tiles[tile] = &weights[tile * length..][..length] }
@@ -107,7 +109,8 @@ macro_rules! x86_kernel {
                                 // SAFETY: `self` exists only where the CPU has the feature.
                                 $(all[tile][row][$part] = unsafe {
                                     let $one = $splat(bytemuck::must_cast(rows[row][index]));
-                                    let ($sums, $other) = (all[tile][row][$part], weights[$part]);
+                                    let $sums = all[tile][row][$part];
+                                    let $other = weights[$part];
                                     $add_products
                                 };)+
                             }

@@ -56,7 +56,8 @@ pub fn judge(outputs: &Outputs, seen: &Observation, labels: &Labels<u16>) -> (Lo
         board: [0.0; 2],
     };
     let mut losses = judge_policy(outputs, seen, labels, &mut gradient);
-    let (forecast, points) = (outputs.forecast(seen), outputs.points.len() as f32);
+    let forecast = outputs.forecast(seen);
+    let points = outputs.points.len() as f32;
     let side = points.sqrt();
     let [value_weight, lead_weight] = [VALUE, LEAD].map(|weight| weight / side);
 
@@ -76,7 +77,8 @@ pub fn judge(outputs: &Outputs, seen: &Observation, labels: &Labels<u16>) -> (Lo
 
     let owners = labels.ownership.iter();
     for ((d_point, point), &label) in gradient.points.iter_mut().zip(&outputs.points).zip(owners) {
-        let (&[_, owner, _, doubt], label) = (point, f32::from(label) / WHOLE_POINT);
+        let &[_, owner, _, doubt] = point;
+        let label = f32::from(label) / WHOLE_POINT;
         let root = (SQUASH_WIDTH + owner * owner).sqrt();
         // The loss whose gradient is the plain error, as cross-entropy's is for a logistic curve.
         let least = (SQUASH_WIDTH * (1.0 - label * label).max(0.0)).sqrt();

@@ -105,7 +105,8 @@ impl Outputs {
     /// The lead is a sum over points, and so is its variance. That is why winning chances carry
     /// over to any size of board and any komi.
     pub fn forecast(&self, seen: &Observation) -> Forecast {
-        let (mut area, mut variance) = (0.0, Self::LEAST_VARIANCE);
+        let mut area = 0.0;
+        let mut variance = Self::LEAST_VARIANCE;
         for &[_, owner, correction, doubt] in &self.points {
             area += squash(owner) + Self::FINE * correction;
             variance += (Self::FINE * (1.0 + doubt)).powi(2);

@@ -38,10 +38,8 @@ impl Optimiser {
     pub fn step(&mut self, weights: &mut Weights, gradient: &[f32], rate: f32) {
         self.steps += 1;
         let steps = self.steps as f32;
-        let (rate, unbias) = (
-            rate * (steps / WARM_UP).min(1.0),
-            1.0 - SQUARES_MOMENTUM.powf(steps),
-        );
+        let rate = rate * (steps / WARM_UP).min(1.0);
+        let unbias = 1.0 - SQUARES_MOMENTUM.powf(steps);
         let mut update = Vec::with_capacity(gradient.len());
         for ((mean, square), &slope) in self.means.iter_mut().zip(&mut self.squares).zip(gradient) {
             // The floor keeps unused weights' averages from becoming denormal, which is slow.

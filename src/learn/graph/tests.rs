@@ -64,7 +64,8 @@ fn loss_and_gradient(
         topology: &Topology::new(links),
         seen,
     };
-    let (mut tape, mut gradient) = (Tape::default(), vec![0.0; weights.values.len()]);
+    let mut tape = Tape::default();
+    let mut gradient = vec![0.0; weights.values.len()];
     let (losses, d_outputs) = judge(&pass.forward(&mut tape), seen, labels);
     pass.backward(&tape, &d_outputs, &mut gradient);
     (losses.loss, gradient)
@@ -73,8 +74,10 @@ fn loss_and_gradient(
 #[test]
 fn every_layers_gradient_equals_the_central_difference() {
     let mut random = Random::seed_from_u64(1);
-    let (example, weights) = (example(23, &mut random), weights(SHAPE, &mut random));
-    let (layout, (_, gradient)) = (SHAPE.layout(), loss_and_gradient(&weights, &example));
+    let example = example(23, &mut random);
+    let weights = weights(SHAPE, &mut random);
+    let layout = SHAPE.layout();
+    let (_, gradient) = loss_and_gradient(&weights, &example);
     let head = layout.head;
     let mut layers = vec![layout.embeddings, head.bias, head.points];
     layers.extend([head.globals, head.pooled, head.board]);
@@ -125,14 +128,10 @@ fn every_layers_gradient_equals_the_central_difference() {
 #[test]
 fn the_optimiser_fits_one_position() {
     let mut random = Random::seed_from_u64(2);
-    let (example, mut weights) = (
-        example(12, &mut random),
-        Weights::random(SHAPE, &mut random),
-    );
-    let (first, mut optimiser) = (
-        loss_and_gradient(&weights, &example).0,
-        Optimiser::new(&weights),
-    );
+    let example = example(12, &mut random);
+    let mut weights = Weights::random(SHAPE, &mut random);
+    let first = loss_and_gradient(&weights, &example).0;
+    let mut optimiser = Optimiser::new(&weights);
     for step in (0..300).rev() {
         let gradient = loss_and_gradient(&weights, &example).1;
         optimiser.step(&mut weights, &gradient, step as f32 * 4e-5);
@@ -147,12 +146,14 @@ fn numbers(outputs: &Outputs) -> Vec<f32> {
 
 #[test]
 fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
-    let (mut random, mut scratch) = (Random::seed_from_u64(3), Scratch::default());
+    let mut random = Random::seed_from_u64(3);
+    let mut scratch = Scratch::default();
     for (points, channels) in [(40, 32), (7, 64), (12, 48), (25, 16)] {
         let shape = Shape { channels, ..SHAPE };
-        let ((links, seen, _), weights) =
-            (example(points, &mut random), weights(shape, &mut random));
-        let (topology, network) = (Topology::new(&links), Network::new(weights.clone()));
+        let (links, seen, _) = example(points, &mut random);
+        let weights = weights(shape, &mut random);
+        let topology = Topology::new(&links);
+        let network = Network::new(weights.clone());
         let pass = Pass {
             layout: &shape.layout(),
             weights: &weights.values,
@@ -160,10 +161,8 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
             seen: &seen,
         };
         network.evaluate(&topology, &seen, &mut scratch);
-        let (fast, exact) = (
-            numbers(&scratch.outputs),
-            numbers(&pass.forward(&mut Tape::default())),
-        );
+        let fast = numbers(&scratch.outputs);
+        let exact = numbers(&pass.forward(&mut Tape::default()));
         assert_eq!(fast.len(), exact.len());
         for (fast, exact) in fast.iter().zip(exact) {
             assert!((fast - exact).abs() < 0.02, "{fast} against {exact}");

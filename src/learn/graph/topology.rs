@@ -71,10 +71,8 @@ fn views_from(links: &[Vec<u16>], point: u16) -> [Vec<View>; PATTERNS] {
 
     let mut views = [Vec::new(), Vec::new()];
     for routes in routes.chunk_by(|one, other| one.0 == other.0) {
-        let (far, near) = (
-            routes[0].0,
-            Vec::from_iter(routes.iter().map(|route| route.1)),
-        );
+        let far = routes[0].0;
+        let near = Vec::from_iter(routes.iter().map(|route| route.1));
         match near[..] {
             [only] => views[LINES].push([only, none, far]),
             _ => views[CORNERS].extend(pairs(&near).map(|(one, other)| [one, other, far])),

@@ -258,10 +258,13 @@ impl Trainer {
 
     /// Takes one step of the optimiser.
     pub fn step(&mut self, rate: f32, threads: usize, seed: u64) -> Result<()> {
-        let (weights, threads) = (&self.progress.weights, threads.min(BATCH));
-        let (layout, taken) = (weights.shape.layout(), AtomicUsize::new(0));
+        let weights = &self.progress.weights;
+        let threads = threads.min(BATCH);
+        let layout = weights.shape.layout();
+        let taken = AtomicUsize::new(0);
         let mut gradients = in_parallel(threads, &|thread| {
-            let (mut gradient, mut spare) = (vec![0.0; layout.length], Tape::default());
+            let mut gradient = vec![0.0; layout.length];
+            let mut spare = Tape::default();
             let mut kept = self.tapes[thread].lock();
             let tape = kept.as_deref_mut().unwrap_or(&mut spare);
             // Boards differ in size, so equal shares would keep threads waiting.
@@ -295,10 +298,12 @@ impl Trainer {
 
     /// The mean losses of these `weights` in a fixed sample of the held-out games, if there are any.
     pub fn losses(&self, weights: &Weights) -> Option<Losses> {
-        let (layout, mut random) = (weights.shape.layout(), Random::seed_from_u64(0));
+        let layout = weights.shape.layout();
+        let mut random = Random::seed_from_u64(0);
         let sample = (0..HELD_OUT_POSITIONS).filter_map(|_| self.draw(true, &mut random));
-        let (sample, mut mean, mut tape) =
-            (Vec::from_iter(sample), Losses::default(), Tape::default());
+        let sample = Vec::from_iter(sample);
+        let mut mean = Losses::default();
+        let mut tape = Tape::default();
         for &position in &sample {
             let losses = self.visit((&layout, weights), position, &mut tape, None);
             mean.add(1.0 / sample.len() as f32, losses);

@@ -122,7 +122,8 @@ impl Shape {
     }
 
     pub(super) fn layout(self) -> Layout {
-        let (channels, length) = (self.channels, std::cell::Cell::new(0));
+        let channels = self.channels;
+        let length = std::cell::Cell::new(0);
         let layer = |rows, columns| Layer {
             start: length.replace(length.get() + rows * columns),
             rows,
@@ -192,7 +193,8 @@ impl Weights {
         let earlier = FORMAT.earlier(2, bytes);
         let mut weights: Self = earlier.unwrap_or(FORMAT).decode(GAME, bytes)?;
         weights.shape.check()?;
-        let (Range { start, end }, channels) = (SPARE_IN_VERSION_2, weights.shape.channels);
+        let Range { start, end } = SPARE_IN_VERSION_2;
+        let channels = weights.shape.channels;
         if earlier.is_some() && weights.values.len() >= end * channels {
             let silent = std::iter::repeat_n(0.0, (EMBEDDINGS - start) * channels);
             (weights.values).splice(start * channels..end * channels, silent);

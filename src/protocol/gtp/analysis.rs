@@ -186,7 +186,8 @@ impl Wishes {
             .tally
             .filter(|tally| tally.visits > 0 || order < self.fewest_moves)?;
         let chances = line.score.chances(self.score_scale);
-        let (prior, lead) = (f64::from(tally.prior), tally.lead.unwrap_or(0.0));
+        let prior = f64::from(tally.prior);
+        let lead = tally.lead.unwrap_or(0.0);
         let figures = if self.is_katago {
             let utility = 2.0 * chances - 1.0;
             // The visits are not independent, so this is only a rough bound. GUIs sort by it.

@@ -266,8 +266,10 @@ fn set_clocks(session: &mut Session, request: &mut Request<'_>, system: &str) ->
         "none" => Clocks::default(),
         "absolute" => Clocks::new(request.seconds()?, Overtime::default()),
         "canadian" | "byoyomi" => {
-            let (main_time, period) = (request.seconds()?, request.seconds()?);
-            let (count, counts_periods) = (request.number::<u32>()?, system == "byoyomi");
+            let main_time = request.seconds()?;
+            let period = request.seconds()?;
+            let count = request.number::<u32>()?;
+            let counts_periods = system == "byoyomi";
             let overtime = match counts_periods {
                 true if count == 0 => Overtime::default(),
                 true => Overtime {
@@ -292,7 +294,9 @@ fn set_clocks(session: &mut Session, request: &mut Request<'_>, system: &str) ->
 }
 
 fn time_left(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let (side, time, stones) = (request.colour()?, request.seconds()?, request.number()?);
+    let side = request.colour()?;
+    let time = request.seconds()?;
+    let stones = request.number()?;
     session.clocks.set(side, time, stones);
     DONE
 }
@@ -331,10 +335,8 @@ fn final_status_list(session: &mut Session, request: &mut Request<'_>) -> Result
 }
 
 fn ownership(session: &mut Session, _: &mut Request<'_>) -> Result<String> {
-    let (width, owners) = (
-        session.game.grid()?.width(),
-        session.game.go_board()?.ownership(),
-    );
+    let width = session.game.grid()?.width();
+    let owners = session.game.go_board()?.ownership();
     let values = Vec::from_iter(owners.iter().map(|(_, owner)| format!("{owner:.2}")));
     Ok(String::from_iter(
         values
@@ -365,7 +367,8 @@ fn path(text: &str) -> Result<&Path> {
 
 /// `FILE [MOVE [GAME]]`, where the name of the file may hold spaces.
 fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
-    let (mut name, mut numbers) = (request.rest, Vec::new());
+    let mut name = request.rest;
+    let mut numbers = Vec::new();
     while numbers.len() < 2
         && let Some((front, last)) = name.rsplit_once(' ')
         && let Ok(number) = last.parse()
@@ -373,10 +376,8 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
         name = front.trim_end();
         numbers.insert(0, number);
     }
-    let (before, game) = (
-        *numbers.first().unwrap_or(&usize::MAX),
-        *numbers.get(1).unwrap_or(&1),
-    );
+    let before = *numbers.first().unwrap_or(&usize::MAX);
+    let game = *numbers.get(1).unwrap_or(&1);
     let path = path(name)?;
     session.game = input::read_bytes(Some(path))
         .and_then(|bytes| {

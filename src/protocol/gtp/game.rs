@@ -28,7 +28,8 @@ impl Game {
             "GTP needs a game for two players"
         );
         let mut spec = spec.self_contained()?;
-        let (mut engine, mut handicap) = (games::open(&spec)?, Vec::new());
+        let mut engine = games::open(&spec)?;
+        let mut handicap = Vec::new();
         if let Some(board) = engine.go_board() {
             handicap = board.free_handicap(board.stones(Side::First).len())?;
             spec = sgf::recorded_game(&spec, board);
@@ -242,13 +243,12 @@ impl Game {
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let (nodes, path) = (
-            &self.record.tree.nodes,
-            self.record.tree.path_to(self.current),
-        );
+        let nodes = &self.record.tree.nodes;
+        let path = self.record.tree.path_to(self.current);
         let last_move = path.into_iter().rfind(|&at| nodes[at].mover().is_some());
         let last_move = last_move.context("cannot undo")?;
-        let (parent, mover) = (nodes[last_move].parent, nodes[last_move].mover());
+        let parent = nodes[last_move].parent;
+        let mover = nodes[last_move].mover();
         let (parent, mover) = parent.zip(mover).context("cannot undo")?;
         self.go_to(parent)?;
         while self.record.tree.nodes.len() > last_move.max(self.first_new) {

@@ -27,7 +27,8 @@ impl Session {
     }
 
     pub(super) fn limits(&self, side: Side) -> Limits {
-        let (move_time, nodes) = (self.preferences.move_time, self.preferences.nodes);
+        let move_time = self.preferences.move_time;
+        let nodes = self.preferences.nodes;
         let clock = self.clocks.limits(side);
         let is_open = clock.is_none() && nodes.is_none();
         Limits {

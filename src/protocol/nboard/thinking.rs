@@ -64,7 +64,9 @@ impl Session {
     }
 
     fn search(&mut self, limits: &Limits, options: &Options, signals: &Signals) -> Result<Verdict> {
-        let (disc, say, started) = (self.disc(), &self.outlet, Instant::now());
+        let disc = self.disc();
+        let say = &self.outlet;
+        let started = Instant::now();
         let verdict = self.engine.search(limits, options, signals, &|event| {
             if let Event::Info(info) = event {
                 (info.variations.iter()).for_each(|line| say(&report(line, info.depth, disc)));
@@ -106,7 +108,8 @@ impl Session {
 
     /// Black's lead in the position, unless the search was stopped before it had one.
     fn lead(&mut self, signals: &Signals) -> Result<Option<f64>> {
-        let (limits, options) = (self.limits(), self.full_strength(1));
+        let limits = self.limits();
+        let options = self.full_strength(1);
         let verdict = (self.engine).search(&limits, &options, signals, &|_| {})?;
         let best = verdict.variations.first();
         let lead = (self.engine.margin()).or(best.map(|line| discs(line.score, self.disc())));

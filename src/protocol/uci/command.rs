@@ -304,7 +304,8 @@ pub fn parse(line: &str) -> Result<Command> {
 
 fn parse_skipping<'a>(line: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
     let (whole_rest, token) = word(line.trim()).map_err(|_| anyhow!("expected a command"))?;
-    let (name, rest) = (token.to_ascii_lowercase(), without_comment(whole_rest));
+    let name = token.to_ascii_lowercase();
+    let rest = without_comment(whole_rest);
     let bare = match name.as_str() {
         "go" => return go(rest, skipped),
         "setoption" => return set_option(whole_rest),

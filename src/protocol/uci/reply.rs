@@ -152,7 +152,9 @@ fn trace(path: &[String], trace: Trace) -> String {
         ..=-32_001 => "-inf".to_owned(),
         _ => value.to_string(),
     };
-    let ([alpha, beta], value, path) = (trace.window.map(bound), trace.value, path.join(" "));
+    let [alpha, beta] = trace.window.map(bound);
+    let value = trace.value;
+    let path = path.join(" ");
     format!("info string trace {step} {value} window {alpha} {beta} after {path}")
 }
 
@@ -164,7 +166,8 @@ pub fn event(event: Event<'_>, dialect: Dialect) -> String {
             elapsed,
             bounds,
         } => {
-            let (nps, time) = (rate(nodes, elapsed), elapsed.as_millis());
+            let nps = rate(nodes, elapsed);
+            let time = elapsed.as_millis();
             let bounds = bounds.map_or_else(String::new, |bounds| {
                 let [lower, upper] = [bounds.lower, bounds.upper].map(score_text);
                 format!("\ninfo string bounds {lower} {upper}")

@@ -225,7 +225,8 @@ impl Session {
         if let Err(error) = self.engine() {
             return Ok(format!("{}\n{NO_MOVE}", self.reject(&error)));
         }
-        let (transcript, dialect) = (&self.inbox.transcript, self.dialect);
+        let transcript = &self.inbox.transcript;
+        let dialect = self.dialect;
         let verdict = self
             .engine
             .search(limits, &self.preferences.engine, signals, &|event| {

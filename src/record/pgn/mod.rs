@@ -116,10 +116,8 @@ fn split_words(tree: &mut GameTree, engine: &dyn Engine) {
             continue;
         }
         // The last move keeps the node, and with it the comments.
-        let (mut parent, line) = (
-            tree.nodes[number].parent.unwrap_or(0),
-            tree.nodes[number].line,
-        );
+        let mut parent = tree.nodes[number].parent.unwrap_or(0);
+        let line = tree.nodes[number].line;
         tree.nodes[number].set(MOVE, names.pop());
         for name in names {
             let mut node = Node {
@@ -195,7 +193,8 @@ fn check_version(version: &str) -> Result<()> {
 
 /// A record of `game` without its moves. `start` is its start, and `spec` names no file.
 pub(super) fn set_up(game: &RecordedGame, spec: Spec, start: &dyn Engine) -> Record {
-    let (colours, mut root) = (Colours::of_game(start), Node::default());
+    let colours = Colours::of_game(start);
+    let mut root = Node::default();
     let [white, black] = colours.white_first(game.players.clone());
     let tags = [
         ("White", white),

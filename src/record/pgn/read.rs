@@ -99,7 +99,9 @@ struct Extent<'a> {
 
 /// Where each game stands. One with a fault goes on to the next tags.
 pub fn split(text: &str) -> Vec<Range<usize>> {
-    let (mut games, mut game, mut rest) = (Vec::new(), Extent::default(), text);
+    let mut games = Vec::new();
+    let mut game = Extent::default();
+    let mut rest = text;
     loop {
         rest = rest.trim_start_matches(input::is_separator);
         if rest.is_empty() || games.len() > MAX_GAMES {
@@ -160,7 +162,8 @@ struct Reader {
 
 impl Reader {
     fn take(&mut self, token: Token<'_>, line: usize) -> Result<()> {
-        let (depth, tip) = (self.tips.len() - 1, self.tips[self.tips.len() - 1]);
+        let depth = self.tips.len() - 1;
+        let tip = self.tips[self.tips.len() - 1];
         match token {
             Token::Bracket('(') => {
                 self.tips.push(self.tree.nodes[tip].parent.unwrap_or(0));
@@ -200,13 +203,11 @@ impl Reader {
     }
 
     fn take_move(&mut self, name: &str, line: usize) {
-        let (depth, mut node) = (
-            self.tips.len() - 1,
-            Node {
-                line,
-                ..Node::default()
-            },
-        );
+        let depth = self.tips.len() - 1;
+        let mut node = Node {
+            line,
+            ..Node::default()
+        };
         for text in self.prefaces.take().unwrap_or_default() {
             node.push(PREFACE, &text);
         }
@@ -225,7 +226,9 @@ pub fn read(text: &str, first_line: usize) -> Result<GameTree> {
         tips: vec![0],
         prefaces: None,
     };
-    let (mut rest, mut counted, mut line) = (text, 0, first_line);
+    let mut rest = text;
+    let mut counted = 0;
+    let mut line = first_line;
     loop {
         rest = rest.trim_start_matches(input::is_separator);
         let offset = text.len() - rest.len();

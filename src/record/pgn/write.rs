@@ -61,7 +61,8 @@ fn items(tree: &GameTree, starter: Side) -> Vec<String> {
     }
     let after = |node: usize, ply| Part::After(node, ply + usize::from(tree.nodes[node].has(MOVE)));
     let mut items = vec![item(tree.root(), 0, true)];
-    let (mut parts, mut follows_break) = (vec![after(0, starter.index())], true);
+    let mut parts = vec![after(0, starter.index())];
+    let mut follows_break = true;
     while let Some(part) = parts.pop() {
         match part {
             Part::Bracket(bracket) => {
@@ -99,7 +100,8 @@ fn items(tree: &GameTree, starter: Side) -> Vec<String> {
 /// The record and a blank line after it. `starter` makes the first of its moves.
 pub fn text(tree: &GameTree, starter: Side) -> String {
     let tag = |(name, value): (&str, String)| format!("[{name} {}]\n", string(&value));
-    let (mut text, mut width) = (String::from_iter(tags(tree.root()).map(tag)), LINE_WIDTH);
+    let mut text = String::from_iter(tags(tree.root()).map(tag));
+    let mut width = LINE_WIDTH;
     for item in items(tree, starter).iter().filter(|item| !item.is_empty()) {
         let fits = width + 1 + item.len() <= LINE_WIDTH;
         width = item.len() + if fits { width + 1 } else { 0 };

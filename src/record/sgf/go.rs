@@ -199,7 +199,8 @@ pub fn record(tree: GameTree, usual: &Spec) -> Result<Record> {
         None => usual_game(usual),
     };
     ensure!(games::is_go(&spec), "{GAME} must name Go");
-    let (points, mut notes) = (Points::of(&tree)?, Vec::new());
+    let points = Points::of(&tree)?;
+    let mut notes = Vec::new();
     let mut spec = rules::with_recorded_rules(spec, &tree, &mut notes);
     if let Points::Grid(width, height) = points {
         spec = spec.with("size", &format!("{width}x{height}"));
@@ -359,7 +360,8 @@ impl Node {
     }
 
     pub(in crate::record) fn steps(&self, points: Points) -> Result<Vec<Step>> {
-        let (mut steps, mut stones) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut stones = Vec::new();
         for (name, side) in STONES {
             for value in self.values(name).filter(|value| !value.trim().is_empty()) {
                 stones.extend(points.read(value.trim())?.into_iter().map(|at| (at, side)));

@@ -45,7 +45,8 @@ fn text_as_it_is(tree: &GameTree) -> String {
         Node(usize, &'static str),
         Close,
     }
-    let (mut text, mut parts) = (String::new(), vec![Part::Tree(0)]);
+    let mut text = String::new();
+    let mut parts = vec![Part::Tree(0)];
     while let Some(part) = parts.pop() {
         match part {
             Part::Tree(first) => {

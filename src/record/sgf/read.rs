@@ -64,7 +64,10 @@ fn ends_value(rest: &str, closes_bracket: bool) -> bool {
 
 /// A value whose `[` has been read, and the text after it.
 fn value(text: &str) -> Option<(Token<'_>, &str)> {
-    let (bytes, mut at, mut open, mut is_loose) = (text.as_bytes(), 0, 0_usize, false);
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    let mut open = 0_usize;
+    let mut is_loose = false;
     loop {
         match bytes.get(at)? {
             b'\\' => {
@@ -123,7 +126,8 @@ pub(super) fn next_root(text: &str, mut from: usize) -> usize {
 
 /// The length of the game that `text` begins with, unless it has a fault.
 fn length(text: &str) -> Option<usize> {
-    let (mut rest, mut depth) = (text, 0);
+    let mut rest = text;
+    let mut depth = 0;
     loop {
         let (token, after) = token(rest.trim_start())?;
         rest = after;
@@ -138,7 +142,9 @@ fn length(text: &str) -> Option<usize> {
 
 /// Where each game stands. One with a fault goes on to the next root.
 pub fn split(text: &str) -> Vec<Range<usize>> {
-    let (mut games, mut next, mut is_damaged) = (Vec::new(), next_game(text, 0), false);
+    let mut games = Vec::new();
+    let mut next = next_game(text, 0);
+    let mut is_damaged = false;
     // Once a game has been left open, none is followed past a root, which keeps this linear.
     let mut root = 0;
     while let Some(start) = next.filter(|_| games.len() <= MAX_GAMES) {
@@ -173,7 +179,8 @@ fn property_name(word: &str) -> String {
 }
 
 fn with_brackets_escaped(value: &str) -> String {
-    let (mut text, mut is_escaped) = (String::new(), false);
+    let mut text = String::new();
+    let mut is_escaped = false;
     for letter in value.chars() {
         text.extend((letter == ']' && !is_escaped).then_some('\\'));
         text.push(letter);
@@ -215,7 +222,9 @@ fn add(tree: &mut GameTree, parent: Option<usize>, mut node: Node) -> usize {
 fn read_tree(rest: &mut &str) -> Result<GameTree> {
     let mut tree = GameTree::new(Node::default());
     // The node under which each open bracket hangs, the last that is complete, and the one in hand.
-    let (mut open, mut last, mut node) = (Vec::new(), None, None::<Node>);
+    let mut open = Vec::new();
+    let mut last = None;
+    let mut node = None::<Node>;
     let mut has_root = false;
     loop {
         *rest = rest.trim_start();

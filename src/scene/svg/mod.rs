@@ -34,7 +34,8 @@ fn element(shape: &Shape) -> String {
         Figure::Circle { radius } => format!(r#"<circle {common} r="{}"/>"#, hundredths(*radius)),
         Figure::Path { path } => format!(r#"<path {common} d="{path}"/>"#),
         Figure::Text { text, size } => {
-            let (text, size) = (escaped(text), hundredths(*size));
+            let text = escaped(text);
+            let size = hundredths(*size);
             format!(r#"<text {common} font-size="{size}" dy=".35em">{text}</text>"#)
         }
         Figure::Group { parts } => format!(

@@ -307,7 +307,8 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         evaluation: Option<i32>,
     ) -> Option<Option<i32>> {
         let futility = self.game.futility_margin(depth);
-        let (razor, cut) = (self.game.razor_margin(depth), self.game.probcut(depth));
+        let razor = self.game.razor_margin(depth);
+        let cut = self.game.probcut(depth);
         if futility.or(razor).is_none() && cut.is_none() {
             return Some(None);
         }
@@ -338,17 +339,19 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         table_move: Option<Move>,
         narrowed: bool,
     ) -> Option<(i32, Move)> {
-        let (ply, side, first) = (
-            self.path.len(),
-            self.game.side_to_move(),
-            self.candidates.len(),
-        );
-        let (mut best, mut best_move, mut skipped) = (-INFINITE, Move::default(), false);
-        let (mut next, mut cycle_ply) = (first, NO_CYCLE);
+        let ply = self.path.len();
+        let side = self.game.side_to_move();
+        let first = self.candidates.len();
+        let mut best = -INFINITE;
+        let mut best_move = Move::default();
+        let mut skipped = false;
+        let mut next = first;
+        let mut cycle_ply = NO_CYCLE;
         // The table's move mostly cuts off, and then the others need not be listed.
         let lone = table_move.filter(|&mv| self.game.admits(mv));
         (self.candidates).extend(lone.map(|mv| self.ordering.candidate(mv, 0, side, ply, lone)));
-        let (mut listed, mut left_out) = (first..self.candidates.len(), None);
+        let mut listed = first..self.candidates.len();
+        let mut left_out = None;
         loop {
             if next == listed.end && left_out.is_none() {
                 left_out = Some(self.list_moves(depth, (table_move, lone), narrowed));
@@ -357,8 +360,10 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             let Some(candidate) = candidate_at(&mut self.candidates, listed.clone(), next) else {
                 break;
             };
-            let (mv, rank) = (candidate.mv, usize::from(candidate.rank));
-            let (is_first, may_wait) = (best == -INFINITE, listed.contains(&next));
+            let mv = candidate.mv;
+            let rank = usize::from(candidate.rank);
+            let is_first = best == -INFINITE;
+            let may_wait = listed.contains(&next);
             next += 1;
             let visit = Visit {
                 hint: candidate.hint,
@@ -432,7 +437,8 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         (table_move, tried): (Option<Move>, Option<Move>),
         narrowed: bool,
     ) -> bool {
-        let (ply, side) = (self.path.len(), self.game.side_to_move());
+        let ply = self.path.len();
+        let side = self.game.side_to_move();
         let add = |mv, hint| {
             if Some(mv) != tried {
                 self.candidates

@@ -29,10 +29,8 @@ pub fn improve<G: Rules, E: Evaluator<G>>(
     let tree = Tree::new(bytes, job.moves.len())?;
     tree.clear();
     plant(&tree, evaluator.evaluate_root(game, job));
-    let (guess, children) = (
-        tree.node(ROOT).value().reversed(),
-        tree.node(ROOT).children(),
-    );
+    let guess = tree.node(ROOT).value().reversed();
+    let children = tree.node(ROOT).children();
     let mut simulator = Simulator::new(&tree, (puct, evaluator), game, job);
     let mut random = Random::seed_from_u64(job.seed);
     let gumbel = |child| (-(-random.random::<f32>().max(1e-9).ln()).ln(), child);

@@ -163,7 +163,9 @@ fn plant(tree: &Tree, (value, priors): (Value, Vec<(Move, f32)>)) {
 
 impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> {
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
-        let (tree, selection, evaluator) = (&self.tree, self.selection, &self.evaluator);
+        let tree = &self.tree;
+        let selection = self.selection;
+        let evaluator = &self.evaluator;
         let earlier = self.root.take();
         let moves = earlier.and_then(|earlier| evaluator.moves_between(&earlier, game));
         let still_holds = |moves: &Vec<Move>| {
@@ -251,9 +253,13 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     /// Gives the last report, and whether the tree is still whole.
     fn run(&self) -> ((Vec<Line>, Findings), bool) {
-        let (job, budget, work) = (self.job, self.job.budget, self.work);
-        let (start, mut round) = (budget.nodes(), self.take_stock());
-        let (mut deepest, mut next_report) = (1, FIRST_REPORT);
+        let job = self.job;
+        let budget = self.job.budget;
+        let work = self.work;
+        let start = budget.nodes();
+        let mut round = self.take_stock();
+        let mut deepest = 1;
+        let mut next_report = FIRST_REPORT;
         let next_due = || (job.reporting).map(|reporting| budget.elapsed() + reporting.interval);
         let mut due = next_due();
         loop {
@@ -262,7 +268,8 @@ impl<'a> Search<'a> {
             let visits = (done / 2)
                 .min(self.longest_round)
                 .max(SHORTEST_ROUND * job.threads as u64);
-            let (part, seed) = (visits.min(self.visit_limit - done), mix(job.seed ^ done));
+            let part = visits.min(self.visit_limit - done);
+            let seed = mix(job.seed ^ done);
             let depths = run_team(job.threads, budget.with_nodes(part), |number, budget| {
                 work(&round, seed.wrapping_add(number as u64), budget)
             });

@@ -96,7 +96,8 @@ impl Selection for Puct {
         parent: Parent,
         children: impl Iterator<Item = Node<'a>> + Clone,
     ) -> Option<Node<'a>> {
-        let (visits, doubt) = (parent.visits.max(1) as f32, Self::doubt(parent));
+        let visits = parent.visits.max(1) as f32;
+        let doubt = Self::doubt(parent);
         let growth = Self::EXPLORATION_GROWTH * (visits / 500.0).ln_1p();
         let exploration = (Self::EXPLORATION + growth) * doubt * visits.sqrt();
         let tried = children.clone().filter(|child| child.visits() > 0);
@@ -114,7 +115,8 @@ impl Selection for Puct {
 
     /// Among the moves with many visits, a lower confidence bound decides, as in Leela Zero.
     fn merit(self, root: Parent, child: Node<'_>, most: u32) -> f32 {
-        let (visits, most) = (child.visits() as f32, most as f32);
+        let visits = child.visits() as f32;
+        let most = most as f32;
         if 5.0 * visits < most {
             return visits / most - 2.0;
         }

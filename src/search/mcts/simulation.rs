@@ -88,7 +88,8 @@ impl<'a, G: Rules, S: Selection, E: Evaluator<G>> Simulator<'a, G, S, E> {
         let value = (self.evaluator).evaluate(&mut self.game, &mut self.scratch, priors, budget);
         if let Some(leaf) = grows {
             if !self.restrictions.is_empty() {
-                let (side, legal) = (self.game.side_to_move(), self.game.legal_moves());
+                let side = self.game.side_to_move();
+                let legal = self.game.legal_moves();
                 let permits =
                     |mv| Restriction::permit(self.restrictions, side, self.path.len(), mv);
                 restrict(&mut self.priors, &legal, &permits);

@@ -215,7 +215,8 @@ impl Tree {
                 return false;
             }
             for (to, node) in (start..).zip(self.nodes(family.clone())) {
-                let ([origin, chances, lead, _], old) = (node.words(), node.children());
+                let [origin, chances, lead, _] = node.words();
+                let old = node.children();
                 let kept = (!old.is_empty())
                     .then(|| {
                         families

@@ -86,9 +86,11 @@ fn check_size(positions: usize, stones: u32) -> Result<()> {
 /// among the columns that may have been played last. Not all of those were, so it errs low.
 fn estimated_positions<W: Word>(start: &Connect4<W>, stones: u32) -> usize {
     const GAMES: u32 = 20_000;
-    let (mut random, mut total) = (Random::seed_from_u64(0), 0.0);
+    let mut random = Random::seed_from_u64(0);
+    let mut total = 0.0;
     for _ in 0..GAMES {
-        let (mut game, mut weight) = (start.clone(), 1.0);
+        let mut game = start.clone();
+        let mut weight = 1.0;
         let mut tops = [None; MAX_WIDTH as usize];
         for _ in 0..stones {
             let mut moves = game.legal_moves();
@@ -141,7 +143,8 @@ fn unbounded<W: Word, T>(
     book: Option<&Book>,
     work: impl FnOnce(&Job<'_>) -> Option<T>,
 ) -> Result<(T, u64)> {
-    let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
+    let signals = Signals::default();
+    let nodes = AtomicU64::new(0);
     let result = work(&Job {
         book,
         ..Job::plain(&game.legal_moves(), Budget::new(&signals, &nodes))
@@ -158,7 +161,9 @@ impl<W: Word> Builder<'_, W> {
         done: impl Fn(&Findings, &u128) -> bool,
         worker: impl Fn() -> Result<Worker> + Sync,
     ) -> Result<()> {
-        let (start, plan, total) = (&self.start, self.plan, paths.len());
+        let start = &self.start;
+        let plan = self.plan;
+        let total = paths.len();
         paths.retain(|path| !done(&self.findings, &reach(start, path).book_key()));
         let Some(stones) = paths.first().map(|path| path.len() as u32) else {
             return Ok(());
@@ -182,7 +187,8 @@ impl<W: Word> Builder<'_, W> {
             }
             Ok(())
         };
-        let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
+        let signals = Signals::default();
+        let nodes = AtomicU64::new(0);
         let results = run_team(plan.threads, Budget::new(&signals, &nodes), |_, _| {
             work().inspect_err(|_| next.store(paths.len(), Relaxed))
         });
@@ -248,7 +254,8 @@ impl<W: Word> Builder<'_, W> {
 
     /// Each unfinished position one move after `paths`, once.
     fn replies(&self, paths: &[Path]) -> Vec<Path> {
-        let (mut seen, mut longer) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut longer = Vec::new();
         for path in paths {
             let game = reach(&self.start, path);
             for mv in game.centre_first(&game.legal_moves()) {

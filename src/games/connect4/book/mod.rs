@@ -95,7 +95,8 @@ impl<W: Word> Connect4<W> {
 
     /// `first`, which scores `score`, and then best moves as far as the book goes.
     fn stored_line(&self, book: &Book, (first, score): (Move, i32)) -> Solution {
-        let (mut moves, mut game) = (vec![first], self.after(first));
+        let mut moves = vec![first];
+        let mut game = self.after(first);
         while let Some((mv, _)) = game.stored_best(book, &game.legal_moves()) {
             moves.push(mv);
             game.make(mv);

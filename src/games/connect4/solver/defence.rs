@@ -113,7 +113,8 @@ impl Defence<'_> {
         if game.outcome().is_some() {
             return Some(DRAWN);
         }
-        let (mut sum, mut total) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut total = 0.0;
         for (reply, weight) in self.replies(game)? {
             if weight < NEGLIGIBLE * total {
                 break;

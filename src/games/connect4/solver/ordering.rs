@@ -60,7 +60,8 @@ impl<W: Word> Ordering<W> {
     /// The priority of dropping a disc on `cell`, after which the mover has `threats`.
     #[inline(always)]
     pub fn priority(&self, board: &Board<W>, node: &Node<W>, cell: W, threats: W) -> i32 {
-        let (side, index) = (side(node), cell.lowest() as usize % 128);
+        let side = side(node);
+        let index = cell.lowest() as usize % 128;
         let playable = board.playable(node.filled | cell);
         // Nothing right above a threat of the opponent is ever played.
         let useful = threats & !(node.other_threats << 1);

@@ -125,7 +125,8 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
     /// Follows `first` with best moves, as far as the table makes that nearly free.
     fn best_line(&mut self, mut node: Node<W>, first: W, mut value: i32) -> Vec<W> {
         self.node_limit = self.meter.count() + self.meter.count() / 128 + 16;
-        let (mut line, mut cell) = (vec![first], first);
+        let mut line = vec![first];
+        let mut cell = first;
         while !(cell & node.own_threats).any() && node.empty_count > 1 {
             (node, value) = (self.judge.play(&node, cell), -value);
             let answer = self.test_root(&node, self.judge.board.playable(node.filled), value);
@@ -257,7 +258,8 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             open += u32::from(!refuted);
         }
 
-        let (mut failed, mut claim) = (W::ZERO, Claim::First);
+        let mut failed = W::ZERO;
+        let mut claim = Claim::First;
         let busy = self.busy_for(node);
         for _ in 0..open {
             if let Some(busy) = busy {

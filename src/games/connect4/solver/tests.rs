@@ -47,15 +47,15 @@ fn random_position<W: Word>(board: &Board<W>, empty: u32, random: &mut Random) -
 }
 
 fn check<W: Word>(width: u32, height: u32, connect: u32, empty: u32, positions: usize) {
-    let (board, mut random) = (
-        Board::<W>::new(width, height, connect),
-        Random::seed_from_u64(7),
-    );
-    let (signals, nodes) = (Signals::default(), AtomicU64::new(0));
+    let board = Board::<W>::new(width, height, connect);
+    let mut random = Random::seed_from_u64(7);
+    let signals = Signals::default();
+    let nodes = AtomicU64::new(0);
     let start = Connect4::new(board.clone(), Spelling::Letters);
     let [mut native, portable] = [(); 2].map(|()| ExactSolver::new(&start, 1 << 18).unwrap());
     for _ in 0..positions {
-        let (mut game, mut known) = (random_position(&board, empty, &mut random), HashMap::new());
+        let mut game = random_position(&board, empty, &mut random);
+        let mut known = HashMap::new();
         let legal = game.legal_moves();
         for moves in legal.chunks(1).chain([&legal[..]]) {
             let budget = Budget::new(&signals, &nodes);

@@ -29,7 +29,8 @@ impl VectorLines {
 
     #[inline(always)]
     fn line_starts(self, stones: impl Word) -> Lanes {
-        let ([one, two, _], stones) = (self.steps, self.spread(stones));
+        let [one, two, _] = self.steps;
+        let stones = self.spread(stones);
         let pairs = stones & (stones >> one);
         pairs & (pairs >> two)
     }
@@ -43,9 +44,12 @@ impl<W: Word> Lines<W> for VectorLines {
 
     #[inline(always)]
     fn threats(self, board: &Board<W>, stones: W) -> W {
-        let ([one, two, three], stones) = (self.steps, self.spread(stones));
-        let (behind, ahead) = (stones << one, stones >> one);
-        let (two_behind, two_ahead) = (behind & (stones << two), ahead & (stones >> two));
+        let [one, two, three] = self.steps;
+        let stones = self.spread(stones);
+        let behind = stones << one;
+        let ahead = stones >> one;
+        let two_behind = behind & (stones << two);
+        let two_ahead = ahead & (stones >> two);
         let cells =
             (two_behind & (ahead | (stones << three))) | (two_ahead & (behind | (stones >> three)));
         W::from(cells.union()) & board.cells

@@ -23,7 +23,8 @@ impl Board {
                 continue;
             }
             region.push(start);
-            let (mut next, mut borders) = (0, 0);
+            let mut next = 0;
+            let mut borders = 0;
             while let Some(&point) = region.get(next) {
                 for link in self.links(point) {
                     if self.stone(link) != Stone::Empty {

@@ -288,7 +288,9 @@ impl Board {
             self.reach.fill(point, self.graph.link_set(point));
         }
 
-        let (mut gained, mut head, mut starved) = (Contacts::default(), point, 0);
+        let mut gained = Contacts::default();
+        let mut head = point;
+        let mut starved = 0;
         let mut quad = self.graph.quad(point.into());
         loop {
             let mut friends = 0_u32;
@@ -340,7 +342,8 @@ impl Board {
 
     /// Removes a chain. Its stones go to the end of `empties`.
     fn lift<const COUNTED: bool>(&mut self, stone: Point) {
-        let (mut point, size) = (stone, self.chain_size(stone));
+        let mut point = stone;
+        let size = self.chain_size(stone);
         self.stone_lead -= self.stone(stone).sign() * size as i32;
         for _ in 0..size {
             let slot = self.empties.len() as u16;

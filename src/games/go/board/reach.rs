@@ -77,7 +77,8 @@ impl Reach {
 impl Board {
     #[inline(always)]
     fn liberty_set(&self, stone: Point) -> impl Iterator<Item = u128> {
-        let (reach, head) = (&self.reach, self.head(stone));
+        let reach = &self.reach;
+        let head = self.head(stone);
         reach.vacant_in(move |word| reach.touched[reach.at(head, word)])
     }
 

@@ -33,7 +33,8 @@ impl Board {
         let Played { point, colour, .. } = played;
         if self.stone(point) == colour {
             // The stone may have joined several chains, so they are put down afresh.
-            let (captured, lifted) = (self.prisoners.len(), self.empties.len());
+            let captured = self.prisoners.len();
+            let lifted = self.empties.len();
             self.lift::<true>(point);
             self.prisoners.extend(&self.empties[lifted..]);
             self.release(captured, point, colour);

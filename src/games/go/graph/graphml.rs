@@ -41,7 +41,9 @@ pub(super) fn read(text: &str) -> Result<Draft> {
         elements("graph").count() == 1 && elements("hyperedge").next().is_none(),
         "a board in GraphML must be one graph, with no groups or hyperedges"
     );
-    let (mut draft, mut names, mut declared) = (Draft::new(), Names::default(), HashSet::new());
+    let mut draft = Draft::new();
+    let mut names = Names::default();
+    let mut declared = HashSet::new();
     for node in elements("node") {
         let id = node.attribute("id").context("a node has no id");
         let id = id.and_then(|id| names.point(&mut draft, id).map(|_| id));

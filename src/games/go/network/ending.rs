@@ -50,7 +50,8 @@ pub fn urge(game: &Go, owners: &[f32], chances: f32, priors: &mut [(Move, f32)])
 /// Whether a move still changes the count: on a disputed point, or next to the dead stones and gaps
 /// that spoil the mover's area. A seki's shared liberties are self-atari, and so are left alone.
 fn is_useful(game: &Go, owners: &[f32], areas: &[i32], point: Point) -> bool {
-    let (board, colour) = (&game.board, game.colour());
+    let board = &game.board;
+    let colour = game.colour();
     let share = |at: Point| owners[usize::from(at - 1)];
     let spoils = |at: Point| match board.stone(at) {
         Stone::Empty => share(at) < FIRM,

@@ -55,7 +55,9 @@ fn bucket<T: Ord>(limits: &[T], value: T) -> u8 {
 
 /// What a stone on an empty point would have: its liberties up to 4, and its class of `PROSPECT`.
 fn prospect(board: &Board, point: Point, colour: Stone) -> (u8, u8) {
-    let (mut joined, mut last, mut before) = (0, NOWHERE, 0);
+    let mut joined = 0;
+    let mut last = NOWHERE;
+    let mut before = 0;
     let friends = (board.stones_around(point)).filter(|&stone| board.stone(stone) == colour);
     for head in friends.take(MANY_LINKS).map(|stone| board.head(stone)) {
         if head != last {
@@ -109,7 +111,8 @@ impl Go {
     }
 
     fn observe_chains(&mut self, seen: &mut Observation) {
-        let (mover, board) = (self.colour(), &mut self.board);
+        let mover = self.colour();
+        let board = &mut self.board;
         // Groups are numbered in the order of their first points.
         let mut next_group = 0;
         for first in board.graph.points() {
@@ -148,7 +151,8 @@ impl Go {
     }
 
     fn observe_empties(&self, seen: &mut Observation) {
-        let (board, mover) = (&self.board, self.colour());
+        let board = &self.board;
+        let mover = self.colour();
         seen.playable.clear();
         for point in (self.graph().points()).filter(|&point| board.stone(point) == Stone::Empty) {
             let [ours, theirs] =
@@ -199,7 +203,9 @@ fn group(board: &Board, seen: &mut Observation) {
         if seen.groups[index(first)] != UNGROUPED {
             continue;
         }
-        let (group, kind, mut next) = (seen.group_sizes.len() as u16, board.stone(first), 0);
+        let group = seen.group_sizes.len() as u16;
+        let kind = board.stone(first);
+        let mut next = 0;
         seen.groups[index(first)] = group;
         members.clear();
         members.push(first);

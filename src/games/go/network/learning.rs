@@ -40,7 +40,8 @@ impl GraphGame for Go {
     }
 
     fn suits(&self, game: &LabelledGame<u16>) -> bool {
-        let (mut position, points) = (self.clone(), self.graph().size());
+        let mut position = self.clone();
+        let points = self.graph().size();
         game.plies.iter().all(|&(played, ref labels)| {
             let is_sound = labels.ownership.len() == points
                 && labels
@@ -53,7 +54,8 @@ impl GraphGame for Go {
     }
 
     fn observe_after(&self, plies: &[(u16, Labels<u16>)]) -> Observation {
-        let (mut game, mut seen) = (self.clone(), Observation::default());
+        let mut game = self.clone();
+        let mut seen = Observation::default();
         for &(point, _) in plies {
             game.make(Move(point));
         }
@@ -66,7 +68,9 @@ impl GraphGame for Go {
             !matches!(self.judge, Judge::HandWritten),
             "Go's self-play needs a network"
         );
-        let (signals, nodes, moves) = (Signals::default(), AtomicU64::new(0), self.legal_moves());
+        let signals = Signals::default();
+        let nodes = AtomicU64::new(0);
+        let moves = self.legal_moves();
         let job = Job {
             seed,
             ..Job::plain(&moves, Budget::new(&signals, &nodes))
@@ -90,10 +94,8 @@ impl GraphGame for Go {
 
     fn final_labels(&self) -> Labels {
         let dead = self.dead_by_rule();
-        let (lead, areas) = (
-            self.margin().unwrap_or(0.0) as f32,
-            self.board.without(|head| dead.contains(&head)).areas(),
-        );
+        let lead = self.margin().unwrap_or(0.0) as f32;
+        let areas = self.board.without(|head| dead.contains(&head)).areas();
         let for_mover = |&area: &i32| hundredths((self.sign() * area) as f32);
         Labels {
             policy: Vec::new(),

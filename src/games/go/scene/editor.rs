@@ -32,10 +32,8 @@ impl Editing for Go {
                 )
                 .faded(0.6)
             });
-            let (name, area) = (
-                self.graph().name(site.point),
-                layout.area(&self.board, site),
-            );
+            let name = self.graph().name(site.point);
+            let area = layout.area(&self.board, site);
             Target::new(name, site.at, area, Vec::from_iter(ghost))
         };
         layout.sites.iter().map(place).collect()

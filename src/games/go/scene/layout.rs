@@ -105,10 +105,8 @@ impl Layout {
 
     /// Where a click means this site. The far side of a surface takes none.
     pub fn area(&self, board: &Board, site: &Site) -> Outline {
-        let (order, is_empty) = (
-            self.order(site.point),
-            board.stone(site.point) == Stone::Empty,
-        );
+        let order = self.order(site.point);
+        let is_empty = board.stone(site.point) == Stone::Empty;
         match &self.space {
             _ if board.graph.grid.is_some() => Outline::slab(site.at, [1.0; 2], 0.0),
             Some(space) if order < space.hidden => Outline::default(),

@@ -142,7 +142,8 @@ impl Picture<'_> {
     }
 
     fn draw_site(&self, scene: &mut Scene, site: &Site) {
-        let (game, point) = (self.game, site.point);
+        let game = self.game;
+        let point = site.point;
         let stone = game.board.stone(point);
         if stone != Stone::Empty {
             let is_dead = self.dead.contains(&game.board.head(point));
@@ -175,7 +176,8 @@ impl Picture<'_> {
     }
 
     fn target(&self, site: &Site) -> Option<Target> {
-        let (game, mut point) = (self.game, site.point);
+        let game = self.game;
+        let mut point = site.point;
         let mut preview = Vec::new();
         if game.is_over() {
             if game.board.stone(point) == Stone::Empty {
@@ -200,7 +202,8 @@ impl Picture<'_> {
 
     /// The sides with their counts, and the result as the dead stones are marked.
     fn count(&self, scene: &mut Scene) {
-        let (game, names) = (self.game, self.game.side_names());
+        let game = self.game;
+        let names = self.game.side_names();
         let komi = game.rules.komi;
         let count = game.count(&self.dead);
         for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
@@ -209,7 +212,8 @@ impl Picture<'_> {
                 false => counted(game.board.stone_counts()[side], "stone"),
             }];
             counters.extend((side == 1 && komi != 0.0).then(|| format!("komi {komi}")));
-            let (prisoners, handicap) = (game.prisoners[side], game.compensation());
+            let prisoners = game.prisoners[side];
+            let handicap = game.compensation();
             counters.extend((side == 1 && handicap > 0).then(|| format!("handicap {handicap}")));
             if game.counts_territory() && game.is_over() {
                 let owned = count.owners.iter().filter(|&&owner| owner == sign as i32);

@@ -68,7 +68,8 @@ impl Edge<'_> {
 
     /// A line with as many arrowheads as the seam's number, pointing the way its points are paired.
     fn band(&self, graph: &Graph) -> Outline {
-        let (pairs, distance) = (&self.seam.pairs, BAND[0] + BAND[1] * self.depth as f32);
+        let pairs = &self.seam.pairs;
+        let distance = BAND[0] + BAND[1] * self.depth as f32;
         let ends = [pairs[0], pairs[pairs.len() - 1]];
         let [from, mut to] = ends.map(|pair| self.beyond(graph, pair[self.end], distance));
         let middle = |to: Spot| [0, 1].map(|axis| f32::midpoint(from[axis], to[axis]));

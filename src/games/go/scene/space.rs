@@ -31,7 +31,8 @@ fn middle_of(places: &[Vector]) -> Vector {
 
 /// The points around the origin, with x to the right, y up and z towards the viewer.
 fn turned(places: &[Vector], angles: [i16; 2]) -> Vec<Vector> {
-    let (cell, middle) = (spacing(places) / AIRINESS, middle_of(places));
+    let cell = spacing(places) / AIRINESS;
+    let middle = middle_of(places);
     let [sideways, forwards] = angles.map(|degrees| f32::from(degrees).to_radians().sin_cos());
     let turn = |a: f32, b: f32, (sine, cosine)| (a * cosine - b * sine, b * cosine + a * sine);
     let place = |place: &Vector| {
@@ -53,7 +54,9 @@ fn seen(place: Vector, eye: f32) -> Spot {
 
 /// A face, unless it looks away. Its points run row by row.
 fn face(places: &[Vector], eye: f32) -> Option<Shape> {
-    let (first, last, middle) = (places[0], places[places.len() - 1], middle_of(places));
+    let first = places[0];
+    let last = places[places.len() - 1];
+    let middle = middle_of(places);
     let off_diagonal = |&at: &Vector| distance(at, first) + distance(at, last);
     let corner = *places
         .iter()
@@ -71,7 +74,8 @@ fn nearer(corners: &[Spot], own: Spot, other: Spot) -> Vec<Spot> {
     let excess = |at: Spot| distance(at, own).powi(2) - distance(at, other).powi(2);
     let mut kept = Vec::new();
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (before, after) = (excess(from), excess(to));
+        let before = excess(from);
+        let after = excess(to);
         kept.extend((before <= 0.0).then_some(from));
         if before * after < 0.0 {
             let share = before / (before - after);
@@ -120,8 +124,8 @@ impl Space {
         let radius = (places.iter()).fold(1.0, |most, &at| distance(at, [0.0; 3]).max(most));
         let eye = EYE_DISTANCE * radius;
 
-        let (mut faces, mut is_shown) =
-            (Vec::new(), vec![graph.faces.is_empty(); places.len() + 1]);
+        let mut faces = Vec::new();
+        let mut is_shown = vec![graph.faces.is_empty(); places.len() + 1];
         for points in &graph.faces {
             if let Some(shape) = face(&Vec::from_iter(points.iter().map(|&at| place(at))), eye) {
                 faces.push(shape);

@@ -83,7 +83,8 @@ impl Flood {
         mut visit: impl FnMut(Detour),
     ) {
         use std::mem::take;
-        let (mut route, mut bypass) = (take(&mut self.route), take(&mut self.bypass));
+        let mut route = take(&mut self.route);
+        let mut bypass = take(&mut self.bypass);
         let mut shortest = take(&mut self.shortest);
         route.clear();
         route.extend(std::iter::successors(Some(robot), |&cell| {
@@ -110,7 +111,8 @@ impl Flood {
                 let best = &mut shortest[left_at as usize];
                 *best = (*best).min(left_at + rest);
             });
-            let (mut round, mut turning_back) = (FAR, FAR);
+            let mut round = FAR;
+            let mut turning_back = FAR;
             for (left_at, &whole) in (0..).zip(&shortest[..place]) {
                 round = round.min(whole);
                 turning_back = turning_back.min(whole + 2 * (place as Distance - 1 - left_at));

@@ -51,7 +51,8 @@ fn fair_start(maze: &Maze, start: Cell) -> Result<Cell> {
         Flood::default().spread(maze, &mut field, sources, 0, |_, _| {});
         field
     };
-    let (to_goal, to_start) = (distances(&maze.goals), distances(&[start]));
+    let to_goal = distances(&maze.goals);
+    let to_start = distances(&[start]);
     ensure!(to_goal[start] != FAR, "A has no route to the goal");
     // The second robot moves later, so one step less is as fair as the same distance.
     let unfairness = |cell: Cell| (2 * (to_goal[cell] - to_goal[start]) + 1).abs();

@@ -204,7 +204,8 @@ impl Rules for Race {
         };
         self.steps().for_each(|(way, _)| offer(Action::Step(way)));
         if self.stock[self.side.index()] > 0 {
-            let (mut flood, mut is_vital) = (Flood::default(), vec![false; self.maze.cells()]);
+            let mut flood = Flood::default();
+            let mut is_vital = vec![false; self.maze.cells()];
             for robot in self.robots {
                 flood.detours(&self.maze, self.field(), robot, |detour| {
                     is_vital[detour.cell] |= detour.extra.is_none();

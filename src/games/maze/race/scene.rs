@@ -100,7 +100,8 @@ impl Race {
         };
         let from = self.maze.point(self.mover());
         let step = |way: Direction| {
-            let ([x, y], (down, right)) = (spot(from), way.shift());
+            let [x, y] = spot(from);
+            let (down, right) = way.shift();
             let to = [x + right as f32, y + down as f32];
             let is_open = self.steps().any(|(open, _)| open == way);
             let preview = is_open.then(|| robot(COLOURS[self.side.index()], to).faded(0.5));
@@ -144,7 +145,8 @@ impl Scenery for Race {
             scene.draw(COLOURS[self.side.index()].on("hint"), hints);
         }
         scene.sides = Vec::from_iter(Side::BOTH.map(|side| {
-            let (index, steps) = (side.index(), self.distance(side));
+            let index = side.index();
+            let steps = self.distance(side);
             let counters = vec![counted(self.stock[index], "block"), counted(steps, "step")];
             Party::new(
                 NAMES[index],
@@ -185,7 +187,8 @@ impl Editing for Race {
     }
 
     fn changed(&self, change: &Change) -> Result<Self> {
-        let (mut draft, mut blocks) = (self.clone(), Vec::from_iter(self.blocks()));
+        let mut draft = self.clone();
+        let mut blocks = Vec::from_iter(self.blocks());
         match change {
             Change::Put(tool, name) => {
                 let cell = self.maze.open_cell(name.parse()?)?;

@@ -165,7 +165,8 @@ impl Retrograde<'_> {
 
     /// The unsolved positions that steps lead to, this one first, with their blocks' values.
     fn explore(&mut self, race: &mut Race) -> Option<Vec<Node>> {
-        let (mut nodes, mut numbers) = (vec![Node::of(race)], HashMap::from([(race.key(), 0)]));
+        let mut nodes = vec![Node::of(race)];
+        let mut numbers = HashMap::from([(race.key(), 0)]);
         self.open += 1;
         let mut index = 0;
         while index < nodes.len() {
@@ -182,7 +183,8 @@ impl Retrograde<'_> {
             for mv in moves {
                 nodes[index].enter(race);
                 let value = if let Action::Block(_) = Action::of(mv) {
-                    let (undo, after) = (race.make(mv), Node::of(race));
+                    let undo = race.make(mv);
+                    let after = Node::of(race);
                     let value = self.value(race)?;
                     after.enter(race);
                     race.undo(mv, undo);
@@ -228,7 +230,8 @@ impl Solver<Race> for ExactSolver {
         drawn.sort_unstable();
         // What earlier solves left may be all that stands in the way.
         let mut tries = if self.stored > 0 { 2 } else { 1 };
-        let (mut nodes, mut can_search) = (FIRST_TURN_NODES, true);
+        let mut nodes = FIRST_TURN_NODES;
+        let mut can_search = true;
         while (can_search || tries > 0) && !job.budget.is_spent() {
             if can_search {
                 let budget = job.budget.with_nodes(nodes);

@@ -69,7 +69,8 @@ fn detours_and_legal_blocks_equal_those_found_by_trying_each_block() {
 
 #[test]
 fn a_known_winner_wins_on_time_by_running_whatever_the_other_does() {
-    let (mut random, mut checked) = (Random::seed_from_u64(0), 0);
+    let mut random = Random::seed_from_u64(0);
+    let mut checked = 0;
     in_random_play(|race| {
         let (winner, plies) = match race.known_result() {
             Some(Known::Win(plies)) => (race.side, plies),

@@ -57,7 +57,8 @@ impl<'a> Listed<'a> {
 
 pub fn numbers<'a>(lines: impl Lines<'a>) -> Result<Maze> {
     let lines = lines.filter(|line| !line.is_blank());
-    let (mut last_x, mut last_y) = (0, 0);
+    let mut last_x = 0;
+    let mut last_y = 0;
     for line in lines.clone() {
         let Listed { x, y, .. } = Listed::read(line)?;
         (last_x, last_y) = (last_x.max(x), last_y.max(y));
@@ -75,7 +76,8 @@ pub fn numbers<'a>(lines: impl Lines<'a>) -> Result<Maze> {
             return Err(line.fault(0, format!("cell {x} {y} is listed twice")));
         }
         for (direction, word) in Direction::STRAIGHT.into_iter().zip(walls) {
-            let (side, is_wall) = (square.towards(direction), word == "1");
+            let side = square.towards(direction);
+            let is_wall = word == "1";
             let beyond = side.towards(direction);
             let is_settled = beyond.row < picture.height
                 && beyond.column < width
@@ -104,16 +106,15 @@ struct Drawing {
 
 impl Drawing {
     fn read_row(&mut self, row: usize, line: Line<'_>, indent: usize) -> Result<()> {
-        let (text, has_posts) = (line.text.trim_end().as_bytes(), row.is_multiple_of(2));
+        let text = line.text.trim_end().as_bytes();
+        let has_posts = row.is_multiple_of(2);
         if let Some(offset) = text.iter().take(indent).position(|&letter| letter != b' ') {
             return Err(line.stray(offset, "the indent of the first line"));
         }
         self.picture.row_mut(row).fill(false);
         for (offset, &letter) in text.iter().enumerate().skip(indent) {
-            let (cell, within) = (
-                (offset - indent) / self.pitch,
-                (offset - indent) % self.pitch,
-            );
+            let cell = (offset - indent) / self.pitch;
+            let within = (offset - indent) % self.pitch;
             let column = 2 * cell + usize::from(within > 0);
             if column >= self.picture.width {
                 return Err(line.fault(offset, "this line is longer than the first"));
@@ -160,7 +161,8 @@ pub fn drawing<'a>(lines: impl Lines<'a>) -> Result<Maze> {
     // A row of cells without walls may be blank, but the last row is one of posts.
     let filled = (1..).zip(rows.clone()).filter(|(_, line)| !line.is_blank());
     let (height, last) = filled.last().unwrap_or((1, first));
-    let (top, indent) = (first.text.trim(), first.text.find(is_post).unwrap_or(0));
+    let top = first.text.trim();
+    let indent = first.text.find(is_post).unwrap_or(0);
     let pitch = top[1..].find(is_post).map(|gap| gap + 1);
     let Some(pitch) = pitch.filter(|&pitch| pitch > 1) else {
         return Err(first.stray(indent, "a picture, or posts and walls as in o---o"));

@@ -45,7 +45,8 @@ pub fn map<'a>(mut lines: impl Lines<'a>) -> Result<Maze> {
             Err(line.stray(column, "., G, S or E (open), or @, O, T or W (wall)"))
         })?;
         if text.len() != width.value {
-            let (stated, found) = (width.value, text.chars().count());
+            let stated = width.value;
+            let found = text.chars().count();
             let message =
                 format!("the header gives the width as {stated}, but this row has {found}");
             return Err(line.fault(stated.min(found), message));
@@ -110,7 +111,8 @@ impl<'a> Problem<'a> {
         };
         let number = |word| line.number_in(word, "a whole number");
         let point = |x, y| number(x).and_then(|x| Ok(Point::new(number(y)?, x)));
-        let (start, goal) = (point(x, y)?, point(goal_x, goal_y)?);
+        let start = point(x, y)?;
+        let goal = point(goal_x, goal_y)?;
         let value = length.parse().ok().filter(|value: &f64| value.is_finite());
         let value = value.ok_or_else(|| {
             line.fault_in(length, format!("expected a length, not {}", quoted(length)))

@@ -18,7 +18,9 @@ pub fn is_row(text: &str) -> bool {
 
 /// The width and the height. A line of spaces is a row, except at the end and under a whole wall.
 fn measure<'a>(rows: impl Lines<'a>) -> (usize, usize) {
-    let (mut width, mut height, mut is_sealed) = (0, 0, false);
+    let mut width = 0;
+    let mut height = 0;
+    let mut is_sealed = false;
     for (row, line) in rows.enumerate() {
         let drawn = line.text.trim_ascii_end().as_bytes();
         if !drawn.is_empty() {

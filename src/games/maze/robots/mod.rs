@@ -164,7 +164,9 @@ impl<'a> Run<'a> {
 
     /// Lets the robot think its way once round the rut that it is in.
     fn rut(&mut self) -> Route {
-        let (mut cell, state, mut steps) = (self.here, self.mind.state(), Vec::new());
+        let mut cell = self.here;
+        let state = self.mind.state();
+        let mut steps = Vec::new();
         while let Continue(direction) = self.ask(cell) {
             steps.push(direction);
             cell = self.maze.step(cell, direction);

@@ -66,7 +66,8 @@ impl<'a> Corridors<'a> {
     /// Leaves `cell` and goes on while there is no choice. Gives the end, the heading and the steps.
     #[inline]
     fn run(&self, cell: Cell, mut heading: Direction, goal: Cell) -> (Cell, Direction, usize) {
-        let (mut cell, mut steps) = (self.maze.step(cell, heading), 1);
+        let mut cell = self.maze.step(cell, heading);
+        let mut steps = 1;
         while steps < LONGEST_RUN && cell != goal {
             // In most mazes every other cell is straight, so this branch is predicted and free.
             if self.maze.exits(cell) == Exits::only(heading).with_if(heading.opposite(), true) {
@@ -85,7 +86,9 @@ impl<'a> Corridors<'a> {
 
     /// Walks back from the goal. Only junctions say where the route came from.
     fn retrace(&self, start: Cell, goal: Cell, settled: &Settled) -> Vec<Direction> {
-        let (mut cell, mut back, mut steps) = (goal, settled.arrival(goal).opposite(), Vec::new());
+        let mut cell = goal;
+        let mut back = settled.arrival(goal).opposite();
+        let mut steps = Vec::new();
         while cell != start {
             steps.push(back.opposite());
             cell = self.maze.step(cell, back);
@@ -106,7 +109,8 @@ pub fn search(
     settled: &mut Settled,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Vec<Direction>>, Interrupted> {
-    let (corridors, target) = (Corridors::new(maze), maze.point(goal));
+    let corridors = Corridors::new(maze);
+    let target = maze.point(goal);
     let distance = |cell| maze.point(cell).steps_to(target, false).0;
     let mut frontier = Frontier {
         buckets: std::array::from_fn(|_| Vec::new()),

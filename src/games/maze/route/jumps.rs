@@ -56,7 +56,8 @@ fn parts(diagonal: Direction) -> [Direction; 2] {
 
 impl Search<'_> {
     fn ways_on(&self, cell: Cell, arrival: Direction) -> Exits {
-        let (here, ahead) = (self.maze.exits(cell), Exits::only(arrival));
+        let here = self.maze.exits(cell);
+        let ahead = Exits::only(arrival);
         let ways = if arrival.is_diagonal() {
             let [first, second] = parts(arrival);
             ahead.with_if(first, true).with_if(second, true).0
@@ -85,7 +86,8 @@ impl Search<'_> {
     }
 
     fn jump_straight(&mut self, mut cell: Cell, heading: Direction, cost: u64) {
-        let (mut behind, mut steps) = (self.maze.exits(cell), 0);
+        let mut behind = self.maze.exits(cell);
+        let mut steps = 0;
         while behind.has(heading) {
             (cell, steps) = (self.maze.step(cell, heading), steps + 1);
             let here = self.maze.exits(cell);
@@ -118,7 +120,8 @@ impl Search<'_> {
 
     /// The steps to the last jump point. Each jump is a diagonal and then a straight line.
     fn retrace(&self) -> Vec<Direction> {
-        let (mut index, mut steps) = (self.jump_points.len() - 1, Vec::new());
+        let mut index = self.jump_points.len() - 1;
+        let mut steps = Vec::new();
         while index > 0 {
             let (cell, parent) = self.jump_points[index];
             index = parent as usize;
@@ -158,7 +161,9 @@ pub fn search(
         jump_points: vec![(start as u32, 0)],
         scanned: 0,
     };
-    let (mut cell, mut cost, mut ways) = (start, 0, maze.exits(start));
+    let mut cell = start;
+    let mut cost = 0;
+    let mut ways = maze.exits(start);
     while cell != goal {
         effort.check()?;
         for way in ways.iter() {

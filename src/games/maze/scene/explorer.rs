@@ -37,14 +37,13 @@ fn targets(maze: &Maze, here: Cell) -> Vec<Target> {
     } else {
         &Direction::STRAIGHT
     };
-    let (from, reach) = (maze.point(here), 2.0 * (maze.width + maze.height) as f32);
+    let from = maze.point(here);
+    let reach = 2.0 * (maze.width + maze.height) as f32;
     let [x, y] = spot(from);
     let target = |&way: &Direction| {
         let (down, right) = way.shift();
-        let (bearing, spread) = (
-            (down as f32).atan2(right as f32),
-            std::f32::consts::PI / ways.len() as f32,
-        );
+        let bearing = (down as f32).atan2(right as f32);
+        let spread = std::f32::consts::PI / ways.len() as f32;
         let [one, other] = [bearing - spread, bearing + spread]
             .map(|angle| [x + reach * angle.cos(), y + reach * angle.sin()]);
         let preview =
@@ -72,7 +71,8 @@ pub fn scene(
     outcome: Option<Outcome>,
     viewpoint: &Viewpoint,
 ) -> Result<Scene> {
-    let (here, steps) = (walk[walk.len() - 1], counted(walk.len() - 1, "step"));
+    let here = walk[walk.len() - 1];
+    let steps = counted(walk.len() - 1, "step");
     let line = |points: &mut dyn Iterator<Item = Point>| [Outline::line(points.map(spot))];
     let mut scene = empty_maze(maze);
     // A robot on tour writes numbers of its own.

@@ -164,10 +164,8 @@ pub fn draw_distances(
 /// A target on each open cell, for a piece that is to be put there.
 pub fn cell_targets(maze: &Maze, piece: impl Fn(Spot) -> Shape) -> Vec<Target> {
     let target = |point: Point| {
-        let (area, ghost) = (
-            Outline::slab(spot(point), [1.0; 2], 0.0),
-            piece(spot(point)).faded(0.55),
-        );
+        let area = Outline::slab(spot(point), [1.0; 2], 0.0);
+        let ghost = piece(spot(point)).faded(0.55);
         Target::new(point.to_string(), spot(point), area, vec![ghost])
     };
     let cells = (0..maze.cells()).filter(|&cell| maze.is_open(cell));
@@ -177,7 +175,8 @@ pub fn cell_targets(maze: &Maze, piece: impl Fn(Spot) -> Shape) -> Vec<Target> {
 /// A step by arrow key or by a click on `area`.
 pub fn step_target(from: Point, way: Direction, area: Outline, preview: Option<Shape>) -> Target {
     let (down, right) = way.shift();
-    let ([x, y], arrow) = (spot(from), [right as i8, down as i8]);
+    let [x, y] = spot(from);
+    let arrow = [right as i8, down as i8];
     let at = [x + right as f32, y + down as f32];
     Target {
         arrow: Some(arrow),

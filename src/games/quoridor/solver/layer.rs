@@ -182,9 +182,12 @@ impl<W: Squares> Layer<W> {
 
     /// Adds the wins of `side` that take one more move of each player. False if there are none.
     pub fn extend(&self, side: Side, wins: &mut Wins<W>) -> bool {
-        let (own, other, mut added) = (side.index(), side.other().index(), W::ZERO);
+        let own = side.index();
+        let other = side.other().index();
+        let mut added = W::ZERO;
         for row in &self.rows {
-            let (at, won) = (row.black, &wins.waiting.0);
+            let at = row.black;
+            let won = &wins.waiting.0;
             let winning = row.reaching(&self.walls, side, |black| won[black])
                 | (self.stuck[own].0[at] & won[at])
                 | self.exits[own].winning.0[at];
@@ -193,7 +196,8 @@ impl<W: Squares> Layer<W> {
             wins.moving.0[at] |= winning;
         }
         for row in &self.rows {
-            let (at, won) = (row.black, &wins.moving.0);
+            let at = row.black;
+            let won = &wins.moving.0;
             let escaping = row.reaching(&self.walls, side.other(), |black| !won[black])
                 | (self.stuck[other].0[at] & !won[at])
                 | self.exits[other].saving.0[at];

@@ -55,7 +55,8 @@ impl<W: Squares> Solver<Quoridor<W>> for ExactSolver<W> {
     fn expected_nodes(&self, game: &Quoridor<W>) -> f64 {
         let [white, black] = game.position.in_hand.map(u32::from);
         let mut slots = f64::from(self.board.free_slots(&game.position.walls).count());
-        let (mut layouts, mut layers) = (1.0, 1.0);
+        let mut layouts = 1.0;
+        let mut layers = 1.0;
         for walls in 1..=white + black {
             layouts *= slots.max(0.0) / f64::from(walls);
             let ways_to_share = walls.min(white) + walls.min(black) + 1 - walls;

@@ -22,7 +22,8 @@ pub struct Retrograde<'a, W> {
 impl<W: Squares> Retrograde<'_, W> {
     /// The best of `moves`; among equals, the first.
     pub fn solve(&mut self, game: &Quoridor<W>, moves: &[Move]) -> Option<Solution> {
-        let (position, mover) = (game.position, game.side_to_move());
+        let position = game.position;
+        let mover = game.side_to_move();
         let mut layer = self.layer(position.walls, position.in_hand)?;
         // Only here can the past matter: a winner never repeats a position, so it need only avoid
         // those that have already occurred twice.
@@ -91,7 +92,8 @@ impl<W: Squares> Retrograde<'_, W> {
 
     /// 1, 0 or −1 for the side that has just moved.
     fn last_movers_value(&mut self, position: &Position<W>) -> Option<i32> {
-        let (wins, pawns) = (self.wins(position.walls, position.in_hand)?, position.pawns);
+        let wins = self.wins(position.walls, position.in_hand)?;
+        let pawns = position.pawns;
         let won = wins[pawns.mover.other().index()].waiting.has(pawns);
         Some(i32::from(won) - i32::from(wins[pawns.mover.index()].moving.has(pawns)))
     }
@@ -128,7 +130,8 @@ impl<W: Squares> Retrograde<'_, W> {
             .into_iter()
             .filter(|side| in_hand[side.index()] > 0)
         {
-            let (exits, mut in_hand) = (&mut exits[side.index()], in_hand);
+            let exits = &mut exits[side.index()];
+            let mut in_hand = in_hand;
             in_hand[side.index()] -= 1;
             for wall in self.board.free_slots(&walls).iter() {
                 let legal = Pairs::playable(&self.board, &walls.with(wall));

@@ -48,7 +48,8 @@ pub struct Scalar<W> {
 
 impl<W: Word> Scalar<W> {
     pub fn new(geometry: &Geometry<W>) -> Self {
-        let (ring, axes) = (geometry.shape.cell_count(), geometry.axes);
+        let ring = geometry.shape.cell_count();
+        let axes = geometry.axes;
         assert!(W::BITS == 64 || axes.iter().all(|axis| ring - axis.step >= 64));
         Self {
             ring,
@@ -80,7 +81,8 @@ impl<W: Word> Scalar<W> {
     #[inline(always)]
     fn walk(&self, direction: usize, step: u32, from: W, through: W) -> (W, W) {
         let mut front = self.rotate(direction, step, from) & through;
-        let (mut run, mut onward) = (W::ZERO, W::ZERO);
+        let mut run = W::ZERO;
+        let mut onward = W::ZERO;
         while front.any() {
             run |= front;
             front = self.rotate(direction, step, front);
@@ -95,7 +97,8 @@ impl<W: Word> Scalar<W> {
     fn walk_all(&self, from: W, through: W, keep: impl Fn((W, W)) -> W) -> W {
         let mut kept = W::ZERO;
         for axis in 0..self.axis_count.min(4) {
-            let (step, through) = (self.steps[axis], through & self.inner.0[axis]);
+            let step = self.steps[axis];
+            let through = through & self.inner.0[axis];
             kept |= keep(self.walk(FORWARD, step, from, through));
             kept |= keep(self.walk(BACKWARD, step, from, through));
         }

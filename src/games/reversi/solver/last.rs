@@ -67,14 +67,16 @@ impl<K: Kernel> Worker<'_, K> {
     fn fewest_replies_first(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         // Each merit carries its child's index in the low bits, so that one maximum picks a child.
         let mut children = ArrayVec::<_, SLOTS>::new();
-        let (mut merits, mut highest) = ([i32::MIN; SLOTS], i32::MIN);
+        let mut merits = [i32::MIN; SLOTS];
+        let mut highest = i32::MIN;
         for cell in cells.indices() {
             let child = self.child(node, cell);
             let merit = self.quick_merit(&child) * SLOTS as i32 + children.len() as i32;
             (merits[children.len() % SLOTS], highest) = (merit, highest.max(merit));
             children.push((child.node.discs, child.node.odd, child.replies));
         }
-        let (mut best, empties) = (NO_PLACEMENT, node.empties - 1);
+        let mut best = NO_PLACEMENT;
+        let empties = node.empties - 1;
         while highest != i32::MIN {
             let index = highest as usize % SLOTS;
             let (discs, odd, replies) = children[index];
@@ -147,7 +149,8 @@ impl<K: Kernel> Worker<'_, K> {
         best_placement: impl Fn(&mut Self, Node<K::Word>, i32) -> i32,
     ) -> i32 {
         self.meter.add(1);
-        let (mut best, corners) = (NO_PLACEMENT, self.board.geometry.corners);
+        let mut best = NO_PLACEMENT;
+        let corners = self.board.geometry.corners;
         while cells.any() && best <= alpha {
             let cell = preferring(preferring(cells, node.odd), corners).lowest();
             cells ^= K::Word::bit(cell);
@@ -162,12 +165,15 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn last_three(&mut self, Node { discs, odd, .. }: Node<K::Word>, alpha: i32) -> i32 {
         self.meter.add(1);
-        let (kernel, empty) = (&self.board.kernel, self.board.empty(discs));
+        let kernel = &self.board.kernel;
+        let empty = self.board.empty(discs);
         let first = preferring(empty, odd).lowest();
         let rest = empty ^ K::Word::bit(first);
-        let (second, third) = (rest.lowest(), rest.without_lowest().lowest());
-        let (cells, mut flips, mut legal) =
-            ([first, second, third, first, second], [K::Word::ZERO; 3], 0);
+        let second = rest.lowest();
+        let third = rest.without_lowest().lowest();
+        let cells = [first, second, third, first, second];
+        let mut flips = [K::Word::ZERO; 3];
+        let mut legal = 0;
         for index in 0..3 {
             flips[index] = kernel.flips(cells[index], discs.own, discs.other);
             legal |= u64::from(flips[index].any()) << index;
@@ -176,10 +182,8 @@ impl<K: Kernel> Worker<'_, K> {
         while legal != 0 && best <= alpha {
             let index = legal.lowest() as usize;
             legal = legal.without_lowest();
-            let (next, pair) = (
-                discs.after(cells[index], flips[index]),
-                [cells[index + 1], cells[index + 2]],
-            );
+            let next = discs.after(cells[index], flips[index]);
+            let pair = [cells[index + 1], cells[index + 2]];
             best = best.max(-self.last_two(next, pair, -alpha - 1));
         }
         best
@@ -187,7 +191,8 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     fn last_two(&mut self, discs: Discs<K::Word>, pair: [u32; 2], alpha: i32) -> i32 {
-        let (board, best) = (self.board, self.better_of_two(discs, pair, alpha));
+        let board = self.board;
+        let best = self.better_of_two(discs, pair, alpha);
         let value = with_pass(
             board,
             discs,
@@ -202,7 +207,8 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn better_of_two(&mut self, discs: Discs<K::Word>, [a, b]: [u32; 2], alpha: i32) -> i32 {
         self.meter.add(1);
-        let (kernel, mut best) = (&self.board.kernel, NO_PLACEMENT);
+        let kernel = &self.board.kernel;
+        let mut best = NO_PLACEMENT;
         let flips = kernel.flips(a, discs.own, discs.other);
         if flips.any() {
             best = -self.last_one(discs.after(a, flips), b);
@@ -221,7 +227,8 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn last_one(&mut self, discs: Discs<K::Word>, cell: u32) -> i32 {
         self.meter.add(1);
-        let (board, lead) = (self.board, discs.lead());
+        let board = self.board;
+        let lead = discs.lead();
         let own = board.kernel.flips(cell, discs.own, discs.other).count() as i32;
         if own > 0 {
             return lead + 2 * own + 1;

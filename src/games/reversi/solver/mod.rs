@@ -43,7 +43,9 @@ impl Endgame {
 
     /// `first`, and then best moves for as long as the table has them.
     fn line<K: Kernel>(&self, game: &Reversi<K>, first: Move, mut value: i32) -> Vec<Move> {
-        let (mut game, mut line, mut next) = (game.clone(), Vec::new(), Some(first));
+        let mut game = game.clone();
+        let mut line = Vec::new();
+        let mut next = Some(first);
         while let Some(mv) = next {
             line.push(mv);
             game.make(mv);

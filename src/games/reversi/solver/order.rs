@@ -32,7 +32,8 @@ impl<W: Word> Child<W> {
 
 #[inline(always)]
 pub fn take_best<W: Word>(children: &mut Vec<Child<W>>) -> Option<Child<W>> {
-    let (mut best, mut merit) = (0, children.first()?.merit);
+    let mut best = 0;
+    let mut merit = children.first()?.merit;
     for (index, child) in children.iter().enumerate().skip(1) {
         if child.merit > merit {
             (best, merit) = (index, child.merit);
@@ -86,7 +87,8 @@ impl<K: Kernel> Worker<'_, K> {
         children: &mut [Child<K::Word>],
         alpha: i32,
     ) -> Option<()> {
-        let (board, lowest) = (self.board, DISC * alpha - HOPELESS);
+        let board = self.board;
+        let lowest = DISC * alpha - HOPELESS;
         let is_evaluated = node.empties >= EVALUATED_EMPTIES
             && children.len() > 1
             && board.value(self.model, node.discs, board.placements(node.discs)) > lowest;
@@ -105,7 +107,8 @@ impl<K: Kernel> Worker<'_, K> {
     /// The value that is worth giving up to avoid a subtree with so many replies, now and later.
     #[inline(always)]
     fn bulk(&self, child: &Child<K::Word>) -> i32 {
-        let (board, Node { discs, empties, .. }) = (self.board, child.node);
+        let board = self.board;
+        let Node { discs, empties, .. } = child.node;
         let room = board.kernel.around(discs.other) & board.empty(discs);
         (7 * DISC / 2 + empties as i32 * DISC / 20) * child.replies.count() as i32
             + 3 * DISC / 2 * child.replies_in(board.geometry.corners)
@@ -116,7 +119,8 @@ impl<K: Kernel> Worker<'_, K> {
     /// in a hole with no empty cell around it, are the worst to allow.
     #[inline(always)]
     pub fn quick_merit(&self, child: &Child<K::Word>) -> i32 {
-        let (board, geometry) = (self.board, &self.board.geometry);
+        let board = self.board;
+        let geometry = &self.board.geometry;
         let holes = !board.kernel.around(board.empty(child.node.discs));
         let is_in = |cells: K::Word| i32::from(cells.has(child.cell));
         3 * is_in(geometry.corners)

@@ -23,7 +23,8 @@ impl<K: Kernel> Worker<'_, K> {
         job: &Job<'_>,
     ) -> Option<(i32, Move)> {
         let board = self.board;
-        let (discs, empty) = (game.state.discs, board.empty(game.state.discs));
+        let discs = game.state.discs;
+        let empty = board.empty(game.state.discs);
         let root = Node {
             discs,
             empties: empty.count(),

@@ -102,7 +102,8 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// The opponent's best placement, with the window turned round.
     pub fn reply_to_pass(&mut self, node: Node<K::Word>, alpha: i32) -> Option<i32> {
-        let (board, discs) = (self.board, node.discs.swapped());
+        let board = self.board;
+        let discs = node.discs.swapped();
         let cells = accelerated!(board, board.placements(discs));
         self.best_placement(Node { discs, ..node }, cells, -alpha - 1)
     }
@@ -168,7 +169,8 @@ impl<K: Kernel> Worker<'_, K> {
     /// An upper bound from the opponent's stable discs, if it is low enough to settle the node.
     #[inline(always)]
     pub fn stability_bound(&self, discs: Discs<K::Word>, alpha: i32) -> Option<i32> {
-        let (board, kernel) = (self.board, &self.board.kernel);
+        let board = self.board;
+        let kernel = &self.board.kernel;
         let cells = board.geometry.cells.count() as i32;
         if cells - 2 * discs.other.count() as i32 + UNSTABLE_POINTS > alpha {
             return None;

@@ -52,7 +52,8 @@ impl Lines for HexagonLines {
     const WRAP: bool = true;
 
     fn new(isa: Avx2, geometry: &Geometry<u64>) -> Self {
-        let (ring, axes) = (geometry.shape.cell_count(), geometry.axes);
+        let ring = geometry.shape.cell_count();
+        let axes = geometry.axes;
         let leap = |steps: u32| {
             let left = SLANTS.map(|(axis, direction)| {
                 let bits = steps * axes[axis].step % ring;
@@ -76,10 +77,8 @@ impl Lines for HexagonLines {
 
     #[inline(always)]
     fn beyond(&self, from: u64, through: u64) -> u64 {
-        let (mut reached, inner) = (
-            self.inner.spread(from),
-            self.inner.spread(through) & self.inner,
-        );
+        let mut reached = self.inner.spread(from);
+        let inner = self.inner.spread(through) & self.inner;
         let pairs = inner & self.leap(0, inner);
         let fours = pairs & self.leap(1, pairs);
         reached = reached | (inner & self.leap(0, reached));

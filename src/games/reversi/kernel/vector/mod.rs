@@ -31,7 +31,8 @@ fn ray(geometry: &Geometry<u64>, axis: Axis<u64>, direction: usize, cell: usize)
         FORWARD => (axis.step, axis.has_next),
         _ => (ring - axis.step, axis.has_previous),
     };
-    let (mut cell, mut ray) = (cell as u32, 0);
+    let mut cell = cell as u32;
+    let mut ray = 0;
     while goes_on.has(cell) {
         cell = (cell + step) % ring;
         ray |= 1 << cell;
@@ -59,7 +60,8 @@ impl<L: Lines> Vector<L> {
     pub fn new(isa: Avx2, geometry: &Geometry<u64>) -> Self {
         assert_eq!(L::WRAP, geometry.shape.is_hexagon());
         let lanes = |words: [u64; 4]| Lanes::new(isa, words);
-        let (ring, axes) = (u64::from(geometry.shape.cell_count()), geometry.axes);
+        let ring = u64::from(geometry.shape.cell_count());
+        let axes = geometry.axes;
         let leap = |steps: u64| {
             let bits = axes.map(|axis| steps * u64::from(axis.step));
             let bits = bits.map(|bits| if L::WRAP { bits % ring } else { bits });

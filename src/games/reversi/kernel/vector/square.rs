@@ -33,10 +33,12 @@ impl Lines for SquareLines {
     #[inline(always)]
     fn beyond(&self, from: u64, through: u64) -> u64 {
         let [one, two] = self.leaps;
-        let (from, through) = (one.spread(from), one.spread(through) & self.inner);
+        let from = one.spread(from);
+        let through = one.spread(through) & self.inner;
         let pairs_up = through & (through << one);
         let pairs_down = pairs_up >> one;
-        let (mut up, mut down) = (through & (from << one), through & (from >> one));
+        let mut up = through & (from << one);
+        let mut down = through & (from >> one);
         (up, down) = (
             up | (through & (up << one)),
             down | (through & (down >> one)),
