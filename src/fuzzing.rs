@@ -9,19 +9,22 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::arena::{self, Adjudication, EngineConfig, OpeningSource, Shard, Sprt};
+use crate::arena::setup::OpeningSource;
+use crate::arena::setup::adjudication::Adjudication;
+use crate::arena::setup::schedule::Shard;
+use crate::arena::setup::sprt::Sprt;
+use crate::driver::config::EngineConfig;
 use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
 use crate::io::input::{self, Lines};
-use crate::learn::data;
-use crate::learn::{Evaluation, Run};
+use crate::learn::{Evaluation, Run, data};
 use crate::protocol::{self, gtp};
 use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
 use crate::search::{BookJournals, BookPlan, Limits};
 use crate::selfplay::ModelRun;
-use crate::{games, terminal};
+use crate::{arena, games, terminal};
 
 /// Larger boards only slow the fuzzer down.
 const MOST_MOVES: usize = 130;
@@ -184,7 +187,7 @@ fn words(bytes: &[u8]) -> Result<()> {
     drop(Adjudication::new(1, None, Some(&words)));
     drop((text.parse::<Shard>(), text.parse::<Viewpoint>()));
     drop(terminal::Command::parse(text));
-    arena::hear(text);
+    crate::driver::uci::hear(text);
     let spec: Spec = text.parse()?;
     assert_eq!(spec.to_string().parse::<Spec>().ok(), Some(spec));
     look_at(open_small(text)?.as_mut(), &quick_options())
@@ -297,7 +300,7 @@ fn results(bytes: &[u8]) -> Result<()> {
         0,
     ));
     for (json, pool) in [(false, false), (true, true)] {
-        let mut compilation = arena::Compilation {
+        let mut compilation = arena::reporting::compilation::Compilation {
             files: vec![file.0.clone()],
             pool,
             ..Default::default()

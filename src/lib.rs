@@ -4,6 +4,7 @@
 mod api;
 mod arena;
 mod cli;
+mod driver;
 mod engine;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
@@ -21,6 +22,7 @@ mod scene;
 mod search;
 mod selfplay;
 mod terminal;
+mod web;
 
 pub use api::{Analysis, Engine, Error, Game, Limit, Score, run_with};
 pub use cli::run;

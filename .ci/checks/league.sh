@@ -4,7 +4,7 @@ apt_install chromium fonts-dejavu-core jq python3
 npm_install playwright-core@1.64.1 typescript@7.1.2
 pip_install mypy
 mypy --strict --cache-dir "$SCRATCH/mypy" docs/examples/bot.py
-"$NODE_PATH/.bin/tsc" --project src/arena/page
+"$NODE_PATH/.bin/tsc" --project src/arena/reporting/page
 
 # The rules test asks for many refusals, and a backtrace for each would take most of its time.
 export RUST_BACKTRACE=0

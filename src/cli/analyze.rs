@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::effort::Effort;
-use crate::arena::load_collection;
+use crate::arena::storing::records::load_collection;
 use crate::game::Spec;
 use crate::io::output::{complain, say};
 use crate::terminal::Review;

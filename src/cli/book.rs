@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{Changes, resources};
-use crate::arena::Shard;
+use crate::arena::setup::schedule::Shard;
 use crate::engine::{Options, SearchPlan};
 use crate::game::Spec;
 use crate::games;

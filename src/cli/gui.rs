@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::arena::load_collection;
+use crate::arena::storing::records::load_collection;
 use crate::game::Spec;
 use crate::games;
 use crate::gui::{GivenFile, Server};

@@ -8,7 +8,7 @@ use clap::value_parser;
 
 use super::effort::{Effort, fresh_seed};
 use super::shorthand;
-use crate::arena::load_collection;
+use crate::arena::storing::records::load_collection;
 use crate::engine::{Options, split_position};
 use crate::game::Spec;
 use crate::games;
@@ -108,6 +108,6 @@ pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     };
     let seats = arguments.seats();
     let pace = arguments.pace();
-    Session::new(game, record, opened, seats, pace, options)?.run()?;
+    Session::new(load_collection, game, record, opened, seats, pace, options)?.run()?;
     Ok(true)
 }

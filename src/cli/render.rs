@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::arena::load_collection;
+use crate::arena::storing::records::load_collection;
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
 use crate::io::{FileKind, output};
-use crate::scene::Viewpoint;
-use crate::scene::svg;
+use crate::scene::{Viewpoint, svg};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -12,7 +12,8 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Changes, resources};
-use crate::arena::{Shard, Supervisor};
+use crate::arena::setup::schedule::Shard;
+use crate::driver::supervisor::Supervisor;
 use crate::game::Spec;
 use crate::io::journal::{self, Journal};
 use crate::io::output::{complain, say};

@@ -2,6 +2,7 @@
 
 use super::http::Reply;
 use crate::scene::svg;
+use crate::web;
 
 macro_rules! page_files {
     ($($name:literal),* $(,)?) => {
@@ -16,9 +17,7 @@ const FILES: &[(&str, &str)] = page_files![
     "clock.js",
     "collection.js",
     "connection.js",
-    "controls.css",
     "dialogs.css",
-    "dom.js",
     "earlier.js",
     "editor.js",
     "extras.js",
@@ -33,7 +32,6 @@ const FILES: &[(&str, &str)] = page_files![
     "lines.js",
     "link.js",
     "log.js",
-    "logo.svg",
     "main.js",
     "motion.js",
     "moves.js",
@@ -52,7 +50,6 @@ const FILES: &[(&str, &str)] = page_files![
     "seats.js",
     "server.js",
     "settings.js",
-    "shapes.js",
     "stage.css",
     "stage.js",
     "status.js",
@@ -60,12 +57,20 @@ const FILES: &[(&str, &str)] = page_files![
     "strategies.js",
     "table.js",
     "targets.js",
-    "theme.css",
     "timing.js",
     "toast.js",
     "tour.js",
     "tournament.js",
     "tree.js",
+];
+
+const SHARED_FILES: &[(&str, &str)] = &[
+    ("board.css", svg::STYLES),
+    ("controls.css", web::CONTROLS),
+    ("dom.js", web::DOM),
+    ("logo.svg", web::LOGO),
+    ("shapes.js", web::SHAPES),
+    ("theme.css", web::THEME),
 ];
 
 pub fn find(path: &str) -> Option<Reply<'static>> {
@@ -74,11 +79,13 @@ pub fn find(path: &str) -> Option<Reply<'static>> {
         "" => {
             let page = include_str!("page/index.html")
                 .replace("<!-- paints -->", svg::PAINTS)
-                .replace("<!-- icons -->", include_str!("page/icons.svg"));
+                .replace("<!-- icons -->", web::ICONS);
             Some(Reply::file("index.html", page))
         }
-        "board.css" => Some(Reply::file(name, svg::STYLES)),
-        _ => (FILES.iter().find(|(known, _)| *known == name))
-            .map(|&(_, text)| Reply::file(name, text)),
+        _ => (FILES
+            .iter()
+            .chain(SHARED_FILES)
+            .find(|(known, _)| *known == name))
+        .map(|&(_, text)| Reply::file(name, text)),
     }
 }

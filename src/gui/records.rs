@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::restrictions::admit_game;
 use super::socket::Socket;
-use crate::arena::read_collection;
+use crate::arena::storing::records::read_collection;
 use crate::game::{Outcome, Spec};
 use crate::games;
 use crate::record::{Collection, Format, Opened, OutlineNode, Record, RecordedGame, pgn};

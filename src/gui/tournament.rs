@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::restrictions::admit_game;
 use super::socket::{Sender, Socket};
-use crate::arena::{Exhibition, Happening};
+use crate::arena::playing::exhibition::{Exhibition, Happening};
 use crate::game::Kind;
 use crate::scene::Viewpoint;
 

@@ -64,13 +64,15 @@ fn is_sgf(head: &str) -> bool {
     head.starts_with('(') || !pgn::is_in([head].into_iter()) && head.contains("(;")
 }
 
+/// Where a game stands in the text, and its first line. That is 0 in a converted file.
+type Place = (Range<usize>, usize);
+
 /// A copy shares the text.
 #[derive(Clone)]
 pub struct Collection {
     pub format: Format,
     text: Arc<String>,
-    /// Where each game stands in the text, and its first line. That is 0 in a converted file.
-    games: Arc<[(Range<usize>, usize)]>,
+    games: Arc<[Place]>,
     /// What was assumed in reading the file.
     pub notes: Vec<String>,
 }
@@ -104,7 +106,7 @@ impl Collection {
                 .tree(1)
                 .is_ok_and(|tree| sgf::othello::is_in(&tree))
             {
-                let game = |(span, line): &(Range<usize>, usize)| {
+                let game = |(span, line): &Place| {
                     sgf::othello::to_pgn(&collection.text[span.clone()], *line)
                 };
                 collection =
@@ -160,7 +162,7 @@ impl Collection {
 
     /// The text as it would be saved, where each game stands in it, and the game's first line.
     #[cfg(feature = "gui")]
-    pub fn indexed(&self) -> Result<(String, Vec<(Range<usize>, usize)>)> {
+    pub fn indexed(&self) -> Result<(String, Vec<Place>)> {
         self.check_count()?;
         let saved = Self::new(self.format, self.text_with(0, None));
         let line = |index: usize| self.games.get(index).map_or(0, |game| game.1);

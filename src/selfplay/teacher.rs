@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Labeller;
 use super::searching::of_score;
-use crate::arena::driver::{self, Driver, Ply, Turn};
-use crate::arena::{EngineConfig, Supervisor, programs};
+use crate::driver::config::EngineConfig;
+use crate::driver::supervisor::Supervisor;
+use crate::driver::{self, Driver, Ply, Turn, programs};
 use crate::engine::Engine;
 use crate::game::{PASS, Side, Spec};
 use crate::io::input::quoted;

@@ -9,14 +9,13 @@ use super::command::{self, Command};
 use super::prompt::Prompt;
 use super::show::{self, tell};
 use super::{Clocks, Player};
-use crate::arena::load_collection;
 use crate::engine::{Edit, Engine, Options, Variation};
 use crate::game::{Outcome, PASS, Side, Spec};
 use crate::games;
 use crate::io::input::{items, quoted};
 use crate::io::output;
 use crate::protocol::uci::evaluation;
-use crate::record::{Format, Opened, RecordedGame};
+use crate::record::{Collection, Format, Opened, RecordedGame};
 use crate::search::Limits;
 
 /// The game being played.
@@ -68,7 +67,11 @@ pub struct Pace {
     pub clocks: Option<Clocks>,
 }
 
+/// Opens a file of games. Bare moves are taken to be those of the given game.
+pub type Loader = fn(&Path, &Spec) -> Result<Collection>;
+
 pub struct Session {
+    loader: Loader,
     /// What fills in all that a record leaves open.
     usual: Spec,
     game: Game,
@@ -81,6 +84,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(
+        loader: Loader,
         usual: &Spec,
         record: RecordedGame,
         opened: Option<Opened>,
@@ -89,6 +93,7 @@ impl Session {
         options: Options,
     ) -> Result<Self> {
         Ok(Self {
+            loader,
             usual: usual.clone(),
             game: Game::of(record, opened)?,
             seats,
@@ -420,7 +425,7 @@ impl Session {
     }
 
     fn load(&mut self, path: &Path, number: usize) -> Result<()> {
-        let collection = load_collection(path, &self.usual)?;
+        let collection = (self.loader)(path, &self.usual)?;
         let opened = collection.open_or_else_as(number, &self.usual, &self.game.spec);
         let opened = opened.with_context(|| path.display().to_string())?;
         let remarks = opened.remarks();

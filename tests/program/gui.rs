@@ -120,7 +120,12 @@ fn it_serves_every_file_of_the_page_and_nothing_else() {
             .get("/catalogue.json")
             .contains(r#""given":"go:size=5""#)
     );
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/gui/page")).unwrap() {
+    let folders =
+        ["gui/page", "web"].map(|name| format!("{}/src/{name}", env!("CARGO_MANIFEST_DIR")));
+    for entry in folders
+        .iter()
+        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
+    {
         let name = entry.unwrap().file_name().into_string().unwrap();
         let is_served = [".js", ".css", "logo.svg"]
             .iter()

@@ -10,8 +10,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Protocol;
-use super::supervisor::Supervisor;
+use crate::driver::config::Protocol;
+use crate::driver::supervisor::Supervisor;
 use crate::game::Spec;
 use crate::io::output::{printable, say};
 use probe::{Finding, Subject};

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use super::Checker;
-use crate::arena::Protocol;
-use crate::arena::driver::uci::{Dialect, GAME, UciOption, VARIANT, is_refusal};
-use crate::arena::launch;
-use crate::arena::process::{FLUSH_CURE, Fault, Process};
-use crate::arena::supervisor::Supervisor;
+use crate::driver::config::Protocol;
+use crate::driver::launch;
+use crate::driver::process::{FLUSH_CURE, Fault, Process};
+use crate::driver::supervisor::Supervisor;
+use crate::driver::uci::{Dialect, GAME, UciOption, VARIANT, is_refusal};
 use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::Audience;
 use super::probe::{Finding, Probe, Step, begins, move_in, position, prefer, require};
 use super::rules::test as rules;
-use crate::arena::driver::uci::{GAME, UciOption};
+use crate::driver::uci::{GAME, UciOption};
 use crate::game::Random;
 use crate::io::input::quoted;
 

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::driver::uci::UciOption;
-use crate::arena::key_values::KeyValues;
+use crate::driver::key_values::KeyValues;
+use crate::driver::uci::UciOption;
 use crate::game::{Random, mix};
 
 /// Spall's exponents for the decay of the gain and of the perturbation.

@@ -7,7 +7,10 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 
-use crate::arena::{self, Audience, Checker, Protocol, file_word};
+use crate::arena;
+use crate::arena::check::{Audience, Checker};
+use crate::driver::config::Protocol;
+use crate::driver::key_values::file_word;
 use crate::game::Spec;
 
 #[derive(Args)]
@@ -25,7 +28,7 @@ pub struct Check {
     #[arg(long, value_name = "NAME=VALUE")]
     option: Vec<String>,
     /// Try only these situations
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(arena::situation_names()))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(arena::check::situation_names()))]
     only: Vec<String>,
     /// Try only what a match needs, or only what a GUI needs beyond that
     #[arg(long = "for", value_name = "WHOM")]

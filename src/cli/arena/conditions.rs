@@ -7,8 +7,11 @@ use clap::builder::TypedValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
 
 use super::or_usage;
-use crate::arena::{Adjudication, EngineConfig, OpeningSource, Setup, file_word};
+use crate::arena::setup::adjudication::Adjudication;
+use crate::arena::setup::{OpeningSource, Setup};
 use crate::cli::resources;
+use crate::driver::config::EngineConfig;
+use crate::driver::key_values::file_word;
 use crate::engine::MAX_GAME_PLIES;
 use crate::game::Spec;
 use crate::games;

@@ -5,8 +5,13 @@ use clap::{Args, FromArgMatches, value_parser};
 
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::{Output, or_usage};
-use crate::arena::{self, EngineConfig, Format, Outputs, Session, Setup, Shard, Sprt};
+use crate::arena;
+use crate::arena::setup::Setup;
+use crate::arena::setup::schedule::{Format, Shard};
+use crate::arena::setup::sprt::Sprt;
+use crate::arena::storing::outputs::{Outputs, Session};
 use crate::cli::Changes;
+use crate::driver::config::EngineConfig;
 use crate::game::Spec;
 use crate::io::output::complain;
 
@@ -144,7 +149,7 @@ impl Match {
             replay: self.replay,
             allow_changes: self.changes.allow_changes,
         };
-        arena::play(&setup, &session)
+        arena::playing::runner::play(&setup, &session)
     }
 }
 

@@ -12,7 +12,11 @@ use anyhow::Result;
 use clap::Args;
 use clap::error::ErrorKind;
 
-use crate::arena::{Anchor, Compilation, Outputs, Selection, file_word};
+use crate::arena::reporting::compilation::Compilation;
+use crate::arena::reporting::ratings::Anchor;
+use crate::arena::reporting::selection::Selection;
+use crate::arena::storing::outputs::Outputs;
+use crate::driver::key_values::file_word;
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;

@@ -7,8 +7,10 @@ use clap::{Args, value_parser};
 
 use super::conditions::{Conditions, Occurrences, RepeatedFlag};
 use super::or_usage;
-use crate::arena::{EngineConfig, Tuning, file_word};
+use crate::arena::tune::Tuning;
 use crate::cli::Changes;
+use crate::driver::config::EngineConfig;
+use crate::driver::key_values::file_word;
 use crate::game::Spec;
 
 struct ParamFlag;

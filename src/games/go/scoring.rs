@@ -19,11 +19,14 @@ pub struct Count {
     pub lead: f64,
 }
 
+/// A verdict, with the key of the stones that it is about.
+type KeyedVerdict = (u64, Arc<Verdict>);
+
 /// What a game knows about its dead stones, beside the board.
 #[derive(Clone, Default)]
 pub struct Counting {
-    /// The last verdict with the key of its stones. Copies of a game share it, as it is costly.
-    last_verdict: Arc<Mutex<Option<(u64, Arc<Verdict>)>>>,
+    /// Copies of a game share this, as a verdict is costly.
+    last_verdict: Arc<Mutex<Option<KeyedVerdict>>>,
     /// The heads of the chains that the players call dead, with the key of the stones.
     agreed: Option<(u64, Vec<Point>)>,
     /// A search meets too many ends to judge each. It goes by a glance of the network.
