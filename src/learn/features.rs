@@ -3,12 +3,11 @@
 //! A feature is an entry of a table, an input bit of a network, or a row of that network's policy.
 //! Weight files depend on their numbering, so a change to it needs a new version of that format.
 
-use super::simd::with_simd;
 use super::version_one::FirstLayout;
 use super::{Embedded, Evaluator};
 use crate::game::{Heuristics, Move};
 use crate::platform::bits::Word;
-use crate::platform::cpu::Avx2;
+use crate::platform::simd::accelerated;
 
 /// The features of one position, seen by the side to move.
 #[derive(Clone, Copy, Default)]
@@ -77,7 +76,7 @@ pub trait Features: Heuristics {
     fn learned_value(&mut self) -> Option<i32> {
         let mut evaluator = self.evaluator().take()?;
         let mover = self.side_to_move();
-        let value = with_simd!(Avx2::detect(), |simd| self.features(
+        let value = accelerated!(|simd| self.features(
             #[inline(always)]
             |active| evaluator.evaluate(simd, mover, active),
         ));
@@ -97,7 +96,7 @@ pub trait Features: Heuristics {
             self.learned_value();
         }
         let mut evaluator = self.evaluator().take()?;
-        with_simd!(Avx2::detect(), |simd| {
+        accelerated!(|simd| {
             let mut rating = evaluator.rating(mover);
             self.move_rows(
                 #[inline(always)]

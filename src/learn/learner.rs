@@ -11,7 +11,7 @@ use super::{
     Symmetries,
 };
 use crate::game::{Move, Notation};
-use crate::platform::cpu::accelerated;
+use crate::platform::simd::accelerated;
 use crate::search::AlphaBeta;
 
 /// What a position should have been judged as.
@@ -127,34 +127,31 @@ impl<G: Features + Notation> Learner for G {
 
     fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, Lesson<'_>)) {
         let mut rows = Vec::new();
-        accelerated(
-            #[inline(always)]
-            || {
-                replay(
-                    self,
-                    episode,
-                    #[inline(always)]
-                    |game, chances, best_move| {
-                        let mut best = None;
-                        rows.clear();
-                        game.move_rows(|mv, of_move| {
-                            best = best.or((mv == best_move).then_some(rows.len()));
-                            rows.push(of_move);
-                        });
-                        let lesson = Lesson {
-                            chances,
-                            moves: if best.is_some() && rows.len() > 1 {
-                                &rows
-                            } else {
-                                &[]
-                            },
-                            best: best.unwrap_or(0),
-                        };
-                        game.features(|active| visit(active, lesson));
-                    },
-                )
-            },
-        );
+        accelerated!(|_simd| {
+            replay(
+                self,
+                episode,
+                #[inline(always)]
+                |game, chances, best_move| {
+                    let mut best = None;
+                    rows.clear();
+                    game.move_rows(|mv, of_move| {
+                        best = best.or((mv == best_move).then_some(rows.len()));
+                        rows.push(of_move);
+                    });
+                    let lesson = Lesson {
+                        chances,
+                        moves: if best.is_some() && rows.len() > 1 {
+                            &rows
+                        } else {
+                            &[]
+                        },
+                        best: best.unwrap_or(0),
+                    };
+                    game.features(|active| visit(active, lesson));
+                },
+            )
+        },);
     }
 
     fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32)) {

@@ -12,7 +12,6 @@ mod model;
 mod network;
 mod replay;
 mod run;
-pub mod simd;
 mod tables;
 mod version_one;
 

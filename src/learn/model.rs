@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::ValueCache;
 use super::network::{Accumulator, Network, Rating};
-use super::simd::Simd;
 use super::tables::Tables;
 use super::{Active, Layout, Learner, Margins, version_one};
 use crate::game::{Move, Side, Term};
 use crate::io::FileKind;
 use crate::io::stored::{self, Format};
+use crate::platform::simd::Simd;
 
 const FORMAT: Format = Format {
     kind: "weights",

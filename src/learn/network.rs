@@ -4,10 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::model::RESULT_ONE;
-use super::simd::{ShortTile, Simd, TILE};
 use super::{Active, Layout, MoveRows};
 use crate::game::Move;
 use crate::platform::bits::Word;
+use crate::platform::simd::{ShortTile, Simd, TILE};
 
 /// The hidden units come in blocks of this many, which fit the registers.
 pub const BLOCK: usize = 4 * TILE;

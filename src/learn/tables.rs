@@ -6,8 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::model::OUTPUT_ONE;
-use super::simd::{ShortTile, Shorts, Simd, TILE};
 use super::{Active, Layout};
+use crate::platform::simd::{ShortTile, Shorts, Simd, TILE};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Tables {

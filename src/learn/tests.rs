@@ -5,11 +5,10 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 
 use super::network::{Layers, Network};
-use super::simd::{ShortTile, with_simd};
 use super::{Active, Episode, Evaluation, Fitter, Folding, Learner, Margins, Model, ReplayBuffer};
 use crate::engine::Engine;
 use crate::game::{Random, Spec};
-use crate::platform::cpu::{Avx2, Portable};
+use crate::platform::simd::{Portable, ShortTile, accelerated};
 use crate::selfplay::{OwnSearch, Schedule};
 
 fn open(spec: &str) -> Box<dyn Engine> {
@@ -192,11 +191,7 @@ fn the_updated_network_equals_a_fresh_one_with_or_without_vectors() {
             inputs,
             ..Active::default()
         };
-        let updated = with_simd!(Avx2::detect(), |simd| network.output(
-            simd,
-            &mut running,
-            active
-        ));
+        let updated = accelerated!(|simd| network.output(simd, &mut running, active));
         assert_eq!(
             updated,
             network.output(Portable, &mut network.accumulator(), active)

@@ -10,9 +10,9 @@ use serde::Deserialize;
 
 use super::model::{HIDDEN_ONE, OUTPUT_ONE};
 use super::network::{BLOCK, Block, Network};
-use super::simd::ShortTile;
 use super::tables::{Head, Tables};
 use super::{Checkpoint, Episode, Fitter, Layout, Learner, Margins, Model, ReplayBuffer};
+use crate::platform::simd::ShortTile;
 
 pub const STAGES: usize = 8;
 

@@ -1,9 +1,7 @@
 //! The machine: bit words, SIMD lanes, CPU features and memory.
 
 pub mod bits;
-pub mod cpu;
-#[cfg(target_arch = "x86_64")]
-pub mod lanes;
 pub mod memory;
+pub mod simd;
 pub mod table;
 pub mod threads;

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::cpu::prefetch;
 use super::memory::SharedWords;
+use super::memory::prefetch;
 
 type Bucket = [[AtomicU64; 2]; 4];
 

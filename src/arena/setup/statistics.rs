@@ -119,7 +119,7 @@ pub fn ratings(points: &[Vec<f64>]) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::Sprt;
+    use crate::arena::setup::sprt::Sprt;
 
     fn test(words: &str) -> Sprt {
         Sprt::new(&words.split(' ').map(str::to_owned).collect::<Vec<_>>()).unwrap()
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn the_figures_match_the_table() {
-        let rows = include_str!("../../tests/data/match-statistics.tsv")
+        let rows = include_str!("../../../tests/data/match-statistics.tsv")
             .lines()
             .skip(1);
         assert_eq!(rows.clone().count(), 7);

@@ -5,7 +5,7 @@ use super::rules::Connect4;
 use crate::game::{Heuristics, Known, Move, Rules, Side, Term};
 use crate::learn::{Features, with_learned_term};
 use crate::platform::bits::Word;
-use crate::platform::cpu::accelerated;
+use crate::platform::simd::accelerated;
 
 /// The worth of an unblocked line by the stones that it lacks.
 const LINE_WEIGHTS: [i32; MAX_CONNECT] = [0, 16, 6, 2, 1, 1];
@@ -92,12 +92,8 @@ impl<W: Word> Heuristics for Connect4<W> {
     const ASPIRATION: i32 = 30;
 
     fn evaluate(&mut self) -> i32 {
-        self.learned_value().unwrap_or_else(|| {
-            accelerated(
-                #[inline(always)]
-                || self.value(),
-            )
-        })
+        self.learned_value()
+            .unwrap_or_else(|| accelerated!(|_simd| self.value(),))
     }
 
     fn terms(&mut self) -> Vec<Term> {

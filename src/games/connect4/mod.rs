@@ -17,7 +17,7 @@ use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::learn::Learner;
 use crate::platform::bits::Word;
-use crate::platform::cpu::accelerated;
+use crate::platform::simd::accelerated;
 use crate::search::{Books, PlainAlphaBeta, Player, Solver};
 use board::Board;
 use notation::Spelling;
@@ -86,10 +86,7 @@ fn open(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
 impl<W: Word> Connect4<W> {
     /// The position as a textbook player sees it.
     fn glance(&self) -> i32 {
-        accelerated(
-            #[inline(always)]
-            || self.line_balance(),
-        )
+        accelerated!(|_simd| self.line_balance(),)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::game::Side;
 use crate::platform::bits::Word;
-use crate::platform::cpu::Avx2;
+use crate::platform::simd::Native;
 
 pub const MAX_SIDE: u32 = 11;
 
@@ -41,7 +41,7 @@ pub struct Board<W> {
     pub squares: W,
     pub slots: W,
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub avx2: Option<Avx2>,
+    pub simd: Option<Native>,
     goals: [W; 2],
 }
 
@@ -56,7 +56,7 @@ impl<W: Squares> Board<W> {
             jumps,
             squares: area(width, height),
             slots: area(width - 1, height - 1),
-            avx2: Avx2::detect(),
+            simd: Native::detect(),
             goals: [rank(width, height - 1), rank(width, 0)],
         }
     }

@@ -1,8 +1,7 @@
 //! Four flood fills at once with AVX2, each on a board of its own.
 
 use super::board::{Slots, Squares, Wall, Walls};
-use crate::platform::cpu::{Avx2, Isa};
-use crate::platform::lanes::Lanes;
+use crate::platform::simd::{Avx2, Lanes, accelerated};
 
 const LANES: usize = 4;
 
@@ -21,10 +20,7 @@ impl<W: Squares> Walls<W> {
     ) {
         while let Some(first) = trials.pop() {
             let batch = [Some(first), trials.pop(), trials.pop(), trials.pop()];
-            let found = isa.call(
-                #[inline(always)]
-                || self.flood_lanes(isa, &batch, from, goal),
-            );
+            let found = accelerated!(isa, || self.flood_lanes(isa, &batch, from, goal),);
             for (wall, steps) in batch.into_iter().flatten().zip(found) {
                 visit(wall, (steps > 0).then_some(steps as u32));
             }

@@ -126,9 +126,9 @@ impl<W: Squares> Position<W> {
         mut visit: impl FnMut(Wall, Option<u32>),
     ) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = board.avx2 {
+        if let Some(simd) = board.simd {
             let journey = (self.pawn(side), board.goal(side));
-            return self.walls.distances_in_lanes(avx2, trials, journey, visit);
+            return self.walls.distances_in_lanes(simd, trials, journey, visit);
         }
         for wall in trials.iter() {
             visit(wall, self.distance_with(board, side, wall));

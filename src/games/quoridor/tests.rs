@@ -58,7 +58,7 @@ fn check_moves<W: Squares>(game: &mut Quoridor<W>) {
         game.fen()
     );
     let mut portable = board;
-    portable.avx2 = None;
+    portable.simd = None;
     assert_eq!(
         position.legal_walls(&portable),
         position.legal_walls(&board)

@@ -9,7 +9,7 @@ use super::patterns::Patterns;
 use super::weights::{self, Weights};
 use crate::platform::bits::Word;
 
-/// The inlined methods belong inside `Kernel::call`; elsewhere they work, but slowly.
+/// The inlined methods belong inside `accelerated!`; elsewhere they work, but slowly.
 pub struct Board<K: Kernel> {
     pub geometry: Geometry<K::Word>,
     pub kernel: K,
@@ -67,14 +67,3 @@ impl<K: Kernel> Board<K> {
         }
     }
 }
-
-/// Runs an expression with the CPU features of a board's kernel.
-macro_rules! accelerated {
-    ($board:expr, $work:expr) => {
-        $board.kernel.call(
-            #[inline(always)]
-            move || $work,
-        )
-    };
-}
-pub(super) use accelerated;

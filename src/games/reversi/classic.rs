@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::board::{Board, accelerated};
+use super::board::Board;
 use super::discs::Discs;
 use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::rules::{PASS, Reversi};
 use crate::game::Move;
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 use crate::search::{Job, Line, Meter, Player, Score};
 
 const PLIES: u32 = 2;
@@ -38,7 +39,7 @@ impl<K: Kernel> Tally<'_, K> {
         self.meter.tick()?;
         let board = self.board;
         let ours = if our_turn { discs } else { discs.swapped() };
-        let placements = |discs| accelerated!(board, board.placements(discs));
+        let placements = |discs| accelerated!(board.kernel.isa(), move || board.placements(discs));
         let mut points = i64::from((ours.lead() - self.lead_before).signum());
         if ours.lead() > 0 && !placements(ours.swapped()).any() {
             points += SHUT_OUT;
@@ -49,7 +50,7 @@ impl<K: Kernel> Tally<'_, K> {
         }
         let cells = placements(discs);
         for cell in cells.indices() {
-            let next = accelerated!(board, board.place(discs, cell));
+            let next = accelerated!(board.kernel.isa(), move || board.place(discs, cell));
             points += self.points(next, !our_turn, plies - 1)?;
         }
         if !cells.any() && placements(discs.swapped()).any() {
@@ -61,7 +62,7 @@ impl<K: Kernel> Tally<'_, K> {
     fn of_move(&mut self, discs: Discs<K::Word>, mv: Move, plies: u32) -> Option<i64> {
         let board = self.board;
         let cell = mv.0.into();
-        let next = accelerated!(board, board.place(discs, cell));
+        let next = accelerated!(board.kernel.isa(), move || board.place(discs, cell));
         Some(cell_points(&board.geometry, cell) + self.points(next, false, plies)?)
     }
 }

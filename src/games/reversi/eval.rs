@@ -1,12 +1,13 @@
 //! The static evaluation: a weighted sum of counts, which estimates the final score in hundredths
 //! of a disc. No count depends on the board's shape or size.
 
-use super::board::{Board, accelerated};
+use super::board::Board;
 use super::discs::Discs;
 use super::kernel::Kernel;
 use super::weights::FEATURES;
 use crate::game::Term;
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 
 pub const DISC: i32 = 100;
 
@@ -124,7 +125,8 @@ impl<K: Kernel> Board<K> {
     }
 
     pub fn terms(&self, discs: Discs<K::Word>, placements: K::Word) -> Vec<Term> {
-        let [own, other] = accelerated!(self, self.both_counts(discs, placements));
+        let [own, other] = accelerated!(self.kernel.isa(), move || self
+            .both_counts(discs, placements));
         let weights = &self.weights[self.empty(discs).count() as usize];
         let term = |feature: usize| Term {
             name: FEATURES[feature],

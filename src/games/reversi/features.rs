@@ -1,15 +1,15 @@
 //! What the trainer sees: the colouring of each pattern, and counts that no pattern can tell.
 
-use super::board::{Board, accelerated};
+use super::board::Board;
 use super::discs::Discs;
 use super::eval::DISC;
 use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::patterns::{MOST_GROUPS, Patterns};
 use super::rules::Reversi;
-use crate::learn::simd::{Simd, TILE, with_simd};
 use crate::learn::{Active, Embedded, Evaluator, Features, FirstLayout, Layout, Model, Symmetries};
 use crate::platform::bits::Word;
+use crate::platform::simd::{Simd, TILE, accelerated};
 
 static WEIGHTS: [Embedded; 3] = [
     Embedded::new(include_bytes!("othello.weights")),
@@ -97,13 +97,13 @@ impl<K: Kernel> Board<K> {
     pub fn value(&self, model: Option<&Model>, discs: Discs<K::Word>, placements: K::Word) -> i32 {
         match model {
             Some(model) => self.learned_value(model, discs, placements),
-            None => accelerated!(self, self.evaluate(discs, placements)),
+            None => accelerated!(self.kernel.isa(), move || self.evaluate(discs, placements)),
         }
     }
 
     #[inline(always)]
     fn learned_value(&self, model: &Model, discs: Discs<K::Word>, placements: K::Word) -> i32 {
-        with_simd!(self.kernel.avx2(), |simd| self.features(
+        accelerated!(self.kernel.native(), |simd| self.features(
             simd,
             discs,
             placements,
@@ -164,7 +164,7 @@ impl<K: Kernel> Features for Reversi<K> {
     fn features<R>(&mut self, read: impl FnOnce(Active<'_>) -> R) -> R {
         let board = &*self.board;
         let state = &self.state;
-        with_simd!(board.kernel.avx2(), |simd| board.features(
+        accelerated!(board.kernel.native(), |simd| board.features(
             simd,
             state.discs,
             state.placements,

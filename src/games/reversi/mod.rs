@@ -136,7 +136,7 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
         return engine(rules, Scalar::<u128>::new);
     }
     #[cfg(target_arch = "x86_64")]
-    if let Some(isa) = crate::platform::cpu::Avx2::detect() {
+    if let Some(isa) = crate::platform::simd::Avx2::detect() {
         return if shape.is_hexagon() {
             engine(rules, |geometry| {
                 kernel::Vector::<kernel::HexagonLines>::new(isa, geometry)

@@ -6,9 +6,8 @@ use std::ops::Range;
 
 use super::discs::Discs;
 use super::geometry::{Geometry, Point, Shape};
-use crate::learn::simd::{ShortTile, Simd, TILE, with_simd};
 use crate::platform::bits::Word;
-use crate::platform::cpu::Avx2;
+use crate::platform::simd::{ShortTile, Simd, TILE, accelerated};
 
 /// With more cells a colouring's number would not fit 16 bits.
 const MOST_CELLS: usize = 10;
@@ -226,7 +225,7 @@ impl Numbering {
             }
         }
         // A value of several bits adds up that of its lowest one and that of the rest.
-        with_simd!(Avx2::detect(), |simd| for index in bytes..digits.len() {
+        accelerated!(|simd| for index in bytes..digits.len() {
             let value = index / bytes;
             let byte = index % bytes;
             let rest = value & (value - 1);

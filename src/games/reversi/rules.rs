@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::board::{Board, accelerated};
+use super::board::Board;
 use super::discs::Discs;
 use super::kernel::Kernel;
 use crate::game::{Move, Outcome, Rules, Side};
 use crate::learn::{Evaluator, Model};
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 
 /// The largest board has 127 cells.
 pub const PASS: Move = Move(127);
@@ -80,7 +81,8 @@ impl<K: Kernel> Board<K> {
 
     #[cold]
     fn move_count_after(&self, state: &State<K::Word>, cell: u32) -> u64 {
-        accelerated!(self, self.move_count(&self.next(state, Move(cell as u16))))
+        accelerated!(self.kernel.isa(), move || self
+            .move_count(&self.next(state, Move(cell as u16))))
     }
 
     #[inline(always)]
@@ -108,7 +110,7 @@ impl<K: Kernel> Board<K> {
         match depth {
             0 => 1,
             1 => self.move_count(state),
-            _ => accelerated!(self, self.count_leaves(state, depth)),
+            _ => accelerated!(self.kernel.isa(), move || self.count_leaves(state, depth)),
         }
     }
 }
@@ -138,7 +140,7 @@ impl<K: Kernel> Reversi<K> {
             other: discs[side.other().index()],
         };
         let rules = &*board;
-        let state = accelerated!(rules, rules.state(discs, side, passes));
+        let state = accelerated!(rules.kernel.isa(), move || rules.state(discs, side, passes));
         Self {
             board,
             state,
@@ -204,7 +206,7 @@ impl<K: Kernel> Rules for Reversi<K> {
         let board = &*self.board;
         let before = self.state;
         let state = &mut self.state;
-        accelerated!(board, *state = board.next(state, mv));
+        accelerated!(board.kernel.isa(), move || *state = board.next(state, mv));
         before
     }
 

@@ -111,7 +111,7 @@ fn the_avx2_kernels_agree_with_the_portable_one() {
             );
         }
     }
-    let Some(isa) = crate::platform::cpu::Avx2::detect() else {
+    let Some(isa) = crate::platform::simd::Avx2::detect() else {
         return crate::io::output::complain("skipped: this CPU has no AVX2");
     };
     for shape in shapes().filter(|shape| shape.cell_count() <= 64) {

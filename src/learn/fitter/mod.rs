@@ -6,10 +6,9 @@ mod tables;
 
 use serde::{Deserialize, Serialize};
 
-use super::simd::{FloatTile, Floats, ShortTile, Simd, with_simd};
 use super::{Layout, Margins, Model, MoveRows, chances};
 use crate::game::Random;
-use crate::platform::cpu::Avx2;
+use crate::platform::simd::{FloatTile, Floats, ShortTile, Simd, accelerated};
 use network::{NetworkFitter, Scratch};
 use tables::TableFitter;
 
@@ -91,7 +90,7 @@ impl Fitter {
     /// One pass over the samples, with steps of `pace` times the usual size.
     pub fn fit(&mut self, samples: &Samples, pace: f32) {
         let mut scratch = self.network.scratch();
-        with_simd!(Avx2::detect(), |simd| {
+        accelerated!(|simd| {
             for batch in samples.samples.chunks(BATCH) {
                 for (index, sample) in batch.iter().enumerate() {
                     if let Some(next) = batch.get(index + 1) {

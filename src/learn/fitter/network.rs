@@ -9,8 +9,8 @@ use super::{activate, at_full_precision, quantised};
 use crate::game::Random;
 use crate::learn::model::{HIDDEN_ONE, OUTPUT_ONE};
 use crate::learn::network::{BLOCK, Block, Layers, Network};
-use crate::learn::simd::{FloatTile, Simd};
 use crate::learn::{Layout, MoveRows};
+use crate::platform::simd::{FloatTile, Simd};
 
 const RATE: f32 = 0.0015;
 const WEIGHT_DECAY: f32 = 0.05;

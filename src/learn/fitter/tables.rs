@@ -11,9 +11,9 @@ use super::{activate, at_full_precision, quantised};
 use crate::game::Random;
 use crate::learn::Layout;
 use crate::learn::model::{HIDDEN_ONE, OUTPUT_ONE};
-use crate::learn::simd::{FloatTile, Floats, Simd};
 use crate::learn::tables::{Head, Tables};
-use crate::platform::cpu::prefetch;
+use crate::platform::memory::prefetch;
+use crate::platform::simd::{FloatTile, Floats, Simd};
 
 const ENTRY_RATE: f32 = 0.02;
 /// A shared entry is seen more often, and moves all regions.

@@ -8,8 +8,7 @@ use super::matrix::Matrix;
 use super::topology::{Topology, View, group_scale};
 use super::weights::{Block, Layer, Layout, PROJECTIONS, Pooling};
 use super::{Observation, Outputs};
-use crate::learn::simd::{Floats, Simd, TILE, with_simd, zeroed};
-use crate::platform::cpu::Avx2;
+use crate::platform::simd::{Floats, Simd, TILE, accelerated, zeroed};
 
 pub struct Pass<'a> {
     pub layout: &'a Layout,
@@ -128,7 +127,7 @@ impl Pass<'_> {
     }
 
     pub fn forward(&self, tape: &mut Tape) -> Outputs {
-        with_simd!(Avx2::detect(), |simd| {
+        accelerated!(|simd| {
             let embeddings = self.layout.embeddings.tiles(self.weights);
             let mut stream = self.zeros(self.seen.features.len());
             for (point, features) in self.seen.features.iter().enumerate() {
@@ -277,7 +276,7 @@ impl Pass<'_> {
 
     /// Adds the gradient of a loss by the weights, given that by the outputs.
     pub fn backward(&self, tape: &Tape, d_outputs: &Outputs, gradient: &mut [f32]) {
-        with_simd!(Avx2::detect(), |simd| {
+        accelerated!(|simd| {
             let mut d_stream = self.zeros(self.seen.features.len());
             let d_normed = self.head_back(simd, tape, d_outputs, gradient);
             self.normalise_back(simd, &tape.normed, &d_normed, &mut d_stream);

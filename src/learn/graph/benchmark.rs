@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::kernel::{Kernel, with_kernel};
 use super::{Network, Observation, Scratch, Topology};
+use crate::platform::simd::{MatMul, accelerated};
 
 /// The network and the bare loop take turns, so that both meet the same machine.
 const TURNS: u32 = 20;
@@ -38,7 +38,7 @@ pub fn measure(network: &Network, topology: &Topology, positions: &[Observation]
         time += started.elapsed();
         let started = Instant::now();
         while let Some(sum) = peak_work.filter(|_| started.elapsed() < TURN) {
-            peak_work = with_kernel!(|kernel| kernel.spin()).map(|more| sum + more);
+            peak_work = accelerated!(widest, |kernel| kernel.peak_loop()).map(|more| sum + more);
         }
         peak_time += started.elapsed();
     }

@@ -1,11 +1,13 @@
 //! The network as the search runs it: 16-bit weights and activations, and a residual stream in
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
-use super::kernel::{BAND, Kernel, Pairs, ROWS, Sums, unrolled, with_kernel};
 use super::topology::{Topology, Views, group_scale};
 use super::weights::{Block, Layer, Layout, PROJECTIONS};
 use super::{Observation, Outputs, Weights};
-use crate::learn::simd::{FloatTile, Floats, ShortTile, Shorts, Simd, TILE, zeroed};
+use crate::platform::simd::{
+    BAND, FloatTile, Floats, MatMul, Pairs, ROWS, ShortTile, Shorts, Simd, Sums, TILE, accelerated,
+    unrolled, zeroed,
+};
 
 /// An activation of 1 is stored as this.
 const ONE: f32 = 256.0;
@@ -53,7 +55,7 @@ impl Packed {
 
     /// Hands each tile's number and sums to `take`, an `#[inline(always)]` closure.
     #[inline(always)]
-    fn multiply<K: Kernel>(&self, kernel: K, inputs: &[Shorts], mut take: impl FnMut(usize, Sums)) {
+    fn multiply<K: MatMul>(&self, kernel: K, inputs: &[Shorts], mut take: impl FnMut(usize, Sums)) {
         let inputs = inputs.as_flattened().as_chunks().0;
         let mut tile = 0;
         let mut rest = &self.pairs[..];
@@ -146,35 +148,40 @@ impl Network {
 
     /// Fills `scratch.outputs`.
     pub fn evaluate(&self, topology: &Topology, seen: &Observation, scratch: &mut Scratch) {
-        with_kernel!(|kernel| self.evaluate_with(kernel, topology, seen, scratch));
+        accelerated!(widest, |kernel| self
+            .evaluate_with(kernel, topology, seen, scratch));
     }
 
+    #[inline(never)]
     pub(super) fn evaluate_with(
         &self,
-        simd: impl Kernel,
+        simd: impl MatMul,
         topology: &Topology,
         seen: &Observation,
         scratch: &mut Scratch,
     ) {
         // A function for each stage leaves the products their registers.
-        macro_rules! stage {
-            ($work:expr) => {
-                simd.call(
-                    #[inline(always)]
-                    || $work,
-                )
-            };
-        }
-        stage!(self.embed(simd, seen, scratch));
+        accelerated!(simd, || self.embed(simd, seen, scratch));
         for (block, packed) in self.layout.blocks.iter().zip(&self.blocks) {
-            stage!(self.find_factors(simd, scratch));
-            stage!(self.project(simd, packed, seen, scratch));
-            stage!(self.hear_board(simd, (block, packed), seen, scratch));
+            accelerated!(simd, || self.find_factors(simd, scratch));
+            accelerated!(simd, || self.project(simd, packed, seen, scratch));
+            accelerated!(simd, || self.hear_board(
+                simd,
+                (block, packed),
+                seen,
+                scratch
+            ));
             let views = &topology.views[block.pattern];
-            stage!(self.update(simd, &packed.exit, views, seen, scratch));
+            accelerated!(simd, || self.update(
+                simd,
+                &packed.exit,
+                views,
+                seen,
+                scratch
+            ));
         }
-        stage!(self.find_factors(simd, scratch));
-        stage!(self.read_out(simd, seen, scratch));
+        accelerated!(simd, || self.find_factors(simd, scratch));
+        accelerated!(simd, || self.read_out(simd, seen, scratch));
     }
 
     #[inline(always)]
@@ -219,7 +226,7 @@ impl Network {
     #[inline(always)]
     fn project(
         &self,
-        simd: impl Kernel,
+        simd: impl MatMul,
         PackedBlock { local, group, .. }: &PackedBlock,
         seen: &Observation,
         scratch: &mut Scratch,
@@ -300,7 +307,7 @@ impl Network {
     #[inline(always)]
     fn hear_board(
         &self,
-        simd: impl Kernel,
+        simd: impl MatMul,
         (block, packed): (&Block, &PackedBlock),
         seen: &Observation,
         scratch: &mut Scratch,
@@ -348,7 +355,7 @@ impl Network {
     #[inline(always)]
     fn update(
         &self,
-        simd: impl Kernel,
+        simd: impl MatMul,
         exit: &Packed,
         views: &[Views],
         seen: &Observation,
@@ -396,7 +403,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn read_out(&self, simd: impl Kernel, seen: &Observation, scratch: &mut Scratch) {
+    fn read_out(&self, simd: impl MatMul, seen: &Observation, scratch: &mut Scratch) {
         let tiles = self.tiles();
         let head = self.layout.head;
         let weights = &self.weights.values;

@@ -8,7 +8,6 @@
 mod backprop;
 mod benchmark;
 mod inference;
-mod kernel;
 mod loss;
 mod matrix;
 mod optimiser;

@@ -5,7 +5,7 @@ use super::loss::judge;
 use super::optimiser::Optimiser;
 use super::*;
 use crate::game::Random;
-use crate::platform::cpu::{Avx2, Portable};
+use crate::platform::simd::{Avx2, Portable};
 
 const SHAPE: Shape = Shape {
     blocks: 3,
@@ -171,7 +171,7 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
         assert_eq!(numbers(&scratch.outputs), fast);
         // A CPU that has a better kernel has not run these yet.
         #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = crate::platform::cpu::Avx512::detect() {
+        if let Some(kernel) = crate::platform::simd::Avx512::detect() {
             network.evaluate_with(kernel, &topology, &seen, &mut scratch);
             assert_eq!(numbers(&scratch.outputs), fast);
         }

@@ -13,7 +13,7 @@ use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;
 use crate::io::FileKind;
 use crate::io::stored::Format;
-use crate::learn::simd::{Floats, TILE};
+use crate::platform::simd::{Floats, TILE};
 
 const FORMAT: Format = Format {
     kind: "network",

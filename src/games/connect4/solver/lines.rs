@@ -2,7 +2,7 @@
 
 use super::super::board::Board;
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Isa, Portable};
+use crate::platform::simd::{Isa, Portable};
 
 pub trait Lines<W>: Copy + Sync {
     fn isa(self) -> impl Isa;

@@ -17,7 +17,7 @@ use anyhow::Result;
 use super::rules::Connect4;
 use crate::game::Move;
 use crate::platform::bits::Word;
-use crate::platform::cpu::Portable;
+use crate::platform::simd::Portable;
 use crate::search::{BusyNodes, Goal, Job, Solution, Solver, run_team};
 use bounds::Node;
 use lines::Lines;

@@ -10,7 +10,7 @@ use super::lines::Lines;
 use super::ordering::Ordering;
 use super::table::{BoundsTable, Slot};
 use crate::platform::bits::Word;
-use crate::platform::cpu::Isa;
+use crate::platform::simd::accelerated;
 use crate::search::{Bounds, Budget, BusyNodes, Claim, Goal, Job, Meter, mtdf};
 
 /// With fewer empty cells, a search ends too soon for sharing it among threads to pay.
@@ -116,10 +116,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         if !safe.any() {
             return Some((-node.win_after(1), first_of(moves)));
         }
-        self.judge.lines.isa().call(
-            #[inline(always)]
-            || self.test_moves(node, safe, beta),
-        )
+        accelerated!(self.judge.lines.isa(), || self.test_moves(node, safe, beta),)
     }
 
     /// Follows `first` with best moves, as far as the table makes that nearly free.
@@ -157,10 +154,11 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         } else {
             (-1, 1 - beta)
         };
-        let value = self.judge.lines.isa().call(
-            #[inline(always)]
-            || self.test(&child.node, child.slot, beta),
-        );
+        let value = accelerated!(self.judge.lines.isa(), || self.test(
+            &child.node,
+            child.slot,
+            beta
+        ),);
         Some(sign * value?)
     }
 

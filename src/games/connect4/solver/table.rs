@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use super::bounds::UNBOUNDED;
 use crate::platform::bits::Word;
-use crate::platform::cpu::prefetch;
 use crate::platform::memory::SharedWords;
+use crate::platform::memory::prefetch;
 use crate::search::Bounds;
 
 // From the low end: lower bound, upper bound, work, epoch, key.

@@ -3,8 +3,7 @@
 use super::super::board::Board;
 use super::lines::Lines;
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Avx2, Isa};
-use crate::platform::lanes::Lanes;
+use crate::platform::simd::{Avx2, Isa, Lanes};
 
 #[derive(Clone, Copy)]
 pub struct VectorLines {

@@ -7,7 +7,7 @@ mod vector;
 use std::ops::{BitAnd, BitOr, Not};
 
 use crate::platform::bits::Word;
-use crate::platform::cpu::Avx2;
+use crate::platform::simd::{Isa, Native};
 pub use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub use vector::{HexagonLines, SquareLines, Vector};
@@ -31,13 +31,13 @@ pub trait Kernel: Send + Sync + 'static {
     /// Roughly what the solver searches in a second.
     const NODES_PER_SECOND: f64;
 
-    /// Runs `work`, an `#[inline(always)]` closure, with the CPU features of this kernel.
-    fn call<R>(&self, work: impl FnOnce() -> R) -> R;
+    /// The instruction set that the kernel's methods need.
+    fn isa(&self) -> impl Isa;
 
-    /// The proof of AVX2, which an evaluation can use on any board.
+    /// The proof of the CPU's SIMD, which an evaluation can use with any kernel.
     #[inline(always)]
-    fn avx2(&self) -> Option<Avx2> {
-        Avx2::detect()
+    fn native(&self) -> Option<Native> {
+        Native::detect()
     }
 
     fn spread(&self, cells: Self::Word) -> Self::Lanes;

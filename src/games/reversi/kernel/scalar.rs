@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use super::{BACKWARD, FORWARD, Kernel};
 use crate::games::reversi::geometry::Geometry;
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Isa, Portable};
+use crate::platform::simd::{Isa, Portable};
 
 #[derive(Clone, Copy)]
 pub struct Lanes<W>([W; 4]);
@@ -113,8 +113,8 @@ impl<W: Word> Kernel for Scalar<W> {
     const NODES_PER_SECOND: f64 = if W::BITS > 64 { 3e6 } else { 6e6 };
 
     #[inline(always)]
-    fn call<R>(&self, work: impl FnOnce() -> R) -> R {
-        Portable.call(work)
+    fn isa(&self) -> impl Isa {
+        Portable
     }
 
     #[inline(always)]

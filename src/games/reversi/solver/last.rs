@@ -7,10 +7,10 @@ use arrayvec::ArrayVec;
 
 use super::table::MOST_RECENT_EMPTIES;
 use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
-use crate::games::reversi::board::accelerated;
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::kernel::Kernel;
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 
 const SLOTS: usize = MOST_RECENT_EMPTIES.next_power_of_two() as usize;
 
@@ -37,9 +37,12 @@ impl<K: Kernel> Worker<'_, K> {
         let board = self.board;
         match node.empties {
             _ if !cells.any() => NO_PLACEMENT,
-            6.. => accelerated!(board, self.consult_recent(node, cells, alpha)),
-            5 => accelerated!(board, self.last_five(node, cells, alpha)),
-            _ => accelerated!(board, self.last_few(node, cells, alpha)),
+            6.. => accelerated!(board.kernel.isa(), move || self
+                .consult_recent(node, cells, alpha)),
+            5 => accelerated!(board.kernel.isa(), move || self
+                .last_five(node, cells, alpha)),
+            _ => accelerated!(board.kernel.isa(), move || self
+                .last_few(node, cells, alpha)),
         }
     }
 

@@ -1,10 +1,10 @@
 //! The order in which the solver tries moves: the likeliest to succeed at the least cost first.
 
 use super::worker::{Node, Worker};
-use crate::games::reversi::board::accelerated;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 
 /// A window that every value lies in.
 const OPEN: (i32, i32) = (-1000 * DISC, 1000 * DISC);
@@ -152,7 +152,8 @@ impl<K: Kernel> Worker<'_, K> {
         window: (i32, i32),
     ) -> Option<i32> {
         let board = self.board;
-        accelerated!(board, self.look_ahead(node, cells, depth, window))
+        accelerated!(board.kernel.isa(), move || self
+            .look_ahead(node, cells, depth, window))
     }
 
     #[inline(always)]

@@ -4,10 +4,10 @@ use super::order::Child;
 use super::table::RecentTable;
 use super::worker::{NO_PLACEMENT, Node, Run, Worker, with_pass};
 use crate::game::Move;
-use crate::games::reversi::board::accelerated;
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::rules::{PASS, Reversi};
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 use crate::search::{Bounds, Goal, Job, mtdf, sort_moves};
 
 /// From here on a trial run saves more than it costs.
@@ -91,7 +91,8 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     fn root_child(&self, root: Node<K::Word>, mv: Move) -> Child<K::Word> {
-        accelerated!(self.board, self.child(root, mv.0.into()))
+        accelerated!(self.board.kernel.isa(), move || self
+            .child(root, mv.0.into()))
     }
 
     fn root_value(

@@ -2,7 +2,7 @@
 
 use crate::games::reversi::discs::Discs;
 use crate::platform::bits::Word;
-use crate::platform::cpu::prefetch;
+use crate::platform::memory::prefetch;
 use crate::platform::table::SharedTable;
 use crate::search::Bounds;
 

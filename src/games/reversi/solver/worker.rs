@@ -5,12 +5,13 @@
 
 use super::order::{Child, take_best};
 use super::table::{Entry, RecentTable};
-use crate::games::reversi::board::{Board, accelerated};
+use crate::games::reversi::board::Board;
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
 use crate::learn::Model;
 use crate::platform::bits::Word;
+use crate::platform::simd::accelerated;
 use crate::platform::table::SharedTable;
 use crate::search::{Bounds, BusyNodes, Claim, Meter};
 
@@ -104,7 +105,7 @@ impl<K: Kernel> Worker<'_, K> {
     pub fn reply_to_pass(&mut self, node: Node<K::Word>, alpha: i32) -> Option<i32> {
         let board = self.board;
         let discs = node.discs.swapped();
-        let cells = accelerated!(board, board.placements(discs));
+        let cells = accelerated!(board.kernel.isa(), move || board.placements(discs));
         self.best_placement(Node { discs, ..node }, cells, -alpha - 1)
     }
 
@@ -116,7 +117,8 @@ impl<K: Kernel> Worker<'_, K> {
         } else if node.empties < self.table_empties {
             Some(self.shallow_placement(node, cells, alpha))
         } else {
-            accelerated!(board, self.consult_table(node, cells, alpha))
+            accelerated!(board.kernel.isa(), move || self
+                .consult_table(node, cells, alpha))
         }
     }
 

@@ -4,8 +4,7 @@
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
-use crate::platform::cpu::Avx2;
-use crate::platform::lanes::Lanes;
+use crate::platform::simd::{Avx2, Lanes};
 
 /// The axis and direction of each lane.
 const SLANTS: [(usize, usize); 4] = [(1, FORWARD), (2, FORWARD), (1, BACKWARD), (2, BACKWARD)];

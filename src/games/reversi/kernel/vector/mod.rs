@@ -7,8 +7,7 @@ mod square;
 use super::{FORWARD, Kernel};
 use crate::games::reversi::geometry::{Axis, Geometry};
 use crate::platform::bits::Word;
-use crate::platform::cpu::{Avx2, Isa};
-use crate::platform::lanes::Lanes;
+use crate::platform::simd::{Avx2, Isa, Lanes};
 pub use hexagon::HexagonLines;
 pub use square::SquareLines;
 
@@ -102,12 +101,12 @@ impl<L: Lines> Kernel for Vector<L> {
     const NODES_PER_SECOND: f64 = 22e6;
 
     #[inline(always)]
-    fn call<R>(&self, work: impl FnOnce() -> R) -> R {
-        self.isa.call(work)
+    fn isa(&self) -> impl Isa {
+        self.isa
     }
 
     #[inline(always)]
-    fn avx2(&self) -> Option<Avx2> {
+    fn native(&self) -> Option<Avx2> {
         Some(self.isa)
     }
 

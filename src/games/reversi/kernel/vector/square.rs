@@ -4,8 +4,7 @@
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
-use crate::platform::cpu::Avx2;
-use crate::platform::lanes::Lanes;
+use crate::platform::simd::{Avx2, Lanes};
 
 pub struct SquareLines {
     /// The shifts for one and two steps.

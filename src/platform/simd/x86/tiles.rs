@@ -1,8 +1,8 @@
 //! The arithmetic in AVX2 and AVX-512. It is written out because the compiler vectorises such short
 //! loops only at its highest level.
 
-use super::{Floats, Products, Shorts, Simd, TILE};
-use crate::platform::cpu::{Avx2, Avx512, Vnni};
+use super::{Avx2, Avx512, Vnni};
+use crate::platform::simd::tiles::{Floats, Products, Shorts, Simd, TILE};
 
 /// Defines methods whose bodies see the arguments in brackets as registers, and give registers.
 macro_rules! with_registers {

@@ -1,9 +1,9 @@
-//! Four bitboards in one AVX2 register. The operations are quick only inside `Avx2::call`.
+//! Four bitboards in one AVX2 register. The operations are quick only inside `accelerated!`.
 
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
-use super::cpu::Avx2;
+use super::Avx2;
 
 /// Runs AVX2 intrinsics that touch no memory.
 macro_rules! avx2 {

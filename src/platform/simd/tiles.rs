@@ -1,20 +1,17 @@
-//! Arithmetic on 16 channels at once. The x86 forms give the same bits as the portable ones.
-
-#[cfg(target_arch = "x86_64")]
-mod x86;
+//! Arithmetic on tiles of 16 channels. Every back end gives the same bits as these portable forms.
 
 use std::array::from_fn;
 use std::borrow::Borrow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::platform::cpu::{Isa, Portable};
+use super::dispatch::{Isa, Portable};
 
 /// The channels that are computed together.
 pub const TILE: usize = 16;
 
-/// Keeps a norm from dividing by zero.
-const LEAST_SQUARES: f32 = 1e-4;
+/// Keeps RMSNorm from dividing by zero.
+const EPSILON: f32 = 1e-4;
 
 pub type Floats = [f32; TILE];
 pub type Shorts = [i16; TILE];
@@ -36,28 +33,6 @@ impl Borrow<Floats> for FloatTile {
         &self.0
     }
 }
-
-/// Runs `$work` with `$simd` as the best instruction set, given the proof of AVX2 if there is one.
-macro_rules! with_simd {
-    ($avx2:expr, |$simd:ident| $work:expr) => {
-        match $avx2 {
-            Some($simd) => $crate::platform::cpu::Isa::call(
-                $simd,
-                #[inline(always)]
-                || $work,
-            ),
-            None => {
-                let $simd = $crate::platform::cpu::Portable;
-                $crate::platform::cpu::Isa::call(
-                    $simd,
-                    #[inline(always)]
-                    || $work,
-                )
-            }
-        }
-    };
-}
-pub(crate) use with_simd;
 
 pub trait Simd: Isa {
     #[inline(always)]
@@ -152,7 +127,7 @@ pub trait Simd: Isa {
         from_fn(|lane| sums[lane].wrapping_add(values[lane].cast_unsigned().into()))
     }
 
-    /// A sixteenth of the square of each value, which is first brought between 0 and 255.
+    /// The SCReLU activation: clamps each value to 0..=255, squares it, and divides by 16.
     #[inline(always)]
     fn clipped_squares(self, values: Shorts) -> Shorts {
         from_fn(|lane| (i32::from(values[lane].clamp(0, 255)).pow(2) >> 4) as i16)
@@ -171,7 +146,7 @@ pub trait Simd: Isa {
         sums.into_iter().fold(0, i32::wrapping_add)
     }
 
-    /// Takes the `factor` in 32,768ths, and rounds.
+    /// Multiplies by `factor`, which is in Q15 fixed point, and rounds.
     #[inline(always)]
     fn scale_shorts(self, values: Shorts, factor: i16) -> Shorts {
         from_fn(|lane| ((i32::from(values[lane]) * i32::from(factor) + (1 << 14)) >> 15) as i16)
@@ -205,7 +180,7 @@ pub trait Simd: Isa {
     }
 
     /// For each of up to `TILE` rows, the factor that gives it a root mean square of 1: RMSNorm
-    /// (Zhang and Sennrich, 2019). They are found together, as each is a long wait.
+    /// (Zhang and Sennrich, 2019). One vector division and square root serve all the rows.
     #[inline(always)]
     fn norm_factors(self, rows: &[impl Borrow<Floats>], tiles: usize) -> Floats {
         let mut squares = [0.0; TILE];
@@ -213,14 +188,11 @@ pub trait Simd: Isa {
             *square = self.dot(row, row);
         }
         let channels = self.splat((tiles * TILE) as f32);
-        self.sqrt(self.div(channels, self.add(squares, self.splat(LEAST_SQUARES))))
+        self.sqrt(self.div(channels, self.add(squares, self.splat(EPSILON))))
     }
 }
 
 impl Simd for Portable {}
-
-#[cfg(not(target_arch = "x86_64"))]
-impl Simd for crate::platform::cpu::Avx2 {}
 
 /// Makes `buffer` so many tiles of zeros.
 pub fn zeroed<T: Copy + Default>(buffer: &mut Vec<[T; TILE]>, tiles: usize) {

@@ -1,0 +1,83 @@
+//! The one dispatcher: running code with the features of an instruction set.
+
+/// An instruction set that this CPU is known to have.
+pub trait Isa: Copy + Send + Sync + 'static {
+    /// Runs `work` through the entry point that `E` has for this instruction set.
+    fn enter<E: Entry, R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// What every CPU has.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Isa for Portable {
+    #[inline(always)]
+    fn enter<E: Entry, R>(self, work: impl FnOnce() -> R) -> R {
+        E::portable(work)
+    }
+}
+
+macro_rules! declare_entry {
+    ($($name:ident $entry:ident $features:tt)*) => {
+        /// A function for each instruction set, which is compiled with its features. Each use of
+        /// `accelerated!` has its own, so that a profile shows the name of the code around it.
+        pub trait Entry {
+            fn portable<R>(work: impl FnOnce() -> R) -> R;
+            $(
+                /// # Safety
+                /// The CPU must have the instruction set.
+                unsafe fn $entry<R>(work: impl FnOnce() -> R) -> R;
+            )*
+        }
+    };
+}
+super::instruction_sets!(declare_entry! {});
+
+/// Runs the body of a closure, compiled for an instruction set.
+///
+/// - `accelerated!(isa, || work)` uses the given one. The closure may be `move`.
+/// - `accelerated!(|simd| work)` uses `Native` if the CPU has it, and passes on which it chose.
+/// - `accelerated!(native, |simd| work)` is the same, with `Native::detect()` already known.
+/// - `accelerated!(widest, |simd| work)` uses the best of all.
+macro_rules! accelerated {
+    (@entry $($name:ident $entry:ident [$($feature:tt)+])*) => {
+        struct Here;
+        impl $crate::platform::simd::Entry for Here {
+            #[inline(never)]
+            fn portable<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            $(
+                $(#[target_feature(enable = $feature)])+
+                unsafe fn $entry<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+            )*
+        }
+    };
+    (@first_of $simd:ident ($work:expr) $([$found:expr])*) => {
+        $(if let Some($simd) = $found {
+            accelerated!($simd, || $work)
+        } else)* {
+            let $simd = $crate::platform::simd::Portable;
+            accelerated!($simd, || $work)
+        }
+    };
+    (@widest $simd:ident $work:tt $($name:ident $entry:ident $features:tt)*) => {
+        accelerated!(@first_of $simd $work $([$crate::platform::simd::$name::detect()])*)
+    };
+    (widest, |$simd:ident| $work:expr $(,)?) => {
+        $crate::platform::simd::instruction_sets!(accelerated! { @widest $simd ($work) })
+    };
+    (|$simd:ident| $work:expr $(,)?) => {
+        accelerated!($crate::platform::simd::Native::detect(), |$simd| $work)
+    };
+    ($native:expr, |$simd:ident| $work:expr $(,)?) => {
+        accelerated!(@first_of $simd ($work) [$native])
+    };
+    ($isa:expr, $($capture:ident)? || $work:expr $(,)?) => {{
+        $crate::platform::simd::instruction_sets!(accelerated! { @entry });
+        $crate::platform::simd::Isa::enter::<Here, _>($isa, #[inline(always)] $($capture)? || $work)
+    }};
+}
+pub(crate) use accelerated;
