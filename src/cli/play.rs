@@ -14,7 +14,8 @@ use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
 use crate::record::RecordedGame;
-use crate::terminal::{ByoYomi, Clocks, MainTime, Pace, Player, Session};
+use crate::search::{Overtime, TimeControl};
+use crate::terminal::{self, Clocks, Player, Session, Timing};
 
 const USUAL_MS: u32 = 1000;
 
@@ -38,11 +39,11 @@ pub struct Arguments {
     #[arg(long, visible_alias = "level", value_name = "LEVEL", value_parser = value_parser!(u32).range(0..=20))]
     skill: Option<u32>,
     /// Each side's time, and the seconds that a move adds, as in 5+3
-    #[arg(long, value_name = "MINUTES[+SECONDS]", value_parser = MainTime::parse)]
-    clock: Option<MainTime>,
+    #[arg(long, value_name = "MINUTES[+SECONDS]", value_parser = terminal::parse_main_time)]
+    clock: Option<TimeControl>,
     /// Japanese overtime, as in 3x30
-    #[arg(long, value_name = "[PERIODSx]SECONDS", value_parser = ByoYomi::parse)]
-    byoyomi: Option<ByoYomi>,
+    #[arg(long, value_name = "[PERIODSx]SECONDS", value_parser = terminal::parse_byo_yomi)]
+    byoyomi: Option<Overtime>,
     /// Where to begin: a move list or a fen
     #[arg(long, value_name = "POSITION")]
     position: Option<String>,
@@ -64,14 +65,16 @@ impl Arguments {
         })
     }
 
-    fn pace(&self) -> Pace {
+    fn timing(&self) -> Timing {
         let has_clock = self.clock.is_some() || self.byoyomi.is_some();
-        let main = self.clock.unwrap_or_default();
-        let overtime = self.byoyomi.unwrap_or_default();
-        Pace {
+        let control = TimeControl {
+            overtime: self.byoyomi,
+            ..self.clock.unwrap_or_default()
+        };
+        Timing {
             hints: self.effort.limits(Some(USUAL_MS)),
             moves: self.effort.limits((!has_clock).then_some(USUAL_MS)),
-            clocks: has_clock.then(|| Clocks::new(main, overtime)),
+            clocks: has_clock.then(|| Clocks::new(control)),
         }
     }
 }
@@ -107,7 +110,16 @@ pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         ..arguments.effort.options(&record.spec)?
     };
     let seats = arguments.seats();
-    let pace = arguments.pace();
-    Session::new(load_collection, game, record, opened, seats, pace, options)?.run()?;
+    let timing = arguments.timing();
+    Session::new(
+        load_collection,
+        game,
+        record,
+        opened,
+        seats,
+        timing,
+        options,
+    )?
+    .run()?;
     Ok(true)
 }

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::key_values::KeyValues;
 use crate::game::Spec;
 use crate::io::input::quoted;
+use crate::search::{Clock, TimeControl};
 
 pub const MAX_ENGINES: usize = 256;
 const KEYS: [&str; 15] = [
@@ -35,7 +36,7 @@ const KEYS: [&str; 15] = [
     "restart",
 ];
 const MAX_SECONDS: f64 = 1e7;
-const DEFAULT_CLOCK: TimeControl = TimeControl {
+const DEFAULT_CLOCK: ClockSetting = ClockSetting {
     moves: None,
     base_ms: 1000,
     increment_ms: 10,
@@ -76,8 +77,9 @@ impl Protocol {
     }
 }
 
+/// A time control as `tc=` gives it, and as results files store it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TimeControl {
+pub struct ClockSetting {
     /// After this many moves the base time is added again.
     pub moves: Option<u32>,
     pub base_ms: u64,
@@ -88,7 +90,19 @@ fn milliseconds(seconds: f64) -> u64 {
     (seconds * 1000.0).round() as u64
 }
 
-impl TimeControl {
+impl ClockSetting {
+    /// The clock before the first move. It already has one increment on it.
+    pub fn start(self) -> Clock {
+        let mut clock = Clock::new(TimeControl {
+            main: Duration::from_millis(self.base_ms),
+            increment: Duration::from_millis(self.increment_ms),
+            moves: self.moves,
+            overtime: None,
+        });
+        clock.remaining += clock.control.increment;
+        clock
+    }
+
     fn parse(text: &str) -> Result<Self> {
         let parsed: IResult<&str, _> = all_consuming((
             opt(terminated(integer, char('/'))),
@@ -122,7 +136,7 @@ impl TimeControl {
 }
 
 /// As PGN's `TimeControl` tag has it.
-impl fmt::Display for TimeControl {
+impl fmt::Display for ClockSetting {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(moves) = self.moves {
             write!(out, "{moves}/")?;
@@ -145,7 +159,7 @@ pub struct EngineConfig {
     pub proto: Protocol,
     pub notation: Option<String>,
     pub options: Vec<(String, String)>,
-    pub tc: Option<TimeControl>,
+    pub tc: Option<ClockSetting>,
     pub st_ms: Option<u64>,
     pub nodes: Option<u64>,
     pub depth: Option<u64>,
@@ -225,7 +239,7 @@ impl EngineConfig {
         let seconds = |key| anyhow::Ok(words.number(key, 0.001..=MAX_SECONDS)?.map(milliseconds));
         let has_no_clock = matches!(words.text("tc"), Some("inf" | "infinite"));
         let tc = words.text("tc").filter(|_| !has_no_clock);
-        let mut tc = tc.map(TimeControl::parse).transpose()?;
+        let mut tc = tc.map(ClockSetting::parse).transpose()?;
         let st_ms = seconds("st")?;
         ensure!(tc.is_none() || st_ms.is_none(), "give tc= or st=, not both");
         let nodes = words.integer("nodes", 1..=i64::MAX as u64)?;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::config::{EngineConfig, TimeControl};
+use super::config::{ClockSetting, EngineConfig};
 use super::process::{Fault, Process};
 use super::{Answer, Driver, MoveInfo, Ply, Termination, Turn, gtp_clock, patience};
 use crate::engine::Engine;
@@ -149,8 +149,8 @@ impl<'a> Gtp<'a> {
     }
 
     /// The clock, if the engine can take it as it is.
-    fn fischer_clock(&self) -> Option<TimeControl> {
-        let is_plain = |control: &TimeControl| control.moves.is_none() && control.increment_ms > 0;
+    fn fischer_clock(&self) -> Option<ClockSetting> {
+        let is_plain = |control: &ClockSetting| control.moves.is_none() && control.increment_ms > 0;
         (self.config.tc).filter(|control| self.knows_fischer && is_plain(control))
     }
 
@@ -225,7 +225,7 @@ impl<'a> Gtp<'a> {
         }
         let (time, left) = match (turn.clocks[turn.side.index()], self.seconds_per_move()) {
             (Some(clock), _) if self.fischer_clock().is_some() => {
-                let main_time = clock.remaining.saturating_sub(clock.increment);
+                let main_time = clock.remaining.saturating_sub(clock.control.increment);
                 (clock.remaining, format!("{:.3} 0", main_time.as_secs_f64()))
             }
             (Some(clock), _) => {

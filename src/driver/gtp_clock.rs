@@ -1,7 +1,7 @@
 //! A clock in GTP's terms: whole seconds of main time, then periods for a number of stones.
 
-use super::Clock;
-use super::config::TimeControl;
+use super::config::ClockSetting;
+use crate::search::Clock;
 
 /// With less than a period left, a move is offered this share of the clock.
 const LAST_SHARE: u64 = 3;
@@ -14,7 +14,7 @@ fn period_for(increment_ms: u64) -> Option<(u64, u64)> {
 }
 
 /// The arguments of `time_settings`. Without overtime, an increment shows only in `time_left`.
-pub fn settings(control: TimeControl, has_overtime: bool) -> String {
+pub fn settings(control: ClockSetting, has_overtime: bool) -> String {
     let seconds = control.base_ms.div_ceil(1000).max(1);
     let period = period_for(control.increment_ms).filter(|_| has_overtime);
     match (control.moves, period) {
@@ -31,7 +31,7 @@ pub fn left(clock: Clock, has_overtime: bool) -> (u64, u64) {
     let seconds = remaining_ms / 1000;
     match (
         clock.moves_to_go,
-        period_for(clock.increment.as_millis() as u64).filter(|_| has_overtime),
+        period_for(clock.control.increment.as_millis() as u64).filter(|_| has_overtime),
     ) {
         (Some(moves), _) => (seconds, moves.into()),
         (None, None) => (seconds, 0),
@@ -46,22 +46,18 @@ pub fn left(clock: Clock, has_overtime: bool) -> (u64, u64) {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]
     fn an_engine_is_never_promised_more_than_its_clock_holds() {
         for increment in [1, 30, 100, 999, 1000, 2500] {
             for remaining in (increment..increment + 5000).step_by(37) {
-                let (seconds, stones) = left(
-                    Clock {
-                        remaining: Duration::from_millis(remaining),
-                        increment: Duration::from_millis(increment),
-                        moves_to_go: None,
-                    },
-                    true,
-                );
+                let setting = ClockSetting {
+                    moves: None,
+                    base_ms: remaining - increment,
+                    increment_ms: increment,
+                };
+                let (seconds, stones) = left(setting.start(), true);
                 let (period, _) = period_for(increment).unwrap();
                 let promised = (1000 * seconds).checked_div(stones);
                 assert!(promised.unwrap_or(1000 * (seconds + period)) <= remaining);

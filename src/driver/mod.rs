@@ -20,19 +20,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::game::{Side, Spec};
-use crate::search::TUNING_VARIABLE;
+use crate::search::{Clock, TUNING_VARIABLE};
 use config::{EngineConfig, Protocol};
 pub use move_info::MoveInfo;
 use process::{Fault, Process};
 use supervisor::Supervisor;
 pub use termination::Termination;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Clock {
-    pub remaining: Duration,
-    pub increment: Duration,
-    pub moves_to_go: Option<u32>,
-}
 
 /// A move in an engine's own spelling.
 #[derive(Clone, Debug)]

@@ -6,10 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::config::EngineConfig;
 use super::process::{Fault, Process};
-use super::{Answer, Clock, Driver, MoveInfo, Termination, Turn, patience};
+use super::{Answer, Driver, MoveInfo, Termination, Turn, patience};
 use crate::engine::Engine;
 use crate::game::{PASS, Side, Spec};
 use crate::games;
+use crate::search::Clock;
 
 /// The protocol demands a depth. This one leaves the clock as the only limit.
 const ANY_DEPTH: u64 = 60;
@@ -26,7 +27,11 @@ pub struct NBoard<'a> {
 /// GGF's `MINUTES:SECONDS/INCREMENT/GRACE`, which has no fractions of a second.
 fn clock_text(clock: Clock) -> String {
     let time = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-    format!("{}/{}/0", time(clock.remaining), time(clock.increment))
+    format!(
+        "{}/{}/0",
+        time(clock.remaining),
+        time(clock.control.increment)
+    )
 }
 
 /// Updates `note` from a line that comes before the move.

@@ -240,7 +240,7 @@ impl<'a> Uci<'a> {
                 // Engines expect both clocks, even if the opponent plays without one.
                 let clock = clock.unwrap_or(own);
                 let [time, increment] =
-                    [clock.remaining, clock.increment].map(|time| time.as_millis() as u64);
+                    [clock.remaining, clock.control.increment].map(|time| time.as_millis() as u64);
                 add(self.dialect.times[side], Some(time.max(1)));
                 add(self.dialect.increments[side], Some(increment));
             }

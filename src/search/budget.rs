@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::Signals;
-use super::limits::Allowance;
+use super::clock::Allowance;
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {

@@ -6,6 +6,7 @@ mod auto;
 mod book;
 mod book_journal;
 mod budget;
+mod clock;
 mod entry;
 mod job;
 mod limits;
@@ -25,10 +26,11 @@ pub use auto::Auto;
 pub use book::{Book, BookEntry, BookPlan, Books};
 pub use book_journal::BookJournals;
 pub use budget::{Budget, Meter};
+pub use clock::{Clock, MAX_TIME, Overtime, TimeControl};
 pub use job::{
     Findings, Job, Line, Player, Progress, Report, Step, Tally, Trace, sort_lines, sort_moves,
 };
-pub use limits::{Clock, Limits, MAX_TIME, Reporting, Restriction};
+pub use limits::{Limits, Reporting, Restriction};
 pub use mtdf::{Bounds, mtdf};
 pub use plain::PlainAlphaBeta;
 pub use score::Score;

@@ -8,9 +8,9 @@ mod review;
 mod session;
 mod show;
 
-pub use clock::{ByoYomi, Clocks, MainTime};
+pub use clock::{Clocks, parse_byo_yomi, parse_main_time};
 #[cfg(any(test, feature = "fuzzing"))]
 pub use command::Command;
 pub use player::Player;
 pub use review::Review;
-pub use session::{Pace, Session};
+pub use session::{Session, Timing};

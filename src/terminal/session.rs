@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::clock::Reading;
+use super::clock::face;
 use super::command::{self, Command};
 use super::prompt::Prompt;
 use super::show::{self, tell};
@@ -16,7 +16,7 @@ use crate::io::input::{items, quoted};
 use crate::io::output;
 use crate::protocol::uci::evaluation;
 use crate::record::{Collection, Format, Opened, RecordedGame};
-use crate::search::Limits;
+use crate::search::{Clock, Limits};
 
 /// The game being played.
 struct Game {
@@ -60,7 +60,7 @@ impl Game {
 }
 
 /// How long the engine and the players may think.
-pub struct Pace {
+pub struct Timing {
     pub hints: Limits,
     /// Of the engine's moves, beside its clock.
     pub moves: Limits,
@@ -76,7 +76,7 @@ pub struct Session {
     usual: Spec,
     game: Game,
     seats: [Player; 2],
-    pace: Pace,
+    timing: Timing,
     options: Options,
     /// The files that this game was saved to, which it may replace.
     saved: Vec<PathBuf>,
@@ -89,7 +89,7 @@ impl Session {
         record: RecordedGame,
         opened: Option<Opened>,
         seats: [Player; 2],
-        pace: Pace,
+        timing: Timing,
         options: Options,
     ) -> Result<Self> {
         Ok(Self {
@@ -97,7 +97,7 @@ impl Session {
             usual: usual.clone(),
             game: Game::of(record, opened)?,
             seats,
-            pace,
+            timing,
             options,
             saved: Vec::new(),
         })
@@ -161,13 +161,14 @@ impl Session {
             tell(&show::result(engine, self.game.players, outcome));
         } else if self.game.has_flag_fallen {
             self.announce_flag();
-        } else if let Some(clocks) = &self.pace.clocks {
+        } else if let Some(clocks) = &self.timing.clocks {
             let (plies, mover) = self.game.turn();
             let mut readings = clocks.at(plies);
             readings[mover.index()] = clocks
                 .running(plies, mover)
                 .unwrap_or(readings[mover.index()]);
-            let clock = |side: Side| format!("{} {}", self.name(side), readings[side.index()]);
+            let clock =
+                |side: Side| format!("{} {}", self.name(side), face(readings[side.index()]));
             let clocks = Vec::from_iter(show::sides(self.game.players).map(clock));
             tell(&format!("Clocks: {}", clocks.join(", ")));
         }
@@ -176,7 +177,7 @@ impl Session {
     /// Shows a position that was reached without a move, and starts its clock.
     fn begin_turn(&mut self) {
         self.game.has_flag_fallen = false;
-        self.pace.clocks.iter_mut().for_each(Clocks::begin_turn);
+        self.timing.clocks.iter_mut().for_each(Clocks::begin_turn);
         self.show();
     }
 
@@ -189,8 +190,8 @@ impl Session {
     }
 
     /// What the side to move has left. If that is nothing, the game ends.
-    fn read_clock(&mut self) -> Option<Reading> {
-        let clocks = (self.pace.clocks.as_ref()).filter(|_| self.game.outcome().is_none())?;
+    fn read_clock(&mut self) -> Option<Clock> {
+        let clocks = (self.timing.clocks.as_ref()).filter(|_| self.game.outcome().is_none())?;
         let (plies, mover) = self.game.turn();
         let left = clocks.running(plies, mover);
         if left.is_none() {
@@ -208,7 +209,7 @@ impl Session {
             return Ok(());
         }
         let name = self.game.engine.play(name)?;
-        if let Some((clocks, left)) = self.pace.clocks.as_mut().zip(left) {
+        if let Some((clocks, left)) = self.timing.clocks.as_mut().zip(left) {
             clocks.press(plies, mover, left);
         }
         self.game.undone.clear();
@@ -234,11 +235,13 @@ impl Session {
 
     fn let_engines_move(&mut self) -> Result<()> {
         while let Player::Engine(strategy, skill) = self.mover() {
-            let limits = match (self.read_clock(), &self.pace.clocks) {
-                _ if self.game.outcome().is_some() => break,
-                (Some(left), Some(clocks)) => clocks.limit(left, &self.pace.moves),
-                _ => self.pace.moves.clone(),
+            let limits = Limits {
+                clocks: [self.read_clock(); 2],
+                ..self.timing.moves.clone()
             };
+            if self.game.outcome().is_some() {
+                break;
+            }
             let options = Options {
                 strategy,
                 skill,
@@ -294,7 +297,7 @@ impl Session {
     /// The best line at full strength, and its score in words.
     fn best_line(&mut self) -> Result<(Variation, String)> {
         ensure!(!self.game.engine.is_over(), "the game is over");
-        let verdict = self.game.engine.think(&self.pace.hints, &self.options)?;
+        let verdict = self.game.engine.think(&self.timing.hints, &self.options)?;
         let best = verdict.variations.into_iter().next();
         let best = best.context("the search was too short to find anything")?;
         let verdict = show::verdict(self.game.engine.as_ref(), self.game.players, &best);
@@ -378,7 +381,7 @@ impl Session {
         self.game.undone.clear();
         self.game.opened = None;
         self.saved.clear();
-        self.pace.clocks.iter_mut().for_each(Clocks::reset);
+        self.timing.clocks.iter_mut().for_each(Clocks::reset);
         self.begin_turn();
         Ok(())
     }
@@ -433,7 +436,7 @@ impl Session {
         self.saved.clear();
         remarks.iter().for_each(|remark| tell(remark));
         self.introduce();
-        self.pace.clocks.iter_mut().for_each(Clocks::reset);
+        self.timing.clocks.iter_mut().for_each(Clocks::reset);
         self.begin_turn();
         Ok(())
     }

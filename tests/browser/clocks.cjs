@@ -68,9 +68,9 @@ visit("the engine is told the clocks", async (visitor, page) => {
   );
   await page.addInitScript(() => localStorage.setItem("anyply", '{"delay": 0}'));
   for (const [game, clock, limits] of [
-    ["quoridor", "600+2", /^go wtime 600000 winc 2000 btime 600000 binc 2000$/],
-    ["go:size=9", "600+3x30", /^go wtime 630000 winc 30000 btime 630000 binc 30000$/],
-    ["go:size=9", "0+3x30", /^go wtime 30000 winc 0 btime 30000 binc 0 movestogo 1$/],
+    ["quoridor", "600+2", /^go wtime 600000 btime 600000 winc 2000 binc 2000$/],
+    ["go:size=9", "600+3x30", /^go wtime 600000 btime 600000 byoyomi 30000$/],
+    ["go:size=9", "0+3x30", /^go wtime 0 btime 0 byoyomi 30000$/],
     // At full strength it is the clock that ends the search.
     ["quoridor", "8+0", /^go wtime 8000 /],
   ]) {

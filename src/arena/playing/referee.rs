@@ -1,17 +1,16 @@
 //! One game between two engines, judged by our rules.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::arena::setup::schedule::Fixture;
 use crate::arena::setup::{Ending, Opening, Setup, scoring};
 use crate::arena::storing::finished_game::FinishedGame;
-use crate::driver::config::{Protocol, TimeControl};
+use crate::driver::config::{ClockSetting, Protocol};
 use crate::driver::process::Fault;
 use crate::driver::supervisor::Supervisor;
-use crate::driver::{self, Clock, Driver, MoveInfo, Ply, Starter, Termination, Turn};
+use crate::driver::{self, Driver, MoveInfo, Ply, Starter, Termination, Turn};
 use crate::engine::Engine;
 use crate::game::{Outcome, PASS, Side, Spec, mix};
 use crate::games;
@@ -85,25 +84,6 @@ impl Board {
 fn respell(name: &str, from: &[String], to: Vec<String>) -> Result<String> {
     let found = from.iter().zip(to).find(|(known, _)| *known == name);
     Ok(found.context("the notations disagree")?.1)
-}
-
-impl Clock {
-    fn new(control: TimeControl) -> Self {
-        Self {
-            remaining: Duration::from_millis(control.base_ms + control.increment_ms),
-            increment: Duration::from_millis(control.increment_ms),
-            moves_to_go: control.moves,
-        }
-    }
-
-    fn spend(&mut self, time: Duration, control: TimeControl) {
-        self.remaining = self.remaining.saturating_sub(time) + self.increment;
-        self.moves_to_go = self.moves_to_go.map(|moves| moves - 1);
-        if self.moves_to_go == Some(0) {
-            self.moves_to_go = control.moves;
-            self.remaining += Duration::from_millis(control.base_ms);
-        }
-    }
 }
 
 /// Is shown each position of a game.
@@ -258,7 +238,7 @@ impl<'a> Referee<'a> {
             self.prepare(fixture, side).map_err(|fault| (side, fault))?;
         }
         let controls = fixture.seats.map(|seat| self.setup.engines[seat].tc);
-        let mut clocks = controls.map(|control| control.map(Clock::new));
+        let mut clocks = controls.map(|control| control.map(ClockSetting::start));
         let mut is_cleanup = false;
         loop {
             (self.spectator)(fixture, board.rules.as_ref());
@@ -313,10 +293,9 @@ impl<'a> Referee<'a> {
                 ms: answer.time.as_millis() as u64,
                 ..answer.note
             });
-            if let Some((clock, control)) =
-                clocks[side.index()].as_mut().zip(controls[side.index()])
-            {
-                clock.spend(answer.time, control);
+            if let Some(clock) = &mut clocks[side.index()] {
+                clock.run(answer.time);
+                clock.press();
             }
         }
     }

@@ -45,16 +45,16 @@ export function readingOf({ extra, periods }, left) {
 }
 
 /**
- * The words for `go`. Byo-yomi is an increment during the main time, and then one move a period.
+ * The words for `go`.
  * @param {TimeControl} control
  * @param {number[]} times
  * @param {number} mover
  */
 export function limitsOf(control, times, mover) {
   const readings = times.map((left) => readingOf(control, left));
-  const words = readings.map(({ time, periods, isOvertime }, side) => {
-    const total = time + (periods > 0 && !isOvertime ? control.extra : 0);
-    return `${"wb"[side]}time ${Math.round(total)} ${"wb"[side]}inc ${isOvertime ? 0 : control.extra}`;
-  });
-  return words.join(" ") + (readings[mover].isOvertime ? " movestogo 1" : "");
+  const [first, second] = readings.map(({ time, isOvertime }) => (isOvertime ? 0 : Math.round(time)));
+  const main = `wtime ${first} btime ${second}`;
+  if (control.periods === 0) return `${main} winc ${control.extra} binc ${control.extra}`;
+  const { time, isOvertime } = readings[mover];
+  return `${main} byoyomi ${isOvertime ? Math.ceil(time) : control.extra}`;
 }

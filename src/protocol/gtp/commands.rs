@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Session;
-use super::clock::{Clocks, Overtime};
+use super::clock;
 use super::colour_name;
 use super::game::Game;
 use super::request::Request;
 use crate::engine::{GoBoard, Grid};
 use crate::game::{Side, Spec, lead_text};
 use crate::games;
-use crate::io::input::{self, quoted};
+use crate::io::input::{self};
 use crate::io::output;
 use crate::io::{FileKind, guard};
 use crate::record::sgf::{kata_rules, with_rules};
@@ -120,7 +120,7 @@ fn list_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {
 fn start(session: &mut Session, spec: Spec) -> Result<String> {
     session.game = Game::new(&spec)?;
     session.spec = spec;
-    session.clocks.reset();
+    session.reset_clocks();
     let seed = &mut session.preferences.options.seed;
     *seed = seed.wrapping_add(1);
     DONE
@@ -262,34 +262,8 @@ fn kgs_time_settings(session: &mut Session, request: &mut Request<'_>) -> Result
 }
 
 fn set_clocks(session: &mut Session, request: &mut Request<'_>, system: &str) -> Result<String> {
-    session.clocks = match system {
-        "none" => Clocks::default(),
-        "absolute" => Clocks::new(request.seconds()?, Overtime::default()),
-        "canadian" | "byoyomi" => {
-            let main_time = request.seconds()?;
-            let period = request.seconds()?;
-            let count = request.number::<u32>()?;
-            let counts_periods = system == "byoyomi";
-            let overtime = match counts_periods {
-                true if count == 0 => Overtime::default(),
-                true => Overtime {
-                    period,
-                    stones: 1,
-                    counts_periods,
-                },
-                false => Overtime {
-                    period,
-                    stones: count,
-                    counts_periods,
-                },
-            };
-            Clocks::new(main_time, overtime)
-        }
-        _ => bail!(
-            "syntax error: expected none, absolute, byoyomi or canadian, not {}",
-            quoted(system)
-        ),
-    };
+    session.time_control = clock::time_control(system, request)?;
+    session.reset_clocks();
     DONE
 }
 
@@ -297,7 +271,8 @@ fn time_left(session: &mut Session, request: &mut Request<'_>) -> Result<String>
     let side = request.colour()?;
     let time = request.seconds()?;
     let stones = request.number()?;
-    session.clocks.set(side, time, stones);
+    let control = session.time_control.unwrap_or_default();
+    session.clocks[side.index()] = Some(clock::reported(control, time, stones));
     DONE
 }
 

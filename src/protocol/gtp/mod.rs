@@ -16,7 +16,7 @@ use crate::engine::Options;
 use crate::game::{PASS, Side, Spec};
 use crate::io::input::Lines;
 use crate::io::output::Outlet;
-use clock::Clocks;
+use crate::search::{Clock, TimeControl};
 use commands::COMMANDS;
 use game::Game;
 use request::Request;
@@ -50,7 +50,8 @@ struct Session {
     /// The game that `clear_board` starts.
     spec: Spec,
     game: Game,
-    clocks: Clocks,
+    time_control: Option<TimeControl>,
+    clocks: [Option<Clock>; 2],
     preferences: Preferences,
     /// GoGui skips the letter I in every game, and knows only the longer side of a board.
     is_gogui: bool,
@@ -70,7 +71,8 @@ pub fn serve(
         game: Game::new(&spec)?,
         given: spec.clone(),
         spec,
-        clocks: Clocks::default(),
+        time_control: None,
+        clocks: [None; 2],
         preferences,
         is_gogui: false,
         outlet: Arc::new(outlet),

@@ -8,7 +8,7 @@ use super::Session;
 use crate::engine::{Listener, Options, Verdict};
 use crate::game::{PASS, Side};
 use crate::record::Step;
-use crate::search::{Limits, Signals};
+use crate::search::{Clock, Limits, Signals};
 
 const USUAL_MOVE_TIME: Duration = Duration::from_secs(2);
 /// A game on a server can lose a second on each move, and one in a GUI a tenth.
@@ -26,15 +26,20 @@ impl Session {
         (score.chances(self.game.engine.score_scale()) * 10_000.0).round() as i32
     }
 
+    pub(super) fn reset_clocks(&mut self) {
+        self.clocks = [self.time_control.map(Clock::new); 2];
+    }
+
     pub(super) fn limits(&self, side: Side) -> Limits {
         let move_time = self.preferences.move_time;
         let nodes = self.preferences.nodes;
-        let clock = self.clocks.limits(side);
+        let clock = self.clocks[side.index()];
         let is_open = clock.is_none() && nodes.is_none();
         Limits {
             move_time: move_time.or(is_open.then_some(USUAL_MOVE_TIME)),
             nodes,
-            ..clock.unwrap_or_default()
+            clocks: [clock; 2],
+            ..Limits::default()
         }
     }
 
@@ -53,13 +58,17 @@ impl Session {
     ) -> Result<Verdict> {
         let started = Instant::now();
         self.game.give_turn(side)?;
-        let clock = self.clocks.limits(side).unwrap_or_default();
+        let clock = &mut self.clocks[side.index()];
         let options = Options {
-            move_overhead: (self.preferences.lag).unwrap_or_else(|| usual_lag(&clock)),
+            move_overhead: (self.preferences.lag)
+                .unwrap_or_else(|| usual_lag(clock.unwrap_or_default())),
             ..options.clone()
         };
         let verdict = (self.game.engine).search(limits, &options, &Signals::default(), listener);
-        self.clocks.charge(side, started.elapsed());
+        if let Some(clock) = clock {
+            clock.run(started.elapsed());
+            clock.press();
+        }
         verdict
     }
 
@@ -93,28 +102,26 @@ impl Session {
 }
 
 /// The margin for a network's lag. A quick clock is a local one, and could not spare much.
-fn usual_lag(clock: &Limits) -> Duration {
-    let allowance = clock.allowance(Side::First, Duration::ZERO, USUAL_MOVES_LEFT);
-    let affordable = allowance.map_or(Duration::ZERO, |time| time.target * 2 / 5);
+fn usual_lag(clock: Clock) -> Duration {
+    let affordable = clock.allowance(Duration::ZERO, USUAL_MOVES_LEFT).target * 2 / 5;
     affordable.clamp(LEAST_LAG, USUAL_LAG)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::clock::{Clocks, Overtime};
     use super::*;
+    use crate::search::{Overtime, TimeControl};
 
     #[test]
     fn a_servers_clock_keeps_a_second_for_lag_and_a_quick_one_a_tenth() {
         for (main_time, period, lag) in [(0, 3, USUAL_LAG), (600, 0, USUAL_LAG), (4, 0, LEAST_LAG)]
         {
-            let overtime = Overtime {
-                period: Duration::from_secs(period),
-                stones: 1,
-                counts_periods: true,
-            };
-            let clocks = Clocks::new(Duration::from_secs(main_time), overtime);
-            assert_eq!(usual_lag(&clocks.limits(Side::First).unwrap()), lag);
+            let clock = Clock::new(TimeControl {
+                main: Duration::from_secs(main_time),
+                overtime: Overtime::new(Duration::from_secs(period), 1, 1),
+                ..TimeControl::default()
+            });
+            assert_eq!(usual_lag(clock), lag);
         }
     }
 }

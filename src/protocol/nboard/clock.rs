@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::game::Side;
 use crate::io::input::quoted;
-use crate::search::{Clock, MAX_TIME};
+use crate::search::{Clock, MAX_TIME, TimeControl};
 
 fn duration(seconds: f64) -> Option<Duration> {
     Some(Duration::try_from_secs_f64(seconds).ok()?.min(MAX_TIME))
@@ -25,19 +25,20 @@ fn time(text: &str) -> Option<Duration> {
 }
 
 /// `TIME[/INCREMENT[/GRACE]]`. NBoard writes a bare 0 for a game without clocks.
-fn clock(text: &str) -> Result<Clock> {
+fn clock(text: &str) -> Result<Option<Clock>> {
     let read = |field| time(field).with_context(|| format!("{} is no clock", quoted(text)));
     let mut fields = text.split('/');
-    let remaining = read(fields.next().unwrap_or_default())?;
-    Ok(Clock {
-        remaining: (!remaining.is_zero() || text.contains('/')).then_some(remaining),
+    let control = TimeControl {
+        main: read(fields.next().unwrap_or_default())?,
         increment: read(fields.next().unwrap_or_default())?,
-    })
+        ..TimeControl::default()
+    };
+    Ok((!control.main.is_zero() || text.contains('/')).then(|| Clock::new(control)))
 }
 
 /// Black's and White's.
 #[derive(Clone, Copy, Default)]
-pub struct Clocks(pub [Clock; 2]);
+pub struct Clocks(pub [Option<Clock>; 2]);
 
 impl Clocks {
     /// As they stand at the end of the game.
@@ -59,9 +60,10 @@ impl Clocks {
     /// `item` is `MOVE[/EVALUATION[/SECONDS]]`.
     pub fn charge(&mut self, side: Side, item: &str) {
         let used = item.split('/').nth(2).and_then(time).unwrap_or_default();
-        let clock = &mut self.0[side.index()];
-        let left = |time: Duration| (time.saturating_sub(used) + clock.increment).min(MAX_TIME);
-        clock.remaining = clock.remaining.map(left);
+        if let Some(clock) = &mut self.0[side.index()] {
+            clock.run(used);
+            clock.press();
+        }
     }
 }
 
@@ -73,7 +75,7 @@ mod tests {
     fn each_move_is_taken_off_its_own_clock() {
         let left = |ggf| {
             let Clocks(clocks) = Clocks::of_game(ggf).unwrap();
-            clocks.map(|clock| clock.remaining.map(|time| time.as_secs_f64()))
+            clocks.map(|clock| clock.map(|clock| clock.remaining.as_secs_f64()))
         };
         assert_eq!(
             left("(;GM[Othello]TI[15:00//2:00]B[F5//2.5]W[D6/-1.00/60.0]B[C3/0.5];)"),

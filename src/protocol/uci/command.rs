@@ -14,7 +14,7 @@ use super::game_commands;
 use crate::engine::option;
 use crate::io::input::{items, quoted, without_comment};
 use crate::scene::Viewpoint;
-use crate::search::{Goal, Limits, MAX_DEPTH, MAX_TIME};
+use crate::search::{Clock, Goal, Limits, MAX_DEPTH, MAX_TIME, Overtime, TimeControl};
 
 /// A longer mate would take minutes to find in Quoridor with every move searched.
 const FULL_WIDTH_MATE: u64 = 3;
@@ -37,7 +37,7 @@ const STANDARD_COMMANDS: [&str; 14] = [
     "query",
 ];
 
-const GO_WORDS: [&str; 18] = [
+const GO_WORDS: [&str; 19] = [
     "depth",
     "mate",
     "nodes",
@@ -51,6 +51,7 @@ const GO_WORDS: [&str; 18] = [
     "p1inc",
     "p2inc",
     "movestogo",
+    "byoyomi",
     "infinite",
     "ponder",
     "searchmoves",
@@ -82,7 +83,7 @@ pub enum Command {
     NewGame,
     /// The rest of the line. A malformed one must still void the position before it.
     Position(String),
-    Go(Limits),
+    Go(Box<Limits>),
     Perft(u32),
     /// Go's light playouts: how many, as typed, and for how long at most.
     Playouts(String, Option<Duration>),
@@ -154,6 +155,9 @@ fn shallower(depth: Option<u32>, plies: u64) -> Option<u32> {
 fn go<'a>(mut input: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
     let mut limits = Limits::default();
     let mut perft = None;
+    let mut times = [None; 2];
+    let mut increments = [Duration::ZERO; 2];
+    let mut shared = TimeControl::default();
     while let Ok((rest, token)) = word(input) {
         input = rest;
         let name = token.to_ascii_lowercase();
@@ -168,11 +172,12 @@ fn go<'a>(mut input: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
             }
             "nodes" => limits.nodes = Some(number()?),
             "movetime" => limits.move_time = Some(time(number()?)),
-            "wtime" | "p1time" => limits.clocks[0].remaining = Some(time(number()?)),
-            "btime" | "p2time" => limits.clocks[1].remaining = Some(time(number()?)),
-            "winc" | "p1inc" => limits.clocks[0].increment = time(number()?),
-            "binc" | "p2inc" => limits.clocks[1].increment = time(number()?),
-            "movestogo" => limits.moves_to_go = Some(number()?.min(u32::MAX.into()) as u32),
+            "wtime" | "p1time" => times[0] = Some(time(number()?)),
+            "btime" | "p2time" => times[1] = Some(time(number()?)),
+            "winc" | "p1inc" => increments[0] = time(number()?),
+            "binc" | "p2inc" => increments[1] = time(number()?),
+            "movestogo" => shared.moves = Some(number()?.min(u32::MAX.into()) as u32),
+            "byoyomi" => shared.overtime = Overtime::new(time(number()?), 1, 1),
             "infinite" => limits.infinite = true,
             "ponder" => limits.ponder = true,
             "solve" => limits.solve = Some(Goal::Score),
@@ -187,6 +192,13 @@ fn go<'a>(mut input: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
             _ => skipped.push(token),
         }
     }
+    limits.clocks = [0, 1].map(|side| {
+        Some(Clock::new(TimeControl {
+            main: times[side].or(shared.overtime.map(|_| Duration::ZERO))?,
+            increment: increments[side],
+            ..shared
+        }))
+    });
     // A mistyped limit must not start a search without end.
     if let Some(token) = skipped
         .first()
@@ -199,7 +211,7 @@ fn go<'a>(mut input: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
         );
     }
     let Some(depth) = perft else {
-        return Ok(Command::Go(limits));
+        return Ok(Command::Go(limits.into()));
     };
     ensure!(
         limits == Limits::default(),
@@ -374,9 +386,9 @@ mod tests {
         ) {
             let parts = [format!("DEPTH{gap}{depth}"), format!("nodes{gap}{nodes}"), format!("p2Time{gap}{time}")];
             let mut limits = Limits { depth: Some(depth), nodes: Some(nodes), ..Limits::default() };
-            limits.clocks[1].remaining = Some(Duration::from_millis(time));
+            limits.clocks[1] = Some(Clock::new(TimeControl { main: Duration::from_millis(time), ..TimeControl::default() }));
             let line = format!("{gap}Go{gap}{}", order.map(|index: usize| parts[index].clone()).join(&gap));
-            prop_assert_eq!(parse(&line).unwrap(), Command::Go(limits));
+            prop_assert_eq!(parse(&line).unwrap(), Command::Go(limits.into()));
         }
 
         #[test]

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{END, VERSION, VERSION_TAG, result_named, result_text};
+use super::{END, VERSION_TAG, result_named, result_text};
 use crate::engine::Engine;
 use crate::game::{Outcome, Side};
 use crate::record::Node;
@@ -50,11 +50,6 @@ impl Colours {
             }
         }
         colours
-    }
-
-    /// The oldest version in which the tags mean this, so that older programs read all that they can.
-    pub(super) fn version(self) -> &'static str {
-        if self.black_begins { VERSION } else { "1" }
     }
 
     /// Whether the tags name the opposite colours.

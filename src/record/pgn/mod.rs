@@ -202,7 +202,7 @@ pub(super) fn set_up(game: &RecordedGame, spec: Spec, start: &dyn Engine) -> Rec
         ("Result", "*".to_owned()),
         ("Game", spec.to_string()),
         ("FEN", game.start.clone().unwrap_or_default()),
-        (VERSION_TAG, colours.version().to_owned()),
+        (VERSION_TAG, VERSION.to_owned()),
     ];
     for (name, value) in tags.iter().filter(|(_, value)| !value.is_empty()) {
         root.push(name, value);

@@ -150,7 +150,7 @@ fn records_keep_odd_names_scores_and_times_and_are_checked() {
     assert_eq!(bench.read("copy"), pgn);
     for part in [
         "[Game \"connect4\"]",
-        "[RecordVersion \"1\"]",
+        "[RecordVersion \"2\"]",
         "{book}",
         "/2 0.",
     ] {
