@@ -377,7 +377,7 @@ fn resume_book(engine: &dyn Engine, journal: &Path) -> Result<()> {
     };
     engine
         .books()
-        .map(|books| books.build_book(&plan))
+        .and_then(|books| Some(books.solved_books()?.build_book(&plan)))
         .transpose()
         .map(drop)
 }

@@ -1,18 +1,12 @@
 #![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
+// Much of the core is there for the front ends, which WebAssembly lacks.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod api;
-mod arena;
-mod cli;
-mod driver;
 mod engine;
-#[cfg(any(test, feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;
 mod game;
 mod games;
-#[cfg(feature = "gui")]
-mod gui;
 mod io;
 mod learn;
 mod platform;
@@ -20,10 +14,26 @@ mod protocol;
 mod record;
 mod scene;
 mod search;
+
+#[cfg(not(target_family = "wasm"))]
+mod arena;
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod driver;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(all(feature = "gui", not(target_family = "wasm")))]
+mod gui;
+#[cfg(not(target_family = "wasm"))]
 mod selfplay;
+#[cfg(not(target_family = "wasm"))]
 mod terminal;
+#[cfg(not(target_family = "wasm"))]
 mod web;
 
-pub use api::{Analysis, Engine, Error, Game, Limit, Score, run_with};
-pub use cli::run;
+pub use api::{Analysis, Engine, Error, ErrorKind, Game, Limit, Score};
 pub use game::{Outcome, Side};
+#[cfg(not(target_family = "wasm"))]
+pub use {api::run_with, cli::run};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Error, Game, added};
+use super::{Error, ErrorKind, Game, added};
 use crate::engine::Preferences;
 use crate::game::{Outcome, Side};
 use crate::search::{self, Goal, Limits};
@@ -58,7 +58,9 @@ impl Engine {
     /// The start of the game that a spec such as `quoridor:size=7` names.
     pub fn open(spec: &str) -> Result<Self, Error> {
         let engine = spec.parse().and_then(|spec| games::open(&spec));
-        engine.map(Self::new).map_err(Error)
+        engine
+            .map(Self::new)
+            .map_err(|cause| ErrorKind::Spec.because(cause))
     }
 
     /// The start of a game of your own.
@@ -76,22 +78,30 @@ impl Engine {
 
     /// Sets any option of the protocol but `Game`, `UCI_Variant` and `Debug Log File`.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        (self.preferences.set(self.engine.as_mut(), name, value)).map_err(Error)
+        (self.preferences.set(self.engine.as_mut(), name, value))
+            .map_err(|cause| ErrorKind::Option.because(cause))
     }
 
     /// Sets up `startpos`, a move list, a fen, or what follows `position` in the protocol.
     pub fn set_position(&mut self, position: &str) -> Result<(), Error> {
-        self.engine.read_position(position).map_err(Error)
+        self.engine
+            .read_position(position)
+            .map_err(|cause| ErrorKind::Position.because(cause))
     }
 
     /// Plays one move.
     pub fn play(&mut self, name: &str) -> Result<(), Error> {
-        self.engine.play(name).map(drop).map_err(Error)
+        self.engine
+            .play(name)
+            .map(drop)
+            .map_err(|cause| ErrorKind::Move.because(cause))
     }
 
     /// Takes back the last move.
     pub fn undo(&mut self) -> Result<(), Error> {
-        self.engine.undo().map_err(Error)
+        self.engine
+            .undo()
+            .map_err(|cause| ErrorKind::Move.because(cause))
     }
 
     /// The legal moves; none in a finished game.
@@ -127,7 +137,7 @@ impl Engine {
         };
         let verdict = (self.engine)
             .think(&limits, &self.preferences.engine)
-            .map_err(Error)?;
+            .map_err(|cause| ErrorKind::Resources.because(cause))?;
         let score = verdict.variations.first().map(|best| match best.score {
             search::Score::Proven { value, .. } => Score::Solved(value),
             other => Score::Estimate(other.rank()),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
@@ -16,7 +16,7 @@ use crate::games;
 use crate::io::FileKind;
 use crate::io::guard::{self, Mode};
 use crate::io::output::say;
-use crate::search::{BookJournals, BookPlan, Books};
+use crate::search::{Book, BookJournals, BookPlan, SolvedBooks};
 
 const SOLVED: &str = "Connect Four";
 const SEARCHED: &str = "Reversi and Quoridor";
@@ -92,10 +92,7 @@ impl Arguments {
     }
 }
 
-/// The positions of a book that has been written, and those of them with a move.
-type Counts = (usize, usize);
-
-fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Counts> {
+fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Book> {
     ensure!(
         arguments.stones.is_none(),
         "--stones is for connect4; give {} --positions or --minutes",
@@ -120,13 +117,11 @@ fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Counts> 
     };
     let book = plan.build();
     bar.finish_and_clear();
-    let book = book?;
-    book.write(&arguments.out)?;
-    Ok(book.counts())
+    book
 }
 
 /// A shard writes no book.
-fn solve(books: &dyn Books, arguments: &Arguments, threads: usize) -> Result<Option<Counts>> {
+fn solve(books: &dyn SolvedBooks, arguments: &Arguments, threads: usize) -> Result<Option<Book>> {
     let stones = (arguments.stones).context("a book of connect4 is limited by --stones")?;
     let hash_mib = arguments.hash.unwrap_or(SOLVER_MIB);
     resources::options(threads, hash_mib)?;
@@ -155,21 +150,22 @@ fn solve(books: &dyn Books, arguments: &Arguments, threads: usize) -> Result<Opt
         progress: &progress,
     });
     bar.finish_and_clear();
-    let Some(book) = book? else { return Ok(None) };
-    book.write(&arguments.out)?;
-    Ok(Some(book.counts()))
+    book
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let engine = games::open(game)?;
     let threads = arguments.threads.unwrap_or_else(resources::all_cores);
-    let (game, counts) = match (engine.books(), engine.abilities().searched_books()) {
-        (Some(books), _) => (books.book_game(), solve(books, arguments, threads)?),
-        (_, Some(books)) => (books.book_game(), Some(search(game, arguments, threads)?)),
-        _ => bail!("{} has no books", game.name()),
+    let books = (engine.books()).with_context(|| format!("{} has no books", game.name()))?;
+    let book = match books.solved_books() {
+        Some(solved) => solve(solved, arguments, threads)?,
+        None => Some(search(game, arguments, threads)?),
     };
+    book.iter()
+        .try_for_each(|book| book.write(&arguments.out))?;
+    let game = books.book_game();
     let file = arguments.out.display().to_string();
-    let (object, text) = match counts {
+    let (object, text) = match book.as_ref().map(Book::counts) {
         Some((positions, moves)) => (
             json!({ "game": game, "book": file, "positions": positions, "moves": moves }),
             format!("{file}: {positions} positions of {game}, {moves} of them with a move"),

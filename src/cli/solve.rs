@@ -230,7 +230,9 @@ fn solve(engine: &mut dyn Engine, arguments: &Arguments, options: &Options) -> R
     let books = engine
         .books()
         .filter(|_| !arguments.json && !arguments.all_moves);
-    if let Some(score) = books.and_then(|books| books.book_score(options.book(Some(books))?)) {
+    if let Some(score) =
+        books.and_then(|books| books.solved_books()?.book_score(options.book(Some(books))?))
+    {
         return Ok(Solved {
             score: as_asked(score, arguments),
             ..Solved::default()

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail};
 
-use super::SearchedBooks;
 use crate::game::{Move, Outcome, Side};
 use crate::io::input::quoted;
 use crate::search::Books;
@@ -21,13 +20,8 @@ pub trait Abilities {
         None
     }
 
-    /// What reads and builds this game's books of solved openings.
+    /// What this game needs for its opening books.
     fn books(&self) -> Option<&dyn Books> {
-        None
-    }
-
-    /// The same for books of estimates.
-    fn searched_books(&self) -> Option<&dyn SearchedBooks> {
         None
     }
 

@@ -21,7 +21,7 @@ use anyhow::Result;
 pub use abilities::{
     Abilities, Edit, FinalCount, GoBoard, Grid, MazeGenerator, Playouts, Scoring, StoneStatus,
 };
-pub use book::{SearchPlan, SearchedBook, SearchedBooks};
+pub use book::SearchPlan;
 pub use game_engine::GameEngine;
 pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
 pub use players::{Intent, Players, Root};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Abilities, Ratings, SearchedBook};
+use super::{Abilities, Ratings};
 use crate::platform::memory::SharedWords;
 use crate::search::{Book, Books};
 
@@ -72,7 +72,6 @@ pub struct Options {
     pub own_book: bool,
     /// Takes the place of the built-in book, in the game that it is for.
     pub book_file: Option<Arc<Book>>,
-    pub searched_book_file: Option<Arc<SearchedBook>>,
 }
 
 impl Default for Options {
@@ -92,7 +91,6 @@ impl Default for Options {
             ownership: false,
             own_book: true,
             book_file: None,
-            searched_book_file: None,
         }
     }
 }
@@ -105,23 +103,13 @@ impl Options {
         (loaded.filter(|book| book.game() == books.book_game())).or_else(|| books.built_in_book())
     }
 
-    /// The same for a book of estimates.
-    pub fn searched_book(&self, game: &dyn Abilities) -> Option<&SearchedBook> {
-        let books = game.searched_books().filter(|_| self.own_book)?;
-        let loaded = self.searched_book_file.as_deref();
-        (loaded.filter(|book| book.game() == books.book_game())).or_else(|| books.built_in_book())
-    }
-
     /// Loads a book for `game`; an empty path unloads it.
     pub fn load_book(&mut self, game: &dyn Abilities, path: &Path) -> Result<()> {
-        (self.book_file, self.searched_book_file) = if path.as_os_str().is_empty() {
-            (None, None)
-        } else if let Some(books) = game.searched_books() {
-            let book = SearchedBook::read(&books.book_game(), path)?;
-            (None, Some(Arc::new(book)))
+        self.book_file = if path.as_os_str().is_empty() {
+            None
         } else {
             let books = game.books().context("this game has no books")?;
-            (Some(Arc::new(Book::read(&books.book_game(), path)?)), None)
+            Some(Arc::new(Book::read(books, path)?))
         };
         Ok(())
     }

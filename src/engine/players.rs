@@ -45,11 +45,11 @@ pub trait Players: Heuristics + Notation {
     /// How many nodes of alpha-beta one node of `strongest` counts as, at a skill level.
     const NODE_COST: f64 = 1.0;
 
-    /// The skill level from which no move is drawn by lot.
-    const SURE_FOOTED: u32 = 12;
+    /// The skill level from which no move is a slip, which is a move chosen at random.
+    const NO_SLIPS_FROM: u32 = 12;
 
     /// Whether `strongest` has a plan of its own for a game that it reports as `Decided` and lost.
-    const GAMBLES: bool = false;
+    const PLAYS_FOR_MISTAKES: bool = false;
 
     /// In a race to a goal, what each of the legal `moves` is good for.
     fn purposes(&self, _moves: &[Move]) -> Vec<Purpose> {

@@ -6,21 +6,18 @@ use anyhow::{Result, ensure};
 use rand::{RngExt, SeedableRng};
 
 use super::players::Role;
-use super::purpose::{Purpose, Purposes};
+use super::purpose::{Purposes, walk_on};
 use super::{
     Abilities, Engine, Event, GameEngine, GameState, Info, Intent, Listener, Options, Players,
-    Ratings, Root, Searcher, Strategy, Variation, Verdict, skill,
+    Ratings, Root, Searcher, Strategy, Variation, Verdict, book, skill,
 };
-use crate::game::{Known, Move, PASS, Random, Term, View};
+use crate::game::{Move, PASS, Random, Term, View};
 use crate::learn::graph::{GraphGame, Judge};
 use crate::learn::{Evaluation, Learner};
 use crate::scene::Scenery;
 use crate::search::{
-    Budget, Findings, Job, Limits, Line, MAX_DEPTH, Player, Progress, Restriction, Score, Signals,
+    Budget, Findings, Job, Limits, Line, MAX_DEPTH, Player, Progress, Restriction, Signals,
 };
-
-/// Below these winning chances a race counts as lost.
-const HOPELESS: f64 = 0.02;
 
 /// The most of a move's time that `Players::root` may take.
 const ROOT_SHARE: f64 = 0.6;
@@ -156,7 +153,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let level = options.level(self.searcher.ratings);
         let weakened = level < skill::FULL_STRENGTH && limits.solve.is_none();
         let purposes = match weakened && options.strategy != Strategy::Random {
-            true => purposes_of(game, &moves),
+            true => Purposes::of(game, &moves),
             false => Purposes::default(),
         };
         let considered = match level < skill::SUBTLE {
@@ -178,6 +175,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let uses_book = limits.solve.is_some() || (is_auto && depth.is_none());
         let fewest_lines = if weakened { skill::CANDIDATES } else { 1 };
         let shown_lines = (limits.reporting).map_or(options.multi_pv, |reporting| reporting.lines);
+        let book = options.book(game.books().filter(|_| uses_book));
         let job = Job {
             moves: &moves,
             restrictions: &limits.restrictions,
@@ -188,7 +186,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             seed: random.random(),
             selective: options.selective && !limits.full_width,
             trace: options.trace,
-            book: options.book(game.books().filter(|_| uses_book)),
+            book: book.filter(|book| book.is_solved()),
             reporting: limits.reporting,
             listener: &|progress| relay(names, progress, budget, options, shown_lines, listener),
         };
@@ -199,10 +197,8 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
             && options.multi_pv == 1
             && limits.search_moves.is_empty()
             && limits.restrictions.is_empty();
-        if let Some(book) = (uses_book && is_to_play)
-            .then(|| options.searched_book(game))
-            .flatten()
-            && let Some(line) = book.line(game, &mut random)
+        if let Some(book) = book.filter(|book| is_to_play && !book.is_solved())
+            && let Some(line) = book::line(book, game, &mut random)
         {
             let lines = job.conclude(line.moves.len() as u32, vec![line]);
             return Ok(Verdict {
@@ -218,7 +214,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
 
         let mut chosen = if weakened {
             let is_pass = |mv| game.move_name(mv) == PASS;
-            let handicap = skill::Handicap::at(level, G::SURE_FOOTED, G::SCORE_SCALE);
+            let handicap = skill::Handicap::at(level, G::NO_SLIPS_FROM, G::SCORE_SCALE);
             let tallies = findings
                 .as_ref()
                 .map_or(&[][..], |findings| &findings.tallies);
@@ -312,47 +308,6 @@ fn intent(limits: &Limits, options: &Options, signals: &Signals) -> Intent {
     } else {
         Intent::Play
     }
-}
-
-fn purposes_of<G: Players>(game: &G, moves: &[Move]) -> Purposes {
-    Purposes(moves.iter().copied().zip(game.purposes(moves)).collect())
-}
-
-/// In a lost race, a step forward in place of a `chosen` move that does not even delay the rival.
-/// All moves lose there, so the search has no reason to prefer one that looks like trying.
-fn walk_on<G: Players>(game: &G, moves: &[Move], best: Score, chosen: Move) -> Option<Line> {
-    let is_gamble = G::GAMBLES && matches!(best, Score::Decided(_));
-    if best.chances(G::SCORE_SCALE) >= HOPELESS || is_gamble {
-        return None;
-    }
-    let aimless: &[Purpose] = match best.is_decisive() {
-        true => &[
-            Purpose::Dither,
-            Purpose::Obstruct,
-            Purpose::Waste,
-            Purpose::Prepare,
-        ],
-        false => &[Purpose::Dither],
-    };
-    let purposes = purposes_of(game, moves);
-    if !purposes.is_aimless(chosen, aimless) {
-        return None;
-    }
-    let step = purposes.moves(&[Purpose::Advance])[0];
-    let mut next = game.clone();
-    next.make(step);
-    let known = next.outcome().is_none().then(|| next.known_result());
-    let score = match (best, known.flatten()) {
-        (Score::Proven { value, .. }, Some(Known::Win(plies))) => Score::Proven {
-            value,
-            plies: Some(plies + 1),
-        },
-        _ => Score::of_rank(best.rank()),
-    };
-    Some(Line {
-        score,
-        moves: vec![step],
-    })
 }
 
 /// The move to play when there was no time to search: the one of `moves` with the best hint.

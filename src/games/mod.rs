@@ -19,7 +19,7 @@ use crate::engine::Engine;
 use crate::game::{Parameter, Settings, Spec};
 use crate::io::input::quoted;
 use crate::learn::Evaluation;
-use crate::search::Tunable;
+use crate::search::{Tunable, mcts};
 
 const FAMILIES: &[&[Entry]] = &[
     connect4::ENTRIES,
@@ -84,7 +84,10 @@ pub fn add(entry: Entry) -> Result<()> {
 
 /// The search constants of every game.
 pub fn tunables() -> impl Iterator<Item = &'static Tunable> {
-    quoridor::TUNABLES.iter().chain(reversi::TUNABLES).copied()
+    [quoridor::TUNABLES, reversi::TUNABLES, mcts::TUNABLES]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 pub fn names() -> Vec<&'static str> {

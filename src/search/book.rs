@@ -1,12 +1,13 @@
-//! Opening books: exact scores, and some moves to play, under keys that only the game understands.
+//! Opening books: scores, and some moves to play, under keys that only the game understands.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
 use super::BookJournals;
 use crate::io::FileKind;
-use crate::io::stored::Format;
+use crate::io::stored::{Format, names_game};
 
 const FORMAT: Format = Format {
     kind: "book",
@@ -14,76 +15,133 @@ const FORMAT: Format = Format {
     file_kind: FileKind::Book,
 };
 
-/// The rising keys, each as its distance from the one before, which is short; then their entries.
-type Contents = (Vec<u128>, Vec<(i8, Option<u8>)>);
+/// A solved book's file: the rising keys, each as its distance from the one before, and then each
+/// key's score and move.
+type SolvedContents = (Vec<u128>, Vec<(i8, Option<u8>)>);
+/// A searched book's file: each key, with its score and whether the book has its best moves.
+type SearchedContents = Vec<(u64, (i16, bool))>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BookEntry {
-    /// The solved score for the side to move.
-    pub score: i8,
-    /// The move to play, which in a lost position need not be the one that lasts longest.
+    /// For the side to move. It is exact in a solved book, and an estimate in a searched one.
+    pub score: i16,
+    /// In a solved book, the move to play. In a lost position it need not be the one that lasts longest.
     pub choice: Option<u8>,
+    /// In a searched book, whether the positions after the best moves have entries too.
+    pub is_expanded: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Book {
     game: String,
+    is_solved: bool,
     keys: Vec<u128>,
-    entries: Vec<(i8, Option<u8>)>,
+    entries: Vec<BookEntry>,
 }
 
 impl Book {
-    /// The `entries` come in the order of their keys.
-    pub fn new(game: &str, entries: impl IntoIterator<Item = (u128, BookEntry)>) -> Self {
-        let flat = |(key, entry): (u128, BookEntry)| (key, (entry.score, entry.choice));
-        let (keys, entries) = entries.into_iter().map(flat).unzip();
+    pub fn new(books: &dyn Books, mut entries: Vec<(u128, BookEntry)>) -> Self {
+        entries.sort_unstable_by_key(|&(key, _)| key);
+        let (keys, entries) = entries.into_iter().unzip();
         Self {
-            game: game.to_owned(),
+            game: books.book_game(),
+            is_solved: books.solved_books().is_some(),
             keys,
             entries,
         }
     }
 
-    fn unpack(game: &str, (mut keys, entries): Contents) -> Result<Self> {
+    fn decode(books: &dyn Books, bytes: &[u8]) -> Result<Self> {
+        let game = books.book_game();
+        if books.solved_books().is_none() {
+            let contents: SearchedContents = FORMAT.decode(&game, bytes)?;
+            let entry = |(key, (score, is_expanded)): (u64, _)| {
+                (
+                    key.into(),
+                    BookEntry {
+                        score,
+                        choice: None,
+                        is_expanded,
+                    },
+                )
+            };
+            return Ok(Self::new(books, contents.into_iter().map(entry).collect()));
+        }
+        let (mut keys, entries): SolvedContents = FORMAT.decode(&game, bytes)?;
         ensure!(keys.len() == entries.len(), "the book is malformed");
         for index in 1..keys.len() {
             keys[index] =
                 (keys[index].checked_add(keys[index - 1])).context("the book is malformed")?;
         }
+        let entry = |(score, choice): (i8, _)| BookEntry {
+            score: score.into(),
+            choice,
+            is_expanded: false,
+        };
         Ok(Self {
-            game: game.to_owned(),
+            game,
+            is_solved: true,
             keys,
-            entries,
+            entries: entries.into_iter().map(entry).collect(),
         })
     }
 
-    pub fn decode(game: &str, bytes: &[u8]) -> Result<Self> {
-        Self::unpack(game, FORMAT.decode(game, bytes)?)
-    }
-
-    pub fn read(game: &str, path: &Path) -> Result<Self> {
-        Self::unpack(game, FORMAT.read(game, path)?)
+    pub fn read(books: &dyn Books, path: &Path) -> Result<Self> {
+        FORMAT.read_with(path, |bytes| Self::decode(books, bytes))
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
+        if !self.is_solved {
+            let all = self.keys.iter().zip(&self.entries);
+            let contents: SearchedContents = all
+                .map(|(&key, entry)| (key as u64, (entry.score, entry.is_expanded)))
+                .collect();
+            return FORMAT.write(&self.game, &contents, path);
+        }
         let earlier = std::iter::once(&0).chain(&self.keys);
         let gaps = self.keys.iter().zip(earlier).map(|(key, last)| key - last);
-        FORMAT.write(&self.game, &(Vec::from_iter(gaps), &self.entries), path)
+        let entries = self
+            .entries
+            .iter()
+            .map(|entry| (entry.score as i8, entry.choice));
+        let contents: SolvedContents = (gaps.collect(), entries.collect());
+        FORMAT.write(&self.game, &contents, path)
     }
 
     pub fn game(&self) -> &str {
         &self.game
     }
 
+    pub fn is_solved(&self) -> bool {
+        self.is_solved
+    }
+
     pub fn get(&self, key: u128) -> Option<BookEntry> {
-        let (score, choice) = self.entries[self.keys.binary_search(&key).ok()?];
-        Some(BookEntry { score, choice })
+        Some(self.entries[self.keys.binary_search(&key).ok()?])
     }
 
     /// How many positions have a score, and how many of them a move.
     pub fn counts(&self) -> (usize, usize) {
-        let chosen = self.entries.iter().filter(|(_, choice)| choice.is_some());
-        (self.keys.len(), chosen.count())
+        let has_move = |entry: &&BookEntry| entry.choice.is_some() || entry.is_expanded;
+        (
+            self.keys.len(),
+            self.entries.iter().filter(has_move).count(),
+        )
+    }
+}
+
+/// A book in the binary, which is decoded when its game first asks for it.
+pub struct EmbeddedBook(&'static [u8], OnceLock<Option<Book>>);
+
+impl EmbeddedBook {
+    pub const fn new(bytes: &'static [u8]) -> Self {
+        Self(bytes, OnceLock::new())
+    }
+
+    /// The book, if it is for this game.
+    pub fn get(&self, books: &dyn Books) -> Option<&Book> {
+        let decode = || Book::decode(books, self.0).ok();
+        names_game(self.0, &books.book_game()).then(|| self.1.get_or_init(decode).as_ref())?
     }
 }
 
@@ -92,8 +150,19 @@ pub trait Books {
     /// The spec that its books name, with every rule spelled out.
     fn book_game(&self) -> String;
 
+    /// What all the symmetric images of the position share. Books store it, so it cannot change.
+    /// In a searched book it has 64 bits.
+    fn book_key(&self) -> u128;
+
     fn built_in_book(&self) -> Option<&'static Book>;
 
+    /// Its own builder, if its books are solved. Any other game's books grow by searches.
+    fn solved_books(&self) -> Option<&dyn SolvedBooks> {
+        None
+    }
+}
+
+pub trait SolvedBooks {
     /// The solved score of this position.
     fn book_score(&self, book: &Book) -> Option<f64>;
 

@@ -23,7 +23,7 @@ mod tunable;
 pub use abdada::{BusyNodes, Claim};
 pub use alphabeta::{AlphaBeta, MAX_DEPTH};
 pub use auto::Auto;
-pub use book::{Book, BookEntry, BookPlan, Books};
+pub use book::{Book, BookEntry, BookPlan, Books, EmbeddedBook, SolvedBooks};
 pub use book_journal::BookJournals;
 pub use budget::{Budget, Meter};
 pub use clock::{Clock, MAX_TIME, Overtime, TimeControl};

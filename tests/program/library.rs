@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyply::{Engine, Limit, Outcome, Score, Side};
+use anyply::{Engine, ErrorKind, Limit, Outcome, Score, Side};
 
 use crate::support::{PROGRAM, run_program};
 
@@ -66,6 +66,20 @@ fn an_added_game_gets_the_commands() {
     assert!(tictactoe("play --first auto --second auto", "").ends_with("It is a draw.\n"));
     assert!(tictactoe("render b2", "").contains(">x</text>"));
     assert!(tictactoe("--game othello", "legal").contains("f5"));
+}
+
+#[test]
+fn an_error_tells_what_was_refused() {
+    let mut engine = Engine::open("connect4").unwrap();
+    for (refusal, kind) in [
+        (Engine::open("chess").map(drop), ErrorKind::Spec),
+        (engine.set_option("Hash", "0"), ErrorKind::Option),
+        (engine.set_position("a z"), ErrorKind::Position),
+        (engine.play("z"), ErrorKind::Move),
+        (engine.undo(), ErrorKind::Move),
+    ] {
+        assert_eq!(refusal.unwrap_err().kind(), kind);
+    }
 }
 
 #[test]

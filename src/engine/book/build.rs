@@ -10,14 +10,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::SearchedBook;
 use super::journal::{self, Searches};
 use super::tree::{Finding, Task, Tree};
 use crate::engine::{Engine, Options};
 use crate::io::journal::Journal;
 use crate::io::provenance::Provenance;
 use crate::learn::Evaluation;
-use crate::search::{BookJournals, Limits};
+use crate::search::{Book, BookJournals, Limits};
 
 /// A round adds this share of the searches so far, and at least `SMALLEST_ROUND`.
 const GROWTH: usize = 32;
@@ -111,17 +110,17 @@ impl SearchPlan<'_> {
         })
     }
 
-    pub fn build(&self) -> Result<SearchedBook> {
+    pub fn build(&self) -> Result<Book> {
         let started = Instant::now();
         let time = self.time;
         let mut start = (self.open)()?;
         let provenance = Provenance::default()
             .with("the weights", start.weights_digest(&Evaluation::BuiltIn)?)
             .with("--hash", self.hash_mib);
-        let books = (start.abilities().searched_books()).context("this game has no books")?;
+        let books = start.books().context("this game has no books")?;
         let game = books.book_game();
         let mut tree = Tree {
-            root: books.book_key(),
+            root: journal::key(start.as_ref()),
             scale: start.score_scale(),
             findings: HashMap::new(),
         };
@@ -150,7 +149,10 @@ impl SearchPlan<'_> {
             }
             (self.progress)(done);
             if done == before {
-                return Ok(SearchedBook::new(&game, tree.entries()));
+                return Ok(Book::new(
+                    engines[0].books().context("no books")?,
+                    tree.entries(),
+                ));
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::io::input::quoted;
 
 pub fn key(engine: &dyn Engine) -> u64 {
-    (engine.abilities().searched_books()).map_or(0, |books| books.book_key())
+    engine.books().map_or(0, |books| books.book_key() as u64)
 }
 
 /// A move to each position that can follow, symmetric ones counted once, with its key.

@@ -6,8 +6,8 @@
 
 use std::collections::HashMap;
 
-use super::{Entry, NEARLY_EQUAL};
-use crate::search::Score;
+use super::NEARLY_EQUAL;
+use crate::search::{BookEntry, Score};
 
 /// What a ply, and each earlier move of the same position, adds to the cost of a line, as shares of
 /// the game's `SCORE_SCALE`.
@@ -140,11 +140,16 @@ impl Tree {
     }
 
     /// A position whose moves have all proved worse than one not yet searched might be is left to the engine.
-    pub fn entries(&self) -> Vec<(u64, Entry)> {
+    pub fn entries(&self) -> Vec<(u128, BookEntry)> {
         let entry = |node: &Node<'_>| {
             let most = f64::from(node.value) + NEARLY_EQUAL * self.scale;
             let is_sound = node.bound().is_none_or(|bound| f64::from(bound) <= most);
-            (node.key, (node.value, is_sound && !node.moves.is_empty()))
+            let entry = BookEntry {
+                score: node.value,
+                choice: None,
+                is_expanded: is_sound && !node.moves.is_empty(),
+            };
+            (node.key.into(), entry)
         };
         self.nodes().iter().map(entry).collect()
     }
@@ -175,13 +180,18 @@ mod tests {
         }
     }
 
+    fn root_entry(tree: &Tree) -> (i16, bool) {
+        let (_, entry) = tree.entries()[0];
+        (entry.score, entry.is_expanded)
+    }
+
     #[test]
     fn a_refuted_move_gives_way_to_the_next() {
         let refuted = tree(&[(0, 1, 20), (1, 2, 50)]);
-        assert_eq!(refuted.entries()[0], (0, (-50, false)));
+        assert_eq!(root_entry(&refuted), (-50, false));
         assert_eq!(refuted.tasks(1)[0].known, [1]);
         let mended = tree(&[(0, 1, 20), (1, 2, 50), (0, 3, 5)]);
-        assert_eq!(mended.entries()[0], (0, (5, true)));
+        assert_eq!(root_entry(&mended), (5, true));
     }
 
     #[test]

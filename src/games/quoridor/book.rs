@@ -1,18 +1,13 @@
 //! Opening books. A position and its mirror image share an entry.
 
-use std::sync::LazyLock;
-
 use super::board::Squares;
 use super::rules::Quoridor;
-use crate::engine::{SearchedBook, SearchedBooks};
 use crate::game::{Side, mix};
+use crate::search::{Book, Books, EmbeddedBook};
 
-const STANDARD_GAME: &str = "quoridor:size=9x9,walls=10,jumps=true";
+static STANDARD_BOOK: EmbeddedBook = EmbeddedBook::new(include_bytes!("quoridor.book"));
 
-static STANDARD_BOOK: LazyLock<Option<SearchedBook>> =
-    LazyLock::new(|| SearchedBook::decode(STANDARD_GAME, include_bytes!("quoridor.book")).ok());
-
-impl<W: Squares> SearchedBooks for Quoridor<W> {
+impl<W: Squares> Books for Quoridor<W> {
     fn book_game(&self) -> String {
         let board = &self.board;
         format!(
@@ -21,7 +16,7 @@ impl<W: Squares> SearchedBooks for Quoridor<W> {
         )
     }
 
-    fn book_key(&self) -> u64 {
+    fn book_key(&self) -> u128 {
         let position = &self.position;
         let width = self.board.width;
         let image_key = |is_mirrored: bool| {
@@ -40,10 +35,10 @@ impl<W: Squares> SearchedBooks for Quoridor<W> {
             let rest = mix((1 + mover) << 48 | first << 32 | second << 16);
             walls.chain(pawns).fold(rest, |key, piece| key ^ piece)
         };
-        image_key(false).min(image_key(true))
+        image_key(false).min(image_key(true)).into()
     }
 
-    fn built_in_book(&self) -> Option<&'static SearchedBook> {
-        (self.book_game() == STANDARD_GAME).then(|| STANDARD_BOOK.as_ref())?
+    fn built_in_book(&self) -> Option<&'static Book> {
+        STANDARD_BOOK.get(self)
     }
 }

@@ -23,10 +23,10 @@ mod tests;
 use anyhow::Result;
 
 use super::Entry;
-use crate::engine::{Abilities, Engine, GameEngine, Players, Purpose, SearchedBooks};
+use crate::engine::{Abilities, Engine, GameEngine, Players, Purpose};
 use crate::game::{Kind, Move, Parameter, Settings};
 use crate::learn::Learner;
-use crate::search::{AlphaBeta, Auto, Player, Solver};
+use crate::search::{AlphaBeta, Auto, Books, Player, Solver};
 use board::{Board, MAX_SIDE, Squares};
 use classic::Classic;
 pub(super) use heuristics::TUNABLES;
@@ -103,7 +103,7 @@ fn engine<W: Squares>(board: Board<W>) -> Box<dyn Engine> {
 }
 
 impl<W: Squares> Abilities for Quoridor<W> {
-    fn searched_books(&self) -> Option<&dyn SearchedBooks> {
+    fn books(&self) -> Option<&dyn Books> {
         Some(self)
     }
 

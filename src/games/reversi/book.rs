@@ -1,20 +1,15 @@
 //! Opening books. The rotations and reflections of a position share an entry, whoever is to move.
 
-use std::sync::LazyLock;
-
 use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::rules::Reversi;
-use crate::engine::{SearchedBook, SearchedBooks};
 use crate::game::mix;
 use crate::platform::bits::Word;
+use crate::search::{Book, Books, EmbeddedBook};
 
-const OTHELLO: &str = "othello:size=8";
+static OTHELLO_BOOK: EmbeddedBook = EmbeddedBook::new(include_bytes!("othello.book"));
 
-static OTHELLO_BOOK: LazyLock<Option<SearchedBook>> =
-    LazyLock::new(|| SearchedBook::decode(OTHELLO, include_bytes!("othello.book")).ok());
-
-impl<K: Kernel> SearchedBooks for Reversi<K> {
+impl<K: Kernel> Books for Reversi<K> {
     fn book_game(&self) -> String {
         match (self.board.geometry.shape, self.board.passes_freely()) {
             (Shape::Hexagon { side }, true) => format!("hexreversi:side={side},pass=free"),
@@ -23,7 +18,7 @@ impl<K: Kernel> SearchedBooks for Reversi<K> {
         }
     }
 
-    fn book_key(&self) -> u64 {
+    fn book_key(&self) -> u128 {
         let image_key = |image: &Vec<u32>| {
             let discs = [self.state.discs.own, self.state.discs.other];
             let cells = (0..).zip(discs).flat_map(|(owner, discs)| {
@@ -32,10 +27,10 @@ impl<K: Kernel> SearchedBooks for Reversi<K> {
             cells.fold(self.state.passes.into(), |key: u64, cell| key ^ mix(cell))
         };
         let images = self.board.geometry.symmetries();
-        images.iter().map(image_key).min().unwrap_or(0)
+        images.iter().map(image_key).min().map_or(0, u128::from)
     }
 
-    fn built_in_book(&self) -> Option<&'static SearchedBook> {
-        (self.book_game() == OTHELLO).then(|| OTHELLO_BOOK.as_ref())?
+    fn built_in_book(&self) -> Option<&'static Book> {
+        OTHELLO_BOOK.get(self)
     }
 }

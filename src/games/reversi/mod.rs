@@ -24,11 +24,11 @@ mod tests;
 use anyhow::{Result, ensure};
 
 use super::Entry;
-use crate::engine::{Abilities, Engine, GameEngine, Grid, Players, SearchedBooks};
+use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::io::input::quoted;
 use crate::learn::Learner;
-use crate::search::{Player, Solver};
+use crate::search::{Books, Player, Solver};
 use board::Board;
 use discs::Passing;
 use geometry::{Geometry, Shape};
@@ -151,7 +151,7 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
 }
 
 impl<K: Kernel> Abilities for Reversi<K> {
-    fn searched_books(&self) -> Option<&dyn SearchedBooks> {
+    fn books(&self) -> Option<&dyn Books> {
         Some(self)
     }
 

@@ -187,7 +187,7 @@ impl Inbox {
         match &message.command {
             Ok(Command::Go(limits)) => state
                 .searches
-                .push_back((Some(limits.clone()), signals.clone())),
+                .push_back((Some(Limits::clone(limits)), signals.clone())),
             Ok(Command::Perft(_) | Command::Playouts(..)) => {
                 state.searches.push_back((None, signals.clone()))
             }

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::simulation::Simulator;
 use super::tree::{NODE_BYTES, Node, ROOT, Tree};
-use super::{Evaluator, Puct, Value, plant};
+use super::{Evaluator, Puct, Value, expand_root};
 use crate::game::{Move, Random, Rules};
 use crate::search::Job;
 
@@ -28,10 +28,10 @@ pub fn improve<G: Rules, E: Evaluator<G>>(
         .min(MOST_BYTES);
     let tree = Tree::new(bytes, job.moves.len())?;
     tree.clear();
-    plant(&tree, evaluator.evaluate_root(game, job));
+    expand_root(&tree, evaluator.evaluate_root(game, job));
     let guess = tree.node(ROOT).value().reversed();
     let children = tree.node(ROOT).children();
-    let mut simulator = Simulator::new(&tree, (puct, evaluator), game, job);
+    let mut simulator = Simulator::new(&tree, puct, evaluator, game, job);
     let mut random = Random::seed_from_u64(job.seed);
     let gumbel = |child| (-(-random.random::<f32>().max(1e-9).ln()).ln(), child);
     let mut sampled: Vec<(f32, Node<'_>)> = tree.nodes(children.clone()).map(gumbel).collect();
@@ -43,7 +43,7 @@ pub fn improve<G: Rules, E: Evaluator<G>>(
         } else {
             untried
         };
-        child.prior().ln() + sharpness * puct.utility(value, guess.lead)
+        child.prior().ln() + sharpness * puct.utility(guess.lead)(value)
     };
     let mut count = (visits / 6)
         .clamp(2, MOST_SAMPLED)
@@ -58,6 +58,7 @@ pub fn improve<G: Rules, E: Evaluator<G>>(
                 simulator.simulate(std::iter::once(child), job.budget);
             }
         }
+        simulator.finish_batch(job.budget);
         count = count.div_ceil(2);
     }
 

@@ -5,6 +5,8 @@ mod gumbel;
 mod playouts;
 mod selection;
 mod simulation;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::time::Duration;
@@ -13,7 +15,7 @@ use anyhow::Result;
 
 pub use gumbel::improve;
 pub use playouts::Playouts;
-pub use selection::{Puct, Uct};
+pub use selection::{Puct, TUNABLES, Uct};
 
 use super::{
     Budget, Findings, Job, Line, Player, Progress, Report, Restriction, Score, Tally, run_team,
@@ -25,7 +27,7 @@ use tree::{Node, ROOT, Tree};
 
 /// A node's visits are kept in 32 bits.
 const MAX_VISITS: u32 = 1 << 31;
-/// The threads stop after each round of visits, so that the search can take stock.
+/// The threads stop after each round of visits, so that the search can rank the moves and check its limits.
 const SHORTEST_ROUND: u64 = 32;
 /// The visits before the first report.
 const FIRST_REPORT: u64 = 256;
@@ -64,7 +66,16 @@ impl Value {
     }
 }
 
-/// Judges positions for the side to move, and says which moves look good.
+/// A position at the end of a simulation, and what the evaluator makes of it.
+pub struct Leaf<G> {
+    pub game: G,
+    /// Whether the leaf is about to get children.
+    pub wants_priors: bool,
+    pub priors: Vec<(Move, f32)>,
+    pub value: Value,
+}
+
+/// Gives a position's value for the side to move, and a prior for each move.
 pub trait Evaluator<G>: Send + Sync {
     /// What each thread needs of its own.
     type Scratch;
@@ -92,6 +103,25 @@ pub trait Evaluator<G>: Send + Sync {
         priors: Option<&mut Vec<(Move, f32)>>,
         budget: Budget<'_>,
     ) -> Value;
+
+    /// How many leaves a thread gathers for `evaluate_batch`.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Does the work of `evaluate` for each leaf. There may be fewer than `batch_size`, or none.
+    #[inline(always)]
+    fn evaluate_batch(
+        &self,
+        leaves: &mut [Leaf<G>],
+        scratch: &mut Self::Scratch,
+        budget: Budget<'_>,
+    ) {
+        for leaf in leaves {
+            let priors = leaf.wants_priors.then_some(&mut leaf.priors);
+            leaf.value = self.evaluate(&mut leaf.game, scratch, priors, budget);
+        }
+    }
 
     /// Starts a search: the value of its root, and a prior for each of the job's moves.
     fn evaluate_root(&self, game: &G, job: &Job<'_>) -> (Value, Vec<(Move, f32)>);
@@ -135,7 +165,7 @@ impl<G: Rules, S: Selection, E: Evaluator<G>> MonteCarlo<G, S, E> {
 }
 
 /// Keeps the subtree at the end of `moves` if there is one, and else clears the tree.
-fn descend(tree: &Tree, moves: Option<Vec<Move>>, budget: Budget<'_>) {
+fn reuse_subtree(tree: &Tree, moves: Option<Vec<Move>>, budget: Budget<'_>) {
     let follow = |moves: Vec<Move>| (moves.iter()).try_fold(ROOT, |node, &mv| tree.child(node, mv));
     let is_kept = moves.and_then(follow).is_some_and(|node| {
         tree.node(node).visits() < MAX_VISITS / 2
@@ -147,7 +177,7 @@ fn descend(tree: &Tree, moves: Option<Vec<Move>>, budget: Budget<'_>) {
 }
 
 /// Gives the root exactly these children, which keep what the tree knows of them.
-fn plant(tree: &Tree, (value, priors): (Value, Vec<(Move, f32)>)) {
+fn expand_root(tree: &Tree, (value, priors): (Value, Vec<(Move, f32)>)) {
     let root = tree.node(ROOT);
     let mut known = Vec::from_iter(tree.nodes(root.children()));
     known.sort_unstable_by_key(|child| child.mv());
@@ -172,9 +202,9 @@ impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> 
             self.restrictions == job.restrictions
                 && (moves.is_empty() || job.restrictions.is_empty())
         };
-        descend(tree, moves.filter(still_holds), job.budget);
+        reuse_subtree(tree, moves.filter(still_holds), job.budget);
         self.restrictions = job.restrictions.to_vec();
-        plant(tree, evaluator.evaluate_root(game, job));
+        expand_root(tree, evaluator.evaluate_root(game, job));
         let search = Search {
             tree,
             job,
@@ -187,7 +217,7 @@ impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> 
             merit: &|root, child, most| selection.merit(root, child, most),
             work: &|round, seed, budget| {
                 let mut simulator =
-                    Simulator::new(tree, (selection, evaluator), game, &Job { seed, ..*job });
+                    Simulator::new(tree, selection, evaluator, game, &Job { seed, ..*job });
                 let mut meter = budget.meter(1);
                 while !tree.is_full()
                     && !budget.is_past_target(round.time_share)
@@ -196,6 +226,7 @@ impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> 
                 {
                     simulator.simulate(round.choices(meter.count()).iter().copied(), budget);
                 }
+                simulator.finish_batch(budget);
                 simulator.deepest
             },
         };
@@ -215,7 +246,7 @@ impl<G: Rules, S: Selection, E: Evaluator<G>> Player<G> for MonteCarlo<G, S, E> 
     }
 }
 
-/// What a round of visits goes by.
+/// What the threads know during one round of visits.
 struct Round<'a> {
     /// The children of the root, best first.
     ranking: Vec<Node<'a>>,
@@ -228,7 +259,7 @@ struct Round<'a> {
 
 impl<'a> Round<'a> {
     /// The children that a thread's simulation of this number chooses among. Each line that was
-    /// asked for needs visits of its own to have a score, so every fourth passes over the best.
+    /// asked for needs visits of its own to have a score, so every fourth skips the best moves.
     fn choices(&self, number: u64) -> &[Node<'a>] {
         match number % 4 {
             2 if self.lines > 1 => &self.ranking[1 + (number / 4) as usize % (self.lines - 1)..],
@@ -257,7 +288,7 @@ impl<'a> Search<'a> {
         let budget = self.job.budget;
         let work = self.work;
         let start = budget.nodes();
-        let mut round = self.take_stock();
+        let mut round = self.rank_moves();
         let mut deepest = 1;
         let mut next_report = FIRST_REPORT;
         let next_due = || (job.reporting).map(|reporting| budget.elapsed() + reporting.interval);
@@ -274,7 +305,7 @@ impl<'a> Search<'a> {
                 work(&round, seed.wrapping_add(number as u64), budget)
             });
             deepest = depths.into_iter().fold(deepest, usize::max);
-            round = self.take_stock();
+            round = self.rank_moves();
             let done = budget.nodes() - start;
             if done >= self.visit_limit
                 || budget.is_spent()
@@ -291,18 +322,18 @@ impl<'a> Search<'a> {
                 if self.tree.is_full() && !self.tree.keep(ROOT, budget) {
                     return (reported, false);
                 }
-                round = self.take_stock();
+                round = self.rank_moves();
             }
         }
     }
 
-    fn take_stock(&self) -> Round<'a> {
+    fn rank_moves(&self) -> Round<'a> {
         let root = self.tree.node(ROOT);
         let value = root.value().reversed();
         let parent = Parent {
             visits: root.visits(),
             value,
-            par: value.lead,
+            root_lead: value.lead,
         };
         let mut ranking = Vec::from_iter(self.tree.nodes(root.children()));
         let most = ranking

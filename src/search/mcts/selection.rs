@@ -2,6 +2,27 @@
 
 use super::Value;
 use super::tree::Node;
+use crate::search::{Tunable, tunables};
+
+// All are in thousandths.
+tunables! {
+    /// About 1/√2, which the analysis of UCT has for results from 0 to 1.
+    UCT_EXPLORATION = ("UctExploration", 700, 3000);
+    PUCT_EXPLORATION = ("PuctExploration", 600, 3000);
+    /// What each factor of e in the visits adds to that, in a long search.
+    PUCT_GROWTH = ("PuctGrowth", 200, 1000);
+    /// How much worse than its parent an untried move is taken to be (first-play urgency).
+    FIRST_PLAY_REDUCTION = ("FirstPlayReduction", 120, 1000);
+    /// The most that points can add to the winning chances, or take from them.
+    SCORE_UTILITY = ("ScoreUtility", 180, 500);
+    /// How far one visit's value may be off, for the lower confidence bound.
+    VISIT_NOISE = ("VisitNoise", 250, 1000);
+}
+
+#[inline(always)]
+fn fraction(thousandths: &Tunable) -> f32 {
+    thousandths.get() as f32 / 1000.0
+}
 
 /// What a rule knows of the parent, for the side that is to choose.
 #[derive(Clone, Copy)]
@@ -9,7 +30,7 @@ pub struct Parent {
     pub visits: u32,
     pub value: Value,
     /// That side's lead at the root, from which points are counted.
-    pub par: f32,
+    pub root_lead: f32,
 }
 
 pub trait Selection: Copy + Send + Sync {
@@ -42,11 +63,10 @@ impl Selection for Uct {
         parent: Parent,
         children: impl Iterator<Item = Node<'a>> + Clone,
     ) -> Option<Node<'a>> {
-        /// About 1/√2, which the paper's analysis has for results from 0 to 1.
-        const EXPLORATION: f32 = 0.7;
+        let exploration = fraction(&UCT_EXPLORATION);
         let log_visits = (parent.visits.max(1) as f32).ln();
         let bound = |child: Node<'_>| {
-            child.value().chances + EXPLORATION * (log_visits / child.visits() as f32).sqrt()
+            child.value().chances + exploration * (log_visits / child.visits() as f32).sqrt()
         };
         (children.clone().find(|child| child.visits() == 0))
             .or_else(|| highest(children.map(|child| (bound(child), child))))
@@ -66,24 +86,20 @@ pub struct Puct {
 }
 
 impl Puct {
-    const EXPLORATION: f32 = 0.6;
-    /// What each factor of e in the visits adds to that, in a long search.
-    const EXPLORATION_GROWTH: f32 = 0.2;
-    const FIRST_PLAY_REDUCTION: f32 = 0.12;
-    /// The most that points can add to the winning chances, or take from them.
-    const POINTS: f32 = 0.18;
-    /// How far one visit's value may be off, for the lower confidence bound.
-    const NOISE: f32 = 0.25;
-
+    /// A value's winning chances, with a bonus for the points that it gains over `root_lead`.
     #[inline(always)]
-    pub fn utility(self, value: Value, par: f32) -> f32 {
-        let gain = value.lead - par;
-        value.chances + Self::POINTS * gain / (self.large_gain + gain.abs())
+    pub fn utility(self, root_lead: f32) -> impl Fn(Value) -> f32 {
+        let weight = fraction(&SCORE_UTILITY);
+        move |value| {
+            let gain = value.lead - root_lead;
+            value.chances + weight * gain / (self.large_gain + gain.abs())
+        }
     }
 
-    /// From 1 in an even game down to a quarter in a settled one, where only points still differ.
+    /// The standard deviation of the result, scaled to 1 in an even game. It stops at a quarter,
+    /// since in a settled game the points still differ.
     #[inline(always)]
-    fn doubt(parent: Parent) -> f32 {
+    fn deviation(parent: Parent) -> f32 {
         let chances = parent.value.chances;
         (4.0 * chances * (1.0 - chances)).max(1.0 / 16.0).sqrt()
     }
@@ -97,16 +113,18 @@ impl Selection for Puct {
         children: impl Iterator<Item = Node<'a>> + Clone,
     ) -> Option<Node<'a>> {
         let visits = parent.visits.max(1) as f32;
-        let doubt = Self::doubt(parent);
-        let growth = Self::EXPLORATION_GROWTH * (visits / 500.0).ln_1p();
-        let exploration = (Self::EXPLORATION + growth) * doubt * visits.sqrt();
+        let deviation = Self::deviation(parent);
+        let growth = fraction(&PUCT_GROWTH) * (visits / 500.0).ln_1p();
+        let exploration = (fraction(&PUCT_EXPLORATION) + growth) * deviation * visits.sqrt();
         let tried = children.clone().filter(|child| child.visits() > 0);
-        let reduction = Self::FIRST_PLAY_REDUCTION * tried.map(Node::prior).sum::<f32>().sqrt();
-        let untried = self.utility(parent.value, parent.par) - doubt * reduction;
+        let reduction =
+            fraction(&FIRST_PLAY_REDUCTION) * tried.map(Node::prior).sum::<f32>().sqrt();
+        let utility = self.utility(parent.root_lead);
+        let untried = utility(parent.value) - deviation * reduction;
         highest(children.map(|child| {
             let utility = match child.visits() {
                 0 => untried,
-                _ => self.utility(child.value(), parent.par),
+                _ => utility(child.value()),
             };
             let urgency = exploration * child.prior() / (1 + child.visits()) as f32;
             (utility + urgency, child)
@@ -120,6 +138,7 @@ impl Selection for Puct {
         if 5.0 * visits < most {
             return visits / most - 2.0;
         }
-        self.utility(child.value(), root.par) - Self::NOISE * Self::doubt(root) / visits.sqrt()
+        self.utility(root.root_lead)(child.value())
+            - fraction(&VISIT_NOISE) * Self::deviation(root) / visits.sqrt()
     }
 }

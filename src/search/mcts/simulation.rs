@@ -1,103 +1,116 @@
-//! One thread's simulations: down the tree, an evaluation, and the value back up.
+//! One thread's simulations: selection, expansion, evaluation in batches, and backup.
 
 use super::selection::{Parent, Selection};
 use super::tree::{Node, ROOT, Tree};
-use super::{Evaluator, Value};
+use super::{Evaluator, Leaf, Value};
 use crate::game::{Move, Rules};
 use crate::search::{Budget, Job, Restriction};
+
+/// The nodes from a child of the root down to a leaf, with what takes each move back.
+type Path<'a, G> = Vec<(Node<'a>, <G as Rules>::Undo)>;
 
 pub struct Simulator<'a, G: Rules, S, E: Evaluator<G>> {
     tree: &'a Tree,
     selection: S,
     evaluator: &'a E,
-    game: G,
     scratch: E::Scratch,
     restrictions: &'a [Restriction],
-    /// The mover's lead at the root.
-    par: f32,
-    path: Vec<(Node<'a>, G::Undo)>,
-    priors: Vec<(Move, f32)>,
+    /// For the side to move there.
+    root_lead: f32,
+    /// A leaf and a path for each simulation of a batch. The first `waiting` have no value yet.
+    leaves: Vec<Leaf<G>>,
+    paths: Vec<Path<'a, G>>,
+    waiting: usize,
     pub deepest: usize,
 }
 
 impl<'a, G: Rules, S: Selection, E: Evaluator<G>> Simulator<'a, G, S, E> {
-    pub fn new(
-        tree: &'a Tree,
-        (selection, evaluator): (S, &'a E),
-        game: &G,
-        job: &Job<'a>,
-    ) -> Self {
+    pub fn new(tree: &'a Tree, selection: S, evaluator: &'a E, game: &G, job: &Job<'a>) -> Self {
+        let leaf = |_| Leaf {
+            game: game.clone(),
+            wants_priors: false,
+            priors: Vec::new(),
+            value: Value::of_sign(0, 0.0),
+        };
         Self {
             tree,
             selection,
             evaluator,
-            game: game.clone(),
             scratch: evaluator.scratch(job.seed),
             restrictions: job.restrictions,
-            par: -tree.node(ROOT).value().lead,
-            path: Vec::new(),
-            priors: Vec::new(),
+            root_lead: -tree.node(ROOT).value().lead,
+            leaves: (0..evaluator.batch_size()).map(leaf).collect(),
+            paths: (0..evaluator.batch_size()).map(|_| Vec::new()).collect(),
+            waiting: 0,
             deepest: 0,
         }
     }
 
-    /// Runs one simulation through one of these children of the root.
+    /// Starts a simulation through one of these children of the root, and finishes a batch that is full.
     pub fn simulate(
         &mut self,
         choices: impl Iterator<Item = Node<'a>> + Clone,
         budget: Budget<'_>,
     ) {
-        let root = self.tree.node(ROOT);
-        let mut next = self.selection.select(self.parent(root), choices);
-        root.visit();
-        let mut value = loop {
-            let Some(node) = next else {
-                break self.leaf_value(budget);
-            };
-            self.path.push((node, self.game.make(node.mv())));
-            let children = self.tree.nodes(node.children());
-            next = self.selection.select(self.parent(node), children);
-            node.visit();
-        };
-        self.deepest = self.deepest.max(self.path.len());
-        while let Some((node, undo)) = self.path.pop() {
-            value = value.reversed();
-            node.reward(value);
-            self.game.undo(node.mv(), undo);
-        }
-        root.reward(value.reversed());
-    }
-
-    #[inline(always)]
-    fn parent(&self, node: Node<'_>) -> Parent {
-        Parent {
+        let root_lead = self.root_lead;
+        let parent = |node: Node<'_>, ply: usize| Parent {
             visits: node.visits(),
             value: node.value().reversed(),
-            par: [self.par, -self.par][self.path.len() % 2],
+            root_lead: [root_lead, -root_lead][ply % 2],
+        };
+        let leaf = &mut self.leaves[self.waiting];
+        let path = &mut self.paths[self.waiting];
+        let root = self.tree.node(ROOT);
+        let mut next = self.selection.select(parent(root, 0), choices);
+        // Virtual loss: a visit counts at once and its reward later, which sends others elsewhere.
+        root.visit();
+        while let Some(node) = next {
+            path.push((node, leaf.game.make(node.mv())));
+            let children = self.tree.nodes(node.children());
+            next = self.selection.select(parent(node, path.len()), children);
+            node.visit();
+        }
+        self.deepest = self.deepest.max(path.len());
+        if let Some(value) = Value::of_finished(&leaf.game) {
+            return back_up(root, path, &mut leaf.game, value);
+        }
+        leaf.wants_priors = (path.last())
+            .is_some_and(|(node, _)| node.visits() > E::VISITS_AS_LEAF && node.claim());
+        leaf.priors.clear();
+        self.waiting += 1;
+        if self.waiting == self.leaves.len() {
+            self.finish_batch(budget);
         }
     }
 
-    fn leaf_value(&mut self, budget: Budget<'_>) -> Value {
-        if let Some(value) = Value::of_finished(&self.game) {
-            return value;
-        }
-        let leaf = self.path.last().map(|&(node, _)| node);
-        let grows = leaf.filter(|leaf| leaf.visits() > E::VISITS_AS_LEAF && leaf.claim());
-        self.priors.clear();
-        let priors = grows.map(|_| &mut self.priors);
-        let value = (self.evaluator).evaluate(&mut self.game, &mut self.scratch, priors, budget);
-        if let Some(leaf) = grows {
-            if !self.restrictions.is_empty() {
-                let side = self.game.side_to_move();
-                let legal = self.game.legal_moves();
-                let permits =
-                    |mv| Restriction::permit(self.restrictions, side, self.path.len(), mv);
-                restrict(&mut self.priors, &legal, &permits);
+    /// Evaluates the leaves that are waiting, expands them, and backs their values up.
+    pub fn finish_batch(&mut self, budget: Budget<'_>) {
+        let leaves = &mut self.leaves[..std::mem::take(&mut self.waiting)];
+        self.evaluator
+            .evaluate_batch(leaves, &mut self.scratch, budget);
+        for (leaf, path) in leaves.iter_mut().zip(&mut self.paths) {
+            if let Some(&(node, _)) = path.last().filter(|_| leaf.wants_priors) {
+                if !self.restrictions.is_empty() {
+                    let side = leaf.game.side_to_move();
+                    let permits = |mv| Restriction::permit(self.restrictions, side, path.len(), mv);
+                    restrict(&mut leaf.priors, &leaf.game.legal_moves(), &permits);
+                }
+                self.tree.expand(node, &leaf.priors);
             }
-            self.tree.expand(leaf, &self.priors);
+            back_up(self.tree.node(ROOT), path, &mut leaf.game, leaf.value);
         }
-        value
     }
+}
+
+/// Rewards each node of `path`, and takes `game` back to the root.
+#[inline(always)]
+fn back_up<G: Rules>(root: Node<'_>, path: &mut Path<'_, G>, game: &mut G, mut value: Value) {
+    while let Some((node, undo)) = path.pop() {
+        value = value.reversed();
+        node.reward(value);
+        game.undo(node.mv(), undo);
+    }
+    root.reward(value.reversed());
 }
 
 /// Keeps the moves that are permitted. Where few are, also those that the evaluator left out.

@@ -27,6 +27,11 @@ fn our_search_constants_are_options_in_a_match_and_nowhere_else() {
     );
     assert_ne!(play(""), play("option.QuoridorFutilityMargin=300"));
     assert!(!crate::support::reply("quoridor", "uci").contains("Futility"));
+
+    let game = "--game go:size=5 --rounds 1 --maxplies 8 --each nodes=100 option.Hash=1";
+    let play = |option| bench.play(&format!("--engine {option} --engine {game}"));
+    assert_eq!(play(""), play("option.PuctExploration=600"));
+    assert_ne!(play(""), play("option.PuctExploration=3000"));
 }
 
 #[test]

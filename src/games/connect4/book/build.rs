@@ -71,7 +71,7 @@ pub fn build<W: Word>(game: &Connect4<W>, plan: &BookPlan<'_>) -> Result<Option<
     let mut entries = Entries::new();
     builder.back_up(&builder.start, &mut entries);
     builder.follow_own_lines(&mut entries)?;
-    Ok(Some(Book::new(&game.book_game(), entries)))
+    Ok(Some(Book::new(game, entries.into_iter().collect())))
 }
 
 fn check_size(positions: usize, stones: u32) -> Result<()> {
@@ -208,7 +208,7 @@ impl<W: Word> Builder<'_, W> {
     /// Enters `game` and all that follows it up to the edge, and gives its score.
     fn back_up(&self, game: &Connect4<W>, entries: &mut Entries) -> i8 {
         let key = game.book_key();
-        let known = entries.get(&key).map(|entry| entry.score);
+        let known = entries.get(&key).map(|entry| entry.score as i8);
         if let Some(score) = game.end_score().map(|score| score as i8).or(known) {
             return score;
         }
@@ -220,13 +220,7 @@ impl<W: Word> Builder<'_, W> {
                 best.max(-self.back_up(&game.after(mv), entries))
             })
         };
-        entries.insert(
-            key,
-            BookEntry {
-                score,
-                choice: None,
-            },
-        );
+        entries.entry(key).or_default().score = score.into();
         score
     }
 
@@ -271,7 +265,7 @@ impl<W: Word> Builder<'_, W> {
     /// Stores a move for each colour against every reply. From the edge on, a line ends at the first
     /// move that is quick to find.
     fn follow_own_lines(&mut self, entries: &mut Entries) -> Result<()> {
-        let book = Book::new("", entries.iter().map(|(&key, &entry)| (key, entry)));
+        let book = Book::new(&self.start, entries.clone().into_iter().collect());
         // The positions in which the first player, and the second, has to choose next.
         let mut turns = [vec![Path::new()], self.replies(&[Path::new()])];
         for stones in 0..self.plan.stones + self.plan.beyond {
@@ -285,11 +279,8 @@ impl<W: Word> Builder<'_, W> {
                 }
                 let mv = Move(game.oriented(choice.column).into());
                 let mut enter = |game: &Connect4<W>, score: i8, column: Option<u8>| {
-                    let entry = BookEntry {
-                        score,
-                        choice: None,
-                    };
-                    let entry = entries.entry(game.book_key()).or_insert(entry);
+                    let entry = entries.entry(game.book_key()).or_default();
+                    entry.score = score.into();
                     entry.choice = column.or(entry.choice);
                 };
                 enter(

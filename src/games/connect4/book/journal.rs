@@ -17,6 +17,7 @@ use crate::engine::{GameState, split_position};
 use crate::game::{Move, Notation, Rules};
 use crate::io::input::{self, quoted};
 use crate::platform::bits::Word;
+use crate::search::Books;
 
 /// The move to play in a position.
 #[derive(Clone, Copy)]

@@ -3,29 +3,34 @@
 mod build;
 mod journal;
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
 
 use super::rules::Connect4;
 use crate::game::{Move, Rules};
 use crate::platform::bits::Word;
-use crate::search::{Book, BookPlan, Books, Solution};
+use crate::search::{Book, BookPlan, Books, EmbeddedBook, Solution, SolvedBooks};
 
-const STANDARD_GAME: &str = "connect4:size=7x6,connect=4";
-
-static STANDARD_BOOK: LazyLock<Option<Book>> =
-    LazyLock::new(|| Book::decode(STANDARD_GAME, include_bytes!("7x6.book")).ok());
+static STANDARD_BOOK: EmbeddedBook = EmbeddedBook::new(include_bytes!("7x6.book"));
 
 impl<W: Word> Books for Connect4<W> {
     fn book_game(&self) -> String {
         self.rules_name()
     }
 
-    fn built_in_book(&self) -> Option<&'static Book> {
-        (self.book_game() == STANDARD_GAME).then(|| STANDARD_BOOK.as_ref())?
+    fn book_key(&self) -> u128 {
+        self.oriented_key().0
     }
 
+    fn built_in_book(&self) -> Option<&'static Book> {
+        STANDARD_BOOK.get(self)
+    }
+
+    fn solved_books(&self) -> Option<&dyn SolvedBooks> {
+        Some(self)
+    }
+}
+
+impl<W: Word> SolvedBooks for Connect4<W> {
     fn book_score(&self, book: &Book) -> Option<f64> {
         self.stored_score(book).map(f64::from)
     }
@@ -43,10 +48,6 @@ impl<W: Word> Connect4<W> {
         let least = key.min(self.board.mirrored(key));
         let wide = u128::from(least.high()) << 64 | u128::from(least.low());
         (wide, least != key)
-    }
-
-    fn book_key(&self) -> u128 {
-        self.oriented_key().0
     }
 
     /// A column as the book counts it here, or the other way round.

@@ -17,9 +17,9 @@ const GAMBLE_NODES: u64 = 20_000;
 
 impl Players for Race {
     /// A short search already plays most races perfectly, so only slips can tell the levels apart.
-    const SURE_FOOTED: u32 = 24;
+    const NO_SLIPS_FROM: u32 = 24;
 
-    const GAMBLES: bool = true;
+    const PLAYS_FOR_MISTAKES: bool = true;
 
     fn purposes(&self, moves: &[Move]) -> Vec<Purpose> {
         let mut race = self.clone();
