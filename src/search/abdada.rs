@@ -1,23 +1,23 @@
-//! ABDADA (Weill, 1996), in Tom Kerrigan's simplified form: threads search a position's first move
-//! together, as it is usually the only one needed, and put off the later moves that are busy.
+//! ABDADA parallel search (Weill, 1996), in Tom Kerrigan's simplified form. All threads search a node's first
+//! move, which often cuts off, and defer any later move that another thread is searching.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const MARKS: usize = 4096;
 const FREE: u64 = u64::MAX;
 
-/// Where a move stands in the order of the thread that is searching it.
+/// Where a move comes in the move order of the thread that is searching it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Claim {
     First,
     Later,
 }
 
-/// The keys of the positions being searched right now. A wrong answer only costs time.
+/// A lossy set of the keys that threads are searching right now. A collision only costs time.
 pub struct BusyNodes(Vec<AtomicU64>);
 
 impl BusyNodes {
-    /// A lone thread needs none.
+    /// Returns `None` for a single thread, which has no work to share.
     pub fn among(threads: usize) -> Option<Self> {
         (threads > 1).then(|| Self((0..MARKS).map(|_| AtomicU64::new(FREE)).collect()))
     }

@@ -4,11 +4,11 @@ use super::solver::proven_depth;
 use super::{AlphaBeta, Budget, Goal, Job, Line, Player, Solver, Solving};
 use crate::game::Heuristics;
 
-/// Enough alpha-beta to have a sound move if the solver is stopped: some tens of milliseconds.
+/// The nodes (tens of milliseconds) that alpha-beta searches first, in case the solver cannot finish.
 const FALLBACK_NODES: u64 = 30_000;
-/// Proofs vary so much in size that one expected to be somewhat too large is worth a try.
+/// Proof sizes are hard to predict, so a proof is tried even if expected to take this many budgets.
 const OPTIMISM: f64 = 3.0;
-/// Even an endless analysis is better spent on alpha-beta than on a proof of more than this.
+/// A proof expected to take longer than this is unaffordable, even in an infinite analysis.
 const LONGEST_PROOF_SECONDS: f64 = 60.0;
 
 pub struct Auto<G> {
@@ -44,7 +44,7 @@ impl<G: Heuristics> Auto<G> {
         let lines = self
             .searching
             .search_beyond(game, &Job { budget, ..*job }, done);
-        // Part of an iteration may not have reached the best move of the one before.
+        // An unfinished iteration may not have searched the fallback's best move yet.
         if self.searching.depth_reached() > done {
             lines
         } else {
@@ -52,7 +52,7 @@ impl<G: Heuristics> Auto<G> {
         }
     }
 
-    /// All the lines that the job wants, or nothing.
+    /// Proves as many lines as the job asks for, or returns `None`.
     fn prove(
         &mut self,
         game: &G,
@@ -81,11 +81,11 @@ impl<G: Heuristics> Auto<G> {
         };
         let lines = self.prove(game, Goal::Score, &alone, job.budget.with_nodes(0))?;
         let lines = job.conclude(proven_depth(&lines), lines);
-        Some(self.make_it_hard(game, job, lines))
+        Some(self.prefer_hardest_defence(game, job, lines))
     }
 
-    /// Exchanges a lone proven line that does not win for one that gives the opponent more to get wrong.
-    fn make_it_hard(&self, game: &G, job: &Job<'_>, lines: Vec<Line>) -> Vec<Line> {
+    /// Swaps a single proven draw or loss for the move with that outcome that is hardest to answer.
+    fn prefer_hardest_defence(&self, game: &G, job: &Job<'_>, lines: Vec<Line>) -> Vec<Line> {
         let [best] = &lines[..] else {
             return lines;
         };
@@ -118,7 +118,7 @@ impl<G: Heuristics> Player<G> for Auto<G> {
         let budget = job.budget.portion(0.1).with_nodes(FALLBACK_NODES);
         let fallback = self.searching.search(game, &Job { budget, ..*job });
         if all_proven(&fallback) {
-            return self.make_it_hard(game, job, fallback);
+            return self.prefer_hardest_defence(game, job, fallback);
         }
         // With the likeliest move first, the solver needs less time and breaks ties well.
         let mut moves = job.moves.to_vec();
@@ -138,9 +138,9 @@ impl<G: Heuristics> Player<G> for Auto<G> {
             };
             if let Some(scores) = scores {
                 let scores = job.conclude(proven_depth(&scores), scores);
-                return self.make_it_hard(game, job, scores);
+                return self.prefer_hardest_defence(game, job, scores);
             }
-            // Where every move loses, alpha-beta knows better which one resists.
+            // If every move loses, fall through: alpha-beta is better at finding the most stubborn one.
             if outcomes[0].score.rank() >= 0 {
                 return job.conclude(proven_depth(&outcomes), outcomes);
             }

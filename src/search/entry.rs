@@ -3,13 +3,13 @@
 use crate::game::Move;
 use crate::platform::table::SharedTable;
 
-/// One search of age counts as this many plies less, when an entry must go.
+/// When choosing an entry to replace, each search of age counts as this many plies less depth.
 const PLIES_PER_GENERATION: i64 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
     pub mv: Move,
-    /// With a win's distance counted from this position.
+    /// The distance of a win or loss is counted from this position, not from the root.
     pub value: i32,
     pub depth: i32,
     /// Whether `value` is a lower bound.
@@ -18,7 +18,7 @@ pub struct Entry {
     pub is_upper: bool,
     /// No estimate went into the value, so it holds at every depth.
     pub certain: bool,
-    /// The value rests on a return to a position on the way here.
+    /// The value depends on repeating a position on the path from the root.
     pub path_dependent: bool,
 }
 

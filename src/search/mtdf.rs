@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-/// A value lies from `lower` to `upper`, both included.
+/// Inclusive bounds on a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds<T = i32> {
     pub lower: T,
@@ -19,7 +19,7 @@ impl<T: Copy + Neg<Output = T>> Bounds<T> {
 }
 
 impl Bounds {
-    /// The bound that tells whether the value reaches `beta`, if either does.
+    /// The bound that causes a cutoff in a null-window search at `beta`, if there is one.
     #[inline(always)]
     pub fn answer(self, beta: i32) -> Option<i32> {
         if self.lower >= beta {
@@ -30,10 +30,11 @@ impl Bounds {
     }
 }
 
-/// The value, cut to `limits`. Each window starts at the bound just found, and the first at `guess`.
+/// Finds the value, clamped to `limits`. The first null window is at `guess`, and each later one at
+/// the bound just found.
 ///
-/// `test` is given a beta and the bounds so far. It returns a lower bound of at least beta, an upper
-/// bound below it, or `None` to give up.
+/// `test` gets a beta and the bounds so far. It returns a lower bound of at least beta, an upper
+/// bound below beta, or `None` to give up.
 pub fn mtdf(
     limits: Bounds,
     mut guess: i32,

@@ -1,4 +1,4 @@
-//! Alpha-beta as a textbook has it: fixed depth, and at small depths no table and no ordering.
+//! Textbook alpha-beta: fixed depth and, at small depths, no table and no move ordering.
 
 use anyhow::Result;
 
@@ -9,7 +9,7 @@ use crate::game::{Heuristics, Move, mix};
 use crate::platform::table::SharedTable;
 
 /// Deeper iterations than this use the table, if there is one.
-const UNAIDED_DEPTH: u32 = 6;
+const MAX_DEPTH_WITHOUT_TABLE: u32 = 6;
 
 pub struct PlainAlphaBeta<G> {
     /// The depth when the job names none.
@@ -27,8 +27,8 @@ impl<G> PlainAlphaBeta<G> {
         }
     }
 
-    /// The same moves and values, found much sooner where the search is deep. The way to a position
-    /// must not matter in the game.
+    /// Adds a transposition table, which speeds up deep searches without changing their results. A
+    /// position's value must not depend on the moves that led to it.
     pub fn with_table(self, bytes: usize) -> Result<Self> {
         Ok(Self {
             table: Some(SharedTable::new(bytes)?),
@@ -56,7 +56,10 @@ impl<G: Heuristics> Player<G> for PlainAlphaBeta<G> {
         let mut lines = Vec::new();
         // The shallower searches are there only to have a move when time runs out.
         for depth in 1..=job.depth.unwrap_or(self.depth).min(MAX_DEPTH) {
-            walk.table = self.table.as_ref().filter(|_| depth > UNAIDED_DEPTH);
+            walk.table = self
+                .table
+                .as_ref()
+                .filter(|_| depth > MAX_DEPTH_WITHOUT_TABLE);
             let Some(deeper) = walk.root(depth) else {
                 break;
             };
@@ -76,7 +79,7 @@ struct Walk<'a, G> {
     job: &'a Job<'a>,
     table: Option<&'a SharedTable>,
     meter: Meter<'a>,
-    /// The moves of every node on the path, end to end, each with its priority.
+    /// A stack of the move lists of all nodes on the current path, with each move's priority.
     moves: Vec<(Move, i32)>,
     path: Vec<Move>,
     tracing: bool,
@@ -125,7 +128,7 @@ impl<G: Heuristics> Walk<'_, G> {
             return Some(self.best_move(first, depth, alpha, beta)?.1);
         };
 
-        // Only bounds from the same ply and depth leave every value as it was.
+        // Reuse only bounds from the same ply and depth, so that the table changes no value.
         let key = self.game.key() ^ mix(self.path.len() as u64);
         let stored = (depth > 1).then(|| Entry::probe(table, key)).flatten();
         if let Some(entry) = stored.filter(|entry| entry.depth == depth as i32)

@@ -1,7 +1,7 @@
-//! Scores as they are reported, and the whole-number scale on which searches compare them.
+//! Reported scores, and the integer scale on which searches compare them.
 //!
-//! The scale, for the side to move: estimates lie within ±`DECISIVE`; wins by points follow, in
-//! half points; wins at a distance lie just under `WIN`, the nearest highest.
+//! Values are for the side to move. Estimates lie within ±`DECISIVE`. A win by points is `DECISIVE`
+//! plus the margin in half points. Any other win is `WIN` minus the plies to the end.
 
 use crate::game::{Outcome, Rules};
 
@@ -15,16 +15,16 @@ pub const DECISIVE: i32 = 20_000;
 pub enum Score {
     /// A likely margin, in the units of the game's evaluation.
     Estimate(i32),
-    /// The likely share of a point, from 0 to 1.
+    /// The expected result, from 0 for a loss to 1 for a win.
     Chances(f64),
-    /// A proof of who wins but not of the solved score, with its bound on the searches' scale.
+    /// The winner is proven, but not the exact score. Holds a bound on the searches' scale.
     Decided(i32),
     /// The game's solved score, and for a win or loss the plies until the end if they are known.
     Proven { value: f64, plies: Option<u32> },
 }
 
 impl Score {
-    /// A value on the searches' scale that need not be exact.
+    /// Converts a value on the searches' scale, without claiming that it is exact.
     pub fn of_rank(value: i32) -> Self {
         if value.abs() >= DECISIVE {
             Self::Decided(value)
@@ -33,7 +33,7 @@ impl Score {
         }
     }
 
-    /// The share of a point to expect. `scale` is the game's `SCORE_SCALE`.
+    /// The expected result, from 0 for a loss to 1 for a win. `scale` is the game's `SCORE_SCALE`.
     pub fn chances(self, scale: f64) -> f64 {
         match self {
             Self::Chances(share) => share,
@@ -58,7 +58,7 @@ impl Score {
         by_points.then(|| f64::from(half_points) / 2.0)
     }
 
-    /// The lead to expect, in a game whose evaluation counts `point` for each point of it.
+    /// The expected lead in points. `point` is the evaluation's value of one point.
     pub fn points(self, point: f64) -> Option<f64> {
         match self {
             Self::Estimate(value) => Some(f64::from(value) / point),
@@ -80,8 +80,8 @@ impl Score {
         }
     }
 
-    /// The meaning of `value` at the root of `game`. `exact` says that no estimate went into it, and
-    /// `full_depth` that no move was reduced or left out that near the root.
+    /// Interprets a search's `value` at the root of `game`. `exact` means that no estimate went
+    /// into it. Up to `full_depth` plies from the root, no move was reduced or pruned.
     pub(super) fn from_search<G: Rules>(
         game: &G,
         value: i32,
@@ -129,7 +129,7 @@ pub fn of_outcome<G: Rules>(game: &G, outcome: Outcome, ply: usize) -> i32 {
     }
 }
 
-/// Keeps an evaluation from passing for a result.
+/// Clamps an evaluation so that it cannot be mistaken for a proven result.
 #[inline]
 pub fn of_estimate(value: i32) -> i32 {
     value.clamp(1 - DECISIVE, DECISIVE - 1)

@@ -1,4 +1,4 @@
-//! What the outside can tell one search while it runs.
+//! The stop and ponder-hit signals that other threads send to a running search.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};

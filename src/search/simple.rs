@@ -22,7 +22,7 @@ impl<G> Player<G> for RandomMover {
     }
 }
 
-/// Takes the move that gains most at once; ties fall by lot.
+/// Plays the move with the largest immediate gain, breaking ties at random.
 pub struct Greedy;
 
 impl<G: Heuristics> Player<G> for Greedy {

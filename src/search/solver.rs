@@ -1,4 +1,4 @@
-//! The place for a game's own exact solver.
+//! The interface to a game's own exact solver, and a player built on it.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -55,7 +55,7 @@ impl Solution {
 }
 
 pub trait Solver<G>: Send {
-    /// A rough guess at the nodes that proving the outcome takes. `Auto` goes by it.
+    /// A rough estimate of the nodes needed to prove the outcome. `Auto` uses it to decide when to solve.
     fn expected_nodes(&self, _game: &G) -> f64 {
         f64::INFINITY
     }
@@ -79,7 +79,7 @@ pub trait Solver<G>: Send {
         None
     }
 
-    /// Forgets all that was learned, cheaply.
+    /// Clears what earlier searches stored. This must be cheap.
     fn forget(&mut self);
 }
 
@@ -90,14 +90,14 @@ pub struct Solving<G> {
 }
 
 impl<G> Solving<G> {
-    /// The lines that could be proven, unreported.
+    /// Returns the lines that could be proven within the budget, without reporting them.
     pub(super) fn prove(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
         let goal = self.goal;
         prove_each(goal, job, &mut |job| self.solver.solve(game, goal, job))
     }
 }
 
-/// Proves the best move, then the best of the rest, and so on. A long proof reports how it stands.
+/// Proves the best move, then the best of the rest, and so on. Reports the bounds at regular intervals.
 fn prove_each(
     goal: Goal,
     job: &Job<'_>,
@@ -138,7 +138,7 @@ fn prove_each(
     lines
 }
 
-/// The depth to report for proven lines: as far as they are known to reach.
+/// The depth to report for proven lines: the longest distance to the end or, failing that, line length.
 pub(super) fn proven_depth(lines: &[Line]) -> u32 {
     let reach = |line: &Line| match line.score {
         Score::Proven {

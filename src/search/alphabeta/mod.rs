@@ -22,10 +22,10 @@ type Deepen<'a> = dyn Fn(&SharedTable, Option<&BusyNodes>, &Job<'_>, &dyn Fn(&It
 
 pub struct AlphaBeta {
     table: SharedTable,
-    /// Whether leaves are judged by playouts, not by the evaluation.
+    /// Whether leaves are scored by random playouts instead of the static evaluation.
     playouts: bool,
     depth_reached: u32,
-    /// The `Repetition::drawn_key` at the root, under which the table was filled.
+    /// The root's `Repetition::drawn_key` when the table was filled.
     drawn_key: u64,
 }
 
@@ -46,12 +46,12 @@ impl AlphaBeta {
         }
     }
 
-    /// The last whole iteration of the last search.
+    /// The depth of the last completed iteration of the previous search.
     pub(super) fn depth_reached(&self) -> u32 {
         self.depth_reached
     }
 
-    /// A proof, if a search of the job's budget finds one. Nothing is reported.
+    /// Searches without reporting, and returns the result only if it is proven within the budget.
     pub fn prove<G: Heuristics>(&mut self, game: &G, job: &Job<'_>) -> Option<Solution> {
         let silent = Job {
             depth: None,
@@ -61,7 +61,7 @@ impl AlphaBeta {
         Solution::of(self.search(game, &silent).pop()?)
     }
 
-    /// Searches as `Player::search` does, but takes up the iterations after depth `done`.
+    /// Like `Player::search`, but resumes iterative deepening after depth `done`.
     pub(super) fn search_beyond<G: Heuristics>(
         &mut self,
         game: &G,
@@ -74,7 +74,7 @@ impl AlphaBeta {
         })
     }
 
-    /// Has each thread `deepen`, and takes the best result. This part is the same in every game.
+    /// Runs `deepen` on each thread and picks the best result. Not generic, so it is compiled only once.
     fn run(&mut self, job: &Job<'_>, deepen: &Deepen<'_>) -> Vec<Line> {
         let report = |iteration: &Iteration| {
             job.report(Report {
@@ -111,7 +111,7 @@ impl AlphaBeta {
 
 impl<G: Heuristics> Player<G> for AlphaBeta {
     fn search(&mut self, game: &G, job: &Job<'_>) -> Vec<Line> {
-        // A stored win may lead through a position that now draws, or a draw rest on one that does not.
+        // Other positions now draw by repetition, so the stored wins and draws may be wrong.
         let drawn_key = game.repetition().drawn_key;
         if std::mem::replace(&mut self.drawn_key, drawn_key) != drawn_key {
             self.table.forget();

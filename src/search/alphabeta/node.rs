@@ -1,11 +1,11 @@
-//! The search below the root. `None` from any step means that the budget ran out.
+//! The search below the root. A step returns `None` when the budget has run out.
 //!
-//! A decisive value always rests on finished games alone: a node is lost only if every move was
-//! searched and lost, and no shortcut returns more than an estimate.
+//! Decisive values are never speculative: a node is lost only if every move was searched and loses,
+//! and forward pruning returns only estimates.
 //!
-//! A line that comes back to a position below the root counts as drawn. A bound that rests on such
-//! a cycle holds only for paths through that position (the graph history interaction problem), so
-//! the table keeps it from later searches.
+//! A line that repeats a position below the root counts as a draw. A bound that depends on such a
+//! cycle is valid only for paths through that position (the graph history interaction problem), so
+//! later searches ignore it in the table.
 
 use rand::SeedableRng;
 
@@ -27,7 +27,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// The window that only asks whether the value exceeds `alpha`.
+    /// The null window that tests whether the value exceeds `alpha`.
     pub fn above(alpha: i32) -> Self {
         Self {
             alpha,
@@ -46,25 +46,25 @@ pub struct Searcher<'a, G: Heuristics> {
     pub meter: Meter<'a>,
     table: &'a SharedTable,
     busy: Option<&'a BusyNodes>,
-    /// Counts every use of an estimate. A subtree that leaves it unchanged is solved.
-    pub guesses: u64,
+    /// Counts every use of an estimate. If a subtree leaves it unchanged, that subtree's value is exact.
+    pub estimates_used: u64,
     pub deepest: usize,
     pub tracing: bool,
-    /// An end of the game that is further away may count as an estimate.
+    /// Beyond this ply, a selective search may score a finished game as an estimate.
     pub proof_plies: usize,
-    /// The best line found from each ply on.
+    /// The principal variation from each ply on.
     pub variations: Vec<Vec<Move>>,
-    /// The earliest ply that a cycle goes back to, of those that the last value rests on.
+    /// The earliest ply repeated by any cycle that the last returned value depends on.
     cycle_ply: usize,
     ordering: Ordering,
-    /// The moves of every node on the path, end to end.
+    /// A stack of the move lists of all nodes on the current path.
     candidates: Vec<Candidate>,
     path: Vec<Move>,
     playouts: Option<(Random, Playout<G>)>,
 }
 
 impl<'a, G: Heuristics> Searcher<'a, G> {
-    /// From here on a subtree takes long enough for threads to keep out of each other's way.
+    /// The least depth at which a subtree is large enough for ABDADA's bookkeeping to pay.
     const SHARED_DEPTH: i32 = if G::COSTLY_EVALUATION { 2 } else { 4 };
 
     pub fn new(
@@ -80,7 +80,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             meter: job.budget.meter(if playouts { 1 } else { 32 }),
             table,
             busy,
-            guesses: 0,
+            estimates_used: 0,
             deepest: 0,
             tracing: false,
             proof_plies: 0,
@@ -97,8 +97,8 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         G::SELECTIVE && self.job.selective
     }
 
-    /// The value of `mv` for its mover, by principal-variation search: a move after the `first` gets
-    /// a null window and `reduction` plies less until it shows otherwise.
+    /// Returns the value of `mv` for its mover, by principal-variation search. Moves after the `first` get a
+    /// null window and `reduction` fewer plies, and are searched again if they beat alpha.
     #[inline]
     pub fn try_move(
         &mut self,
@@ -160,32 +160,33 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         if let Some(value) = self.leaf_value(depth) {
             return Some(self.traced(Step::Leaf, value, window));
         }
-        // Mate-distance pruning: no win from here can be quicker than one that is already in hand.
+        // Mate-distance pruning: no win from here can be faster than the one already found.
         let quickest_win = WIN - ply as i32 - 1;
         if window.alpha >= quickest_win {
             return Some(quickest_win);
         }
 
         let may_cut = self.is_selective() && !window.is_open() && window.alpha.abs() < DECISIVE / 2;
-        // A cheap evaluation fills the wait for the table's entry to come from memory.
+        // Evaluate before probing: a cheap evaluation hides the latency of the table prefetch.
         let is_needed = may_cut && self.game.futility_margin(depth).is_some();
         let evaluation = (is_needed && !G::COSTLY_EVALUATION).then(|| self.evaluation());
         let key = self.game.key();
+        // Transposition table cutoff
         let entry = Entry::probe(self.table, key);
         if let Some(value) = entry.and_then(|entry| self.stored_value(entry, depth, window)) {
             return Some(self.traced(Step::Table, value, window));
         }
-        if may_cut && let Some(value) = self.shortcut(depth, window, evaluation)? {
-            self.guesses += 1;
+        if may_cut && let Some(value) = self.forward_prune(depth, window, evaluation)? {
+            self.estimates_used += 1;
             return Some(value);
         }
 
-        let guesses_before = self.guesses;
+        let estimates_before = self.estimates_used;
         let table_move = entry.map(|entry| entry.mv);
         let (value, best) = self.best_move(depth, window, table_move, self.is_selective())?;
         let is_lower = value > window.alpha;
         let entry = Entry {
-            // When all moves fail low, none is known to be better than the one stored before.
+            // After a fail low no move is known to be best, so keep the stored one.
             mv: if is_lower {
                 best
             } else {
@@ -195,7 +196,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             depth,
             is_lower,
             is_upper: value < window.beta,
-            certain: self.guesses == guesses_before,
+            certain: self.estimates_used == estimates_before,
             path_dependent: self.cycle_ply < ply,
         };
         entry.store(self.table, key);
@@ -207,27 +208,27 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
     fn leaf_value(&mut self, depth: i32) -> Option<i32> {
         let ply = self.path.len();
         let outcome = self.game.outcome();
-        // A position that has occurred once, at the root or before, is no draw yet.
+        // Repetition. A single earlier occurrence at or before the root is not yet a draw.
         if let Some(distance) = self.game.repetition().distance()
             && distance < ply
             && (self.job.selective || outcome.is_some())
         {
-            self.guesses += 1;
+            self.estimates_used += 1;
             self.cycle_ply = ply - distance;
             return Some(0);
         }
         if let Some(outcome) = outcome {
-            // Where ends mix with estimates, counting each as a proof would drive the score far
-            // beyond the margin.
+            // Score a distant end by its margin, on the scale of the estimates around it. As a
+            // proven win it would drive the score far beyond the real margin.
             if self.is_selective()
                 && ply > self.proof_plies
                 && let Some((point, margin)) = self.game.point().zip(self.game.margin())
             {
-                self.guesses += 1;
+                self.estimates_used += 1;
                 return Some(score::of_estimate(point * margin as i32));
             }
             if !self.game.is_outcome_certain() {
-                self.guesses += 1;
+                self.estimates_used += 1;
             }
             return Some(score::of_outcome(&self.game, outcome, ply));
         }
@@ -243,7 +244,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
 
     #[inline]
     fn estimate(&mut self) -> i32 {
-        self.guesses += 1;
+        self.estimates_used += 1;
         let Some((random, scratch)) = &mut self.playouts else {
             return self.evaluation();
         };
@@ -263,7 +264,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         if !G::COSTLY_EVALUATION {
             return score::of_estimate(self.game.evaluate());
         }
-        // It is kept as an entry of depth 0, in the position's own bucket.
+        // Cache the evaluation as a depth-0 entry. Flipping the low bit keeps the position's bucket.
         let key = self.game.key() ^ 1;
         if let Some(entry) = Entry::probe(self.table, key) {
             return entry.value;
@@ -277,7 +278,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         value
     }
 
-    /// The table's value, if it settles this node.
+    /// The stored value, if it allows a cutoff at this node.
     #[inline]
     fn stored_value(&mut self, entry: Entry, depth: i32, window: Window) -> Option<i32> {
         let deep_enough = if self.job.selective {
@@ -288,19 +289,19 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         let value = score::postponed(entry.value, self.path.len() as i32);
         let settles =
             (entry.is_lower && value >= window.beta) || (entry.is_upper && value <= window.alpha);
-        // The principal variation is always searched, to keep it whole and its repetitions seen.
+        // No cutoffs in PV nodes: they would truncate the variation and hide repetitions.
         if G::HISTORY_LIMITS_MOVES || window.is_open() || !deep_enough || !settles {
             return None;
         }
-        self.guesses += u64::from(!entry.certain);
+        self.estimates_used += u64::from(!entry.certain);
         if entry.path_dependent {
             self.cycle_ply = 0;
         }
         Some(value)
     }
 
-    /// A bound that is likely enough to spare the search of a null-window node.
-    fn shortcut(
+    /// Forward pruning at a null-window node. The inner `Some` is a likely bound that ends the node.
+    fn forward_prune(
         &mut self,
         depth: i32,
         window: Window,
@@ -313,12 +314,15 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
             return Some(None);
         }
         let evaluation = evaluation.unwrap_or_else(|| self.evaluation());
+        // Reverse futility pruning
         if futility.is_some_and(|margin| evaluation - margin >= window.beta) {
             return Some(Some(window.beta));
         }
+        // Razoring
         if razor.is_some_and(|margin| evaluation + margin <= window.alpha) {
             return Some(Some(window.alpha));
         }
+        // ProbCut (Buro, 1995): a shallow search predicts the result of the deep one.
         if let Some(cut) = cut {
             let (high, low) = (window.alpha + cut.margin, window.alpha - cut.margin);
             if evaluation >= window.beta && self.node(cut.depth, Window::above(high))? > high {
@@ -347,7 +351,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         let mut skipped = false;
         let mut next = first;
         let mut cycle_ply = NO_CYCLE;
-        // The table's move mostly cuts off, and then the others need not be listed.
+        // Staged move generation: the table's move usually cuts off before the others are needed.
         let lone = table_move.filter(|&mv| self.game.admits(mv));
         (self.candidates).extend(lone.map(|mv| self.ordering.candidate(mv, 0, side, ply, lone)));
         let mut listed = first..self.candidates.len();
@@ -371,6 +375,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 rank,
                 on_principal_variation: window.is_open(),
             };
+            // Late move reductions and late move pruning
             let reduction =
                 match (self.is_selective() && !is_first).then(|| self.game.late_move(mv, visit)) {
                     Some(LateMove::Prune) if best > -DECISIVE => {
@@ -387,6 +392,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
                 alpha: window.alpha.max(best),
                 ..window
             };
+            // ABDADA: defer a move that another thread is searching to the end of the list.
             let claim = self.claim_on(mv, depth).filter(|_| may_wait && !is_first);
             if let Some((busy, key)) = claim {
                 if busy.on(key).is_some() {
@@ -415,21 +421,22 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         self.candidates.truncate(first);
         self.cycle_ply = cycle_ply;
         let left_out = left_out == Some(true);
+        // A loss is proven only once the moves that were left out have been searched too.
         if left_out && best <= -DECISIVE && best < window.beta {
             return self.best_move(depth, window, table_move, false);
         }
-        self.guesses += u64::from(skipped || left_out);
+        self.estimates_used += u64::from(skipped || left_out);
         Some((best, best_move))
     }
 
-    /// The busy nodes and the key of `mv` among them, if other threads take part in a search this deep.
+    /// The busy set and the key of `mv` in it, if there are other threads and `depth` is worth sharing.
     #[inline]
     fn claim_on(&self, mv: Move, depth: i32) -> Option<(&'a BusyNodes, u64)> {
         let busy = self.busy.filter(|_| depth >= Self::SHARED_DEPTH)?;
         Some((busy, self.game.key() ^ mix(mv.0.into())))
     }
 
-    /// Adds the moves of this node but the one that was `tried`, and says whether any were left out.
+    /// Adds this node's moves, except the one already `tried`. Returns whether narrowing left any out.
     #[inline]
     fn list_moves(
         &mut self,
@@ -452,7 +459,7 @@ impl<'a, G: Heuristics> Searcher<'a, G> {
         false
     }
 
-    /// Makes `mv`, and the line just found after it, the best line from `ply` on.
+    /// Sets the principal variation at `ply` to `mv` followed by the child's variation.
     pub fn extend_variation(&mut self, ply: usize, mv: Move) {
         if let [line, continuation, ..] = &mut self.variations[ply..] {
             line.clear();

@@ -1,4 +1,4 @@
-//! The order in which moves are tried: the table's move, then the game's hints, killers and history.
+//! Move ordering: the table's move first, then the sum of the game's hint, killer bonus and history.
 
 use std::ops::Range;
 
@@ -7,14 +7,14 @@ use crate::game::{Move, Side};
 
 const HISTORY_SLOTS: usize = 8192;
 const HISTORY_LIMIT: i32 = 16_000;
-/// Brings history to the ±1,000 that hints are weighed against.
+/// Scales history scores to ±1,000, the range that the games' hints are designed for.
 const HISTORY_DIVISOR: i32 = 16;
 const KILLER_BONUS: [i32; 2] = [2000, 1500];
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub mv: Move,
-    /// How many moves came before it, once it has been brought forward.
+    /// The move's position in the search order, set when it is picked.
     pub rank: u16,
     pub hint: i32,
     pub priority: i32,
@@ -59,27 +59,27 @@ impl Ordering {
         }
     }
 
-    /// Learns that `mv` cut off after the moves `tried` had failed to.
+    /// Killer and history heuristics: rewards `mv` for a cutoff, and penalises the moves `tried` before it.
     pub fn reward(&mut self, mv: Move, tried: &[Candidate], side: Side, ply: usize, depth: i32) {
         let killers = &mut self.killers[ply];
         if killers[0] != Some(mv) {
             *killers = [Some(mv), killers[0]];
         }
         let bonus = (depth * depth * 16).min(HISTORY_LIMIT / 8);
-        self.nudge(mv, side, bonus);
+        self.update_history(mv, side, bonus);
         for candidate in tried {
-            self.nudge(candidate.mv, side, -bonus);
+            self.update_history(candidate.mv, side, -bonus);
         }
     }
 
     /// History gravity: the nearer a value is to the limit, the less it moves towards it.
-    fn nudge(&mut self, mv: Move, side: Side, bonus: i32) {
+    fn update_history(&mut self, mv: Move, side: Side, bonus: i32) {
         let slot = &mut self.history[usize::from(mv.0) % HISTORY_SLOTS][side.index()];
         *slot += (bonus - i32::from(*slot) * bonus.abs() / HISTORY_LIMIT) as i16;
     }
 }
 
-/// The move to try at `index`. Past those that were `listed` lie the ones that were put off.
+/// Picks the move to try at `index`. Deferred moves follow the `listed` range and are not sorted.
 #[inline]
 pub fn candidate_at(
     candidates: &mut [Candidate],

@@ -10,10 +10,10 @@ use crate::search::{Line, Score, sort_lines, sort_moves};
 
 /// Below this depth values swing too much for a narrow window to pay.
 const ASPIRATION_DEPTH: u32 = 5;
-/// An iteration takes about as long as all before it, so none starts later than this in the move.
-const LAST_START: f64 = 0.6;
-/// Even a selective search of little depth can prove an end that is this near.
-const FEWEST_PROOF_PLIES: usize = 14;
+/// No iteration starts after this share of the target time, as it takes about as long as all before it.
+const LATEST_ITERATION_START: f64 = 0.6;
+/// The lower limit of `Searcher::proof_plies`, so that even a shallow search proves a nearby end.
+const MIN_PROOF_PLIES: usize = 14;
 
 #[derive(Default)]
 pub struct Iteration {
@@ -29,7 +29,7 @@ impl Iteration {
         !self.lines.is_empty() && self.lines.iter().all(|line| line.score.is_proven())
     }
 
-    /// Whether deeper iterations could change nothing. A win is pursued until no quicker one can hide.
+    /// Whether deeper iterations could change nothing: every line is proven, and no faster win can exist.
     fn is_settled(&self) -> bool {
         self.lines.iter().all(|line| match line.score {
             Score::Proven { plies, .. } => plies.is_none_or(|plies| plies <= self.depth + 2),
@@ -68,7 +68,7 @@ impl<G: Heuristics> Searcher<'_, G> {
         let mut result = Iteration::default();
         for depth in first_depth..=last_depth {
             self.tracing = self.job.traces(depth);
-            self.proof_plies = FEWEST_PROOF_PLIES.max(depth as usize / 2);
+            self.proof_plies = MIN_PROOF_PLIES.max(depth as usize / 2);
             let mut lines = Vec::new();
             while lines.len() < self.job.lines
                 && let Some(line) = self.best_line(&mut moves[lines.len()..], depth)
@@ -77,8 +77,8 @@ impl<G: Heuristics> Searcher<'_, G> {
             }
             self.meter.share();
             if lines.len() < self.job.lines {
-                // A move that overtook the best one at the greater depth is the better choice.
-                // But a loss is not certain until all moves are searched, and a proof stands.
+                // Keep a move that overtook the best one in the unfinished iteration, unless it
+                // loses (the unsearched moves may not) or the previous result was a proof.
                 if let (1, Some((value, line))) = (self.job.lines, moves[0].best.take())
                     && value > -DECISIVE
                     && !result.is_proven()
@@ -97,14 +97,14 @@ impl<G: Heuristics> Searcher<'_, G> {
                 interrupted: false,
             };
             report(&result);
-            if result.is_settled() || self.job.budget.is_past_target(LAST_START) {
+            if result.is_settled() || self.job.budget.is_past_target(LATEST_ITERATION_START) {
                 break;
             }
         }
         result
     }
 
-    /// Brings the best of `moves` to the front, widening the window until its value is inside.
+    /// Moves the best of `moves` to the front. Aspiration window: widened until the value falls inside.
     fn best_line(&mut self, moves: &mut [RootMove], depth: u32) -> Option<Line> {
         let mut width = G::ASPIRATION;
         let mut window = match moves[0].best {
@@ -118,7 +118,7 @@ impl<G: Heuristics> Searcher<'_, G> {
             },
         };
         loop {
-            let guesses_before = self.guesses;
+            let estimates_before = self.estimates_used;
             let value = self.search_root(moves, depth, window)?;
             width = (width * 3).min(INFINITE);
             if value <= window.alpha {
@@ -131,7 +131,7 @@ impl<G: Heuristics> Searcher<'_, G> {
                 line.score = Score::from_search(
                     &self.game,
                     value,
-                    self.guesses == guesses_before,
+                    self.estimates_used == estimates_before,
                     full_depth,
                 );
                 return Some(line.clone());
@@ -139,6 +139,7 @@ impl<G: Heuristics> Searcher<'_, G> {
         }
     }
 
+    /// Late move reductions at the root. A move that has ever been best is not reduced.
     fn root_reduction(&self, root: &RootMove, rank: usize, depth: i32) -> i32 {
         if !G::REDUCES_AT_ROOT || !self.is_selective() || rank == 0 || root.best.is_some() {
             return 0;
