@@ -11,7 +11,7 @@ use crate::search::{Job, Line, Player, Score};
 const POINT: i32 = 10;
 /// Less than a point, so that filling one's own area looks worse than passing.
 const STONE: i32 = 9;
-/// How many steps a stone's claim on empty points reaches.
+/// An empty point counts for a side only within this many steps of its stones.
 const REACH: u16 = 3;
 /// How many of a position's moves the selective search tries, below the root.
 const WIDTH: usize = 8;
@@ -99,7 +99,7 @@ impl Heuristics for Go {
     }
 }
 
-/// Plays by rules of thumb, without a search: the move with the best hint, ties falling by lot.
+/// Plays the move with the best hint, without a search, breaking ties at random.
 pub struct RulesOfThumb;
 
 impl Player<Go> for RulesOfThumb {

@@ -7,20 +7,20 @@ use super::graph::{NOWHERE, Point};
 use super::rules::Go;
 
 const ORDINARY: i32 = 5000;
-/// To capture, or to run from atari; more for each stone, up to four.
+/// The bonus for capturing or escaping from atari, and the extra for each stone up to four.
 const ATARI: (i32, i32) = (2000, 400);
 const LADDER: i32 = 1500;
 /// For a neighbour of the last move; half of it two steps away, and so on.
 const NEARNESS: i32 = 1200;
-/// Away from all stones, for the third and the fourth line, and against those below.
+/// Far from all stones: a bonus on the third and fourth lines, and a penalty on the first two.
 const OPEN_GROUND: i32 = 800;
 const SELF_ATARI: i32 = 1000;
-/// Better than self-atari, and worse than any other move that has a point.
+/// Ranks above self-atari and eye filling, and below all other moves.
 const PASS: i32 = 1500;
 const EYE_FILLING: i32 = -5000;
 
 impl Go {
-    /// The hint of each empty point, after that of the pass.
+    /// The move-ordering hints, indexed by point. Index 0 is the pass.
     pub fn hints(&mut self) -> Vec<i32> {
         let colour = self.colour();
         let last = self.last_move();

@@ -10,7 +10,7 @@ use crate::game::{Rules, Side};
 use crate::search::mcts::Evaluator;
 use crate::search::{Budget, Job, Player, Signals};
 
-/// A survey evaluates about so many points in all, which takes a few hundredths of a second.
+/// The total number of points that a survey evaluates, which takes a few hundredths of a second.
 const SURVEY_POINTS: usize = 20_000;
 /// A chain looks dead if its points are the opponent's by more than this.
 const LOST: f32 = 0.2;
@@ -19,8 +19,8 @@ const LOST: f32 = 0.2;
 pub struct Ownership(Vec<f32>);
 
 impl Ownership {
-    /// The mean of what `judge` says with either side to move. Passes are forgotten, so that stones
-    /// are judged as if play went on.
+    /// Averages `judge` over both sides to move. Passes are cleared, so that stones are judged as
+    /// if play went on.
     fn mean(mut game: Go, mut judge: impl FnMut(&Go) -> Vec<f32>) -> Self {
         game.moves.clear();
         let [one, other] = Side::BOTH.map(|side| {
@@ -35,8 +35,8 @@ impl Ownership {
         Self(std::iter::once(0.0).chain(means).collect())
     }
 
-    /// The built-in network's opinion, without a search. Results can rest on it, so nothing but
-    /// the stones has a say: not the komi, the rules or `EvalFile`.
+    /// The built-in network's estimate, without a search. Game results can depend on it, so it uses
+    /// only the stones: not the komi, the rules or `EvalFile`.
     pub fn of_stones(board: &Board) -> Self {
         let rules = RuleSet {
             komi: 0.5,

@@ -1,5 +1,5 @@
-//! When to pass. A pass can end the game, and people then count with the dead stones off. A search
-//! cannot afford that count at every end, so it is made once, for the stones of the root.
+//! Decides when to pass. A pass can end the game, which people then count with the dead stones removed. That
+//! count is too slow for every leaf of a search, so it is made once, for the root's stones.
 
 use super::graph::Point;
 use super::ownership::Ownership;
@@ -8,18 +8,18 @@ use super::scoring::RootCount;
 use crate::engine::{Intent, Root};
 use crate::game::Stop;
 
-/// Up to so many points, a proof can afford a verdict at each end of the game.
+/// Up to this many points, a proof can afford to judge the dead stones at every end of the game.
 const TINY_BOARD: usize = 12;
-/// With a smaller prior the pass is out of the question, and the position is not counted.
-const UNLIKELY: f32 = 0.02;
-/// A point is still open while the network is less sure of its owner.
+/// If the network's prior for passing is below this, the pass is avoided without counting the position.
+const MIN_PASS_PRIOR: f32 = 0.02;
+/// A point is still open while the magnitude of its predicted ownership is below this.
 const OPEN: f32 = 0.4;
 /// With more than this share of the points open, even a game that is far behind goes on.
 const OPEN_BOARD: f64 = 0.25;
-/// A flaw in a closed border is worth up to about so many points.
-const FLAW: f64 = 12.0;
+/// About the most points that exploiting a weakness in a closed border can gain.
+const MAX_BORDER_GAIN: f64 = 12.0;
 
-/// The game to search, and what is known of the pass beforehand.
+/// Prepares a search's root: the game to search, and whether to avoid or to choose the pass.
 pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
     let plain = |game: Go| Root {
         game: Some(game),
@@ -30,7 +30,7 @@ pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
             return Root::default();
         }
         Intent::Play
-            if game.passes == 0 && game.pass_prior() < UNLIKELY && has_sound_move(game) =>
+            if game.passes == 0 && game.pass_prior() < MIN_PASS_PRIOR && has_sound_move(game) =>
         {
             return Root {
                 avoid: Some(PASS),
@@ -43,7 +43,7 @@ pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
     let dead = Vec::from_iter(verdict.dead.iter().map(|&stone| game.board.head(stone)));
     let sign = f64::from(game.sign());
     let counted = sign * game.count(&dead).lead;
-    // By area a referee may count every stone as alive, so a player must be content with both counts.
+    // Under area scoring a referee may count every stone as alive, so assume the worse of both counts.
     let lead = match intent == Intent::Play && !game.counts_territory() {
         true => counted.min(sign * game.final_lead()),
         false => counted,
@@ -52,8 +52,10 @@ pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
     let [neutral, open] = open_points(game, &dead, &guess).map(|count| count as f64);
     let is_open_board = open > OPEN_BOARD * game.graph().size() as f64;
     // Once the borders are closed and the opponent has passed, people do not try a wild invasion.
-    let is_hopeless =
-        game.passes > 0 && neutral == 0.0 && counted < -FLAW && is_standoff(game, &dead, &guess);
+    let is_hopeless = game.passes > 0
+        && neutral == 0.0
+        && counted < -MAX_BORDER_GAIN
+        && is_standoff(game, &dead, &guess);
     let goes_on = !is_hopeless && (is_open_board || open > 0.0 && 2.0 * open >= counted.abs());
     let count = RootCount {
         stones_key: game.stones_key,

@@ -6,8 +6,8 @@ use super::board::{Board, Stone};
 use super::graph::{NOWHERE, Point};
 use crate::game::{Random, Stop};
 
-/// So many moves take a few milliseconds on the densest graph.
-const MOVES_BETWEEN_LOOKS: usize = 256;
+/// How often a playout checks for a stop. This many moves take a few milliseconds on the densest graph.
+const MOVES_PER_STOP_CHECK: usize = 256;
 
 /// A number below `bound`, with a bias too small to matter.
 #[inline(always)]
@@ -21,7 +21,7 @@ impl Board {
         3 * self.graph.size() + 10
     }
 
-    /// The first move that `choose` makes of an empty point, from a random one on; else a pass.
+    /// Scans the empty points from a random start, and returns the first move from `choose`, or a pass.
     #[inline(always)]
     pub fn scan(&self, random: &mut Random, choose: impl Fn(Point) -> Option<Point>) -> Point {
         let empties = self.empties();
@@ -86,7 +86,7 @@ impl Board {
                 self.play_and_count::<false>(point, colour);
             }
             (colour, moves) = (colour.enemy(), moves + 1);
-            if moves % MOVES_BETWEEN_LOOKS == 0 && stop() {
+            if moves % MOVES_PER_STOP_CHECK == 0 && stop() {
                 break;
             }
         }

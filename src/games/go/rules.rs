@@ -22,7 +22,7 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
-    /// What may not recur: the stones with this `key`, and perhaps who is to move.
+    /// The superko key: the stones' `key`, and under situational superko also the side to move.
     pub fn situation(self, key: u64, to_move: Stone) -> u64 {
         key ^ (u64::from(self.situational) * to_move.key_at(NOWHERE))
     }
@@ -31,9 +31,9 @@ impl RuleSet {
 /// The situations of a game so far, the present one included.
 #[derive(Clone, PartialEq, Eq)]
 pub struct History {
-    /// Each with the place of the one before it in its bucket. Places count from 1, and 0 is none.
+    /// Hash chains: each situation with the 1-based index of the previous one in its bucket, or 0.
     situations: Vec<(u64, u32)>,
-    /// The place of the latest in each bucket.
+    /// The 1-based index of the latest situation in each bucket, or 0.
     buckets: Vec<u32>,
 }
 
@@ -91,7 +91,7 @@ pub struct Go {
     pub stones_key: u64,
     pub history: History,
     pub moves: Vec<Point>,
-    /// No position in the history had more black stones, or white ones.
+    /// The largest numbers of black and of white stones in any position so far.
     pub most_stones: [u16; 2],
     /// The stones that Black and White have captured.
     pub prisoners: [i32; 2],

@@ -13,9 +13,9 @@ use crate::game::{Side, Stop};
 pub struct Count {
     /// For each point, the sign of the side that it counts for.
     pub owners: Vec<i32>,
-    /// Black's and White's, with prisoners but without komi and compensation.
+    /// Black's and White's points, with prisoners but without komi and handicap compensation.
     pub points: [i32; 2],
-    /// Black's, with everything.
+    /// Black's lead, including komi and handicap compensation.
     pub lead: f64,
 }
 
@@ -25,12 +25,12 @@ type KeyedVerdict = (u64, Arc<Verdict>);
 /// What a game knows about its dead stones, beside the board.
 #[derive(Clone, Default)]
 pub struct Counting {
-    /// Copies of a game share this, as a verdict is costly.
+    /// Shared between copies of a game, because a verdict is costly.
     last_verdict: Arc<Mutex<Option<KeyedVerdict>>>,
     /// The heads of the chains that the players call dead, with the key of the stones.
     agreed: Option<(u64, Vec<Point>)>,
-    /// A search meets too many ends to judge each. It goes by a glance of the network.
-    is_hurried: bool,
+    /// Set in searches, which reach too many ends for full verdicts and use the network's estimate.
+    estimates_dead_stones: bool,
     root: Option<RootCount>,
 }
 
@@ -38,7 +38,7 @@ pub struct Counting {
 #[derive(Clone, Copy)]
 pub struct RootCount {
     pub stones_key: u64,
-    /// Black's.
+    /// Black's lead.
     pub lead: f64,
     pub is_certain: bool,
 }
@@ -140,14 +140,14 @@ impl Go {
         let heads = |stones: &[Point]| Vec::from_iter(stones.iter().map(|&at| self.board.head(at)));
         match &self.counting.agreed {
             Some((key, dead)) if *key == self.stones_key => heads(dead),
-            _ if self.counting.is_hurried => {
+            _ if self.counting.estimates_dead_stones => {
                 Ownership::of_stones(&self.board).dead_chains(&self.board)
             }
             _ => heads(&self.verdict(&|| false).dead),
         }
     }
 
-    /// Those that the rules take off. By area there are none, as capturing them costs nothing.
+    /// The dead chains that the rules remove. Area scoring removes none: capturing them costs nothing.
     pub fn dead_by_rule(&self) -> Vec<Point> {
         match self.counts_territory() {
             true => self.dead_chains(),
@@ -155,10 +155,10 @@ impl Go {
         }
     }
 
-    /// A copy for a search, which counts ends quickly, and as `root` says while no stone is added.
+    /// A copy for a search. It estimates dead stones quickly, and uses `root` while the stones are the same.
     pub fn hurried(&self, root: Option<RootCount>) -> Self {
         let mut game = self.clone();
-        game.counting.is_hurried = true;
+        game.counting.estimates_dead_stones = true;
         game.counting.root = root;
         game
     }
@@ -181,7 +181,7 @@ impl Go {
         match self.root_count() {
             Some(root) => root.is_certain,
             None if !self.counts_territory() => true,
-            None => !self.counting.is_hurried && self.verdict(&|| false).is_proven,
+            None => !self.counting.estimates_dead_stones && self.verdict(&|| false).is_proven,
         }
     }
 }

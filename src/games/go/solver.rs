@@ -44,10 +44,10 @@ impl ProofSearch {
 #[derive(Clone, Copy)]
 struct Answer {
     mover_wins: bool,
-    /// How many plies before this position the oldest one lies that banned a move of the loser.
-    reach: usize,
+    /// The age in plies of the oldest position that banned one of the loser's moves by superko.
+    ban_age: usize,
     /// The fewest stones that the winner has after any of its moves.
-    fewest: u16,
+    fewest_stones: u16,
     best: Move,
 }
 
@@ -60,16 +60,16 @@ struct Entry {
 impl Entry {
     fn pack(self) -> u64 {
         let answer = self.answer;
-        let flags = u16::from(answer.mover_wins) | u16::from(answer.reach > 0) << 1;
-        bytemuck::cast([flags, answer.fewest, answer.best.0, self.depth])
+        let flags = u16::from(answer.mover_wins) | u16::from(answer.ban_age > 0) << 1;
+        bytemuck::cast([flags, answer.fewest_stones, answer.best.0, self.depth])
     }
 
     fn unpack(word: u64) -> Self {
-        let [flags, fewest, best, depth]: [u16; 4] = bytemuck::cast(word);
+        let [flags, fewest_stones, best, depth]: [u16; 4] = bytemuck::cast(word);
         let answer = Answer {
             mover_wins: flags & 1 == 1,
-            reach: usize::from(flags >> 1),
-            fewest,
+            ban_age: usize::from(flags >> 1),
+            fewest_stones,
             best: Move(best),
         };
         Self { answer, depth }
@@ -83,18 +83,18 @@ struct Proof<'a> {
     prover: Side,
     /// The lead in area that the prover must reach.
     lead: i32,
-    /// The moves of every node on the path, end to end, with their ranks.
+    /// A stack of the move lists of all nodes on the current path, with each move's priority.
     moves: Vec<(i32, Move)>,
 }
 
 impl Proof<'_> {
-    /// Whether the mover gets its way if the game ends as it stands.
-    fn mover_is_content(&self) -> bool {
+    /// Whether the mover reaches its goal if the game ends as it stands.
+    fn mover_meets_goal(&self) -> bool {
         let lead = self.game.board.area_lead() * Stone::of(self.prover).sign();
         (lead >= self.lead) == (self.game.side == self.prover)
     }
 
-    /// The move by which the prover forces `lead`, or the other side prevents it, and who wins.
+    /// Searches whether `prover` can force `lead` within `depth` plies, trying only `moves` at the root.
     fn ask(&mut self, prover: Side, lead: i32, depth: u16, moves: &[Move]) -> Option<Answer> {
         (self.prover, self.lead) = (prover, lead);
         self.moves.clear();
@@ -107,14 +107,14 @@ impl Proof<'_> {
         let side = self.game.side;
         let at_once = |mover_wins| Answer {
             mover_wins,
-            reach: 0,
-            fewest: u16::MAX,
+            ban_age: 0,
+            fewest_stones: u16::MAX,
             best: PASS,
         };
         if self.game.passes == 2 {
-            return Some(at_once(self.mover_is_content()));
+            return Some(at_once(self.mover_meets_goal()));
         }
-        if self.game.passes == 1 && self.mover_is_content() {
+        if self.game.passes == 1 && self.mover_meets_goal() {
             return Some(at_once(true));
         }
         if depth == 0 {
@@ -136,8 +136,8 @@ impl Proof<'_> {
             } else {
                 side.other()
             };
-            if answer.reach == 0
-                && answer.fewest > self.game.most_stones[winner.index()]
+            if answer.ban_age == 0
+                && answer.fewest_stones > self.game.most_stones[winner.index()]
                 && (winner == self.prover || searched >= depth)
             {
                 return Some(answer);
@@ -145,12 +145,12 @@ impl Proof<'_> {
         }
 
         let first = self.moves.len();
-        let reach = self.list_moves(
+        let ban_age = self.list_moves(
             stored
                 .map(|entry| entry.answer)
                 .filter(|old| old.mover_wins),
         );
-        let answer = self.try_moves(first, depth, reach)?;
+        let answer = self.try_moves(first, depth, ban_age)?;
         slot[0].store(key, Relaxed);
         slot[1].store(Entry { answer, depth }.pack(), Relaxed);
         Some(answer)
@@ -161,7 +161,7 @@ impl Proof<'_> {
         let board = &self.game.board;
         let colour = self.game.colour();
         let first = self.moves.len();
-        let mut reach = 0;
+        let mut ban_age = 0;
         for point in board
             .graph
             .points()
@@ -171,7 +171,7 @@ impl Proof<'_> {
                 Some(Ban::Suicide) => {}
                 // The ko point is part of the key.
                 Some(Ban::Repetition(_)) if point == board.ko => {}
-                Some(Ban::Repetition(age)) => reach = reach.max(age),
+                Some(Ban::Repetition(age)) => ban_age = ban_age.max(age),
                 None if board.is_eye(point, colour) => self.moves.push((-2, Move(point))),
                 None if board.is_self_atari(point, colour) => self.moves.push((-1, Move(point))),
                 None => {
@@ -181,20 +181,20 @@ impl Proof<'_> {
                 }
             }
         }
-        let pass_rank = if self.mover_is_content() { 100 } else { 0 };
+        let pass_rank = if self.mover_meets_goal() { 100 } else { 0 };
         self.moves.push((pass_rank, PASS));
         let best = earlier.map(|answer| answer.best);
         self.moves[first..].sort_by_key(|&(rank, mv)| (Some(mv) != best, -rank));
-        reach
+        ban_age
     }
 
-    /// Tries and drops the moves from `first` on. `reach` is that of the moves that were banned.
-    fn try_moves(&mut self, first: usize, depth: u16, reach: usize) -> Option<Answer> {
+    /// Tries the moves from `first` on, then pops them. `ban_age` is the result of `list_moves`.
+    fn try_moves(&mut self, first: usize, depth: u16, ban_age: usize) -> Option<Answer> {
         let mover = self.game.side.index();
         let mut answer = Answer {
             mover_wins: false,
-            reach,
-            fewest: u16::MAX,
+            ban_age,
+            fewest_stones: u16::MAX,
             best: PASS,
         };
         for index in first..self.moves.len() {
@@ -204,19 +204,19 @@ impl Proof<'_> {
             let reply = self.search(depth - 1);
             self.game.undo(mv, undo);
             let reply = reply?;
-            let reach = reply.reach.saturating_sub(1);
+            let ban_age = reply.ban_age.saturating_sub(1);
             if !reply.mover_wins {
                 let own = if mv == PASS { u16::MAX } else { stones[mover] };
                 answer = Answer {
                     mover_wins: true,
-                    reach,
-                    fewest: reply.fewest.min(own),
+                    ban_age,
+                    fewest_stones: reply.fewest_stones.min(own),
                     best: mv,
                 };
                 break;
             }
-            answer.reach = answer.reach.max(reach);
-            answer.fewest = answer.fewest.min(reply.fewest);
+            answer.ban_age = answer.ban_age.max(ban_age);
+            answer.fewest_stones = answer.fewest_stones.min(reply.fewest_stones);
         }
         self.moves.truncate(first);
         Some(answer)

@@ -34,8 +34,8 @@ impl Board {
             && !self.captures(point, colour)
     }
 
-    /// Whether a self-atari may have a point: it throws in one stone, or gives atari with a shape
-    /// that leaves the captor only one eye. Any other just loses stones, or breaks a seki.
+    /// Whether a self-atari may be useful: it throws in one stone, or gives atari with a shape that
+    /// leaves the captor only one eye (nakade). Any other just loses stones, or breaks a seki.
     pub fn is_sacrifice(&self, point: Point, colour: Stone) -> bool {
         if self.kinds_around(point) & colour as u8 == 0 {
             return true;

@@ -148,7 +148,7 @@ fn a_long_playout_ends_when_it_is_stopped() {
     assert_eq!(moves(true), 256);
 }
 
-/// Minimax with nothing remembered, so that no history can be mixed up.
+/// Alpha-beta without a table, so that different histories cannot be confused.
 fn plain_value(game: &mut Go, mut alpha: f64, beta: f64) -> f64 {
     if game.outcome().is_some() {
         return game.margin().unwrap();

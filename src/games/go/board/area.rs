@@ -13,7 +13,7 @@ impl Board {
         cleared
     }
 
-    /// For each point, the sign of the side whose area it is as the stones stand.
+    /// Each point's owner by area scoring, with all stones alive: 1 for Black, −1 for White, else 0.
     pub fn areas(&self) -> Vec<i32> {
         let mut signs: Vec<i32> = self.cells.iter().map(|cell| cell.stone.sign()).collect();
         let mut seen = vec![false; self.cells.len()];

@@ -1,18 +1,18 @@
-//! Liberties that are cheap to keep up to date.
+//! Pseudo-liberties, which are cheaper to keep up to date than exact liberties.
 
 use crate::games::go::graph::Point;
 
-/// A chain's liberties, each counted once for every stone that it touches. They are all one point
-/// exactly when count × squares = sum², so atari is seen without a walk along the chain.
+/// A chain's pseudo-liberties: each liberty counts once for every stone that it touches. They are
+/// all the same point exactly when count × squares = sum², which detects atari in constant time.
 #[derive(Clone, Copy, Default)]
-pub struct Contacts {
+pub struct PseudoLiberties {
     /// The count in the low half, and the sum of the points in the high half.
     count_and_sum: u64,
     squares: u64,
 }
 
-impl Contacts {
-    /// The contact with `point`; none with `NOWHERE`.
+impl PseudoLiberties {
+    /// The single pseudo-liberty at `point`, or none if it is `NOWHERE`.
     #[inline(always)]
     pub fn with(point: Point) -> Self {
         let point = u64::from(point);
@@ -46,7 +46,7 @@ impl Contacts {
         u64::from(self.count()).wrapping_mul(self.squares) == sum * sum
     }
 
-    /// The point, if they are all one.
+    /// The only liberty. Valid only if `are_one_point`.
     #[inline(always)]
     pub fn point(self) -> Point {
         ((self.count_and_sum >> 32) as u32 / self.count()) as Point

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use super::graph::{Graph, NOWHERE, Point};
 use crate::game::{Side, mix};
-use contacts::Contacts;
-use reach::Reach;
+use contacts::PseudoLiberties;
+use reach::ExactLiberties;
 
 pub use undo::Played;
 
@@ -43,7 +43,7 @@ impl Stone {
         Self::sign_of_only(self as u8)
     }
 
-    /// The sign of the colour that is alone in `kinds`, else 0.
+    /// 1 if `kinds` is exactly Black's bit, −1 if exactly White's, else 0.
     #[inline(always)]
     pub fn sign_of_only(kinds: u8) -> i32 {
         i32::from(kinds == Self::Black as u8) - i32::from(kinds == Self::White as u8)
@@ -57,14 +57,14 @@ impl Stone {
 #[derive(Clone, Copy)]
 struct Cell {
     stone: Stone,
-    /// The stone that keeps the chain's size and contacts; the point itself without a stone.
+    /// The stone that stores the chain's size and pseudo-liberties. An empty point is its own head.
     head: Point,
     /// The chain's stones form a cycle.
     next: Point,
     size: u16,
-    /// An empty point's place in the list of them.
+    /// An empty point's index in `Board::empties`.
     slot: u16,
-    contacts: Contacts,
+    contacts: PseudoLiberties,
 }
 
 #[derive(Clone)]
@@ -72,10 +72,10 @@ pub struct Board {
     pub graph: Arc<Graph>,
     cells: Vec<Cell>,
     empties: Vec<Point>,
-    reach: Reach,
+    reach: ExactLiberties,
     /// Black's stones less White's.
     stone_lead: i32,
-    /// The stones that moves took which may yet be undone.
+    /// A stack of captured stones, for `undo`.
     prisoners: Vec<Point>,
     /// Where the next move may not retake a single stone.
     pub ko: Point,
@@ -89,12 +89,12 @@ impl Board {
             next: point,
             size: 0,
             slot: point.saturating_sub(1),
-            contacts: Contacts::default(),
+            contacts: PseudoLiberties::default(),
         };
         Self {
             cells: (0..graph.points().end).map(cell).collect(),
             empties: graph.points().collect(),
-            reach: Reach::new(&graph),
+            reach: ExactLiberties::new(&graph),
             stone_lead: 0,
             prisoners: Vec::new(),
             ko: NOWHERE,
@@ -125,14 +125,14 @@ impl Board {
         self.cell(point).stone
     }
 
-    /// The same point for all the stones of a chain.
+    /// The representative stone of the chain at `point`.
     #[inline(always)]
     pub fn head(&self, point: Point) -> Point {
         self.cell(point).head
     }
 
     #[inline(always)]
-    fn contacts(&self, stone: Point) -> Contacts {
+    fn contacts(&self, stone: Point) -> PseudoLiberties {
         self.cell(self.head(stone)).contacts
     }
 
@@ -151,7 +151,7 @@ impl Board {
         self.stone_lead
     }
 
-    /// Black's and White's.
+    /// The numbers of black and white stones.
     pub fn stone_counts(&self) -> [u16; 2] {
         let stones = (self.graph.size() - self.empties.len()) as i32;
         [self.stone_lead, -self.stone_lead].map(|lead| ((stones + lead) / 2) as u16)
@@ -192,7 +192,7 @@ impl Board {
         self.contacts(stone).point()
     }
 
-    /// The bits of all that is next to `point`.
+    /// The union of the `Stone` bits of the neighbours of `point`.
     #[inline(always)]
     pub fn kinds_around(&self, point: Point) -> u8 {
         let mut kinds = 0;
@@ -225,7 +225,7 @@ impl Board {
         (kinds, kinds >> 4)
     }
 
-    /// The opposite of `can_breathe`, outside playouts.
+    /// The opposite of `can_breathe`. It needs exact liberties, which light playouts do not keep.
     #[inline]
     pub fn is_suicide(&self, point: Point, colour: Stone) -> bool {
         self.empty_links(point) == 0 && !self.can_breathe(point, colour)
@@ -283,12 +283,12 @@ impl Board {
         self.cell_mut(moved).slot = slot;
         let cell = self.cell_mut(point);
         (cell.stone, cell.next, cell.size) = (colour, point, 1);
-        cell.contacts = Contacts::default();
+        cell.contacts = PseudoLiberties::default();
         if COUNTED {
             self.reach.fill(point, self.graph.link_set(point));
         }
 
-        let mut gained = Contacts::default();
+        let mut gained = PseudoLiberties::default();
         let mut head = point;
         let mut starved = 0;
         let mut quad = self.graph.quad(point.into());
@@ -296,9 +296,11 @@ impl Board {
             let mut friends = 0_u32;
             for (index, link) in quad.links.into_iter().enumerate() {
                 let Cell { stone, head, .. } = *self.cell(link);
-                gained.add(Contacts::with(link * Point::from(stone == Stone::Empty)));
+                gained.add(PseudoLiberties::with(
+                    link * Point::from(stone == Stone::Empty),
+                ));
                 let contacts = &mut self.cell_mut(head).contacts;
-                contacts.remove(Contacts::with(point));
+                contacts.remove(PseudoLiberties::with(point));
                 starved |= stone as u8 * u8::from(contacts.count() == 0);
                 friends |= u32::from(stone == colour) << index;
             }
@@ -357,7 +359,7 @@ impl Board {
                 #[inline(always)]
                 |link| {
                     let head = usize::from(cells[usize::from(link)].head);
-                    cells[head].contacts.add(Contacts::with(point));
+                    cells[head].contacts.add(PseudoLiberties::with(point));
                 },
             );
             let cell = self.cell_mut(point);
@@ -373,7 +375,7 @@ impl Board {
         self.play_and_count::<true>(point, colour)
     }
 
-    /// The same. Unless it is `COUNTED`, the board then knows ataris but no other liberty counts.
+    /// Like `play`. Without `COUNTED` it skips the exact liberties, so only ataris remain valid.
     #[inline(always)]
     pub fn play_and_count<const COUNTED: bool>(&mut self, point: Point, colour: Stone) -> usize {
         self.ko = NOWHERE;

@@ -7,7 +7,7 @@ use crate::games::go::graph::{Graph, NOWHERE, Point};
 use crate::platform::bits::Word;
 
 #[derive(Clone)]
-pub struct Reach {
+pub struct ExactLiberties {
     words: usize,
     /// At each chain's head, the set of points next to it. The set of `NOWHERE` stays empty.
     touched: Vec<u128>,
@@ -27,7 +27,7 @@ fn members(words: impl Iterator<Item = u128>) -> impl Iterator<Item = Point> {
     })
 }
 
-impl Reach {
+impl ExactLiberties {
     pub fn new(graph: &Graph) -> Self {
         let words = graph.set_words();
         Self {
@@ -67,7 +67,7 @@ impl Reach {
         }
     }
 
-    /// The vacant points of the set with these words, word by word.
+    /// The vacant points of the set whose words `word_of` returns.
     #[inline(always)]
     fn vacant_in(&self, word_of: impl Fn(usize) -> u128) -> impl Iterator<Item = u128> {
         (self.vacant.iter().enumerate()).map(move |(word, vacant)| word_of(word) & vacant)
@@ -82,7 +82,7 @@ impl Board {
         reach.vacant_in(move |word| reach.touched[reach.at(head, word)])
     }
 
-    /// Sets make this and `stones_around` quick even for a point with thousands of links.
+    /// Counts the empty neighbours. Bit sets keep this fast even for a point with thousands of links.
     #[inline]
     pub fn empty_links(&self, point: Point) -> u32 {
         let links = self.graph.link_set(point);

@@ -32,7 +32,7 @@ impl Board {
     pub fn undo(&mut self, played: Played) {
         let Played { point, colour, .. } = played;
         if self.stone(point) == colour {
-            // The stone may have joined several chains, so they are put down afresh.
+            // The stone may have joined several chains, so remove its chain and put the rest back.
             let captured = self.prisoners.len();
             let lifted = self.empties.len();
             self.lift::<true>(point);

@@ -13,7 +13,7 @@ use super::{Draft, MAX_POINTS, Point, foreign};
 use crate::io::input::{is_word, quoted};
 
 const REMEDY: &str = "convert it to an edge list, CSV or GraphML";
-/// The lines that are parsed at a time. The first batch tells the format, and holds a line for each point.
+/// How many lines are parsed at a time. The first batch is the sample for detecting the format.
 const BATCH: usize = 4 * MAX_POINTS;
 /// What tables call the columns of a link's two ends.
 const HEADINGS: [[&str; 2]; 10] = [
@@ -29,8 +29,8 @@ const HEADINGS: [[&str; 2]; 10] = [
     ["id1", "id2"],
 ];
 
-/// The lines that say something, numbered from 1, without their comments. As in NetworkX, any
-/// `#` starts one; as in KONECT, so does a `%` at the start of a line.
+/// The non-blank lines, numbered from 1, without their comments. Any `#` starts a comment, as in
+/// NetworkX, and so does a `%` at the start of a line, as in KONECT.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())
@@ -47,7 +47,7 @@ fn add_path<'a>(draft: &mut Draft, names: impl Iterator<Item = &'a str>) -> Resu
     Ok(())
 }
 
-/// The points of a file by the names that it gives them, in which `_` replaces what no move can hold.
+/// Each point's original name in the file. In its move name, `_` replaces spaces, commas and `#`.
 #[derive(Default)]
 pub(super) struct Names(HashMap<Point, String>);
 
@@ -77,7 +77,7 @@ pub(super) struct Row<'a> {
     number: usize,
     pub text: &'a str,
     pub cells: Vec<String>,
-    /// Whether its cells are between spaces, so that a name with a space would be two.
+    /// Whether the row was split at spaces, in which case a name with a space became two cells.
     is_spaced: bool,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Row<'a> {
         (HEADINGS.iter()).find_map(|&[one, other]| Some([column(one)?, column(other)?]))
     }
 
-    /// A line of a file that keeps to no one delimiter.
+    /// Splits a line of a file that has no consistent delimiter.
     fn loose(line: (usize, &'a str)) -> Self {
         for separator in [',', ';'] {
             let cells = line.1.split(separator).map(unquoted);
@@ -126,7 +126,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// A quote after a space is not CSV's, but is meant as one.
+/// Strips the quotes that a CSV parser leaves on a cell when a space precedes them.
 fn unquoted(cell: &str) -> &str {
     let cell = cell.trim();
     let inside = cell
@@ -171,7 +171,7 @@ fn is_table(text: &str, delimiter: u8) -> bool {
                 || !line.contains([' ', '\t', ',', ';'])
         }
     };
-    // Two names with a space between them, and then a weight, are no name and a number.
+    // In `a b,1.5` the first cell is two names before a weight, not one name with a space.
     let is_weighted = |row: Row<'_>| matches!(&row.cells[..], [pair, weight] if pair.matches(' ').count() == 1 && weight.parse::<f64>().is_ok());
     let tables = || batches(text).map(|lines| table(&lines, delimiter));
     text.contains(char::from(delimiter))
@@ -205,7 +205,7 @@ impl<'a> Rows<'a> {
         rows
     }
 
-    /// Without any header, and with only the two columns that it names.
+    /// The rows after any header. With a header, each holds only the two columns of the link's ends.
     fn iter(&self) -> impl Iterator<Item = Row<'a>> {
         let parse = |lines: Vec<(usize, &'a str)>| match self.delimiter {
             Some(delimiter) => table(&lines, delimiter).unwrap_or_default(),
@@ -226,7 +226,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Whether the `first` row reads like a title or a table's header, which would pass for a link.
+/// Whether the `first` row looks like a title or a header, which would be misread as a link.
 fn may_be_title<'a>(first: &Row<'_>, others: impl Iterator<Item = Row<'a>>) -> bool {
     let ends = &first.cells[..first.cells.len().min(2)];
     let is_number = |name: &String| name.parse::<f64>().is_ok();
@@ -292,14 +292,14 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         bail!("the board is no edge list: it looks like {format}, which is not read; {REMEDY}");
     }
     let others = || rows.iter().skip(1);
-    let doubt = |what: &str| {
+    let ambiguity = |what: &str| {
         anyhow!(
             "line {} of the edge list: {} may be {what}; if it is, put # before it, and if not, move it down",
             first.number,
             quoted(first.text)
         )
     };
-    ensure!(!may_be_title(first, others()), doubt("a title"));
+    ensure!(!may_be_title(first, others()), ambiguity("a title"));
     let mut tabled = sample.iter().take(10).filter(|row| !row.is_spaced);
     if let Some(Row { number, text, .. }) = tabled.find(|row| row.headed_columns().is_some()) {
         bail!(
@@ -311,7 +311,7 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
     for row in rows.iter() {
         let (cells, shown) = (row.cells(), || quoted(row.text));
         let line = || format!("line {} of the edge list", row.number);
-        // Each of these would pass for the names of points.
+        // Reject lines in other notations, which would otherwise be misread as names of points.
         let is_something_else = match cells[..] {
             ["", ..] | [_, "", ..] => true,
             [name] => name.starts_with("```") || !has_links && name.contains(['-', '>', '|']),
@@ -348,8 +348,8 @@ pub(super) fn from_file(text: &str) -> Result<Draft> {
         has_links,
         "the board is no edge list, as no line has two names; {REMEDY}"
     );
-    // Only now are the names known to be few.
-    ensure!(!may_be_counts(&first.cells, others()), doubt("a count"));
+    // This check collects all names, so it waits until `MAX_POINTS` has bounded their number.
+    ensure!(!may_be_counts(&first.cells, others()), ambiguity("a count"));
     Ok(draft)
 }
 

@@ -1,4 +1,4 @@
-//! Other formats for graphs, whose lines would pass for the links of an edge list.
+//! Detects unsupported graph formats, whose lines would otherwise be misread as an edge list.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,7 +8,7 @@ fn is_integer(cell: &str) -> bool {
     cell.parse::<i64>().is_ok()
 }
 
-/// Whether the length is that of a graph with as many points as the first letter says.
+/// Whether the line's length matches the number of points that its first byte encodes in graph6.
 fn is_graph6(line: &str) -> bool {
     let points = usize::from(line.as_bytes()[0]).saturating_sub(63);
     let bits = points * points.saturating_sub(1) / 2;
@@ -17,7 +17,7 @@ fn is_graph6(line: &str) -> bool {
         && line.len() == 1 + bits.div_ceil(6)
 }
 
-/// The format that its first words give away.
+/// Recognises a format by its first few lines.
 fn by_opening(rows: &[Row<'_>]) -> Option<&'static str> {
     let opening =
         Vec::from_iter(rows.iter().take(4).map(|row| row.text.to_ascii_lowercase())).join("\n");
@@ -121,7 +121,7 @@ fn is_tgf(text: &str) -> bool {
     })
 }
 
-/// What a file is, if it is no edge list. It has a row, and each row has a cell.
+/// Names the format of a file that is not an edge list. Needs at least one row, and no empty row.
 pub(super) fn format_of(text: &str, rows: &[Row<'_>]) -> Option<&'static str> {
     by_opening(rows).or_else(|| match () {
         () if is_dimacs(rows) => Some("the DIMACS format"),

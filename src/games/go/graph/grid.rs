@@ -23,7 +23,7 @@ pub fn column_letter(column: usize) -> char {
     char::from(b'a' + column as u8 + u8::from(column >= 8))
 }
 
-/// What a named board joins, and what it twists.
+/// The pairs of sides that a named board joins directly, and those that it joins with a twist.
 fn seams(board: &str) -> (&str, &str) {
     match board {
         "cylinder" => ("E-W", ""),

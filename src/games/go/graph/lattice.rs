@@ -136,7 +136,7 @@ impl<'a> Lattice<'a> {
         Ok(())
     }
 
-    /// Three numbers, from as many as every other line has.
+    /// Checks that the line has as many numbers as the earlier ones, and pads them to three.
     fn padded<T: Copy + Default>(&mut self, numbers: &[T]) -> Result<[T; 3]> {
         let dimensions = *self.dimensions.get_or_insert(numbers.len());
         ensure!(

@@ -8,7 +8,7 @@ use crate::game::Random;
 
 const ROUNDS: i32 = 15;
 
-/// Pulls every pair of points towards its distance in the graph, in ever smaller steps.
+/// Stress minimisation by SGD: pulls each pair of points towards its graph distance, in shrinking steps.
 pub fn compute(graph: &Graph) -> Vec<[f32; 2]> {
     let mut random = Random::seed_from_u64(0);
     let mut pairs: Vec<(Point, Point, u16)> = Vec::new();
@@ -18,7 +18,7 @@ pub fn compute(graph: &Graph) -> Vec<[f32; 2]> {
     }
     pairs.shuffle(&mut random);
     let reachable = pairs.iter().map(|pair| pair.2).filter(|&d| d != u16::MAX);
-    // Separate parts lie as far apart as the widest is across, or as it takes to fit them all.
+    // Disconnected parts are kept a diameter apart, or further if they need the room.
     let apart = f32::from(reachable.max().unwrap_or(0) + 1).max((graph.size() as f32).sqrt());
 
     let mut places: Vec<[f32; 2]> = (0..=graph.size()).map(|_| random.random()).collect();

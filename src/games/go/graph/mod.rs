@@ -60,9 +60,9 @@ pub struct Graph {
     names: Vec<String>,
     by_name: HashMap<String, Point>,
     links: Vec<Vec<Point>>,
-    /// The links again, for hot loops. A point's first four are at its own number.
+    /// `links` in groups of four, for hot loops. A point's first quad is at its own index.
     quads: Vec<Quad>,
-    /// And again, as one set of bits a point.
+    /// `links` as one bit set for each point.
     link_sets: Vec<u128>,
     rings: Vec<Option<Ring>>,
     heights: Vec<u16>,
@@ -73,7 +73,7 @@ pub struct Graph {
     pub seams: Vec<Seam>,
     /// Where the points of a lattice in three dimensions are, from point 1 on.
     pub space: Vec<[f32; 3]>,
-    /// If they are only a surface, the points on each of its faces.
+    /// If the lattice is only a surface, the points on each of its faces.
     pub faces: Vec<Vec<Point>>,
     /// Whether the points have a user's names, and no coordinates.
     pub is_edge_list: bool,
@@ -161,7 +161,7 @@ impl Graph {
         }
     }
 
-    /// The words in a set of points.
+    /// The number of `u128` words in a bit set of points.
     #[inline(always)]
     pub fn set_words(&self) -> usize {
         self.names.len().div_ceil(128)
@@ -188,7 +188,7 @@ impl Graph {
         self.layout.get_or_init(|| layout::compute(self))[usize::from(point)]
     }
 
-    /// The graph as the network hears it.
+    /// The graph in the form that the neural network takes, with points numbered from 0.
     pub fn topology(&self) -> &Topology {
         let from_zero = |links: &Vec<Point>| links.iter().map(|link| link - 1).collect();
         (self.topology)
@@ -232,7 +232,7 @@ fn quads(links: &[Vec<Point>]) -> Vec<Quad> {
     quads
 }
 
-/// Going through upper case first makes such pairs as ß and SS equal.
+/// Case folding. Going through upper case first makes such pairs as ß and SS equal.
 fn folded(name: &str) -> String {
     name.to_uppercase().to_lowercase()
 }

@@ -11,15 +11,15 @@ pub fn rings(graph: &Graph) -> Vec<Option<Ring>> {
         .collect()
 }
 
-/// Tries each way to seat two to four neighbours around `centre`, with the gaps last.
+/// Tries each cyclic order of the two to four neighbours of `centre`, with the missing ones last.
 fn ring(graph: &Graph, centre: Point) -> Option<Ring> {
-    const SEATINGS: [[usize; 4]; 4] = [[0, 1, 2, 3], [0, 2, 1, 3], [1, 0, 2, 3], [0, 1, 3, 2]];
+    const ORDERS: [[usize; 4]; 4] = [[0, 1, 2, 3], [0, 2, 1, 3], [1, 0, 2, 3], [0, 1, 3, 2]];
     let links = graph.links(centre);
     if !(2..=4).contains(&links.len()) || links.iter().any(|&link| graph.links(link).len() > 4) {
         return None;
     }
-    SEATINGS.into_iter().find_map(|seating| {
-        let sides = seating.map(|index| links.get(index).copied().unwrap_or(NOWHERE));
+    ORDERS.into_iter().find_map(|order| {
+        let sides = order.map(|index| links.get(index).copied().unwrap_or(NOWHERE));
         if sides[..links.len()].contains(&NOWHERE) {
             return None;
         }
@@ -45,7 +45,7 @@ fn diagonal(graph: &Graph, centre: Point, one: Point, other: Point) -> Option<Po
     corners.next().filter(|_| corners.next().is_none()).copied()
 }
 
-/// The rim is the edge of a grid, and elsewhere the points with fewer links than most.
+/// Each point's distance to the rim: a grid's edge, or elsewhere the points of below-median degree.
 pub fn heights(graph: &Graph) -> Vec<u16> {
     let mut degrees: Vec<usize> = graph.points().map(|at| graph.links(at).len()).collect();
     degrees.sort_unstable();

@@ -4,7 +4,7 @@ use super::set::{Component, Links, Set};
 
 /// A board or a part of one, as one side sees it.
 #[derive(Clone, Copy)]
-pub struct Outlook<'a, const N: usize> {
+pub struct SideView<'a, const N: usize> {
     pub links: &'a Links<N>,
     pub own: Set<N>,
     pub enemy: Set<N>,
@@ -14,9 +14,9 @@ pub struct Outlook<'a, const N: usize> {
     pub by_enemy_wall: Set<N>,
 }
 
-impl<const N: usize> Outlook<'_, N> {
+impl<const N: usize> SideView<'_, N> {
     /// The stones that cannot be captured even if their owner always passes.
-    pub fn immortal_stones(&self) -> Set<N> {
+    pub fn pass_alive_stones(&self) -> Set<N> {
         let walled = self.links.flood(self.own & self.by_own_wall, self.own);
         let loose = self.own - walled.points;
         // A region can be an eye only if all its empty points are liberties of one chain.
@@ -44,11 +44,11 @@ impl<const N: usize> Outlook<'_, N> {
         walled.points
     }
 
-    /// The regions at `seeds` that the `immortal` stones enclose so tightly that the enemy has no
-    /// room for two eyes in them. Any enemy stones there are dead.
-    pub fn territory(&self, immortal: Set<N>, seeds: Set<N>) -> Set<N> {
-        let beside = self.links.around(immortal) | self.by_own_wall;
-        let others = (self.own | self.enemy | self.empty) - immortal;
+    /// The regions that contain `seeds` and that the `pass_alive` stones enclose so tightly that the
+    /// enemy has no room for two eyes in them. Any enemy stones there are dead.
+    pub fn territory(&self, pass_alive: Set<N>, seeds: Set<N>) -> Set<N> {
+        let beside = self.links.around(pass_alive) | self.by_own_wall;
+        let others = (self.own | self.enemy | self.empty) - pass_alive;
         let is_settled = |region: &Set<N>| {
             let possible_eyes = *region - beside - self.enemy;
             region.meets(beside) && !region.meets(self.by_enemy_wall) && possible_eyes.len() < 2

@@ -10,18 +10,18 @@ use crate::games::go::board::Stone;
 use crate::games::go::graph::Point;
 
 /// A zone with more empty points would take too long to search.
-const MOST_EMPTY: u32 = 16;
-/// The mean owner in play-outs from which stones are firm, and from which ground is a side's.
+const MAX_EMPTY_POINTS: u32 = 16;
+/// The mean playout ownership above which a stone counts as safe, and an empty point as a side's.
 const FIRM: f32 = 0.6;
 const LEANING: f32 = 0.25;
-/// Firm stones with so much ground behind them are safe from a fight in front.
+/// Safe stones with this many points of territory outside a zone survive any fight inside it.
 const ROOM_TO_LIVE: u32 = 8;
 
 pub struct Enclosures<'a> {
     survey: &'a Survey<'a>,
-    /// Gives each point's mean owner in play-outs, which are run only if they are needed.
+    /// Gives each point's mean owner in playouts, which are run only if they are needed.
     owners: &'a dyn Fn() -> &'a [f32],
-    /// Each side's firm stones, and its ground.
+    /// Each side's safe stones and its territory.
     holdings: [OnceCell<BoardSet>; 2],
 }
 
@@ -82,10 +82,10 @@ impl<'a> Enclosures<'a> {
         loop {
             let reached = links.flood(zone, *empty);
             zone = reached.points;
-            if (zone & *empty).len() > MOST_EMPTY {
+            if (zone & *empty).len() > MAX_EMPTY_POINTS {
                 return None;
             }
-            // The defender's chains come first: they must not pass for the attacker's ground.
+            // Add the defender's weak chains first, so that they are not counted as the attacker's territory.
             let weak_chains = |side: Side| {
                 (links.components(reached.border, stones[side.index()]))
                     .filter(|chain| !self.is_wall(chain.points, side, zone))

@@ -2,7 +2,7 @@
 //!
 //! 1. Benson's rule keeps a chain alive, or leaves it no room to live.
 //! 2. A local search shows whether an enclosed chain can be taken although its owner moves first.
-//! 3. Play-outs take the chain, or do not. Only where they are split has the network a say.
+//! 3. Playouts take the chain, or do not. The network only tips the close cases.
 
 mod benson;
 mod enclosure;
@@ -26,20 +26,20 @@ use search::{Answer, Goal};
 use survey::Survey;
 pub use survey::sekis;
 
-/// The work of the local searches of one verdict, and the most that one search may have.
-const ALL_SEARCHES: u32 = 120_000;
-const ONE_SEARCH: u32 = 30_000;
-/// Every chain gets so much first, so that a hard fight cannot starve an easy one.
-const FIRST_TRY: u32 = 1500;
-/// How far a guide that is sure of itself can move the play-outs' mean owner.
+/// The work budget of all local searches of one verdict, and of a single search.
+const TOTAL_WORK: u32 = 120_000;
+const WORK_PER_SEARCH: u32 = 30_000;
+/// The budget of a first pass over all chains, so that a hard fight cannot starve an easy one.
+const FIRST_PASS_WORK: u32 = 1500;
+/// The weight of the guide's ownership, which is added to the playouts' mean ownership.
 const GUIDE_WEIGHT: f32 = 0.6;
-/// By play-outs, a chain is dead if less than this is kept of it, from 1 for all to −1 for none.
+/// A chain that no search decides is dead if its ownership (1: kept, −1: lost) is below this.
 const DEAD_BELOW: f32 = -0.2;
 
 pub struct Verdict {
     /// A stone of each dead chain.
     pub dead: Vec<Point>,
-    /// Whether no chain's status rests on play-outs.
+    /// Whether no chain's status rests on playouts.
     pub is_proven: bool,
 }
 
@@ -77,7 +77,7 @@ pub fn judge(board: &Board, guide: &dyn Fn() -> Vec<f32>, stop: Stop<'_>) -> Ver
         stop,
     );
 
-    // What is kept of each chain. A search's answer outweighs any play-outs.
+    // Each chain's ownership from its own side's view. A search's answer overrides the playouts.
     let mut kept = vec![0.0; board.graph.size() + 1];
     for case in &cases {
         kept[usize::from(board.head(case.head))] = match case.answer {
@@ -90,7 +90,7 @@ pub fn judge(board: &Board, guide: &dyn Fn() -> Vec<f32>, stop: Stop<'_>) -> Ver
         };
     }
     let kept = |stone: Point| kept[usize::from(board.head(stone))];
-    // Dead stones lie in the enemy's territory, so they cannot touch enemy stones that are as dead.
+    // Of two touching chains of opposite colours, only the one with the lower ownership can be dead.
     let is_dead = |&head: &Point| {
         let enemy: Stone = board.stone(head).enemy();
         let mut touched = board.chain(head).flat_map(|at| board.links(at));
@@ -115,8 +115,8 @@ fn search_locally(
         .filter(|case| case.answer.is_none() && !stop());
     let mut fights =
         Vec::from_iter(open.filter_map(|case| Some((enclosures.zone_of(case.head)?, case))));
-    let mut work_left = ALL_SEARCHES;
-    for most in [FIRST_TRY, ONE_SEARCH] {
+    let mut work_left = TOTAL_WORK;
+    for most in [FIRST_PASS_WORK, WORK_PER_SEARCH] {
         fights.retain_mut(|(zone, case)| {
             let Some(target) = zone.index(case.head) else {
                 return false;

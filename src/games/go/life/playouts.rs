@@ -1,4 +1,4 @@
-//! Play-outs that keep a position's life and death: they answer ataris and contact moves, take
+//! Playouts that keep a position's life and death: they answer ataris and contact moves, take
 //! vital points, and leave a seki alone. What dies in most of them is dead.
 
 use arrayvec::ArrayVec;
@@ -9,16 +9,16 @@ use crate::games::go::board::{Board, Stone};
 use crate::games::go::graph::{NOWHERE, Point};
 use crate::games::go::playout::below;
 
-/// One move in so many ignores the last move. Always answering would leave blind spots.
+/// One move in this many ignores the last move (tenuki). Always answering would leave blind spots.
 const TENUKI_ODDS: usize = 20;
 
-/// The play-outs of one position fill about so many empty points in all, within these counts.
+/// The number of playouts is `POINTS` divided by the number of empty points, clamped to `COUNTS`.
 const POINTS: usize = 20_000;
 const COUNTS: (usize, usize) = (8, 128);
 
 type Candidates = ArrayVec<Point, 16>;
 
-/// Each point's mean owner over the play-outs, from 1 for Black to −1 for White. The sides
+/// Each point's mean owner over the playouts, from 1 for Black to −1 for White. The sides
 /// take turns to begin. The result is indexed by point, and is the same on every run.
 pub fn owners(start: &Board, stop: Stop<'_>) -> Vec<f32> {
     let count = (POINTS / start.empties().len().max(1)).clamp(COUNTS.0, COUNTS.1) / 2 * 2;

@@ -13,10 +13,10 @@ use crate::game::{Side, Stop};
 use crate::games::go::graph::Point;
 
 /// The proof number of a side that has lost.
-const NEVER: u32 = u32::MAX / 4;
+const INFINITE: u32 = u32::MAX / 4;
 /// Capturing fewer stones may walk into a snapback, so the fight goes on.
 const SAFE_CAPTURE: u32 = 4;
-/// Capturing so many stones gives the captor room to live, even if it has no other eye.
+/// Capturing this many stones gives the captor room to live, even if it has no other eye.
 const ROOMY_CAPTURE: u32 = 8;
 
 /// The attacker must end up owning the point of the target stone. So a capture that costs it the
@@ -35,16 +35,16 @@ pub struct Answer {
 }
 
 #[derive(Clone, Copy)]
-struct Numbers {
+struct ProofNumbers {
     /// For each side, about how many positions it must still win to prove its win.
     proof: [u32; 2],
     rests_on_repetition: bool,
 }
 
-impl Numbers {
+impl ProofNumbers {
     fn won_by(side: Side) -> Self {
         Self {
-            proof: Side::BOTH.map(|each| if each == side { 0 } else { NEVER }),
+            proof: Side::BOTH.map(|each| if each == side { 0 } else { INFINITE }),
             rests_on_repetition: false,
         }
     }
@@ -56,7 +56,7 @@ impl Numbers {
 
 struct Node {
     position: Position,
-    numbers: Numbers,
+    numbers: ProofNumbers,
     /// Where its children are listed in `edges`; empty until it is expanded.
     edges: Range<usize>,
     is_on_path: bool,
@@ -65,7 +65,7 @@ struct Node {
 struct Search<'a> {
     zone: &'a Zone,
     goal: Goal,
-    /// The first two stand for every position that the first side has won, and the second.
+    /// Nodes 0 and 1 are shared terminals: every position won by the first side, and by the second.
     nodes: Vec<Node>,
     edges: Vec<usize>,
     known: FxHashMap<Position, usize>,
@@ -82,7 +82,7 @@ pub fn solve(
     work_left: &mut u32,
     stop: Stop<'_>,
 ) -> Option<Answer> {
-    let won = |side| Node::new(position, Numbers::won_by(side));
+    let won = |side| Node::new(position, ProofNumbers::won_by(side));
     let mut search = Search {
         zone,
         goal,
@@ -93,7 +93,7 @@ pub fn solve(
         stop,
     };
     let root = search.node_of(position);
-    search.deepen(root, [NEVER; 2], 0);
+    search.deepen(root, [INFINITE; 2], 0);
     let numbers = search.nodes[root].numbers;
     Some(Answer {
         winner: numbers.winner()?,
@@ -102,7 +102,7 @@ pub fn solve(
 }
 
 impl Node {
-    fn new(position: Position, numbers: Numbers) -> Self {
+    fn new(position: Position, numbers: ProofNumbers) -> Self {
         Self {
             position,
             numbers,
@@ -122,19 +122,20 @@ impl Search<'_> {
 
     /// Whether the target's point is unconditionally that of `side`.
     fn is_secured_by(&self, position: &Position, side: Side) -> bool {
-        let outlook = self.zone.outlook(position, side);
-        let immortal = outlook.immortal_stones();
-        immortal.has(self.goal.target) || !outlook.territory(immortal, self.target()).is_empty()
+        let side_view = self.zone.side_view(position, side);
+        let pass_alive = side_view.pass_alive_stones();
+        pass_alive.has(self.goal.target)
+            || !side_view.territory(pass_alive, self.target()).is_empty()
     }
 
     /// The winner if the fight ends as it stands.
     fn winner_by_area(&self, position: &Position) -> Side {
-        let outlook = self.zone.outlook(position, self.goal.attacker);
-        let region = self.zone.links.flood(self.target(), outlook.empty);
-        let is_surrounded = outlook.empty.has(self.goal.target)
-            && !region.border.meets(outlook.enemy)
-            && !region.points.meets(outlook.by_enemy_wall);
-        match outlook.own.has(self.goal.target) || is_surrounded {
+        let side_view = self.zone.side_view(position, self.goal.attacker);
+        let region = self.zone.links.flood(self.target(), side_view.empty);
+        let is_surrounded = side_view.empty.has(self.goal.target)
+            && !region.border.meets(side_view.enemy)
+            && !region.points.meets(side_view.by_enemy_wall);
+        match side_view.own.has(self.goal.target) || is_surrounded {
             true => self.goal.attacker,
             false => self.goal.attacker.other(),
         }
@@ -147,8 +148,9 @@ impl Search<'_> {
         if !captured.has(self.goal.target) || captured.len() < SAFE_CAPTURE {
             return false;
         }
-        let outlook = self.zone.outlook(after, self.goal.attacker);
-        let beside_safe = self.zone.links.around(outlook.immortal_stones()) | outlook.by_own_wall;
+        let side_view = self.zone.side_view(after, self.goal.attacker);
+        let beside_safe =
+            self.zone.links.around(side_view.pass_alive_stones()) | side_view.by_own_wall;
         captured.len() >= ROOMY_CAPTURE || captured.meets(beside_safe)
     }
 
@@ -168,13 +170,13 @@ impl Search<'_> {
         node
     }
 
-    /// The attack is taken to be as hard as the target has liberties.
-    fn first_guess(&self, position: &Position) -> Numbers {
-        let outlook = self.zone.outlook(position, self.goal.attacker);
-        let chain = (self.zone.links).flood(self.target() & outlook.enemy, outlook.enemy);
+    /// Initial proof numbers: the attacker's grows with the target's liberties.
+    fn first_guess(&self, position: &Position) -> ProofNumbers {
+        let side_view = self.zone.side_view(position, self.goal.attacker);
+        let chain = (self.zone.links).flood(self.target() & side_view.enemy, side_view.enemy);
         let mut proof = [1; 2];
-        proof[self.goal.attacker.index()] += (chain.border & outlook.empty).len();
-        Numbers {
+        proof[self.goal.attacker.index()] += (chain.border & side_view.empty).len();
+        ProofNumbers {
             proof,
             rests_on_repetition: false,
         }
@@ -205,12 +207,12 @@ impl Search<'_> {
         self.nodes[node].edges = first..self.edges.len();
     }
 
-    /// A position that comes back has not been captured, so it counts for the defender.
-    fn numbers_as_child(&self, node: usize) -> Numbers {
+    /// A repetition counts as a win for the defender, since the attacker has made no progress.
+    fn numbers_as_child(&self, node: usize) -> ProofNumbers {
         match self.nodes[node].is_on_path {
-            true => Numbers {
+            true => ProofNumbers {
                 rests_on_repetition: true,
-                ..Numbers::won_by(self.goal.attacker.other())
+                ..ProofNumbers::won_by(self.goal.attacker.other())
             },
             false => self.nodes[node].numbers,
         }
@@ -220,8 +222,8 @@ impl Search<'_> {
     /// proof number at the runner-up.
     fn back_up(&mut self, node: usize) -> (usize, u32) {
         let mover = self.nodes[node].position.mover.index();
-        let mut best = (NEVER + 1, true, 0);
-        let mut runner_up = NEVER;
+        let mut best = (INFINITE + 1, true, 0);
+        let mut runner_up = INFINITE;
         let mut hardest_reply = 0;
         let mut open_replies = 0;
         let mut any_repeats = false;
@@ -237,10 +239,10 @@ impl Search<'_> {
             any_repeats |= numbers.rests_on_repetition;
         }
         // Weak proof numbers (Ueda and others, 2008): a sum would count transpositions many times.
-        let all_replies = (hardest_reply + open_replies.saturating_sub(1)).min(NEVER);
+        let all_replies = (hardest_reply + open_replies.saturating_sub(1)).min(INFINITE);
         let mut proof = [all_replies; 2];
         proof[mover] = best.0;
-        self.nodes[node].numbers = Numbers {
+        self.nodes[node].numbers = ProofNumbers {
             proof,
             rests_on_repetition: if best.0 == 0 {
                 best.1

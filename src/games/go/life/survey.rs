@@ -1,6 +1,6 @@
 //! A whole board as sets of points, and what can be told from its shape without a search.
 
-use super::benson::Outlook;
+use super::benson::SideView;
 use super::set::{BOARD_WORDS, BoardSet, Links};
 use crate::game::Side;
 use crate::games::go::board::{Board, Stone};
@@ -25,7 +25,7 @@ impl<'a> Survey<'a> {
         let stones: [BoardSet; 2] = [Stone::Black, Stone::White].map(with);
         let empty = with(Stone::Empty);
         let settled = Side::BOTH.map(|side| {
-            let outlook = Outlook {
+            let side_view = SideView {
                 links: &links,
                 own: stones[side.index()],
                 enemy: stones[side.other().index()],
@@ -33,8 +33,8 @@ impl<'a> Survey<'a> {
                 by_own_wall: BoardSet::EMPTY,
                 by_enemy_wall: BoardSet::EMPTY,
             };
-            let immortal = outlook.immortal_stones();
-            immortal | outlook.territory(immortal, links.around(immortal))
+            let pass_alive = side_view.pass_alive_stones();
+            pass_alive | side_view.territory(pass_alive, links.around(pass_alive))
         });
         Self {
             board,

@@ -1,6 +1,6 @@
 //! A part of a board that is fought over by itself. The stones around it are taken to be safe.
 
-use super::benson::Outlook;
+use super::benson::SideView;
 use super::set::{BoardSet, Links, Set};
 use crate::game::Side;
 use crate::games::go::board::{Board, Stone};
@@ -79,9 +79,9 @@ impl Zone {
         self.all - position.stones[0] - position.stones[1]
     }
 
-    pub fn outlook(&self, position: &Position, side: Side) -> Outlook<'_, WORDS> {
+    pub fn side_view(&self, position: &Position, side: Side) -> SideView<'_, WORDS> {
         let own = side.index();
-        Outlook {
+        SideView {
             links: &self.links,
             own: position.stones[own],
             enemy: position.stones[1 - own],
@@ -97,7 +97,7 @@ impl Zone {
             return None;
         }
         let stone = ZoneSet::of(point);
-        let before = self.outlook(position, position.mover);
+        let before = self.side_view(position, position.mover);
         let empty = before.empty - stone;
         let captured = (self
             .links

@@ -1,6 +1,6 @@
-//! The network's verdicts on positions that a search may reach again by another order of moves.
+//! A lock-free cache of network evaluations, for positions that a search reaches by transposition.
 //!
-//! An entry's first word is the key XOR all its others, so one that two threads tore matches no key.
+//! An entry's first word is the key XOR all its other words, so an entry torn by two threads matches no key.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -16,7 +16,7 @@ pub const MOVES: usize = 2 * (ENTRY_WORDS - 2);
 
 pub struct Cache {
     words: SharedWords,
-    /// Changing it makes every entry a stranger.
+    /// Mixed into each key, so changing it invalidates the whole cache.
     salt: u64,
 }
 
@@ -37,7 +37,7 @@ impl Cache {
         &entries[((u128::from(key) * entries.len() as u128) >> 64) as usize]
     }
 
-    /// The value, and the moves added to `priors`.
+    /// On a hit, returns the value and appends the cached moves to `priors`.
     pub fn probe(&self, key: u64, priors: &mut Vec<(Move, f32)>) -> Option<Value> {
         let words = self.entry(key).each_ref().map(|word| word.load(Relaxed));
         if words.iter().fold(self.salt, |check, word| check ^ word) != key {

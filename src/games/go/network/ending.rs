@@ -1,5 +1,5 @@
-//! Bringing a decided game to its end. Values alone cannot: under area scoring a needless move in
-//! one's own ground costs nothing.
+//! Steers a decided game to its end. The network's value alone cannot, because under area scoring a
+//! needless move in one's own territory costs nothing.
 
 use crate::game::Move;
 use crate::games::go::board::Stone;
@@ -8,15 +8,15 @@ use crate::games::go::rules::{Go, PASS};
 
 /// The ownership from which a point is taken to be one side's.
 const FIRM: f32 = 0.7;
-/// How far from even the winning chances of a decided game are.
+/// A game counts as decided when the winning chances are at least this far from 0.5.
 const DECIDED: f32 = 0.47;
-/// The share of the priors that goes to the useful moves of a decided game, and to its pass.
+/// The share of the priors that is shifted to the useful moves, and to the pass if there are none.
 const URGE: (f32, f32) = (0.3, 0.7);
 
 /// Shifts the root's priors towards the moves that bring the end nearer. The search still has the
 /// last word on them. `owners` are for the side to move.
 pub fn urge(game: &Go, owners: &[f32], chances: f32, priors: &mut [(Move, f32)]) {
-    // Where dead stones need no capturing, they spoil nothing.
+    // Under territory scoring dead stones need not be captured, so count without them.
     let is_dead = |head: Point| {
         let is_enemy = game.board.stone(head) != game.colour();
         is_enemy && owners[usize::from(head - 1)] >= FIRM
@@ -47,8 +47,8 @@ pub fn urge(game: &Go, owners: &[f32], chances: f32, priors: &mut [(Move, f32)])
     }
 }
 
-/// Whether a move still changes the count: on a disputed point, or next to the dead stones and gaps
-/// that spoil the mover's area. A seki's shared liberties are self-atari, and so are left alone.
+/// Whether a move still changes the count: it is on a disputed point, or next to dead stones or gaps that
+/// keep an area from counting for the mover. Filling a seki is self-atari, so it is not useful.
 fn is_useful(game: &Go, owners: &[f32], areas: &[i32], point: Point) -> bool {
     let board = &game.board;
     let colour = game.colour();

@@ -1,4 +1,4 @@
-//! What the network is shown of a position. All of it comes from links and stones.
+//! The network's input features, computed only from links and stones so that they suit any graph.
 //!
 //! The numbering of the embeddings is part of the format of stored networks.
 
@@ -7,39 +7,39 @@ use crate::games::go::graph::{NOWHERE, Point};
 use crate::games::go::rules::{Ban, Go};
 use crate::learn::graph::Observation;
 
-// The first embedding of each kind, and what tells them apart.
-/// The liberties that the mover and the opponent would have there: none or illegal, 1, 2, 3, more.
+// Each constant is the first embedding of one feature. Its comment lists what the feature encodes.
+/// An empty point: the liberties of a stone of the mover and of the opponent there (0 to 3, or more).
 const EMPTY: u8 = 0;
-/// Whose it is, and its chain's liberties up to 6.
+/// A stone: its owner, and its chain's liberties up to 6.
 const STONE: u8 = EMPTY + 5 * 5;
-/// Who captures there, and who starts a ladder that works.
+/// An empty point: which sides capture there, and which start a working ladder there.
 const THREATS: u8 = STONE + 2 * 6;
 const KO: u8 = THREATS + 16;
-/// Whose it is, and whether it is safe from ladders, is caught unless it moves first, or even then.
+/// A stone: its owner, and whether it is safe from ladders, caught unless it moves first, or caught anyway.
 const LADDER: u8 = KO + 1;
-/// Up to 8.
+/// The number of links, up to 8.
 const DEGREE: u8 = LADDER + 2 * 3;
 /// The steps to the rim up to 6, or no rim.
 const HEIGHT: u8 = DEGREE + 9;
-/// None of the last three moves, or which.
+/// Which of the last three moves was played here, if any.
 const RECENT: u8 = HEIGHT + 8;
 /// A chain or an empty region, and its size.
 const SIZE: u8 = RECENT + 4;
-/// Whose stone would stand there, whether it would join no chain, one or more, and its gain in liberties.
+/// An empty point, for each side: the chains a stone would join (0, 1, more) and its gain in liberties.
 const PROSPECT: u8 = SIZE + 2 * 8;
-/// Whose it is, and its chain's liberties beyond 6, which decide the races of a dense graph.
-const BREATH: u8 = PROSPECT + 2 * 3 * 9;
-/// A stone has no second prospect.
-const BLANK: u8 = BREATH + 2 * 7;
+/// A stone: its owner, and its chain's liberties beyond 6, which decide capturing races on dense graphs.
+const MANY_LIBERTIES: u8 = PROSPECT + 2 * 3 * 9;
+/// Fills a stone's last slot, where an empty point has the opponent's `PROSPECT`.
+const BLANK: u8 = MANY_LIBERTIES + 2 * 7;
 
-// Where those kinds stand among a point's features.
+// The slots of these features in a point's feature array.
 const CONTENT_AT: usize = 0;
 const TACTICS_AT: usize = 1;
 const RECENT_AT: usize = 4;
 const SIZE_AT: usize = 5;
 const PROSPECTS_AT: usize = 6;
 
-/// No more of a point's links are followed, which bounds the cost of a dense graph.
+/// At most this many of a point's links are followed, which bounds the cost on a dense graph.
 const MANY_LINKS: usize = 32;
 
 const UNGROUPED: u16 = u16::MAX;
@@ -48,7 +48,7 @@ fn index(point: Point) -> usize {
     usize::from(point - 1)
 }
 
-/// The number of the first class that holds `value`, given the most that each holds.
+/// The index of the bucket that holds `value`, given each bucket's inclusive upper limit.
 fn bucket<T: Ord>(limits: &[T], value: T) -> u8 {
     limits.partition_point(|most| *most < value) as u8
 }
@@ -78,7 +78,7 @@ fn prospect(board: &Board, point: Point, colour: Stone) -> (u8, u8) {
 }
 
 impl Go {
-    /// Reads ladders on the board, and leaves it as it was.
+    /// Fills `seen` with the features. Reading ladders plays on the board, but every move is undone.
     pub fn observe(&mut self, seen: &mut Observation) {
         let graph = self.graph();
         seen.features.clear();
@@ -126,7 +126,8 @@ impl Go {
             let is_enemy = u8::from(board.stone(first) != mover);
             let count = board.liberty_count(first);
             let liberties = count.clamp(1, 6) as u8;
-            let breath = BREATH + 7 * is_enemy + bucket(&[6, 8, 11, 15, 22, 32], count);
+            let many_liberties =
+                MANY_LIBERTIES + 7 * is_enemy + bucket(&[6, 8, 11, 15, 22, 32], count);
             let (danger, threat) = match liberties {
                 1 => (
                     2 - u8::from(board.can_escape(first)),
@@ -145,7 +146,7 @@ impl Go {
                 let features = &mut seen.features[index(stone)];
                 features[CONTENT_AT] = STONE + 6 * is_enemy + liberties - 1;
                 features[TACTICS_AT] = LADDER + 3 * is_enemy + danger;
-                features[PROSPECTS_AT] = breath;
+                features[PROSPECTS_AT] = many_liberties;
             }
         }
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::super::board::Stone;
 use super::super::rules::Go;
 use super::colour_of;
-use super::layout::{Layout, Site};
+use super::layout::{BoardLayout, Site};
 use crate::scene::{Change, Editing, Editor, Shape, Stock, Target, Tool, Viewpoint};
 
 impl Editing for Go {
@@ -22,7 +22,7 @@ impl Editing for Go {
     }
 
     fn places(&self, tool: Tool, viewpoint: &Viewpoint) -> Vec<Target> {
-        let layout = Layout::new(self.graph(), viewpoint);
+        let layout = BoardLayout::new(self.graph(), viewpoint);
         let place = |site: &Site| {
             let ghost = tool.leaves(self.owner(site.point)).map(|side| {
                 Shape::disc(

@@ -19,11 +19,11 @@ pub struct Site {
     pub at: Spot,
     pub radius: f32,
     pub opacity: f32,
-    /// Whether this repeats the point beyond a joined edge.
+    /// Whether this is a faint copy of the point, drawn beyond a joined edge.
     pub is_echo: bool,
 }
 
-pub struct Layout {
+pub struct BoardLayout {
     /// From back to front.
     pub sites: Vec<Site>,
     /// For each point its sites' indices, its own first.
@@ -36,7 +36,7 @@ pub fn distance<const N: usize>(one: [f32; N], other: [f32; N]) -> f32 {
     squares.sum::<f32>().sqrt()
 }
 
-/// The distance that is to be one cell: that of the closest points, unless they all but coincide.
+/// The length to draw as one cell: the smallest gap between points, but at least half the median gap.
 pub fn spacing<const N: usize>(places: &[[f32; N]]) -> f32 {
     let nearest = |(index, &place): (usize, &[f32; N])| {
         let others = places.iter().enumerate().filter(|other| other.0 != index);
@@ -75,7 +75,7 @@ fn short_name(name: &str) -> String {
     }
 }
 
-impl Layout {
+impl BoardLayout {
     pub fn new(graph: &Graph, viewpoint: &Viewpoint) -> Self {
         let (space, sites) = Space::of(graph, viewpoint).unzip();
         let mut sites = sites.unwrap_or_else(|| flat_sites(graph));
@@ -103,7 +103,7 @@ impl Layout {
         self.sites[self.order(point)].at
     }
 
-    /// Where a click means this site. The far side of a surface takes none.
+    /// The clickable area of a site. Sites on the far side of a surface have none.
     pub fn area(&self, board: &Board, site: &Site) -> Outline {
         let order = self.order(site.point);
         let is_empty = board.stone(site.point) == Stone::Empty;
@@ -111,7 +111,7 @@ impl Layout {
             _ if board.graph.grid.is_some() => Outline::slab(site.at, [1.0; 2], 0.0),
             Some(space) if order < space.hidden => Outline::default(),
             Some(space) if is_empty => {
-                space::catchment(&self.sites[space.hidden..], order - space.hidden)
+                space::voronoi_cell(&self.sites[space.hidden..], order - space.hidden)
             }
             _ => Outline::circle(site.at, site.radius),
         }
@@ -179,8 +179,8 @@ impl Layout {
         (links.map(|&link| Outline::line([self.spot(point), self.spot(link)]))).collect()
     }
 
-    /// In space a point's links come between the stones behind it and its own. The faces of a surface
-    /// come between its near side and its far one, of which only the stones show through.
+    /// Draws what lies just behind a site in 3D: its links and, before the first site on the near
+    /// side of a surface, the faces. Of the far side only the stones show through.
     pub fn draw_depth(&self, scene: &mut Scene, graph: &Graph, site: &Site) {
         let Some(space) = &self.space else { return };
         match self.order(site.point).checked_sub(space.hidden) {

@@ -17,7 +17,7 @@ use crate::scene::{
     Colour, Ending, Marking, Motion, Offer, Outline, Party, Scene, Scenery, Shape, Target,
     Viewpoint, counted,
 };
-use layout::{Layout, Site};
+use layout::{BoardLayout, Site};
 
 pub const PRESETS: &[Preset] = &[
     ("Go", "go:size=9"),
@@ -58,7 +58,7 @@ fn colour_of(sign: f32) -> Colour {
 struct Picture<'a> {
     game: &'a Go,
     viewpoint: &'a Viewpoint,
-    layout: Layout,
+    layout: BoardLayout,
     /// The heads of the chains that are marked as dead.
     dead: Vec<Point>,
     /// For each point, from 1 where it is Black's to −1 where it is White's.
@@ -79,7 +79,7 @@ impl Go {
         Ok((self.board.chains().filter(|head| heads.contains(head))).collect())
     }
 
-    /// Exact in a finished game, and before that an estimate on request: the viewer's, or a survey.
+    /// Ownership: exact in a finished game; before that, if requested, the viewpoint's values or a survey.
     fn shares(&self, dead: &[Point], viewpoint: &Viewpoint) -> Result<Vec<f32>> {
         let points = 0..self.graph().points().end;
         if self.is_over() {
@@ -247,7 +247,7 @@ impl Scenery for Go {
         let picture = Picture {
             game: self,
             viewpoint,
-            layout: Layout::new(self.graph(), viewpoint),
+            layout: BoardLayout::new(self.graph(), viewpoint),
             shares: self.shares(&dead, viewpoint)?,
             dead,
         };

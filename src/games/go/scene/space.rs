@@ -4,15 +4,15 @@ use super::super::graph::{Graph, Point};
 use super::layout::{DOT, STONE, Site, distance, spacing};
 use crate::scene::{Outline, Shape, Spot, Viewpoint};
 
-/// From here few of a diamond's points hide others, and three faces of a cube show.
+/// The default view angles: few of a diamond's points hide others, and three faces of a cube show.
 const LATTICE_ANGLES: [i16; 2] = [6, 24];
 const SURFACE_ANGLES: [i16; 2] = [-27, 21];
 /// Links are this much longer than on a flat board, so that one sees between the stones.
-const AIRINESS: f32 = 1.6;
-/// From the middle of the lattice, in its radii.
+const LINK_STRETCH: f32 = 1.6;
+/// The camera's distance from the centre of the lattice, in lattice radii.
 const EYE_DISTANCE: f32 = 5.0;
 const HIDDEN_OPACITY: f32 = 0.6;
-/// How far from an empty point a click still means it, in a stone's radii.
+/// The click radius of an empty point, in stone radii.
 const REACH: f32 = 1.5;
 
 type Vector = [f32; 3];
@@ -31,7 +31,7 @@ fn middle_of(places: &[Vector]) -> Vector {
 
 /// The points around the origin, with x to the right, y up and z towards the viewer.
 fn turned(places: &[Vector], angles: [i16; 2]) -> Vec<Vector> {
-    let cell = spacing(places) / AIRINESS;
+    let cell = spacing(places) / LINK_STRETCH;
     let middle = middle_of(places);
     let [sideways, forwards] = angles.map(|degrees| f32::from(degrees).to_radians().sin_cos());
     let turn = |a: f32, b: f32, (sine, cosine)| (a * cosine - b * sine, b * cosine + a * sine);
@@ -85,9 +85,9 @@ fn nearer(corners: &[Spot], own: Spot, other: Spot) -> Vec<Spot> {
     kept
 }
 
-/// The spots around `sites[index]` to which no other site in sight is nearer: its Voronoi cell. So
-/// an empty point takes no click that is meant for one behind it.
-pub fn catchment(sites: &[Site], index: usize) -> Outline {
+/// The Voronoi cell of `sites[index]` among the visible sites, so that an empty point takes no
+/// click that is meant for one behind it.
+pub fn voronoi_cell(sites: &[Site], index: usize) -> Outline {
     let Site { at, radius, .. } = sites[index];
     let corner = |number: u8| {
         let (sine, cosine) = (30.0 * f32::from(number)).to_radians().sin_cos();
