@@ -31,7 +31,7 @@ impl Squares for u128 {
     }
 }
 
-/// What stays the same throughout a game.
+/// The board's size, masks and rule options, which stay the same throughout a game.
 #[derive(Clone, Copy, Debug)]
 pub struct Board<W> {
     pub width: u32,
@@ -88,7 +88,7 @@ impl<W: Squares> Board<W> {
         }
     }
 
-    /// The posts inside the board that one of `walls` touches.
+    /// The inner posts (the points where four squares meet) that any of `walls` touches.
     #[inline(always)]
     pub fn posts(&self, walls: Slots<W>) -> W {
         self.slots
@@ -96,8 +96,8 @@ impl<W: Squares> Board<W> {
                 | Slots::touching(walls.vertical).vertical)
     }
 
-    /// Where a wall would meet `walls` or the edge at two of its three posts. No other can seal
-    /// anything off, as there is always a way round it.
+    /// The slots where a wall would touch `walls` or the edge with at least two of its three posts.
+    /// Only such a wall can seal off a pawn: there is always a way around any other.
     #[inline(always)]
     pub fn closing_slots(&self, walls: Slots<W>) -> Slots<W> {
         let all = Slots {
@@ -107,8 +107,8 @@ impl<W: Squares> Board<W> {
         all.without(Slots::touching_twice(self.slots & !self.posts(walls)))
     }
 
-    /// The closing slots that could complete a ring. A wall that ties a loose group of walls to the
-    /// edge does not.
+    /// The subset of `closing_slots` that could complete an enclosure. It leaves out the walls that
+    /// only connect a free-standing group of walls to the edge.
     #[inline(always)]
     pub fn ring_slots(&self, walls: Slots<W>) -> Slots<W> {
         let mut tied = Slots::default();
@@ -286,7 +286,7 @@ impl<W: Squares> Walls<W> {
         }
     }
 
-    /// The walls that would part two neighbours among `squares`.
+    /// The walls that would separate two adjacent squares of `squares`.
     #[inline(always)]
     pub fn cutting(&self, squares: W) -> Slots<W> {
         let northward = squares & squares >> W::STRIDE & self.north;

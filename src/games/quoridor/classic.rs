@@ -31,8 +31,8 @@ impl<W: Squares> Player<Quoridor<W>> for Classic {
     }
 }
 
-/// What a move gains in the race. A wall pays if it gains more than the best step; for the side
-/// that is behind, also if it gains as much.
+/// A move's gain in the race. A wall is preferred if it gains more than a step forward, or as much
+/// as a step when the mover is behind.
 fn merit<W: Squares>(game: &mut Quoridor<W>, action: Action, gains: &HashMap<Wall, i32>) -> i32 {
     let mover = game.side_to_move();
     match action {

@@ -8,8 +8,8 @@ use crate::game::Side;
 
 pub const FEATURES: usize = 12;
 
-/// Each feature's weight with no walls in hand, then what a full hand of the side's own adds to it,
-/// and what one of the opponent's does. They are a logistic regression on self-play on 9x9.
+/// For each feature: its base weight, and what a full hand of the side's own and of the opponent's
+/// walls each add to it. They were fitted by logistic regression on 9x9 self-play.
 pub const WEIGHTS: [(&str, [i32; 3]); FEATURES] = [
     ("path", [-110, 40, -21]),
     ("walls in hand", [308, -197, -94]),
@@ -27,14 +27,14 @@ pub const WEIGHTS: [(&str, [i32; 3]); FEATURES] = [
 
 const FULL_HAND: i32 = 16;
 
-/// How full a hand of so many walls is. The last walls count most.
+/// The fullness of a hand, out of `FULL_HAND`, by its number of walls. The last few walls count most.
 const FULLNESS: [i32; 17] = [
     0, 5, 8, 10, 11, 12, 13, 14, 14, 15, 15, 15, 16, 16, 16, 16, 16,
 ];
 
-// Beyond these, more of a feature changes nothing.
-const MOST_BREADTH: u32 = 12;
-const MOST_EXPOSURE: u32 = 24;
+// Caps on the features' values.
+const MAX_BREADTH: u32 = 12;
+const MAX_EXPOSURE: u32 = 24;
 const LONGEST_DETOUR: u32 = 12;
 
 /// What the opponent's next wall could do to a route.
@@ -76,7 +76,7 @@ pub fn worth<W>([own, other]: &[Standing<W>; 2], feature: usize) -> i32 {
 }
 
 impl<W: Squares> Position<W> {
-    /// The mover's, then the opponent's.
+    /// The features of the mover, then of the opponent.
     #[inline(always)]
     pub fn standings(&mut self, board: &Board<W>) -> [Standing<W>; 2] {
         let mover = self.pawns.mover;
@@ -124,8 +124,8 @@ impl<W: Squares> Position<W> {
             FULLNESS[hand] as u32,
             moves.into(),
             (own / W::STRIDE).abs_diff(board.goal(side).lowest() / W::STRIDE),
-            (route.squares.count() - route.length - 1).min(MOST_BREADTH),
-            danger.exposure.min(MOST_EXPOSURE),
+            (route.squares.count() - route.length - 1).min(MAX_BREADTH),
+            danger.exposure.min(MAX_EXPOSURE),
             danger.threat.min(LONGEST_DETOUR),
             danger.free_threat.min(LONGEST_DETOUR),
             jumps.into(),

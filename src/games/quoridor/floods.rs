@@ -47,18 +47,18 @@ impl<W: Squares> Walls<W> {
         let goal = load(isa, [goal; LANES]);
         let zero = Lanes::new(isa, [0; LANES]);
         let one = Lanes::new(isa, [1; LANES]);
-        let mut wet = load(isa, [W::bit(from); LANES]);
+        let mut reached = load(isa, [W::bit(from); LANES]);
         let mut steps = one;
         loop {
-            let along = spread::<W>(wet, north, W::STRIDE);
-            let across = spread::<W>(wet, east, 1);
+            let along = spread::<W>(reached, north, W::STRIDE);
+            let across = spread::<W>(reached, east, 1);
             let wider = [along[0] | across[0], along[1] | across[1]];
             let arrived = (!zero).only_if((wider[0] & goal[0]) | (wider[1] & goal[1]));
             steps = steps + (one & !arrived);
-            if !((wider[0] ^ wet[0]) | (wider[1] ^ wet[1])).meets(!arrived) {
+            if !((wider[0] ^ reached[0]) | (wider[1] ^ reached[1])).meets(!arrived) {
                 return (steps & arrived).words();
             }
-            wet = wider;
+            reached = wider;
         }
     }
 }
@@ -71,7 +71,7 @@ fn load<W: Squares>(isa: Avx2, [a, b, c, d]: [W; LANES]) -> Sets {
     ]
 }
 
-/// `wet`, and the squares `shift` bits above or below it through the ways that are `open`.
+/// `reached`, plus the squares `shift` bits above or below it through the passages that are `open`.
 #[inline(always)]
 fn spread<W: Squares>([low, high]: Sets, open: Sets, shift: u32) -> Sets {
     let bits = low.spread(shift.into());

@@ -1,4 +1,4 @@
-//! What the shared search is told: which moves matter, and which races are already decided.
+//! Search heuristics for Quoridor: move ordering, pruning, and races whose result is already known.
 
 use rand::RngExt;
 
@@ -16,7 +16,7 @@ use crate::search::tunables;
 
 // The hints, which also tell `late_move` what kind of move it has.
 const FORWARD_STEP: i32 = 3000;
-/// Across the one shortest path of the opponent that every wall that lengthens its way must cut.
+/// Cuts one chosen shortest path of the opponent. Every wall that lengthens its route is of this kind.
 const BLOCKING_WALL: i32 = 1500;
 const OTHER_STEP: i32 = 1000;
 /// Across some of the opponent's shortest paths.
@@ -37,11 +37,11 @@ tunables! {
     FUTILITY_MARGIN = ("QuoridorFutilityMargin", 92, 300);
     FUTILITY_GROWTH = ("QuoridorFutilityGrowth", 22, 300);
     PROBCUT_MARGIN = ("QuoridorProbCutMargin", 65, 300);
-    /// With a policy: how unlikely a move may be at depth 1, in its units, and what each ply adds.
-    REACH = ("QuoridorReach", 3700, 8000);
-    REACH_GROWTH = ("QuoridorReachGrowth", 500, 3000);
-    /// The reduction in hundredths of a ply: for a move that is e times less likely, and for any late one.
-    SURPRISE_REDUCTION = ("QuoridorSurpriseReduction", 80, 200);
+    /// Policy pruning: how far below zero a move's hint may be at depth 1, and what each ply adds.
+    POLICY_MARGIN = ("QuoridorReach", 3700, 8000);
+    POLICY_MARGIN_GROWTH = ("QuoridorReachGrowth", 500, 3000);
+    /// Policy reductions, in hundredths of a ply: for each factor e of improbability, and for any late move.
+    POLICY_REDUCTION = ("QuoridorSurpriseReduction", 80, 200);
     BASE_REDUCTION = ("QuoridorBaseReduction", 95, 300);
 }
 
@@ -52,8 +52,8 @@ impl<W: Squares> Quoridor<W> {
             .is_some_and(|evaluator| evaluator.model.has_policy())
     }
 
-    /// Visits the moves that the policy rates at least `lowest_hint`, and says whether it left any
-    /// out. None where there is no policy, or the pawn is stuck.
+    /// Visits the moves that the policy rates at least `lowest_hint`, and returns whether it left
+    /// any out. Returns `None` if there is no policy or the pawn cannot move.
     #[inline]
     fn likely_moves(
         &mut self,
@@ -189,8 +189,8 @@ impl<W: Squares> Heuristics for Quoridor<W> {
 
     #[inline]
     fn promising_moves(&mut self, depth: i32, mut visit: impl FnMut(Move, i32)) -> bool {
-        let reach = REACH.get() + REACH_GROWTH.get() * (depth - 1);
-        if let Some(left_out) = self.likely_moves(-reach, &mut visit) {
+        let margin = POLICY_MARGIN.get() + POLICY_MARGIN_GROWTH.get() * (depth - 1);
+        if let Some(left_out) = self.likely_moves(-margin, &mut visit) {
             return left_out;
         }
         let lowest_hint = match depth {
@@ -245,15 +245,15 @@ impl<W: Squares> Heuristics for Quoridor<W> {
         })
     }
 
-    /// A policy reduces a move by how unlikely it is. Without one, the reduction has chess engines'
-    /// usual form, log(depth) × log(rank).
+    /// Late move reductions: by the move's improbability if there is a policy, and otherwise by the
+    /// usual log(depth) × log(rank) of chess engines.
     #[inline]
     fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
         let Visit {
             hint, depth, rank, ..
         } = visit;
         if self.has_policy() {
-            let plies = (BASE_REDUCTION.get() - hint * SURPRISE_REDUCTION.get() / 1000) / 100;
+            let plies = (BASE_REDUCTION.get() - hint * POLICY_REDUCTION.get() / 1000) / 100;
             return LateMove::Reduce(
                 (plies - i32::from(visit.on_principal_variation)).clamp(0, depth - 1),
             );

@@ -1,4 +1,4 @@
-//! Moves and positions as text, and the reasons why some cannot be.
+//! Moves and positions as text, with error messages that explain why one is illegal.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nom::branch::alt;
@@ -300,7 +300,7 @@ impl<W: Squares> Notation for Quoridor<W> {
     }
 }
 
-/// `e3h` of `e3h!?`.
+/// Strips annotations: `e3h!?` becomes `e3h`.
 fn without_comment_marks(word: &str) -> &str {
     match word.trim_end_matches(['!', '?']) {
         "" => word,

@@ -15,20 +15,20 @@ pub struct Route<W> {
 }
 
 impl<W: Squares> Walls<W> {
-    /// Floods from `from` until it meets `goal`, showing `visit` all that is wet before each step.
-    /// Gives the squares of `goal` that were met, or `None` if there is no way.
+    /// Flood-fills from `from` to `goal`, passing the squares reached so far to `visit` before each
+    /// step. Returns the goal squares reached, or `None` if there is no path.
     #[inline(always)]
     fn flood(&self, from: u32, goal: W, mut visit: impl FnMut(W)) -> Option<W> {
-        let mut wet = W::bit(from);
-        while !(wet & goal).any() {
-            visit(wet);
-            let wider = wet | self.neighbours(wet);
-            if wider == wet {
+        let mut reached = W::bit(from);
+        while !(reached & goal).any() {
+            visit(reached);
+            let wider = reached | self.neighbours(reached);
+            if wider == reached {
                 return None;
             }
-            wet = wider;
+            reached = wider;
         }
-        Some(wet & goal)
+        Some(reached & goal)
     }
 
     #[inline]
@@ -49,17 +49,17 @@ impl<W: Squares> Walls<W> {
         }
     }
 
-    /// Floods to the goal and walks back, going on at each step from the squares that `choose`
-    /// keeps of those on a shortest path. There must be a way.
+    /// Flood-fills to the goal and walks back. At each step `choose` picks which of the squares on
+    /// a shortest path to continue from. A path must exist.
     #[inline(always)]
     fn trace(&self, from: u32, goal: W, mut choose: impl FnMut(W) -> W) -> Route<W> {
         let mut stages = ArrayVec::<W, MAX_FRONTS>::new();
-        let met = self.flood(from, goal, |wet| stages.push(wet));
+        let met = self.flood(from, goal, |reached| stages.push(reached));
         debug_assert!(met.is_some(), "a pawn is sealed off");
         let mut front = choose(met.unwrap_or_default());
         let mut squares = front;
-        for &wet in stages.iter().rev() {
-            front = choose(self.neighbours(front) & wet);
+        for &reached in stages.iter().rev() {
+            front = choose(self.neighbours(front) & reached);
             squares |= front;
         }
         Route {

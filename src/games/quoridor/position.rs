@@ -38,7 +38,7 @@ impl From<Move> for Action {
     }
 }
 
-/// All that tells positions with the same walls apart.
+/// The pawns and the side to move: all that differs between positions with the same walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pawns {
     pub squares: [u8; 2],
@@ -52,7 +52,7 @@ pub struct Position<W> {
     pub in_hand: [u16; 2],
     /// The Zobrist hash of the walls.
     wall_key: u64,
-    /// Found when first needed, and kept until a move disturbs them.
+    /// Each side's route, computed on demand and cached until a move affects it.
     routes: [Option<Route<W>>; 2],
 }
 
@@ -174,7 +174,7 @@ impl<W: Squares> Position<W> {
         ]
     }
 
-    /// Floods only for walls that could close a ring and, where those are many, cut a known path.
+    /// Flood-fills only for walls that could enclose a pawn and, if those are many, that cut a known path.
     #[inline]
     pub fn legal_walls(&self, board: &Board<W>) -> Slots<W> {
         let mut legal = self.fitting_walls(board);

@@ -13,7 +13,7 @@ pub struct Quoridor<W> {
     pub repetition: Repetition,
     /// The learned evaluation, if one is in use.
     pub evaluator: Option<Box<Evaluator>>,
-    /// The last ones that were worked out, with the key of their position.
+    /// A cache of the last evaluation features, with the key of their position.
     pub standings: Option<(u64, [Standing<W>; 2])>,
     /// The pawns before each move.
     history: Vec<Pawns>,

@@ -178,7 +178,7 @@ impl<W: Squares> Quoridor<W> {
         )
     }
 
-    /// A wall's first target takes its score, so the spare grooves by the edge come last.
+    /// A wall's score is shown on its first target, so the duplicate grooves by the edge come last.
     fn grooves(&self, flipped: bool) -> Vec<Target> {
         let open = self.board.without_walls();
         let mut targets = Vec::new();
@@ -353,7 +353,7 @@ impl<W: Squares> Editing for Quoridor<W> {
             (placed.into_iter()).fold(self.board.without_walls(), |all, wall| all.with(wall));
         let mut draft = self.clone();
         draft.position = Position::new(walls, pawns, in_hand);
-        // Reading a fen checks all that can be wrong with it.
+        // A round trip through the fen validates the position.
         self.with_fen(&draft.fen())
     }
 

@@ -62,7 +62,7 @@ impl<W: Squares> Cache<W> {
         ((header >> 64) as u32 == self.generation).then_some((header as u64, (header >> 96) as u32))
     }
 
-    /// Black's squares in unfinished games.
+    /// The squares that Black can be on in an unfinished game, each of which has a row.
     fn rows(&self) -> impl Iterator<Item = usize> + use<W> {
         let squares = self.board.squares & self.board.squares << W::STRIDE;
         squares.indices().map(|square| square as usize)

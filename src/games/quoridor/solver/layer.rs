@@ -1,7 +1,7 @@
 //! Retrograde analysis of a layer: all positions with the same walls on the board and in hand.
 //!
-//! A layer's wins grow from the goal and from its wall moves until nothing changes. What neither
-//! side wins is drawn by endless play, so no result depends on the way to a position.
+//! The sets of wins grow from the goal and from winning wall moves to a fixed point. A position
+//! that neither side wins is a draw by endless play, so no result depends on the path to it.
 
 use arrayvec::ArrayVec;
 
@@ -9,7 +9,7 @@ use crate::game::Side;
 use crate::games::quoridor::board::{Board, Squares, Walls};
 use crate::games::quoridor::position::Pawns;
 
-/// A set of positions with one side to move: for each square of Black's pawn, those of White's.
+/// A set of positions with one side to move: for each square of Black's pawn, a bit set of White's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairs<W>(pub Vec<W>);
 
@@ -63,7 +63,7 @@ impl<W: Squares> Pairs<W> {
     }
 }
 
-/// The positions that one side wins.
+/// The positions that one side wins, with that side to move and with the other to move.
 #[derive(Clone)]
 pub struct Wins<W> {
     pub moving: Pairs<W>,
@@ -80,7 +80,7 @@ impl<W: Squares> Wins<W> {
     }
 }
 
-/// Where the wall moves of one side lead.
+/// The positions in which one side has a wall move, which leaves the layer, by that move's result.
 #[derive(Clone)]
 pub struct Exits<W> {
     pub any: Pairs<W>,

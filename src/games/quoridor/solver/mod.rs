@@ -51,7 +51,7 @@ impl<W: Squares> ExactSolver<W> {
 }
 
 impl<W: Squares> Solver<Quoridor<W>> for ExactSolver<W> {
-    /// The layouts of walls still to come, times the rounds of a layer: about one for each square.
+    /// The number of wall layouts still possible, times the rounds per layer (about one per square).
     fn expected_nodes(&self, game: &Quoridor<W>) -> f64 {
         let [white, black] = game.position.in_hand.map(u32::from);
         let mut slots = f64::from(self.board.free_slots(&game.position.walls).count());

@@ -9,10 +9,10 @@ use crate::games::quoridor::position::{Action, Pawns, Position};
 use crate::games::quoridor::rules::Quoridor;
 use crate::search::{Meter, Solution};
 
-/// Where a wall move ranks: after every round that pawn moves alone can take.
+/// The round assigned to wins that need a wall: later than any round that pawn moves alone can take.
 const WALL_ROUND: i32 = 1 << 20;
 
-/// `None` from any step means that the budget ran out. A node is one round of `Layer::extend`.
+/// A step returns `None` when the budget has run out. A node is one round of `Layer::extend`.
 pub struct Retrograde<'a, W> {
     pub board: Board<W>,
     pub cache: &'a mut Cache<W>,
@@ -25,8 +25,8 @@ impl<W: Squares> Retrograde<'_, W> {
         let position = game.position;
         let mover = game.side_to_move();
         let mut layer = self.layer(position.walls, position.in_hand)?;
-        // Only here can the past matter: a winner never repeats a position, so it need only avoid
-        // those that have already occurred twice.
+        // History matters only in the root's layer. A winner never repeats a position, so it need
+        // only avoid those that have already occurred twice.
         for pawns in game.seen_twice() {
             layer.open[pawns.mover.index()].remove(pawns);
         }
@@ -59,8 +59,8 @@ impl<W: Squares> Retrograde<'_, W> {
         })
     }
 
-    /// The round in which each of `positions` turns out to be a win of `side`. Going to ever earlier
-    /// rounds ends the game; the wins that need a wall come last, so that the winner walks if it can.
+    /// The round in which each of `positions` becomes a win for `side`. Always moving to an earlier
+    /// round ends the game. Wins that need a wall come last, so that the winner walks if it can.
     fn rounds_to_win(
         &mut self,
         layer: &mut Layer<W>,
@@ -99,7 +99,7 @@ impl<W: Squares> Retrograde<'_, W> {
     }
 
     fn wins(&mut self, walls: Walls<W>, in_hand: [u16; 2]) -> Option<[Wins<W>; 2]> {
-        // More walls than there is room for are all the same.
+        // Cap the walls in hand at the room left on the board, so that equivalent layers share a key.
         let free = self.board.free_slots(&walls);
         let room = (free.horizontal | free.vertical).count();
         let [white, black] = in_hand.map(|count| room.min(count.into()));
