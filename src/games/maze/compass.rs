@@ -65,7 +65,7 @@ impl Direction {
         self as usize >= 4
     }
 
-    /// The diagonal half a turn to the right of a straight direction.
+    /// The diagonal 45° to the right of a straight direction.
     #[inline]
     pub const fn veered(self) -> Self {
         Self::numbered(self as usize + 4)

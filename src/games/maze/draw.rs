@@ -23,7 +23,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// In the letters that pictures are read in.
+    /// A canvas with the start and the goals, in the letters of the picture format.
     pub fn with_ends(maze: &'a Maze) -> Self {
         let mut canvas = Self::new(maze, b'X', b' ');
         canvas.put_ends();

@@ -91,7 +91,7 @@ impl Site {
         }
     }
 
-    /// Removes exactly that share, by giving each wall in turn the chance that is still due.
+    /// Removes exactly `share` of the inner walls, by selection sampling.
     fn remove_walls(&mut self, share: f64) {
         let mut standing = ((self.last.row / 2) * (self.last.column / 2)) as u32;
         let mut due = (f64::from(standing) * share).round() as u32;

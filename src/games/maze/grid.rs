@@ -181,7 +181,7 @@ impl Maze {
 
     #[inline]
     pub fn point(&self, cell: Cell) -> Point {
-        // Routing asks at every junction, and 32-bit division is the quicker.
+        // The router calls this at every junction, and 32-bit division is faster.
         let cell = cell as u32;
         let width = self.width as u32;
         Point::new((cell / width) as usize, (cell % width) as usize)

@@ -17,8 +17,8 @@ use crate::engine::{
 use crate::game::{Random, Rules, Side, Term, mix};
 use crate::search::{Budget, Limits, Score, Signals};
 
-/// A few milliseconds of work that a stop does not cut short, so that a piped `go` gets its route.
-const UNHURRIED_CELLS: u64 = 250_000;
+/// A stop is ignored for this many cells (a few milliseconds), so that a piped `go` gets its route.
+const CELLS_BEFORE_STOP: u64 = 250_000;
 
 #[derive(Default)]
 pub struct Navigator {
@@ -87,8 +87,8 @@ impl Navigator {
         Ok(routes.iter().take(lines).map(line).collect())
     }
 
-    /// The explorer's `ways`, best first by the strategy, with the cells that this took.
-    fn judge(
+    /// Ranks the explorer's `ways` by the chosen strategy, and returns the number of cells searched.
+    fn rank_ways(
         &mut self,
         explorer: &Explorer,
         mut ways: Vec<Direction>,
@@ -104,7 +104,7 @@ impl Navigator {
         };
         let give_up = |cells| {
             limits.nodes.is_some_and(|nodes| cells >= nodes)
-                || (cells >= UNHURRIED_CELLS && budget.is_spent())
+                || (cells >= CELLS_BEFORE_STOP && budget.is_spent())
         };
         let mut effort = Effort::new(&give_up);
         let next = |way| explorer.maze.step(explorer.here, way);
@@ -159,7 +159,9 @@ impl Searcher for GameEngine<Explorer, Navigator> {
         let moves_left = explorer.estimate(explorer.here).unsigned_abs();
         let time = limits.allowance(Side::First, options.move_overhead, moves_left);
         let budget = Budget::new(signals, &unused_count).with_time(time, limits.ponder);
-        let (mut variations, nodes) = self.searcher.judge(explorer, ways, limits, options, budget);
+        let (mut variations, nodes) = self
+            .searcher
+            .rank_ways(explorer, ways, limits, options, budget);
         variations.truncate(options.multi_pv.max(1));
         let best = &variations[0];
         let has_no_route = matches!(best.score, Score::Proven { plies: None, .. });
@@ -204,7 +206,7 @@ impl Searcher for GameEngine<Explorer, Navigator> {
         (value, vec![term])
     }
 
-    /// An explorer has no chances to weigh, so this is just a long way, in steps.
+    /// An explorer has no winning chances, so the scale is just the length of a long route, in steps.
     fn score_scale(&self) -> f64 {
         20.0
     }

@@ -7,8 +7,8 @@ use super::explorer::Explorer;
 use crate::game::Random;
 
 /// The chance of a wrong turn at a fork, for each level below full strength.
-const STRAYING: f64 = 1.0 / 30.0;
-/// A goal that is so few steps away is never missed.
+const WRONG_TURN_CHANCE: f64 = 1.0 / 30.0;
+/// The explorer takes no wrong turn within this many steps of the goal.
 const IN_SIGHT: usize = 3;
 
 /// One of `ways` to take in place of the `shortest` route. It leads to a cell that the explorer has
@@ -24,7 +24,7 @@ pub fn wrong_turn(
     let maze = &*explorer.maze;
     let next = |way| maze.step(explorer.here, way);
     let would_turn_back = explorer.trail.last() == Some(&next(right));
-    let strays = would_turn_back || random.random_bool(STRAYING * f64::from(levels_down));
+    let strays = would_turn_back || random.random_bool(WRONG_TURN_CHANCE * f64::from(levels_down));
     if levels_down == 0 || steps <= IN_SIGHT || !strays {
         return None;
     }

@@ -16,7 +16,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Gives the earliest place that `cell` and all below it touch, and whether they hold a goal.
+    /// Returns the low-link of `cell` (the earliest place its subtree touches), and whether it has a goal.
     fn visit(&mut self, cell: Cell) -> (usize, bool) {
         let race = self.race;
         let place = self.discovered;

@@ -7,12 +7,12 @@ use crate::game::{Heuristics, Known, LateMove, Move, Side, Term, Visit};
 
 const STEP: i32 = 100;
 const BLOCK_IN_HAND: i32 = 100;
-/// Nearly a whole step: a threat that counts for less tempts the search to dither and put it off.
+/// Nearly a whole step: if a threat counted for less, the search would keep postponing the block.
 const AMBUSH_STEP: i32 = 90;
-/// Counting no further keeps the evaluation below the scores of won games.
+/// A cap on counted steps, which keeps the evaluation below the scores of won games.
 const MOST_STEPS: i32 = 80;
 
-/// Hints. A block's is moved by what it does to the two routes, but stays within its class.
+/// Move-ordering classes. A block's hint varies with its effect on the routes, within its class.
 const FORWARD: i32 = 16_000;
 const PROMISING: i32 = 10_000;
 pub const BACKWARD: i32 = 5_000;
@@ -64,7 +64,7 @@ impl Race {
 
     fn ambushes(&mut self) -> [i32; 2] {
         if self.stock != [0, 0] {
-            self.survey();
+            self.update_detours();
         }
         [self.side, self.side.other()].map(|side| self.best_ambush(side))
     }
@@ -137,7 +137,7 @@ impl Heuristics for Race {
     fn hinted_moves(&mut self, _depth: i32, mut visit: impl FnMut(Move, i32)) {
         let mut can_move = self.hinted_steps(&mut visit);
         if self.stock[self.side.index()] > 0 {
-            self.survey();
+            self.update_detours();
             let mut hints = vec![Some(IDLE); self.maze.cells()];
             for own in self.detours(self.side) {
                 hints[own.cell] = own.extra.map(|cost| hint(IDLE, -cost));

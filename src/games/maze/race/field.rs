@@ -33,8 +33,8 @@ pub fn downhill(maze: &Maze, field: &[Distance], cell: Cell) -> Option<Cell> {
 }
 
 impl Flood {
-    /// Gives `sources` a `distance` and lowers what that brings nearer. Each value below `CLOSED`
-    /// that it meets goes to `touch`, with the distance that its cell would get.
+    /// Sets `sources` to `distance`, and lowers the other cells' distances by breadth-first search. Each
+    /// marker (a value below `CLOSED`) that it meets goes to `touch`, with the distance its cell would get.
     #[inline]
     pub fn spread(
         &mut self,
@@ -70,11 +70,12 @@ impl Flood {
         self.spread(maze, field, &maze.goals, 0, |_, _| {});
     }
 
-    /// The detour for each cell between `robot` and the goal on one shortest route, goal end first.
-    /// A block anywhere else costs the robot nothing.
+    /// Visits the detour for each cell between `robot` and the goal on one shortest route, goal end
+    /// first. A block anywhere else costs the robot nothing.
     ///
-    /// All of them take little more than one search: the route is closed, and then opened cell by
-    /// cell from the goal. What has reached the closed part before a cell opens is a way round it.
+    /// This replacement-paths problem takes little more than one search: the route is closed, then
+    /// reopened cell by cell from the goal. A path that reaches the closed part before a cell opens
+    /// bypasses that cell.
     pub fn detours(
         &mut self,
         maze: &Maze,

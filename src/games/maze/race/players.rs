@@ -23,7 +23,7 @@ impl Players for Race {
 
     fn purposes(&self, moves: &[Move]) -> Vec<Purpose> {
         let mut race = self.clone();
-        race.survey();
+        race.update_detours();
         let detours = race.detours(self.side.other());
         let is_dead_end = dead_ends(self, self.robots[self.side.other().index()]);
         let is_at_route = |cell| {

@@ -36,15 +36,15 @@ impl Action {
     }
 }
 
-/// What a move changes and cannot work out backwards.
+/// The state that `undo` cannot recompute, and so restores from a copy.
 #[derive(Clone, Copy, Default)]
 pub struct Memory {
     blocks_key: u64,
     pub repetition: Repetition,
 }
 
-/// The key of the blocks and the cell of a robot, with the detours that were worked out for them.
-type Survey = (Option<(u64, Cell)>, Vec<Detour>);
+/// Cached detours, with the key of the blocks and the robot's cell that they were computed for.
+type DetourCache = (Option<(u64, Cell)>, Vec<Detour>);
 
 #[derive(Clone)]
 pub struct Race {
@@ -55,12 +55,12 @@ pub struct Race {
     pub stock: [u8; 2],
     pub side: Side,
     pub memory: Memory,
-    /// One field of distances for each block dropped, end to end. The last is the present one.
+    /// A stack of distance fields, with one more for each block dropped. The last is the current one.
     fields: Vec<Distance>,
     /// The keys of the earlier positions.
     history: Vec<u64>,
     flood: Flood,
-    surveys: [Survey; 2],
+    detour_caches: [DetourCache; 2],
 }
 
 impl Race {
@@ -75,7 +75,7 @@ impl Race {
             fields: Vec::new(),
             history: Vec::new(),
             flood: Flood::default(),
-            surveys: Default::default(),
+            detour_caches: Default::default(),
         };
         race.with_blocks(&[])
     }
@@ -155,9 +155,9 @@ impl Race {
     }
 
     /// Brings `detours` up to date.
-    pub fn survey(&mut self) {
+    pub fn update_detours(&mut self) {
         let field = &self.fields[self.fields.len() - self.maze.cells()..];
-        for ((subject, detours), robot) in self.surveys.iter_mut().zip(self.robots) {
+        for ((subject, detours), robot) in self.detour_caches.iter_mut().zip(self.robots) {
             let wanted = (self.memory.blocks_key, robot);
             if subject.replace(wanted) != Some(wanted) {
                 detours.clear();
@@ -168,7 +168,7 @@ impl Race {
     }
 
     pub fn detours(&self, side: Side) -> &[Detour] {
-        &self.surveys[side.index()].1
+        &self.detour_caches[side.index()].1
     }
 
     fn drop_block(&mut self, cell: Cell) {

@@ -17,7 +17,7 @@ use crate::search::{AlphaBeta, Bounds, Goal, Job, Meter, Player, Solution, Solve
 
 const WIN: i16 = i16::MAX;
 const FIRST_TURN_NODES: u64 = 5000;
-/// What a position takes while its layer is open, with the slack of growing collections.
+/// The memory per position of a layer being solved, including the collections' spare capacity.
 const OPEN_POSITION_BYTES: usize = 128;
 
 /// The value of a move that leads to a position of this `value`.
@@ -42,7 +42,7 @@ impl ExactSolver {
         })
     }
 
-    /// The word that holds the position, or the empty one that would, and its key.
+    /// The slot that holds the position, or the empty one that would, and the position's tag.
     fn slot(&self, race: &Race) -> (&AtomicU64, u64) {
         let key = race.key() ^ race.repetition().drawn_key;
         let mut index = (key % self.solved.len() as u64) as usize;
@@ -87,7 +87,7 @@ impl Node {
     }
 }
 
-/// `None` from any step means that the budget ran out, or the memory.
+/// A step returns `None` when the budget or the memory has run out.
 struct Retrograde<'a> {
     solver: &'a mut ExactSolver,
     meter: Meter<'a>,
@@ -135,7 +135,7 @@ impl Retrograde<'_> {
         }
     }
 
-    /// Solves all of the layer that the position leads to. The robots end up anywhere in it.
+    /// Solves every position of this layer that `race` can reach. Leaves the robots on arbitrary cells.
     fn value(&mut self, race: &mut Race) -> Option<i16> {
         self.meter.tick()?;
         if let Some(value) = self.known(race) {
@@ -228,7 +228,7 @@ impl Solver<Race> for ExactSolver {
         job.narrow(Bounds::within(1.0));
         let mut drawn = race.seen_twice();
         drawn.sort_unstable();
-        // What earlier solves left may be all that stands in the way.
+        // If the table fills up, the entries of earlier solves may be the cause, so clear it and retry once.
         let mut tries = if self.stored > 0 { 2 } else { 1 };
         let mut nodes = FIRST_TURN_NODES;
         let mut can_search = true;

@@ -14,7 +14,7 @@ pub fn is_post(letter: char) -> bool {
     matches!(letter, 'o' | 'O' | '+')
 }
 
-/// Where a file names no ends, the contest's hold: from the bottom left corner to the centre.
+/// Sets the ends. The defaults are the contest's: from the bottom left corner to the centre.
 fn with_ends(picture: Picture, start: Option<Point>, mut goals: Vec<Point>) -> Result<Maze> {
     let mut maze = Maze::of_thin_walls(picture);
     if goals.is_empty() {

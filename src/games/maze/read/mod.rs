@@ -72,7 +72,7 @@ struct Line<'a> {
     text: &'a str,
 }
 
-/// Lines that can be gone through twice: once to measure the maze, and once to fill it in.
+/// Lines that can be iterated twice: once to measure the maze, and once to fill it in.
 trait Lines<'a>: Iterator<Item = Line<'a>> + Clone {}
 impl<'a, T: Iterator<Item = Line<'a>> + Clone> Lines<'a> for T {}
 
@@ -130,7 +130,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// A number in a header, with its place for a later complaint.
+/// A number in a header, with its location for error messages.
 struct Stated<'a> {
     value: usize,
     line: Line<'a>,

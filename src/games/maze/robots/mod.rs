@@ -1,6 +1,6 @@
 //! Robots that explore a maze. A run is an iterator of steps, for any front end to play.
 
-mod minds;
+mod strategies;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -50,7 +50,7 @@ struct Sight {
     on_goal: bool,
 }
 
-trait Mind {
+trait Strategy {
     fn choose(&mut self, sight: Sight) -> ControlFlow<Ending, Direction>;
 
     /// The number that the robot writes on the cell that it has just chosen.
@@ -58,7 +58,7 @@ trait Mind {
         None
     }
 
-    /// For a robot with next to no memory, all of it as a number below 8.
+    /// The robot's whole memory as a number below 8, if it is that small. Used to detect loops.
     fn state(&self) -> Option<u8> {
         None
     }
@@ -79,14 +79,14 @@ pub enum Ending {
     /// The robot has tried every way, so the route that it found is a shortest one.
     Explored,
     NoRoute,
-    /// The robot would walk this round for ever.
+    /// The robot would walk this loop for ever.
     Rut(Route),
     Limit,
 }
 
 pub struct Run<'a> {
     maze: &'a Maze,
-    mind: Box<dyn Mind>,
+    strategy: Box<dyn Strategy>,
     here: Cell,
     limit: u64,
     steps: u64,
@@ -106,7 +106,7 @@ impl<'a> Run<'a> {
         distances[start] = 0;
         Ok(Self {
             maze,
-            mind: minds::of(robot, maze, seed),
+            strategy: strategies::of(robot, maze, seed),
             here: start,
             limit,
             steps: 0,
@@ -155,22 +155,22 @@ impl<'a> Run<'a> {
     }
 
     fn ask(&mut self, here: Cell) -> ControlFlow<Ending, Direction> {
-        self.mind.choose(Sight {
+        self.strategy.choose(Sight {
             here,
             exits: self.maze.exits(here),
             on_goal: self.maze.goals.contains(&here),
         })
     }
 
-    /// Lets the robot think its way once round the rut that it is in.
+    /// Follows the robot's choices once around the loop that it is stuck in, without moving it.
     fn rut(&mut self) -> Route {
         let mut cell = self.here;
-        let state = self.mind.state();
+        let state = self.strategy.state();
         let mut steps = Vec::new();
         while let Continue(direction) = self.ask(cell) {
             steps.push(direction);
             cell = self.maze.step(cell, direction);
-            if (cell, self.mind.state()) == (self.here, state) {
+            if (cell, self.strategy.state()) == (self.here, state) {
                 break;
             }
         }
@@ -179,7 +179,7 @@ impl<'a> Run<'a> {
     }
 
     fn decide(&mut self) -> ControlFlow<Ending, Direction> {
-        if let Some(state) = self.mind.state() {
+        if let Some(state) = self.strategy.state() {
             if self.states[self.here] & 1 << state != 0 {
                 return Break(Ending::Rut(self.rut()));
             }
@@ -214,7 +214,7 @@ impl Iterator for Run<'_> {
         Some(Step {
             name: direction.name(),
             to: self.place(),
-            mark: self.mind.mark(),
+            mark: self.strategy.mark(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! How each robot chooses its next step. None is given the walls: they learn them by `Sight`.
+//! The robots' strategies. None is given the walls: each learns them through `Sight`.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -8,12 +8,12 @@ use rand::seq::IteratorRandom;
 use super::super::compass::{Direction, Exits};
 use super::super::grid::{Cell, Maze};
 use super::super::route::Router;
-use super::{Ending, Mind, Robot, Sight, UNSEEN};
+use super::{Ending, Robot, Sight, Strategy, UNSEEN};
 use crate::game::Random;
 
 type Choice = ControlFlow<Ending, Direction>;
 
-pub fn of(robot: Robot, maze: &Maze, seed: u64) -> Box<dyn Mind> {
+pub fn of(robot: Robot, maze: &Maze, seed: u64) -> Box<dyn Strategy> {
     match robot {
         Robot::Forgetful => Box::new(Forgetful),
         Robot::Remembering => Box::new(Remembering {
@@ -48,7 +48,7 @@ fn until_goal(sight: Sight, way: Option<Direction>) -> Choice {
 /// Takes the first open way of north, east, south and west.
 struct Forgetful;
 
-impl Mind for Forgetful {
+impl Strategy for Forgetful {
     fn choose(&mut self, sight: Sight) -> Choice {
         until_goal(sight, sight.exits.iter().next())
     }
@@ -68,7 +68,7 @@ struct Remembering {
     has_found_goal: bool,
 }
 
-impl Mind for Remembering {
+impl Strategy for Remembering {
     fn choose(&mut self, sight: Sight) -> Choice {
         let distance = self.trail.len() as u32;
         self.marks[sight.here] = distance;
@@ -97,7 +97,7 @@ struct WallFollower {
     has_met_wall: bool,
 }
 
-impl Mind for WallFollower {
+impl Strategy for WallFollower {
     fn choose(&mut self, sight: Sight) -> Choice {
         let wall = (0..4)
             .map(|quarters| self.heading.turned(quarters))
@@ -122,7 +122,7 @@ impl Mind for WallFollower {
 
 struct Wanderer(Random);
 
-impl Mind for Wanderer {
+impl Strategy for Wanderer {
     fn choose(&mut self, sight: Sight) -> Choice {
         until_goal(sight, sight.exits.iter().choose(&mut self.0))
     }
@@ -161,7 +161,7 @@ impl FloodFill {
     }
 }
 
-impl Mind for FloodFill {
+impl Strategy for FloodFill {
     fn choose(&mut self, sight: Sight) -> Choice {
         if self.map.exits(sight.here) != sight.exits || self.plan.is_empty() {
             self.note_walls(sight.here, sight.exits);

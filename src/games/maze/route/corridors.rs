@@ -9,8 +9,8 @@ use super::{Effort, Interrupted, Settled};
 const BUCKETS: usize = 128;
 const LONGEST_RUN: usize = BUCKETS - 4;
 
-/// The open cells, by their detour: the number of steps away from the goal on the way there.
-/// Among equals the latest comes first, which crosses open ground without spreading over it.
+/// The A* open list as a bucket queue, keyed by detour: the steps taken away from the goal. Each
+/// bucket is last in, first out, so the search crosses open ground without spreading over it.
 struct Frontier {
     buckets: [Vec<(u32, Direction)>; BUCKETS],
     detour: usize,
@@ -42,8 +42,8 @@ impl Frontier {
 
 struct Corridors<'a> {
     maze: &'a Maze,
-    /// By heading and a cell's exits: the only way on, and its offset. Looking both up at once
-    /// halves the chain of dependent loads, which is what a run waits for.
+    /// Indexed by heading and a cell's exits: the only way on, and its offset. One lookup for both
+    /// halves the chain of dependent loads, which limits the speed of a run.
     onward: [[Option<(Direction, i32)>; 16]; 4],
 }
 

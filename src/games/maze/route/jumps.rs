@@ -37,7 +37,7 @@ struct Search<'a> {
     scanned: u64,
 }
 
-/// The turns from a cell with the exits `here` that the cell `behind` could not cut diagonally.
+/// Forced neighbours: the turns from `here` that no diagonal step from the cell `behind` replaces.
 #[inline]
 fn forced_turns(behind: Exits, here: Exits, heading: Direction) -> Exits {
     let (left, right) = (heading.turned(3), heading.turned(1));

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 use super::compass::{Direction, Point, length_of};
 use super::grid::{Cell, Maze};
 
-/// A search asks whether to give up whenever it has passed this many more cells.
-const CELLS_BETWEEN_LOOKS: u64 = 1024;
+/// How many cells a search passes between checks of whether to give up.
+const CELLS_PER_STOP_CHECK: u64 = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
@@ -45,7 +45,7 @@ pub struct Interrupted;
 /// Counts the cells that searches pass, and now and then asks `give_up` with that count.
 pub struct Effort<'a> {
     pub cells: u64,
-    next_look: u64,
+    next_check: u64,
     give_up: &'a dyn Fn(u64) -> bool,
 }
 
@@ -53,15 +53,15 @@ impl<'a> Effort<'a> {
     pub fn new(give_up: &'a dyn Fn(u64) -> bool) -> Self {
         Self {
             cells: 0,
-            next_look: CELLS_BETWEEN_LOOKS,
+            next_check: CELLS_PER_STOP_CHECK,
             give_up,
         }
     }
 
     #[inline]
     fn check(&mut self) -> Result<(), Interrupted> {
-        if self.cells >= self.next_look {
-            self.next_look = self.cells + CELLS_BETWEEN_LOOKS;
+        if self.cells >= self.next_check {
+            self.next_check = self.cells + CELLS_PER_STOP_CHECK;
             if (self.give_up)(self.cells) {
                 return Err(Interrupted);
             }
@@ -70,8 +70,8 @@ impl<'a> Effort<'a> {
     }
 }
 
-/// The cells that a search has finished with. A byte holds the search's stamp, which spares most
-/// searches a wipe, and in its two lowest bits the straight direction of arrival.
+/// The A* closed set, one byte a cell. The high bits hold the search's stamp, so that most searches
+/// need not clear it, and the two lowest bits hold the straight direction of arrival.
 #[derive(Default)]
 struct Settled {
     bytes: Vec<u8>,
@@ -107,7 +107,7 @@ impl Settled {
     }
 }
 
-/// Keeps its memory from one search to the next.
+/// Finds shortest routes, reusing its memory from one search to the next.
 #[derive(Default)]
 pub struct Router {
     settled: Settled,
