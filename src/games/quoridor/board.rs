@@ -9,7 +9,7 @@ pub const MAX_SIDE: u32 = 11;
 
 /// A set of squares.
 pub trait Squares: Word + Into<u128> {
-    /// The bits from one rank to the next, which is also the longest side that fits.
+    /// The distance in bits between ranks, which is also the longest side that fits.
     const STRIDE: u32;
 
     fn from_low_bits(bits: u128) -> Self;
