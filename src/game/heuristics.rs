@@ -24,7 +24,7 @@ pub struct Visit {
     pub hint: i32,
     /// The plies left to search, this move included.
     pub depth: i32,
-    /// How many moves came before this one; at least 1.
+    /// How many moves were tried before this one; at least 1.
     pub rank: usize,
     pub on_principal_variation: bool,
 }
@@ -38,7 +38,7 @@ pub enum LateMove {
     Prune,
 }
 
-/// ProbCut (Buro, 1995): a search to `depth` that passes the window by `margin` stands in for the deep one.
+/// ProbCut (Buro, 1995): cut off if a shallow search to `depth` is outside the window by `margin`.
 #[derive(Clone, Copy, Debug)]
 pub struct ProbCut {
     pub depth: i32,
@@ -47,7 +47,7 @@ pub struct ProbCut {
 
 /// The methods that take `&mut self` may fill caches or try moves, but leave the position as it was.
 pub trait Heuristics: Rules {
-    /// The evaluation that means about 73% winning chances: one unit of the logistic curve.
+    /// The logistic scale: an evaluation of `v` means winning chances of 1 / (1 + e^(−v / `SCORE_SCALE`)).
     const SCORE_SCALE: f64;
 
     /// Opts into `promising_moves`, `late_move`, the margins and `probcut`.
@@ -56,12 +56,12 @@ pub trait Heuristics: Rules {
     /// Whether `late_move` also reduces the moves at the root, where none is ever skipped.
     const REDUCES_AT_ROOT: bool = false;
 
-    /// Whether `evaluate` takes much longer than a look at the table, which then keeps its values.
-    /// They must depend on nothing but the key.
+    /// Whether `evaluate` is much slower than a table probe. If so, the search caches its values in
+    /// the table, so they must depend only on the key.
     const COSTLY_EVALUATION: bool = false;
 
-    /// Whether `known_result` saves the search more than it costs. If not, it judges only the root's
-    /// moves, so that a won game is brought to its end.
+    /// Whether `known_result` is worth calling at every node. If not, it is called only after the
+    /// root's moves, which is enough to finish a won game.
     const KNOWN_RESULTS_PAY: bool = true;
 
     /// Half the width of the first aspiration window.
@@ -79,15 +79,15 @@ pub trait Heuristics: Rules {
         self.for_each_move(|mv| visit(mv, 0));
     }
 
-    /// Like `hinted_moves`, but may leave out moves that are not worth a search to `depth`, and must
-    /// then say so. They are tried only if all the others lose.
+    /// Like `hinted_moves`, but may leave out moves that are not worth a search to `depth`. Returns
+    /// whether it did. The search tries those moves only if all the others lose.
     fn promising_moves(&mut self, depth: i32, visit: impl FnMut(Move, i32)) -> bool {
         self.hinted_moves(depth, visit);
         false
     }
 
-    /// Whether `mv` is known to be legal, in a game where that costs much less than to list all moves.
-    /// The table's move is then tried before they are listed.
+    /// A quick legality test for the table's move, so that it can be tried before moves are
+    /// generated. It may return false for a legal move, but never true for an illegal one.
     fn admits(&mut self, _mv: Move) -> bool {
         false
     }
@@ -105,13 +105,12 @@ pub trait Heuristics: Rules {
         LateMove::Reduce(0)
     }
 
-    /// Reverse futility pruning: how far above the window the evaluation must be to make a search
-    /// to `depth` needless.
+    /// Reverse futility pruning: a node at `depth` fails high if its evaluation exceeds beta by this much.
     fn futility_margin(&self, _depth: i32) -> Option<i32> {
         None
     }
 
-    /// Razoring: how far below the window the evaluation must be for the same.
+    /// Razoring: a node at `depth` fails low if its evaluation is this far below alpha.
     fn razor_margin(&self, _depth: i32) -> Option<i32> {
         None
     }
@@ -120,8 +119,8 @@ pub trait Heuristics: Rules {
         None
     }
 
-    /// What a point of `margin` counts in the evaluation, if that predicts the margin. A selective
-    /// search then counts a distant end of the game on the same scale.
+    /// The evaluation's value of one point of `margin`, if the evaluation predicts the final
+    /// margin. A selective search then scores a distant end of the game on the same scale.
     fn point(&self) -> Option<i32> {
         None
     }
@@ -136,14 +135,13 @@ pub trait Heuristics: Rules {
         -self.evaluate()
     }
 
-    /// The result of one quick random game from an unfinished position. One that can take long
-    /// heeds `stop`.
+    /// The result of one quick random game from an unfinished position. A slow one must check `stop`.
     fn playout(
         &mut self,
         random: &mut Random,
-        room: &mut Playout<Self>,
+        scratch: &mut Playout<Self>,
         stop: Stop<'_>,
     ) -> Outcome {
-        room.play_uniformly(self, random, stop)
+        scratch.play_uniformly(self, random, stop)
     }
 }

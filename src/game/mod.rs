@@ -17,5 +17,5 @@ pub use repetition::Repetition;
 pub use rules::{MAX_GAME_PLIES, Move, Outcome, Rules, Side, mix};
 pub use spec::Spec;
 
-/// The generator behind every seed. It is named, so that seeds mean the same in every release.
+/// The random generator. Its algorithm is fixed, so that a seed means the same in every release.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -28,7 +28,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     Flag,
     Text,
-    /// A parameter named `file`, for which `data` may stand.
+    /// A path, in a parameter named `file`. A spec may give the contents as `data` instead.
     File,
 }
 

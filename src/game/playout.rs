@@ -4,10 +4,10 @@ use rand::RngExt;
 
 use super::{Heuristics, Move, Outcome, Random, Rules};
 
-/// Some games can wander for ever; the evaluation judges those.
+/// Some games can go on for ever. After this many plies the evaluation decides the playout.
 const MAX_PLIES: usize = 300;
 /// Reading the clock costs about as much as a move in a small game.
-const PLIES_BETWEEN_LOOKS: usize = 16;
+const PLIES_PER_STOP_CHECK: usize = 16;
 
 /// Says whether the search that wants a playout has ended.
 pub type Stop<'a> = &'a dyn Fn() -> bool;
@@ -34,7 +34,7 @@ impl<G: Heuristics> Playout<G> {
                 break outcome;
             }
             let plies = self.played.len();
-            if plies == MAX_PLIES || ((plies + 1).is_multiple_of(PLIES_BETWEEN_LOOKS) && stop()) {
+            if plies == MAX_PLIES || ((plies + 1).is_multiple_of(PLIES_PER_STOP_CHECK) && stop()) {
                 break Outcome::from_lead(game.side_to_move(), game.evaluate().cmp(&0));
             }
             self.moves.clear();

@@ -1,23 +1,23 @@
 //! The draw by threefold repetition.
 
-/// What the positions since the last irreversible move mean for this one.
+/// The repetition state of a position, given those since the last irreversible move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Repetition {
-    /// The plies since that move. No position before it can recur.
+    /// The plies since the last irreversible move. No earlier position can recur.
     plies: u32,
     /// How often this position has occurred before.
     earlier: u32,
-    /// How many plies ago it last did.
+    /// How many plies ago this position last occurred.
     distance: u32,
-    /// The XOR of the keys of the positions that have occurred twice, so that going there draws.
+    /// The XOR of the keys of the positions that have occurred twice, so that reaching one again draws.
     ///
-    /// No more of the past bears on a position's value: the quickest win repeats no position, so
-    /// it need only avoid these.
+    /// No other history affects a position's value: the fastest win repeats no position, so it need
+    /// only avoid these.
     pub drawn_key: u64,
 }
 
 impl Repetition {
-    /// Follows a reversible move to the position `now`. `history` holds all those before it.
+    /// Updates the state after a reversible move to `now`. `history` holds all earlier positions.
     #[inline]
     pub fn advance<T: PartialEq>(&mut self, history: &[T], now: &T, key: impl FnOnce() -> u64) {
         (self.plies, self.earlier) = (self.plies + 1, 0);
@@ -55,7 +55,7 @@ impl Repetition {
         self.drawn_key != 0
     }
 
-    /// The positions that have.
+    /// The positions that have occurred twice, so that reaching one again draws.
     pub fn drawn<T: PartialEq + Copy>(self, history: &[T], now: T) -> Vec<T> {
         let seen = [self.reversible(history), &[now]].concat();
         let repeated = (0..seen.len()).filter(|&ply| seen[..ply].contains(&seen[ply]));

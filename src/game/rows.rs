@@ -38,7 +38,7 @@ pub fn piece(input: &str) -> IResult<&str, Side> {
     .parse(input)
 }
 
-/// Runs of so many points with one owner. An empty point may also be `-` or `.`.
+/// Parses a row into runs: a count of points and their owner. An empty point may also be `-` or `.`.
 pub fn runs(row: &str) -> Option<Vec<(u16, Owner)>> {
     let run = alt((
         number.map(|empty| (empty, None)),
@@ -48,7 +48,7 @@ pub fn runs(row: &str) -> Option<Vec<(u16, Owner)>> {
     Some(all_consuming(many0(run)).parse(row).ok()?.1)
 }
 
-/// A row that must have `length` points. Errors call those `noun`.
+/// Parses a row that must have `length` points. Error messages call the points `noun`.
 pub fn read(row: &str, length: usize, noun: &str) -> Result<Vec<Owner>> {
     let runs =
         runs(row).ok_or_else(|| anyhow!("row {} must hold only x, o and numbers", quoted(row)))?;

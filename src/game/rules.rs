@@ -37,12 +37,12 @@ impl Side {
 pub enum Outcome {
     /// That side has won.
     Win(Side),
-    /// Nobody has.
+    /// Neither side has won.
     Draw,
 }
 
 impl Outcome {
-    /// The outcome when `side` stands `lead` against the other.
+    /// The outcome, given how the score of `side` compares with the opponent's.
     pub(crate) fn from_lead(side: Side, lead: Ordering) -> Self {
         match lead {
             Ordering::Greater => Self::Win(side),
@@ -51,7 +51,7 @@ impl Outcome {
         }
     }
 
-    /// The outcome when the first side leads by so many points.
+    /// The outcome when the first side leads by `lead` points.
     pub(crate) fn of_first_lead(lead: f64) -> Self {
         // Adding zero turns −0 into 0.
         Self::from_lead(Side::First, (lead + 0.0).total_cmp(&0.0))
@@ -67,7 +67,7 @@ impl Outcome {
     }
 }
 
-/// A move, in a numbering of the game's own. Small, dense numbers order best.
+/// A move, in the game's own numbering. Small, dense numbers avoid collisions in the history table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Move(pub u16);
 
@@ -95,12 +95,12 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
-    /// Whether the game is over. A game whose result is costly to tell answers this directly.
+    /// Whether the game is over. Override it if `outcome` is costly to compute.
     fn is_over(&self) -> bool {
         self.outcome().is_some()
     }
 
-    /// Whether the result of this finished game is a fact. If it is a judgement, no proof may use it.
+    /// Whether the result of this finished game is exact. An estimated result cannot be part of a proof.
     fn is_outcome_certain(&self) -> bool {
         true
     }
@@ -108,7 +108,7 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// A hash of the position, with all 64 bits well mixed.
     fn key(&self) -> u64;
 
-    /// In a game where the third occurrence of a position draws, how near that is.
+    /// The repetition state, in a game that is drawn by threefold repetition.
     fn repetition(&self) -> Repetition {
         Repetition::default()
     }
@@ -159,7 +159,7 @@ fn count_leaves<G: Rules>(game: &mut G, depth: u32, stack: &mut Vec<Move>) -> u6
     leaves
 }
 
-/// Spreads every bit of `value` over the word, one to one (the SplitMix64 step).
+/// A bijective 64-bit hash: one step of SplitMix64.
 #[inline(always)]
 pub const fn mix(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -21,7 +21,7 @@ impl SharedWords {
         Ok(Self(map.into()))
     }
 
-    /// Zeroes every word, leaving alone the pages that were never written.
+    /// Zeroes every word. It writes only the non-zero ones, so untouched pages stay unallocated.
     pub fn clear(&self) {
         for word in self.iter().filter(|word| word.load(Relaxed) != 0) {
             word.store(0, Relaxed);

@@ -1,4 +1,4 @@
-//! A hash table that threads share without locks, with four entries to a cache line.
+//! A lockless hash table that threads share, with four entries to a cache line.
 //!
 //! An entry is two words, the data and the key XOR the data, so a torn write matches no key (Hyatt
 //! and Mann, 2002). The data's low bits are the payload, and the rest its generation.
@@ -34,7 +34,7 @@ impl SharedTable {
         })
     }
 
-    /// Uses at most so many bytes from now on. If that is a change, entries are no longer found.
+    /// Uses at most `bytes` of the table from now on. Changing the size loses the stored entries.
     pub fn use_bytes(&mut self, bytes: usize) {
         self.used = bytes.min(size_of_val(&*self.words)) / size_of::<Bucket>();
     }
@@ -71,7 +71,7 @@ impl SharedTable {
         prefetch(self.bucket(key));
     }
 
-    /// A word with the payload in its low 44 bits, and the age.
+    /// Returns the entry's data, whose low 44 bits are the payload, and its age.
     #[inline(always)]
     pub fn probe(&self, key: u64) -> Option<(u64, u64)> {
         for [data, check] in self.bucket(key) {
@@ -108,7 +108,7 @@ impl SharedTable {
         place[1].store(data ^ key, Relaxed);
     }
 
-    /// The share of a sample of entries that this generation wrote.
+    /// The per-mille share of sampled entries that were written in this generation.
     pub fn permille_used(&self) -> u32 {
         let sample = self.words.iter().step_by(2).take(250);
         4 * (sample.filter(|data| self.age(data.load(Relaxed)) == Some(0))).count() as u32
