@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::input;
 
-/// A kind shows within so many bytes.
+/// A file's kind is recognised from at most this many of its first bytes.
 pub const HEAD_BYTES: u64 = 64 << 10;
 
-/// Extensions that promise a format, beyond the binary ones that the crate `infer` knows.
+/// Extensions that imply a format, besides the binary formats that the `infer` crate knows.
 const FORMAT_EXTENSIONS: &str = "c cpp css csv epd eps ggf h5 htm java jpeg js json jsonl log md ndjson \
     npy npz onnx parquet pgn pkl pt py rs safetensors sgf svg svgz tex tgz tiff toml tsv txt wtb yaml yml";
 
@@ -36,7 +36,7 @@ pub enum FileKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
     Of(FileKind),
-    /// Text with no mark of any kind that is written here.
+    /// Text that matches none of the kinds that anyply writes.
     PlainText,
     Foreign,
 }
@@ -77,7 +77,7 @@ impl FileKind {
         }
     }
 
-    /// Why `path` is no name for such a file, if its extension promises another format.
+    /// The error message if the extension of `path` implies a format other than this kind's.
     pub fn objection_to_name(self, path: &Path) -> Option<String> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         let is_format = infer::is_supported(&extension)
@@ -116,7 +116,7 @@ impl fmt::Display for FileKind {
     }
 }
 
-/// Whether a line of a match's log begins so: with its time, in microseconds.
+/// Whether the line starts like one of a match's log: with a time in seconds, to six decimals.
 fn is_log_line(line: &str) -> bool {
     let time = line.split(' ').next().and_then(|word| word.split_once('.'));
     time.is_some_and(|(seconds, fraction)| seconds.parse::<u64>().is_ok() && fraction.len() == 6)
@@ -151,7 +151,7 @@ impl Contents {
             _ if first.starts_with('<') && text.contains("<svg") => FileKind::Picture,
             // GGF looks like SGF.
             _ if first.starts_with('(') && first.contains("gm[othello]") => return Self::Foreign,
-            // A run may have broken off within the first bytes of its first record.
+            // A run may have been killed within the first bytes of its first record.
             "(" => FileKind::Sgf,
             _ if !text.is_empty() && "[event ".starts_with(text) => FileKind::Pgn,
             // A title or a comment may stand above the first record.

@@ -1,4 +1,4 @@
-//! The check that every output passes, so that none damages an input or a file of another kind.
+//! Checks every output path, so that no output overwrites an input or a file of another kind.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -14,7 +14,7 @@ use super::file_kind::{Contents, FileKind, HEAD_BYTES};
 #[derive(Clone, Copy)]
 enum Role {
     Input,
-    /// An input that an output of its own kind may bring up to date.
+    /// An input that may be overwritten by an output of its own kind.
     Document(FileKind),
     Output(FileKind),
 }
@@ -26,13 +26,13 @@ pub enum Mode {
     Append,
 }
 
-/// Inputs are opened far from where outputs are written, so the process keeps one list of them.
+/// The role of each file. It is global, because inputs and outputs are opened in unrelated places.
 fn roles() -> MutexGuard<'static, BTreeMap<PathBuf, Role>> {
     static ROLES: Mutex<BTreeMap<PathBuf, Role>> = Mutex::new(BTreeMap::new());
     ROLES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The one name of a file, whatever links lead to it. Only its directory must exist.
+/// The canonical path, with links resolved. The file need not exist, but its directory must.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|error| {
         let full = path::absolute(path)?;
@@ -41,22 +41,21 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     })
 }
 
-/// Keeps all outputs off a file that is read.
+/// Records that a file is an input, so that no output may overwrite it.
 pub fn note_input(path: &Path) {
     if let Ok(path) = path.canonicalize() {
         roles().entry(path).or_insert(Role::Input);
     }
 }
 
-/// Lets an output of `kind` be written to a file that has been read as that kind, as when a record
-/// is saved again.
+/// Records that a file was read as `kind`, so that an output of that kind may overwrite it.
 pub fn note_document(path: &Path, kind: FileKind) {
     if let Ok(path) = path.canonicalize() {
         roles().insert(path, Role::Document(kind));
     }
 }
 
-/// What a file holds, if anything.
+/// Recognises a file's contents. Returns `None` if it is empty or not a regular file.
 pub fn contents(path: &Path) -> io::Result<Option<Contents>> {
     let mut head = Vec::new();
     if path.is_file() {
@@ -70,7 +69,7 @@ pub fn check(path: &Path, kind: FileKind, mode: Mode) -> Result<()> {
     objections(path, kind, mode).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// As `check`, before the work that leads to the output. No other output can then take the file.
+/// Runs `check` before the work that produces the output, and reserves the path against other outputs.
 pub fn reserve(path: &Path, kind: FileKind, mode: Mode) -> Result<()> {
     check(path, kind, mode)?;
     if let Ok(path) = real_path(path) {
@@ -85,7 +84,7 @@ fn objections(path: &Path, kind: FileKind, mode: Mode) -> Result<()> {
         // A device or a pipe holds nothing that could be lost.
         return Ok(());
     }
-    // A record may take the place of a record in the other format, but cannot follow it.
+    // A game record may replace one in the other format, but may not be appended to it.
     let is_alike = |other: FileKind| {
         other == kind || mode == Mode::Replace && other.is_record() && kind.is_record()
     };
@@ -98,10 +97,10 @@ fn objections(path: &Path, kind: FileKind, mode: Mode) -> Result<()> {
         }
         _ => {}
     }
-    // A log may follow any text. The other journals are read line by line before they grow.
+    // A log may be appended to any text. Other journals are validated line by line before they grow.
     let may_follow_text = mode == Mode::Append && !kind.is_record() && kind != FileKind::Lock;
     match contents(path)? {
-        // Whatever its name, a file of this kind stays usable.
+        // A file that already holds this kind is accepted whatever its extension.
         Some(Contents::Of(held)) if held == kind => return Ok(()),
         Some(Contents::Of(held)) if !is_alike(held) => {
             bail!("it holds {held}, not {kind}; choose another name, or remove it")

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::FileKind;
 use super::guard::{self, Mode};
 
-/// Takes one or more lines, without the last line end.
+/// A sink for output, which takes one or more lines without the last line end.
 pub type Outlet = Box<dyn Fn(&str) + Send + Sync>;
 
 /// Prints `text` and a line end on stdout, flushed. Exits quietly once nobody reads any more.
@@ -31,7 +31,7 @@ pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     }
 }
 
-/// Names come from records and graphs, and must not be able to command the terminal.
+/// Blanks out control characters, so that names from records and graphs cannot control the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
@@ -51,7 +51,7 @@ pub fn json_number(value: f64) -> Value {
     }
 }
 
-/// Writes a file whole or not at all: whatever fails, an older file of that name stays as it was.
+/// Writes a file atomically: after any failure, an older file of that name is unchanged.
 pub fn save(path: &Path, kind: FileKind, bytes: &[u8]) -> Result<()> {
     guard::check(path, kind, Mode::Replace)?;
     replace(path, &mut |file| file.write_all(bytes))

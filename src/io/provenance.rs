@@ -1,4 +1,4 @@
-//! What the results of a run depend on. Its file records that, so that a resumed run is the same run.
+//! The settings and inputs that a run's results depend on, stored so that a resume can detect changes.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -13,8 +13,8 @@ use super::input::{self, quoted};
 
 const DIGEST_PREFIX: &str = "xxh64:";
 
-/// A hash that stands for some contents, wherever they lie and whatever they are called. A CRC would
-/// not do: it is the same for all files that end in their own CRC, as weights do.
+/// A hash of contents, independent of their path. A CRC would not do: it is the same for all files
+/// that end in their own CRC, as weights files do.
 #[derive(Clone, Default)]
 pub struct Digest(Xxh64);
 
@@ -57,8 +57,8 @@ impl Display for Digest {
     }
 }
 
-/// Settings and digests by name. Files keep the names, so those cannot change. It is empty for a
-/// file from before such records, which then resumes with anything.
+/// Settings and digests by name. The names are stored in files, so they must not change. An older
+/// file has an empty provenance, and resumes with any settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Provenance(BTreeMap<String, String>);
@@ -84,7 +84,7 @@ impl Provenance {
         part
     }
 
-    /// The first thing that `stored` records and that is different now, in words.
+    /// Describes the first item of `stored` that is different now.
     pub fn change_since(&self, stored: &Self) -> Option<String> {
         let mut records = stored.0.iter();
         let (name, old) = records.find(|&(name, old)| self.0.get(name) != Some(old))?;
@@ -97,12 +97,11 @@ impl Provenance {
         })
     }
 
-    /// Refuses to go on from `stored` after a change, unless the user has allowed changes.
-    /// `way_on` is what to do instead.
-    pub fn check_resumes(&self, stored: &Self, allow_changes: bool, way_on: &str) -> Result<()> {
+    /// Refuses to resume `stored` after a change, unless `allow_changes`. `advice` tells the user what to do.
+    pub fn check_resumes(&self, stored: &Self, allow_changes: bool, advice: &str) -> Result<()> {
         match self.change_since(stored) {
             Some(change) if !allow_changes => {
-                bail!("{change}; {way_on}, or add --allow-changes to go on with the change")
+                bail!("{change}; {advice}, or add --allow-changes to go on with the change")
             }
             _ => Ok(()),
         }

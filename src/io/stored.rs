@@ -57,7 +57,7 @@ impl Format {
         Ok(self.decode_with_provenance(game, bytes)?.0)
     }
 
-    /// The same, and the provenance that was written after them, if any was.
+    /// Like `decode`, and also returns the provenance after the contents, which may be empty.
     pub fn decode_with_provenance<T: DeserializeOwned>(
         self,
         game: &str,
@@ -88,7 +88,7 @@ impl Format {
         Provenance::after(contents).context("the file's contents are malformed")
     }
 
-    /// This format in an earlier `version`, if the file says that it has that.
+    /// This format at an earlier `version`, if the file's heading names that version.
     pub fn earlier(self, version: u32, bytes: &[u8]) -> Option<Self> {
         let has_it = heading(bytes).is_ok_and(|(_, (_, named, _))| named == version);
         has_it.then_some(Self { version, ..self })

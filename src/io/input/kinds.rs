@@ -1,10 +1,10 @@
-//! Files of kinds that are not read, refused as what they are.
+//! Recognises unsupported file formats, so that the error can name them.
 
 use anyhow::{Result, bail};
 
 use super::{items, lossy_text_of};
 
-/// A kind shows within so many bytes.
+/// A format is recognised from at most this many of a file's first bytes.
 const HEAD_BYTES: usize = 4096;
 pub const CELL_LIST: &str = "a Connect Four board as a list of cells, as in the UCI data set, which is not read; give its moves or its fen";
 
@@ -38,7 +38,7 @@ pub fn is_cell_list(line: &str) -> bool {
     cells.len() == 42 && cells.contains(&"x")
 }
 
-/// Refuses the text formats for games that would pass for a list of moves.
+/// Refuses unsupported record formats, which would otherwise be misread as a list of moves.
 pub fn refuse_foreign_record(bytes: &[u8]) -> Result<()> {
     let head = lossy_text_of(&bytes[..bytes.len().min(HEAD_BYTES)]);
     let head = head.trim_start();

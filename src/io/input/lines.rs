@@ -17,7 +17,7 @@ pub struct Lines {
     source: Source,
     number: usize,
     after_carriage_return: bool,
-    /// An overlong line is refused before its end has come.
+    /// Set while the rest of an overlong line is still unread: such a line is refused before it ends.
     in_refused_line: bool,
 }
 
@@ -49,8 +49,8 @@ impl Lines {
         }
     }
 
-    /// Hands `take` the rest of the line, piece by piece, but stops once that is over `most` bytes.
-    /// Gives its length, or nothing at the end of the input.
+    /// Passes the rest of the line to `take` in pieces, stopping once it exceeds `most` bytes.
+    /// Returns the length read, or `None` at the end of the input.
     fn scan(&mut self, most: usize, mut take: impl FnMut(&[u8])) -> io::Result<Option<usize>> {
         let mut total = 0;
         while total <= most {
@@ -78,7 +78,7 @@ impl Lines {
 
     /// The next line, cut short just past the length limit.
     fn next_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
-        // Only what has come is looked at, so that a short first line never blocks.
+        // Check only the bytes already buffered, so that a short first line never blocks.
         if self.number == 0 && is_utf16(self.source.fill_buf()?) {
             let source = std::mem::replace(&mut self.source, Box::new(io::empty()));
             self.source = Box::new(BufReader::new(DecodeReaderBytes::new(source)));
@@ -93,10 +93,10 @@ impl Lines {
     }
 }
 
-/// The error for a line that came, but is no text or is too long.
+/// The error for a line that was received, but is not text or is too long.
 #[derive(Debug)]
 pub struct Unreadable {
-    /// What can be made out of its first words.
+    /// The line's first characters, decoded lossily.
     pub start: String,
     reason: String,
 }

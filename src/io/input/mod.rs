@@ -1,4 +1,4 @@
-//! The one way that users' text comes in: files and pipes, as editors save them.
+//! Reads all user text, from files and pipes, whatever line ends and byte-order marks it has.
 
 mod kinds;
 mod lines;
@@ -16,7 +16,7 @@ pub use kinds::{CELL_LIST, is_cell_list, refuse_binary, refuse_foreign_record};
 pub use lines::{Lines, MAX_LINE_BYTES, Unreadable};
 
 const MAX_FILE_BYTES: usize = 256 << 20;
-/// Files joined by `cat` keep their marks, so one may stand anywhere.
+/// Files joined by `cat` keep their byte-order marks, so one may occur anywhere.
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const HOLDS_NUL: &str =
     "holds a NUL byte; save the text as UTF-8, or as UTF-16 with a byte-order mark";
@@ -57,12 +57,12 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
     text_of(read_bytes(path)?)
 }
 
-/// Whether a file that begins with these bytes is in UTF-16. No UTF-8 has the bytes of its mark.
+/// Whether a file starts with a UTF-16 byte-order mark. The bytes FE and FF never occur in UTF-8.
 pub fn is_utf16(start: &[u8]) -> bool {
     matches!(start, [0xfe | 0xff, ..])
 }
 
-/// UTF-8, or UTF-16 with its mark, as `tidied` text.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, and applies `tidied`.
 pub fn text_of(bytes: Vec<u8>) -> Result<String> {
     refuse_binary(&bytes)?;
     let decoded = match Encoding::for_bom(&bytes) {
@@ -95,7 +95,7 @@ pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Allow)
 }
 
-/// With `\n` line ends and no byte-order mark.
+/// Converts line ends to `\n` and removes byte-order marks.
 pub fn tidied(mut text: String) -> String {
     if text.contains(BYTE_ORDER_MARK) {
         text = text.replace(BYTE_ORDER_MARK, "");
@@ -108,7 +108,7 @@ pub fn tidied(mut text: String) -> String {
     text
 }
 
-/// The number of the line on which whatever follows `before` stands.
+/// The 1-based number of the line on which `before` ends.
 fn line_after(before: &str) -> usize {
     before.split('\n').count()
 }
@@ -129,7 +129,7 @@ pub fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(is_separator).filter(|item| !item.is_empty())
 }
 
-/// Whether this looks like a word of a title: no move on a built-in board does.
+/// Whether this looks like a word of a title. No move on a built-in board does.
 pub fn is_word(item: &str) -> bool {
     let letters = item.trim_end_matches(|letter: char| letter.is_ascii_punctuation());
     letters.chars().count() > 2
@@ -139,7 +139,7 @@ pub fn is_word(item: &str) -> bool {
             .any(|known| known.eq_ignore_ascii_case(letters))
 }
 
-/// Adds the remedy to the error of a `line` that may be a title.
+/// Adds a hint about `#` to the error if `line` may be a title.
 pub fn with_title_hint(error: Error, line: &str) -> Error {
     if line.contains(is_separator) && items(line).take(3).any(is_word) {
         return anyhow!("{error:#}; a title or a comment needs # before it");

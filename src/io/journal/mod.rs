@@ -1,7 +1,7 @@
-//! Files that grow by whole entries while a run goes on, and that a later run takes up again.
+//! Append-only files that a later run can resume.
 //!
-//! A run that is killed may leave a torn last entry. That is all that recovery cuts: a file with any
-//! other fault is refused and left as it is. Each format says only where its entries end.
+//! A killed run may leave a torn (partly written) last entry. Recovery cuts off only that: a file with any
+//! other fault is refused and left unchanged. Each format defines only where its entries end.
 
 mod source;
 
@@ -35,7 +35,7 @@ pub fn note_torn(name: &str) {
     ));
 }
 
-/// What to say of any error that keeps a run from taking up its file.
+/// The context for any error that keeps a run from resuming its file.
 pub fn refusal(path: &Path) -> String {
     format!("cannot resume {}, which is left as it is", path.display())
 }
@@ -47,7 +47,7 @@ pub struct Journal {
     kind: FileKind,
 }
 
-/// A journal that has been read, and is still as it was found.
+/// A journal that has been read, but not yet repaired.
 pub struct Recovery {
     journal: Journal,
     /// Where the torn last entry starts.
@@ -66,7 +66,7 @@ impl Journal {
         })
     }
 
-    /// Keeps other runs out. Windows and some network file systems cannot lock, and go without.
+    /// Takes an exclusive lock. Where locking fails (Windows, some network file systems), it goes without.
     pub fn lock(&self) -> Result<()> {
         if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
             bail!("another run is writing to {}", self.path.display());
@@ -74,7 +74,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Several matches may add records to one file, as long as none of them takes any out.
+    /// Locks the file. Game records get a shared lock, as several matches may append to one file.
     fn claim(&self) -> Result<()> {
         if !self.kind.is_record() {
             return self.lock();
@@ -89,7 +89,7 @@ impl Journal {
         Self::recover_end(path, kind, u64::MAX, entries)
     }
 
-    /// The same for only its last `bytes`, which may begin inside an entry.
+    /// Like `recover`, but reads only the file's last `bytes`, which may begin inside an entry.
     pub fn recover_end(
         path: &Path,
         kind: FileKind,
@@ -137,7 +137,7 @@ impl Journal {
         self.append((serde_json::to_string(entry)? + "\n").as_bytes())
     }
 
-    /// On Windows a handle that appends cannot do this, so it takes one of its own.
+    /// Opens a handle of its own, because on Windows an appending handle cannot truncate.
     fn truncate(&self, length: u64) -> io::Result<()> {
         File::options()
             .write(true)
@@ -145,7 +145,7 @@ impl Journal {
             .set_len(length)
     }
 
-    /// Replaces the file, whole or not at all, by a copy without these rising `spans` of bytes.
+    /// Atomically replaces the file by a copy without these sorted `spans` of bytes.
     fn remove(&mut self, spans: &[Range<u64>]) -> Result<()> {
         let mut old = File::open(&self.path)?;
         output::replace(&self.path, &mut |new| {
@@ -184,7 +184,7 @@ impl Recovery {
         self.resume_without(Vec::new())
     }
 
-    /// The same, and takes out the whole entries at these `spans` of bytes.
+    /// Like `resume`, and also removes the whole entries at these `spans` of bytes.
     pub fn resume_without(self, mut spans: Vec<Range<u64>>) -> Result<Journal> {
         let Self { mut journal, torn } = self;
         let mut repair = || {

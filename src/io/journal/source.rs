@@ -15,9 +15,9 @@ pub enum Entry {
     Torn,
 }
 
-/// A format of journal, with whatever its entries are gathered in.
+/// A reader for one journal format, which collects the entries that it reads.
 pub trait Entries {
-    /// Reads the next entry from a `source` that is not at its end, and takes it in if it is whole.
+    /// Reads the next entry, and keeps it if it is whole. `source` is not at its end.
     fn take_next(&mut self, source: &mut Source) -> Result<Entry>;
 }
 
@@ -27,7 +27,7 @@ impl<F: FnMut(&mut Source) -> Result<Entry>> Entries for F {
     }
 }
 
-/// Whether one of the two is the start of the other.
+/// Whether either of the two is a prefix of the other.
 pub fn agree(bytes: &[u8], start: &str) -> bool {
     bytes
         .iter()
@@ -43,7 +43,7 @@ fn is_torn_json(line: &[u8], start: &str) -> bool {
 /// A line without its end.
 pub struct Line {
     pub bytes: Vec<u8>,
-    /// Whether the file ends in it.
+    /// Whether the file ends before this line's line end.
     pub is_open: bool,
     number: usize,
 }
@@ -156,8 +156,8 @@ impl Source {
         Ok(line)
     }
 
-    /// Reads an entry of a file of JSON Lines, and hands it to `take` unless it is blank or a
-    /// comment. `starts` are the ways in which a line that is written here begins.
+    /// Reads one line of JSON Lines, and passes it to `take` unless it is blank or a comment. An
+    /// unfinished last line counts as torn only if it begins like one of `starts`.
     pub fn json_line(
         &mut self,
         starts: &[&str],
