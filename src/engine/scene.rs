@@ -42,7 +42,7 @@ impl dyn Engine + '_ {
         Ok(scene)
     }
 
-    /// The game so far, and the moves that can follow.
+    /// Adds the move history, the legal moves, the side to move and the fen.
     fn add_play(&self, scene: &mut Scene) {
         if self.is_over() && scene.marking.is_none() {
             scene.targets.clear();

@@ -1,4 +1,4 @@
-//! Playing below full strength: a short search, a choice blurred by chance, and at low levels slips.
+//! Skill levels below full strength: a short search, a noisy choice, and at low levels random moves.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -12,18 +12,18 @@ pub const FULL_STRENGTH: u32 = 20;
 /// How many of the best moves a weakened player chooses among.
 pub const CANDIDATES: usize = 4;
 
-/// The share of level 0's moves that are drawn by lot.
-const MOST_SLIPS: f64 = 0.4;
+/// The share of random moves at level 0.
+const MAX_SLIP_RATE: f64 = 0.4;
 
-/// Where there is a learned policy, the level from which every move is the search's.
-const UNHURRIED: u32 = 16;
-/// No level plays a move with a smaller prior.
-const FAINTEST: f32 = 2e-4;
+/// With a learned policy: from this level on, no move is sampled from the policy instead of searched.
+const SEARCH_ONLY_LEVEL: u32 = 16;
+/// A move with a smaller prior is never sampled from the policy.
+const MIN_PRIOR: f32 = 2e-4;
 
 /// In a race, the level from which moves that are not obvious are considered.
 pub const SUBTLE: u32 = 12;
-/// The share of the slips in a race that put an obstacle in the rival's way. The others walk on.
-const OBSTRUCTING: f64 = 0.5;
+/// In a race game, the share of random moves that place an obstacle. The others are steps.
+const OBSTACLE_SLIP_SHARE: f64 = 0.5;
 
 /// The Elo of the levels 0, 5, 10, 15 and 20, on one game's own scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +43,14 @@ impl Ratings {
         (self.0[below] * (5 - level % 5) + self.0[above] * (level % 5)) / 5
     }
 
-    /// The level that comes nearest.
+    /// The level whose rating is nearest to `elo`.
     pub fn level(self, elo: u32) -> u32 {
         let nearest = (0..=FULL_STRENGTH).min_by_key(|&level| self.elo(level).abs_diff(elo));
         nearest.unwrap_or(FULL_STRENGTH)
     }
 }
 
-/// A move by lot. In a race it is one that looks right: a step forward, or a misplaced obstacle.
+/// A random move. In a race game it is a plausible one: a step forward, or a misplaced obstacle.
 fn slip(moves: &[Move], purposes: &Purposes, random: &mut Random) -> Option<Move> {
     let mut kinds = [
         Purpose::Advance,
@@ -59,7 +59,7 @@ fn slip(moves: &[Move], purposes: &Purposes, random: &mut Random) -> Option<Move
         Purpose::Delay,
     ];
     let has_obstacles = !purposes.moves(&kinds[2..]).is_empty();
-    if has_obstacles && random.random_bool(OBSTRUCTING) {
+    if has_obstacles && random.random_bool(OBSTACLE_SLIP_SHARE) {
         kinds.rotate_left(2);
     }
     let mut fitting = kinds.iter().map(|&kind| purposes.moves(&[kind]));
@@ -67,37 +67,37 @@ fn slip(moves: &[Move], purposes: &Purposes, random: &mut Random) -> Option<Move
     fitting.as_deref().unwrap_or(moves).choose(random).copied()
 }
 
-/// Five levels give about nine times the nodes, on top of those that one look at `moves` takes.
+/// A level's node budget: a minimum for scoring all `moves`, plus a part that grows ninefold in 5 levels.
 pub fn node_limit(level: u32, moves: usize, node_cost: f64) -> u64 {
-    let first_look = 2 * CANDIDATES * moves;
-    let nodes = first_look as f64 + 16.0 * libm::pow(1.55, level.into());
+    let minimum = 2 * CANDIDATES * moves;
+    let nodes = minimum as f64 + 16.0 * libm::pow(1.55, level.into());
     (nodes / node_cost).ceil() as u64
 }
 
-/// Falls from 1 at level 0 to nothing at level `top`.
+/// Falls quadratically from 1 at level 0 to 0 at level `top`.
 fn weakness(level: u32, top: u32) -> f64 {
     (f64::from(top.saturating_sub(level)) / f64::from(top)).powi(2)
 }
 
-/// How much chance has a say in a weakened player's choice.
+/// The randomness in a weakened player's choice.
 pub struct Handicap {
-    /// The share of the moves that are drawn by lot.
-    slips: f64,
-    /// A move that scores this much less is e times less likely.
+    /// The share of moves that are chosen at random.
+    slip_rate: f64,
+    /// The softmax temperature: a move that scores this much less is e times less likely.
     temperature: f64,
-    /// The share of the moves that are drawn from a learned policy, and the power that it is raised to.
-    intuition: f64,
-    sharpness: f64,
+    /// The share of moves that are sampled from a learned policy, and the exponent applied to its priors.
+    policy_rate: f64,
+    policy_exponent: f64,
 }
 
 impl Handicap {
-    /// There are no slips from level `sure_footed` on. `scale` is the game's `SCORE_SCALE`.
-    pub fn at(level: u32, sure_footed: u32, scale: f64) -> Self {
+    /// No move is random from `no_slips_level` on. `scale` is the game's `SCORE_SCALE`.
+    pub fn at(level: u32, no_slips_level: u32, scale: f64) -> Self {
         Self {
-            slips: MOST_SLIPS * weakness(level, sure_footed),
+            slip_rate: MAX_SLIP_RATE * weakness(level, no_slips_level),
             temperature: scale * weakness(level, FULL_STRENGTH),
-            intuition: (f64::from(UNHURRIED.saturating_sub(level)) / 6.0).min(1.0),
-            sharpness: 0.15 * libm::pow(1.25, level.into()),
+            policy_rate: (f64::from(SEARCH_ONLY_LEVEL.saturating_sub(level)) / 6.0).min(1.0),
+            policy_exponent: 0.15 * libm::pow(1.25, level.into()),
         }
     }
 
@@ -109,26 +109,29 @@ impl Handicap {
         is_pass: &dyn Fn(Move) -> bool,
         random: &mut Random,
     ) -> Option<Vec<Move>> {
-        // A pass may end the game, so chance neither makes one nor spoils one; nor a winning move.
+        // If the best move passes (which may end the game) or wins at once, always play it.
         let best = lines.first()?;
         if is_pass(best.moves[0]) || matches!(best.score, Score::Proven { plies: Some(1), .. }) {
             return Some(best.moves.clone());
         }
-        // A learned policy errs as people do, with moves that look right.
+        // Sampling a learned policy gives human-like errors: moves that look right.
         if tallies.first().is_some_and(|tally| tally.lead.is_some()) {
-            if random.random_bool(self.intuition) {
+            if random.random_bool(self.policy_rate) {
                 let real = Vec::from_iter(tallies.iter().filter(|tally| !is_pass(tally.mv)));
                 let weight = |tally: &&Tally| {
-                    libm::pow((tally.prior - FAINTEST).max(0.0).into(), self.sharpness)
+                    libm::pow(
+                        (tally.prior - MIN_PRIOR).max(0.0).into(),
+                        self.policy_exponent,
+                    )
                 };
                 let drawn = real.choose_weighted(random, weight).ok();
                 return Some(drawn.map_or_else(|| best.moves.clone(), |tally| vec![tally.mv]));
             }
-        } else if random.random_bool(self.slips) {
+        } else if random.random_bool(self.slip_rate) {
             let real = Vec::from_iter(moves.iter().copied().filter(|&mv| !is_pass(mv)));
             return slip(&real, purposes, random).map(|mv| vec![mv]);
         }
-        // The highest score after Gumbel noise is a draw from the softmax.
+        // The Gumbel-max trick: the highest score after adding Gumbel noise is a sample from the softmax.
         let is_sensible = |line: &&Line| {
             let mv = line.moves[0];
             mv == best.moves[0] || !(is_pass(mv) || purposes.is_aimless(mv, &[Purpose::Dither]))

@@ -38,7 +38,7 @@ impl<G: Notation> GameState<G> {
         Ok(position)
     }
 
-    /// The legal move of that name, or the reason and what would be accepted.
+    /// Parses a legal move. The error says why it is illegal, and lists legal moves.
     pub fn parse(&self, name: &str) -> Result<Move> {
         ensure!(
             !self.game.is_over(),
@@ -153,11 +153,11 @@ pub fn split_position(text: &str, is_fen: impl Fn(&str) -> bool) -> (Option<Stri
     }
 }
 
-/// Hands the game's own count subtrees small enough that a stop is still heard soon.
+/// Perft that can be stopped: it calls the game's own perft only on subtrees that finish quickly.
 fn stoppable_perft<G: Rules>(game: &mut G, depth: u32, signals: &Signals) -> Option<u64> {
-    const UNBROKEN_LEAVES: f64 = 1e6;
+    const LEAVES_PER_STOP_CHECK: f64 = 1e6;
     let moves = game.legal_moves();
-    if (moves.len().max(8) as f64).powi(depth as i32) <= UNBROKEN_LEAVES {
+    if (moves.len().max(8) as f64).powi(depth as i32) <= LEAVES_PER_STOP_CHECK {
         return Some(game.perft(depth));
     }
     let mut total = 0;

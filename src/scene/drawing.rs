@@ -8,8 +8,7 @@ use super::{Colour, Editing, Editor, Outline, Shape, Spot, Viewpoint};
 use crate::game::{Move, Outcome, Side};
 
 pub trait Scenery: Editing {
-    /// The game's own part of a scene, after the moves `played`. The engine adds what it can tell
-    /// in any game, and flips the board.
+    /// The game-specific part of a scene after the moves `played`. The engine adds the rest and flips it.
     fn scene(&self, played: &[Move], viewpoint: &Viewpoint) -> Result<Scene>;
 }
 
@@ -27,19 +26,19 @@ pub struct Scene {
     pub sides: Vec<Party>,
     pub turn: usize,
     pub result: Option<Ending>,
-    /// What a player should know just now.
+    /// A message for the player about this position.
     pub note: String,
     pub rules: Vec<String>,
     pub layers: Vec<Offer>,
     pub tours: Vec<Offer>,
     pub tour: Option<Tour>,
     pub marking: Option<Marking>,
-    /// In the scene of a position that is being set up.
+    /// Present while a position is being set up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub editor: Option<Editor>,
     /// Whether each side has its own end of the board, the first side's being the near one.
     pub ends: bool,
-    /// Those in use, if the board can be turned in space.
+    /// The view angles in use, if the board can be rotated in 3D.
     pub angles: Option<[i16; 2]>,
     /// Whether the game has the command `generate`, which makes up a board file.
     pub generates: bool,
@@ -47,11 +46,11 @@ pub struct Scene {
     pub fen: String,
     /// The `cp` lead that means about 73% winning chances.
     pub scale: f64,
-    /// What one of a solved score is called, in a game that is won by a margin.
+    /// The unit of a solved score, such as "point", in a game that is won by a margin.
     pub unit: Option<&'static str>,
     /// Whether `cp` estimates that margin, in hundredths.
     pub margins: bool,
-    /// A board on which things fall is flipped from left to right only.
+    /// Set for a board with gravity, which is flipped only from left to right.
     #[serde(skip)]
     pub upright: bool,
 }
@@ -69,7 +68,7 @@ pub struct Target {
     pub area: Outline,
     /// What to show while the pointer is there.
     pub preview: Vec<Shape>,
-    /// For a move that an arrow key makes, the way right and down.
+    /// For a move that an arrow key makes, its direction as `[right, down]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arrow: Option<[i8; 2]>,
 }
@@ -143,7 +142,7 @@ impl Ending {
     }
 }
 
-/// Something that a viewpoint can ask for by name.
+/// A layer or a tour that a viewpoint can request by name.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Offer {
     pub name: &'static str,
@@ -168,11 +167,11 @@ pub struct Stop {
     pub mark: Option<u32>,
 }
 
-/// In a finished game whose players may mark dead pieces. Each target then names what it marks.
+/// Dead-stone marking in a finished game. While it is present, a target names the chain that it marks.
 #[derive(Debug, Serialize)]
 pub struct Marking {
     pub marked: Vec<String>,
-    /// The moves to take back if they would rather play on.
+    /// The number of moves to take back if the players would rather play on.
     pub resume: usize,
 }
 
@@ -194,7 +193,7 @@ impl Scene {
         self.add(Shape::path(class, parts.into_iter().collect()));
     }
 
-    /// Lays a board of this `material` over the whole scene.
+    /// Draws a board of this `material` (a CSS class) across the whole scene.
     pub fn lay_board(&mut self, material: &str, rounding: f32) {
         let [left, top, width, height] = self.bounds;
         let middle = [left + width / 2.0, top + height / 2.0];

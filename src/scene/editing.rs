@@ -21,7 +21,7 @@ pub enum Tool {
 pub enum Change {
     /// A click on the target of this name.
     Put(Tool, String),
-    /// Takes off all that can be taken off.
+    /// Removes every piece that can be removed.
     Clear,
     Turn(Side),
     Stock([u16; 2]),
@@ -35,7 +35,7 @@ pub struct Editor {
     /// Whether the side to move can be chosen.
     pub turns: bool,
     pub stock: Option<Stock>,
-    /// What a click does with the tool in hand.
+    /// A sentence that explains what a click does with the selected tool.
     pub hint: &'static str,
 }
 
@@ -51,12 +51,12 @@ pub trait Editing: Sized {
         None
     }
 
-    /// The hint while `Tool::Other` is in hand.
+    /// The hint while `Tool::Other` is selected.
     fn other_hint(&self) -> &'static str {
         "Click a piece to take it off."
     }
 
-    /// Why no game can start from this draft, in a player's words. It is asked before the fen's reader.
+    /// Why no game can start from this draft, in a player's words. Takes precedence over the fen's error.
     fn objection(&self) -> Option<String> {
         None
     }
@@ -66,8 +66,8 @@ pub trait Editing: Sized {
         Vec::new()
     }
 
-    /// The position after a change, with no history. A game may let a draft be one that no fen
-    /// can start from, if the way to a valid one leads through it.
+    /// The position after a change, with no history. A game may allow an invalid draft if it is
+    /// needed on the way to a valid one.
     fn changed(&self, _change: &Change) -> Result<Self> {
         bail!(NO_EDITOR)
     }

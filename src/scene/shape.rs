@@ -169,12 +169,12 @@ pub enum Figure {
 pub enum Motion {
     Appear,
     Fall,
-    /// It turns over when its looks change.
+    /// The piece flips over when its appearance changes.
     Turn,
     Slide,
 }
 
-/// What makes a shape the same piece from one scene to the next.
+/// Identifies a shape as the same piece from one scene to the next, for animation.
 #[derive(Clone, Debug, Serialize)]
 pub struct Identity {
     pub id: String,
@@ -214,7 +214,7 @@ impl Colour {
         format!("{class} {}", self.name())
     }
 
-    /// The sign on a piece of this colour, for those who cannot tell the hues apart.
+    /// The symbol on a piece of this colour, for colour-blind players.
     pub fn emblem(self, radius: f32) -> Option<Shape> {
         let outline = match self {
             Self::Red => Outline::circle([0.0; 2], 0.55 * radius),

@@ -19,19 +19,19 @@ const EXPECTED: &str = "expected flip, angles=A,B, show=LAYERS, tour=NAME, marke
 pub struct Viewpoint {
     /// From the other side of the table.
     pub flip: bool,
-    /// For a board in space, the degrees round the upright axis and towards the viewer.
+    /// For a 3D board, the rotation in degrees around the vertical axis and towards the viewer.
     pub angles: Option<[i16; 2]>,
     pub layers: Vec<String>,
     pub tour: Option<String>,
     /// The pieces that the players have marked as dead in a finished game.
     pub marked: Vec<String>,
-    /// Whether they have had their say, even if they marked none.
+    /// Whether the players have marked dead pieces, even if they marked none.
     pub is_marked: bool,
-    /// Whether the game marks those that it takes for dead.
+    /// Whether the game should also mark the pieces that it judges dead.
     pub guess: bool,
-    /// A search's opinion of whose each point is, in percent for the first side.
+    /// A search's estimate of each point's ownership, in percent for the first side.
     pub owners: Vec<i8>,
-    /// The tool in hand, while a position is being set up.
+    /// The selected tool, while a position is being set up.
     pub tool: Option<Tool>,
     pub changes: Vec<Change>,
 }

@@ -78,7 +78,7 @@ impl Prompt {
         )?)))
     }
 
-    /// The next line that is not blank, or why it is no line; `None` at the end of the input.
+    /// The next non-blank line. The inner error is an unreadable line or Ctrl-C; `None` is the end of input.
     pub fn ask(&mut self, question: &str, moves: Vec<String>) -> Result<Option<Result<String>>> {
         let editor = match self {
             Self::Editing(editor) => editor,

@@ -12,22 +12,22 @@ use crate::games;
 use crate::record::{RecordedGame, pgn};
 use crate::search::{Limits, Score, Signals, Tally};
 
-/// What a move is called from each loss of winning chances on, with its plural.
+/// The classes of fault: the least loss of winning chances, the name, and its plural.
 const FAULTS: [(f64, &str, &str); 3] = [
     (0.1, "inaccuracy", "inaccuracies"),
     (0.2, "mistake", "mistakes"),
     (0.3, "blunder", "blunders"),
 ];
-/// The fault of a lone player's step off every shortest route.
+/// The index in `FAULTS` for a one-player game's step off every shortest route.
 const DETOUR: usize = 1;
-/// The error of a tree search's winning chances is taken as this over the root of its visits.
+/// The error of a tree search's winning chances is taken to be `TREE_ERROR` / √visits.
 const TREE_ERROR: f64 = 1.5;
-/// An estimate of alpha-beta from fewer plies blames no move.
-const LEAST_DEPTH: u32 = 4;
-/// Nor does one from fewer nodes, unless a depth was asked for. A narrow search gets deep on few.
-const LEAST_NODES: u64 = 500;
+/// A shallower alpha-beta estimate is too unreliable to blame a move.
+const MIN_DEPTH: u32 = 4;
+/// The same holds below this many nodes, unless a depth was given: a narrow search gets deep on few.
+const MIN_NODES: u64 = 500;
 /// A smaller loss of discs is not listed.
-const LEAST_DISCS: f64 = 1.0;
+const MIN_DISCS: f64 = 1.0;
 
 /// A line, with what its score means for the side that begins it.
 #[derive(Clone)]
@@ -48,7 +48,7 @@ struct ReviewedMove {
     best: Judged,
     /// An index of `FAULTS`.
     fault: Option<usize>,
-    /// Whether it looked like a fault, but to searches too short to say so.
+    /// Whether the loss looked like a fault, but was within the error of the searches.
     is_doubtful: bool,
 }
 
@@ -56,9 +56,9 @@ fn discs_lost(best: &Judged, played: &Judged) -> Option<f64> {
     Some((best.discs? - played.discs?).max(0.0))
 }
 
-/// The same, if it is worth listing.
+/// The discs lost, if they are enough to list and both scores are reliable.
 fn notable_loss(best: &Judged, played: &Judged) -> Option<f64> {
-    discs_lost(best, played).filter(|&lost| lost >= LEAST_DISCS && best.error + played.error < 1.0)
+    discs_lost(best, played).filter(|&lost| lost >= MIN_DISCS && best.error + played.error < 1.0)
 }
 
 /// An exact number of discs has no decimals.
@@ -90,7 +90,7 @@ struct Reviewer<'a> {
 impl Reviewer<'_> {
     /// The best line that begins with `only`, or with any move.
     fn judge(&mut self, only: Option<&String>) -> Result<Judged> {
-        // Naming the moves keeps out a book of estimates, whose choice need not be the best.
+        // Listing the moves bypasses a heuristic book, whose choice need not be the best.
         let limits = Limits {
             search_moves: only.map_or_else(|| self.engine.legal_moves(), |name| vec![name.clone()]),
             ..self.limits.clone()
@@ -106,8 +106,8 @@ impl Reviewer<'_> {
         let error = match (line.score, line.tally) {
             (Score::Proven { .. } | Score::Decided(_), _) => 0.0,
             (_, Some(tally)) => TREE_ERROR / f64::from(tally.visits.max(1)).sqrt(),
-            _ if found.nodes < LEAST_NODES && limits.depth.is_none() => 1.0,
-            _ => f64::from(depth.into_inner() < LEAST_DEPTH),
+            _ if found.nodes < MIN_NODES && limits.depth.is_none() => 1.0,
+            _ => f64::from(depth.into_inner() < MIN_DEPTH),
         };
         Ok(Judged {
             error,
@@ -122,7 +122,7 @@ impl Reviewer<'_> {
         })
     }
 
-    /// What the played move is called, if the chances that it loses may be overrated by `error`.
+    /// Classifies the played move, given that its loss of chances may be overestimated by `error`.
     fn fault(&self, best: &Judged, played: &Judged, error: f64) -> Option<usize> {
         match (best.line.score, played.line.score) {
             _ if self.players > 1 => {
@@ -137,7 +137,7 @@ impl Reviewer<'_> {
         }
     }
 
-    /// The move called `name` beside the best one.
+    /// Judges the move called `name` and the best move, and returns them in that order.
     fn compare(&mut self, name: &String) -> Result<(Judged, Judged)> {
         let best = self.judge(None)?;
         if best.line.moves[0] == *name {
@@ -147,7 +147,7 @@ impl Reviewer<'_> {
         if self.fault(&best, &played, 0.0).is_none() && notable_loss(&best, &played).is_none() {
             return Ok((played, best));
         }
-        // The played move had a whole search to itself, so before it is blamed the other gets one too.
+        // The played move had a whole search to itself, so give the best move one too before blaming it.
         Ok((played, self.judge(Some(&best.line.moves[0]))?))
     }
 }
@@ -170,7 +170,7 @@ impl Review {
             options,
         };
         let mut moves = Vec::new();
-        // From the end, so that the table knows where each move led.
+        // Go backwards, so that the transposition table already knows what each move led to.
         for (index, name) in record.moves.iter().enumerate().rev() {
             reviewer.engine.undo()?;
             let (played, best) = reviewer.compare(name)?;
@@ -211,7 +211,7 @@ impl Review {
             .count()
     }
 
-    /// What to know of the moves that could not be judged.
+    /// A note on the moves that could not be judged, if there are any.
     pub fn caveat(&self) -> Option<String> {
         let doubtful = self.moves.iter().filter(|mv| mv.is_doubtful).count();
         (doubtful > 0).then(|| {
