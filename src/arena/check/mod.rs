@@ -1,4 +1,4 @@
-//! Putting a UCI or UGI engine into the situations that GUIs, runners and scripts create.
+//! `anyply check`: tests a UCI or UGI engine in the situations that GUIs, runners and scripts create.
 
 mod probe;
 mod rules;
@@ -17,7 +17,7 @@ use crate::io::output::{printable, say};
 use probe::{Finding, Subject};
 use situations::{SITUATIONS, Situation};
 
-/// Who needs an engine to master a situation.
+/// Whether an engine must pass a situation to play in a match, or only to work in a GUI.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Audience {
@@ -28,14 +28,14 @@ pub enum Audience {
 pub struct Checker {
     /// The program and its arguments.
     pub command: Vec<String>,
-    /// Found by trying, if there is none.
+    /// Detected by trying each handshake if `None`.
     pub protocol: Option<Protocol>,
     pub game: Option<Spec>,
     pub options: Vec<String>,
     /// The names of the situations to try; all if empty.
     pub only: Vec<String>,
     pub audience: Option<Audience>,
-    /// How long "at once" may take.
+    /// The timeout for a reply that should be immediate.
     pub patience: Duration,
     pub strict: bool,
     pub json: bool,

@@ -1,4 +1,4 @@
-//! The engine under examination, and the steps that situations are made of.
+//! The engine under test, and the steps that situations are made of.
 
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -22,7 +22,7 @@ const START_FACTOR: u32 = 5;
 pub enum Finding {
     /// Breaks a GUI, a runner or a script.
     Defect(String),
-    /// Departs from the protocol in a way that most get by with.
+    /// Departs from the protocol in a way that most of them tolerate.
     Quirk(String),
     Untested(String),
 }
@@ -79,7 +79,7 @@ pub struct Subject<'a> {
     pub greeting: Vec<String>,
     /// The commands that set the game and the options.
     setup: Vec<String>,
-    /// The game, where it is one whose rules we have.
+    /// The game, if anyply has its rules.
     game: Option<Spec>,
 }
 
@@ -131,7 +131,7 @@ impl<'a> Subject<'a> {
                 .extend(offer.map(|offer| offer.command(&game.to_string())));
         }
         let announced = || self.offer(GAME)?.values("default").next()?.parse().ok();
-        // An option may change the game behind our back.
+        // An option may change the game, so trust the announced default only if none is set.
         let announced = announced().filter(|_| self.checker.options.is_empty());
         self.game = given.cloned().or(announced);
         for option in &self.checker.options {
@@ -213,7 +213,7 @@ impl Probe<'_> {
         Ok(lines)
     }
 
-    /// The lines up to and including the one that begins with `word`, which is due `after` something.
+    /// Reads lines up to and including one that begins with `word`. `after` names the cause, for errors.
     pub fn expect(&mut self, word: &str, after: &str) -> Step<Vec<String>> {
         self.read(word, after, Instant::now() + self.patience)
     }
@@ -245,7 +245,7 @@ impl Probe<'_> {
         }
     }
 
-    /// Whether an overdue move comes out with the answer to `isready`, as from a buffer.
+    /// Whether an overdue move appears with the reply to `isready`, which suggests unflushed output.
     fn holds_back_move(&mut self) -> bool {
         (self.tell("")).is_ok_and(|lines| lines.iter().any(|line| begins(line, "bestmove")))
     }
@@ -275,7 +275,7 @@ impl Probe<'_> {
         Ok(lines)
     }
 
-    /// The last lines and the exit status, which are due `after` something.
+    /// Waits for the process to exit, and returns its last lines and status. `after` is for the error.
     pub fn ending(&mut self, after: &str) -> Step<(Vec<String>, ExitStatus)> {
         let deadline = Instant::now() + self.patience;
         let mut lines = Vec::new();

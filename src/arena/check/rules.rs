@@ -1,7 +1,7 @@
-//! The test of an engine's rules: positions in which some move looks playable and is not.
+//! Tests an engine's rules on positions in which some move looks playable but is illegal.
 //!
-//! No game is known by name here. A trap is a place on the board that can be clicked and is
-//! refused, and the words of the refusal tell one kind of trap from another.
+//! The test works for any game. A trap is a click target of the scene whose move is illegal, and
+//! the error message tells one kind of trap from another.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
@@ -16,25 +16,25 @@ use crate::game::{PASS, Random};
 use crate::io::input::quoted;
 use crate::scene::Viewpoint;
 
-/// The search for positions ends after this many, or this many places, whichever comes first.
+/// The search for traps ends after this many positions or click targets, whichever comes first.
 const MAX_POSITIONS: usize = 4000;
 const MAX_PLACES: usize = 500_000;
 const MAX_PLIES: usize = 600;
-/// For each kind of trap, the shortest so many positions are kept, and as many of the most tempting.
+/// For each kind of trap, this many shortest positions are kept, and as many of the most tempting.
 const KEPT: usize = 30;
-/// An engine that moves at random may pass a trap by, so positions come up again until this many.
-const QUESTIONS: usize = 3000;
-/// The questions may take this many times as long as one answer.
+/// A randomised engine may avoid a trap by luck, so positions are repeated up to this many queries.
+const MAX_QUERIES: usize = 3000;
+/// All queries together may take this many times the timeout for one reply.
 const TIME_FACTOR: u32 = 10;
 
 #[derive(Clone)]
 struct Trap {
     moves: Vec<String>,
-    /// Refused moves of this kind for each legal one.
+    /// The number of illegal moves of this kind per legal move.
     temptation: f64,
 }
 
-/// A refusal's reason without the moves and places in it.
+/// The kind of a trap: the error's reason, without move names and coordinates.
 fn kind_of(error: &anyhow::Error) -> String {
     let text = format!("{error:#}");
     let reason = text.split_once("': ").map_or(&*text, |(_, reason)| reason);
@@ -58,14 +58,14 @@ fn traps_in(rules: &mut dyn Engine, legal: &[String]) -> Result<BTreeMap<String,
     Ok(kinds)
 }
 
-/// The best of `tries` random moves by the evaluation: with several, pawns meet and walls close in.
+/// The best of `tries` random moves by the evaluation. More tries give more realistic positions.
 fn pick(
     rules: &mut dyn Engine,
     legal: &[String],
     tries: usize,
     random: &mut Random,
 ) -> Result<String> {
-    // Moves of one sort have names of one length. Rare sorts get their turn too.
+    // Usually pick a name length first: it stands for a type of move, so rare types get played too.
     let lengths = Vec::from_iter(BTreeSet::from_iter(legal.iter().map(String::len)));
     let length = lengths.choose(random).filter(|_| random.random_bool(0.8));
     let is_wanted = |name: &&String| {
@@ -146,7 +146,7 @@ fn thin_out(traps: &mut Vec<Trap>) {
     traps.truncate(2 * KEPT);
 }
 
-/// The engine's answer to `legal`, if it has that command of anyply's.
+/// The engine's reply to anyply's `legal` command, if it supports it.
 fn listed_moves(probe: &mut Probe<'_>) -> Step<Option<Vec<String>>> {
     let line = probe
         .tell("legal")?
@@ -155,7 +155,7 @@ fn listed_moves(probe: &mut Probe<'_>) -> Step<Option<Vec<String>>> {
     Ok(line.map(|line| line.split_whitespace().skip(1).map(str::to_owned).collect()))
 }
 
-/// The name that our rules print for a legal move, or why it is none.
+/// The canonical name of a legal move, or the reason why it is illegal.
 fn judge(rules: &mut dyn Engine, name: &str) -> Result<String, String> {
     let played = rules
         .play(name)
@@ -219,14 +219,14 @@ pub fn test(probe: &mut Probe<'_>) -> Step {
     let most = if lists_moves {
         positions.len()
     } else {
-        QUESTIONS
+        MAX_QUERIES
     };
     let mut asked = 0;
     let mut shortest = None;
     let mut random = Random::seed_from_u64(0);
     while asked < most && !positions.is_empty() && Instant::now() < deadline {
         let mut failed = usize::MAX;
-        // A slow engine gets only some of the positions, and they should be of every kind.
+        // Shuffle, so that a slow engine that gets through only some positions still sees every kind.
         for moves in positions.sample(&mut random, positions.len()) {
             if moves.len() >= failed || Instant::now() >= deadline {
                 continue;

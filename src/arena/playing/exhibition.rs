@@ -73,7 +73,7 @@ impl Exhibition {
         self.supervisor.call_off();
     }
 
-    /// Plays until the last game, or until it is called off.
+    /// Plays until the last game ends or the tournament is cancelled.
     pub fn play(&self, tell: &dyn Fn(Happening<'_>)) -> Result<()> {
         let setup = &self.setup;
         let spectator = |fixture: Fixture, board: &dyn Engine| {

@@ -1,4 +1,4 @@
-//! Taking up a match where its files left it, if it is still the same match.
+//! Resumes a match from its files, after checking that it is still the same match.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -20,7 +20,7 @@ use crate::io::journal::{self, Journal, Source};
 use crate::io::provenance::Digest;
 use crate::io::{Contents, FileKind, guard};
 
-/// A match as far as it has come, with its files open for more games.
+/// A match's games so far, with its files open for more.
 pub struct Progress {
     pub setup: Setup,
     pub heading: Heading,
@@ -40,7 +40,7 @@ fn new_run_id() -> String {
 fn replayed(setup: &Setup, names: &[String], games: &[FinishedGame]) -> Vec<bool> {
     let is_named = |game: &FinishedGame| names.iter().any(|name| game.is_by(name));
     let rounds = games.iter().filter(|game| is_named(game));
-    // A Swiss pairs each round by those before it.
+    // Swiss pairings depend on earlier rounds, so all later rounds are replayed too.
     let last_sound_round = match setup.tournament {
         Format::Swiss => rounds.map(|game| game.round).min().unwrap_or(u64::MAX),
         _ => u64::MAX,
@@ -49,7 +49,7 @@ fn replayed(setup: &Setup, names: &[String], games: &[FinishedGame]) -> Vec<bool
     games.iter().map(is_replayed).collect()
 }
 
-/// The programs to record from now on. Those of the engines that keep games must be as they were.
+/// The program digests to record from now on. An engine whose games are kept must be unchanged.
 fn programs_after(
     stored: &Programs,
     present: &Programs,
@@ -62,11 +62,11 @@ fn programs_after(
         let Some(old) = stored.get(name).filter(|_| has_games) else {
             continue;
         };
-        let way_on = format!(
+        let advice = format!(
             "add --replay {} to play its games again",
             shlex::try_quote(name).unwrap_or_default()
         );
-        (program.check_resumes(old, session.allow_changes, &way_on))
+        (program.check_resumes(old, session.allow_changes, &advice))
             .with_context(|| format!("engine {name}"))?;
         // A file that has appeared since the first game is one that the engine writes.
         *program = program.only(|file| old.has(file));
@@ -74,8 +74,8 @@ fn programs_after(
     Ok(programs)
 }
 
-/// Refuses to let a shard grow in a way that would keep it from merging with those beside it. Game
-/// numbers depend on the round at which each late entrant joined.
+/// Refuses to extend a shard so that it would no longer merge with the other shards in its
+/// directory. Game numbers depend on the round at which each late entrant joined.
 fn check_other_shards(path: &Path, stored: &Header, grown: &Setup) -> Result<()> {
     let path = guard::real_path(path)?;
     let files = path.parent().and_then(|folder| folder.read_dir().ok());
@@ -97,9 +97,9 @@ fn check_other_shards(path: &Path, stored: &Header, grown: &Setup) -> Result<()>
             continue;
         };
         let merges_with = |setup| results::larger(setup, &header.settings).is_ok();
-        let is_fellow = header.shard[1] == stored.shard[1] && header.shard != stored.shard;
+        let is_sibling_shard = header.shard[1] == stored.shard[1] && header.shard != stored.shard;
         ensure!(
-            !is_fellow || !merges_with(&stored.settings) || merges_with(grown),
+            !is_sibling_shard || !merges_with(&stored.settings) || merges_with(grown),
             "it would no longer merge with {}, as all shards must take a late entrant after the \
              same round; first give this shard the --rounds that that one had before any new \
              engine, or add --allow-changes",
@@ -109,8 +109,13 @@ fn check_other_shards(path: &Path, stored: &Header, grown: &Setup) -> Result<()>
     Ok(())
 }
 
-/// The settings to go on with, as the sequel of those in the file at `path`.
-fn sequel(path: &Path, file: &ResultsFile, asked: &Header, session: &Session) -> Result<Setup> {
+/// The settings to continue with: those `asked` for, as an extension of those in the file at `path`.
+fn extended_settings(
+    path: &Path,
+    file: &ResultsFile,
+    asked: &Header,
+    session: &Session,
+) -> Result<Setup> {
     let stored = &file.header;
     let last_round = file.games.iter().map(|game| game.round).max();
     let grown = check_same(
@@ -137,14 +142,14 @@ struct Earlier {
     is_current: bool,
 }
 
-/// Makes `header` that of the match in `file`, and sorts out the games that stay.
-fn take_up(
+/// Updates `header` to continue the match in `file`, and splits its games into kept and replayed.
+fn continue_match(
     path: &Path,
     file: ResultsFile,
     header: &mut Header,
     session: &Session,
 ) -> Result<Earlier> {
-    header.settings = sequel(path, &file, header, session)?;
+    header.settings = extended_settings(path, &file, header, session)?;
     let mut earlier = Earlier::default();
     let mut kept = Vec::new();
     let replayed = replayed(&header.settings, &session.replay, &file.games);
@@ -169,7 +174,7 @@ fn take_up(
     Ok(earlier)
 }
 
-/// Opens the files of the match that is `asked` for. None changes unless all can be used.
+/// Opens the files of the match that is `asked` for. No file changes unless all of them are usable.
 pub fn open(asked: &Setup, programs: Programs, session: &Session) -> Result<Progress> {
     for name in &session.replay {
         let is_known = asked.engines.iter().any(|engine| engine.name == *name);
@@ -183,7 +188,7 @@ pub fn open(asked: &Setup, programs: Programs, session: &Session) -> Result<Prog
     let mut earlier = None;
     if let Some(path) = &outputs.out {
         let (opened, file) = results::recover(path)?;
-        let taken = file.map(|file| take_up(path, file, &mut header, session));
+        let taken = file.map(|file| continue_match(path, file, &mut header, session));
         earlier = taken.transpose().with_context(|| journal::refusal(path))?;
         recovery = Some(opened);
     }
@@ -191,7 +196,7 @@ pub fn open(asked: &Setup, programs: Programs, session: &Session) -> Result<Prog
     let earlier = earlier.unwrap_or_default();
     let heading = Heading::of_run(&header).titled(outputs);
 
-    // The records go first: whatever they lack after a crash, the results give back.
+    // Update the records first: after a crash, whatever they lack can be restored from the results.
     let entries = Vec::from_iter(earlier.kept.values().map(|game| (&heading, game)));
     let resumption = is_resumed.then_some(Resumption {
         shard: session.shard,

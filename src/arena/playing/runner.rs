@@ -35,8 +35,8 @@ use crate::io::output::{self, complain, say};
 
 const REFRESH: Duration = Duration::from_millis(200);
 
-/// Catches signals and tries each engine once, so that a mistake shows before it costs a game.
-/// Gives the engines that do not start, by name: two or more must.
+/// Installs the signal handlers and starts each engine once, so that a mistake shows before it
+/// costs a game. Returns the engines that fail to start, by name. At least two must remain.
 pub fn prepare(
     setup: &Setup,
     engines: &[EngineConfig],
@@ -54,13 +54,13 @@ pub fn prepare(
             config.proto != Protocol::Gtp || !setup.openings.has_fen(),
             "engine {name}: GTP cannot set up a fen; give the openings as move lists"
         );
-        let rehearsal = rehearse(config, &game, &supervisor);
+        let trial = trial_start(config, &game, &supervisor);
         supervisor.check_log()?;
         ensure!(
             !supervisor.is_called_off(),
             "interrupted before the first game"
         );
-        let Err(error) = rehearsal else { continue };
+        let Err(error) = trial else { continue };
         let fault = Fault::of_start(&error);
         if setup.engines.len() - absent.len() <= 2 {
             fault.show_stderr();
@@ -73,7 +73,7 @@ pub fn prepare(
     Ok((supervisor, absent))
 }
 
-fn rehearse(config: &EngineConfig, game: &Spec, supervisor: &Supervisor) -> Result<()> {
+fn trial_start(config: &EngineConfig, game: &Spec, supervisor: &Supervisor) -> Result<()> {
     let mut engine = driver::start(config, game, supervisor)?;
     engine.new_game(0)?;
     for caveat in engine.caveats(game) {
@@ -83,10 +83,10 @@ fn rehearse(config: &EngineConfig, game: &Spec, supervisor: &Supervisor) -> Resu
     Ok(())
 }
 
-/// Plays the match and prints its report. Says whether it came to its end.
+/// Plays the match and prints its report. Returns whether the match was completed.
 pub fn play(asked: &Setup, session: &Session) -> Result<bool> {
     session.outputs.reserve()?;
-    // Before the engines start, as they may write files of their own.
+    // Hash the programs before the engines start, as they may write files of their own.
     let programs = programs::of(&asked.engines);
     if let Some(log) = session.log.as_ref().filter(|_| session.fresh_log) {
         output::save(log, FileKind::Log, b"")?;
@@ -175,7 +175,7 @@ impl<'a> Recorder<'a> {
         })
     }
 
-    /// A shard sees only part of the evidence, so no test ends it early.
+    /// A shard sees only some of the games, so the SPRT never ends it early.
     fn games_left(&self) -> u64 {
         if self.session.shard == Shard::WHOLE && self.standings.is_decided() {
             return 0;
@@ -183,7 +183,7 @@ impl<'a> Recorder<'a> {
         (self.standings.planned.unwrap_or(0)).saturating_sub(self.standings.played)
     }
 
-    /// Says whether more games are wanted.
+    /// Records a finished game, and returns whether more games are wanted.
     fn receive(&mut self, game: FinishedGame) -> Result<bool> {
         if let Some(journal) = &self.journal {
             journal.append_json(&game)?;

@@ -1,4 +1,4 @@
-//! What the terminal may do to a match: Ctrl-C, Ctrl-Z and a hangup.
+//! Signal handling during a match: Ctrl-C, Ctrl-Z and hangups.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -9,7 +9,7 @@ use crate::driver::supervisor::Supervisor;
 
 static RESUMPTIONS: AtomicU32 = AtomicU32::new(0);
 
-/// How often the process has gone on after being stopped. Its clocks ran meanwhile.
+/// How often the process has been continued after a suspension, during which the game clocks kept running.
 pub fn resumptions() -> u32 {
     RESUMPTIONS.load(Relaxed)
 }
@@ -18,7 +18,7 @@ fn catch_interruptions(supervisor: Arc<Supervisor>) -> Result<()> {
     ctrlc::set_handler(move || supervisor.call_off()).context("cannot catch Ctrl-C")
 }
 
-/// Has Ctrl-C, SIGTERM and a hangup call the match off, but for a hangup under `nohup`.
+/// Makes Ctrl-C, SIGTERM and SIGHUP cancel the match. Under `nohup`, SIGHUP stays ignored.
 #[cfg(unix)]
 pub fn watch(supervisor: Arc<Supervisor>) -> Result<()> {
     use libc::{SIG_IGN, SIGCONT, SIGHUP, c_int, sighandler_t, signal};

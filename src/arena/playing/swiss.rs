@@ -29,7 +29,7 @@ pub fn fixtures<'a>(
         }
     }
     let played = |seat: usize| met[seat].iter().sum::<i32>();
-    // A round that an engine missed, by a bye or by joining late, counts as level.
+    // A round that an engine missed, by a bye or by joining late, counts as drawn.
     let mut ranking = Vec::from_iter(0..count);
     ranking.sort_by_key(|&seat| Reverse(half_points[seat] - played(seat)));
     if count % 2 == 1 {
@@ -43,7 +43,7 @@ pub fn fixtures<'a>(
         .collect()
 }
 
-/// Pairs all of `ranking`, the last board first, so that no two have played over `allowed` games.
+/// Pairs all of `ranking` by backtracking, so that no pair has already played more than `allowed` games.
 fn pair_up(
     ranking: &[usize],
     met: &[Vec<i32>],

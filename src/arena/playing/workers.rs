@@ -1,4 +1,4 @@
-//! Games side by side: each thread has a referee and its own engines.
+//! Concurrent games: each thread has its own referee and engines.
 
 use std::sync::{Mutex, mpsc};
 use std::thread;
@@ -14,11 +14,11 @@ use crate::arena::storing::finished_game::FinishedGame;
 use crate::driver::supervisor::Supervisor;
 use crate::io::output::complain;
 
-/// A signal that is behind a fault may take this long to show: a scheduler sends SIGTERM to the
-/// engines along with the runner, and a clock is read before SIGCONT is handled.
+/// How long to wait for a signal that may have caused a fault. A scheduler sends SIGTERM to the
+/// engines along with the runner, and a clock may be read before SIGCONT is handled.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 
-/// Plays a game to a result that the engines alone are to blame for. None once the match is off.
+/// Plays a game, and replays it if a suspension may have affected it. `None` if the match is cancelled.
 pub fn play_fairly(
     referee: &mut Referee<'_>,
     fixture: Fixture,
@@ -31,7 +31,7 @@ pub fn play_fairly(
         if game.termination.may_follow_a_signal() && !referee.is_walkover(fixture) {
             thread::sleep(SIGNAL_DELAY);
         }
-        // Calling a match off ends each wait as if the engine had hung.
+        // Cancelling a match ends each wait as if the engine had hung, so discard such a result.
         if referee.supervisor.is_called_off() && !game.termination.is_certain() {
             return Ok(None);
         }
@@ -45,8 +45,8 @@ pub fn play_fairly(
     }
 }
 
-/// Has `threads` workers take the `tasks` in order, until `receive` wants no more of their results.
-/// A task that gives none ends its worker.
+/// Runs the `tasks` in order on `threads` workers, until `receive` returns false. A task that
+/// returns `None` ends its worker.
 pub fn share_out<'a, T, R: Send>(
     supervisor: &Supervisor,
     threads: usize,

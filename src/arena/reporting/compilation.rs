@@ -134,7 +134,7 @@ impl Compilation {
         Ok(())
     }
 
-    /// Adds the games that it lacks to a results file.
+    /// Appends to a results file the games that it lacks.
     fn write_results(&self, path: &Path, merged: &Merged) -> Result<()> {
         let mut header =
             (merged.header.clone()).context("--out needs a results file to read from")?;

@@ -1,4 +1,4 @@
-//! A rating list: the Bradley-Terry ratings of greatest likelihood, by Newton's method.
+//! A rating list: maximum-likelihood Bradley-Terry ratings, by Newton's method.
 
 use std::str::FromStr;
 
@@ -10,8 +10,8 @@ use crate::io::input::quoted;
 
 /// Points for one unit of the logistic curve, on the scale of Ordo's lists: 202 points are 76%.
 const SCALE: f64 = 175.243_854;
-/// Games between groups of which one never took a point would drive them infinitely far apart.
-/// They get an extra draw, and this weight: enough to place the groups, and to move nothing within.
+/// If one group never took a point from another, their ratings would diverge. Such pairings get an extra draw
+/// and this weight, which is enough to place the groups but changes no rating within one.
 const LOPSIDED_WEIGHT: f64 = 1e-6;
 const MAX_ITERATIONS: usize = 200;
 
@@ -94,7 +94,7 @@ impl Pairing {
         1.0 / (1.0 + (strengths[self.seats[1]] - strengths[self.seats[0]]).exp())
     }
 
-    /// The points and the games that the fit goes by.
+    /// The points and games that enter the fit, after weighting.
     fn evidence(&self) -> (f64, f64) {
         let points = self.tally.points();
         let games = self.tally.played() as f64;
@@ -118,16 +118,16 @@ impl Pairing {
     }
 }
 
-/// One step of Newton's method, in which the `fixed` engines stay. Gives its length, and the
+/// One Newton step, which leaves the `fixed` engines unchanged. Returns the step's length and the
 /// inverse of the log-likelihood's curvature.
-fn improve(strengths: &mut [f64], fixed: &[bool], pairings: &[Pairing]) -> (f64, Matrix) {
+fn newton_step(strengths: &mut [f64], fixed: &[bool], pairings: &[Pairing]) -> (f64, Matrix) {
     let count = strengths.len();
     let mut slope = vec![0.0; count];
     let mut curvature = vec![vec![0.0; count]; count];
     for pairing in pairings {
         let (points, games) = pairing.evidence();
         let expected = pairing.expected_score(strengths);
-        // The floor keeps the matrix regular where anchors lie absurdly far apart.
+        // The floor keeps the matrix invertible when anchors lie extremely far apart.
         let weight = games * (expected * (1.0 - expected)).max(1e-9);
         let [first, second] = pairing.seats;
         for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
@@ -156,7 +156,7 @@ fn improve(strengths: &mut [f64], fixed: &[bool], pairings: &[Pairing]) -> (f64,
     (length, inverse)
 }
 
-/// Each engine's rating. Without anchors, the largest group that the games bind averages 0.
+/// Each engine's rating. Without anchors, the largest strongly connected group averages 0.
 pub fn fit(standings: &Standings, anchors: &[Anchor]) -> Result<Vec<Rating>> {
     let names = &standings.names;
     let count = standings.names.len();
@@ -210,7 +210,7 @@ pub fn fit(standings: &Standings, anchors: &[Anchor]) -> Result<Vec<Rating>> {
     let mut inverse = Matrix::new();
     for _ in 0..MAX_ITERATIONS {
         let length;
-        (length, inverse) = improve(&mut strengths, &fixed, &pairings);
+        (length, inverse) = newton_step(&mut strengths, &fixed, &pairings);
         if length < 1e-7 {
             break;
         }
@@ -229,7 +229,7 @@ pub fn fit(standings: &Standings, anchors: &[Anchor]) -> Result<Vec<Rating>> {
         (pairings.iter().filter(|pairing| !pairing.is_lopsided))
             .map(|pairing| (pairing.seats, pairing.variance(&strengths)))
             .collect();
-    // Huber's sandwich estimate: each pairing's variance, by how much a point there moves the rating.
+    // Huber's sandwich estimator: each pairing's variance, times its squared influence on the rating.
     let error = |seat: usize| {
         let pull = |column: usize| inverse[seat][column] - drift[column];
         let share = |&([first, second], variance): &([usize; 2], f64)| {

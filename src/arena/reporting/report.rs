@@ -109,7 +109,7 @@ impl Standings {
         ]
     }
 
-    /// The engines' seats with their ratings, best first.
+    /// Each engine's index with its rating, best first.
     fn ranking(&self) -> Vec<(usize, Rating)> {
         let ratings = self.pooled.clone().unwrap_or_else(|| {
             let points = |row: &Vec<Tally>| row.iter().map(Tally::points).collect();

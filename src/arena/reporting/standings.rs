@@ -10,7 +10,7 @@ use crate::arena::storing::finished_game::FinishedGame;
 use crate::driver::Termination;
 use crate::game::Side;
 
-/// One engine's results against another, worst first.
+/// One engine's results against another: counts of games and of game pairs, by score, worst first.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub games: [u64; 3],
@@ -49,16 +49,16 @@ pub struct Standings {
     pub planned: Option<u64>,
     pub sprt: Option<Sprt>,
     pub names: Vec<String>,
-    /// Of each engine against each other.
+    /// Indexed by engine, then by opponent.
     pub tallies: Vec<Vec<Tally>>,
     /// How many games each engine lost by each kind of fault.
     pub faults: BTreeMap<(usize, Termination), u64>,
     pub played: u64,
     /// The games of Go whose players did not agree on the winner.
     pub disputes: u64,
-    /// A rating list's ratings, which take the place of a match's own.
+    /// The ratings from `--pool`, which replace the match's own.
     pub pooled: Option<Vec<Rating>>,
-    /// By pair, the seats and the first player's half points in a game whose partner is missing.
+    /// Games whose pair is incomplete, by pair number: the seats and the first player's half points.
     unpaired: HashMap<u64, ([usize; 2], usize)>,
 }
 
@@ -76,7 +76,7 @@ impl Standings {
         standings
     }
 
-    /// The same engines and the same test.
+    /// Empty standings with the same engines and the same SPRT.
     pub fn before_any_game(&self) -> Self {
         let mut standings = Self {
             sprt: self.sprt,
@@ -135,7 +135,7 @@ impl Standings {
             .fold(Tally::default(), Tally::plus)
     }
 
-    /// The test, and its log-likelihood ratio for the first engine.
+    /// The SPRT, and its log-likelihood ratio for the first engine.
     pub fn test(&self) -> Option<(Sprt, f64)> {
         self.sprt.map(|test| (test, test.llr(&self.total(0).pairs)))
     }

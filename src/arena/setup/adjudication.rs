@@ -31,7 +31,7 @@ struct Draw {
     score: i64,
 }
 
-/// For how many moves, and which score.
+/// Parses `movecount=` and `score=`.
 fn streak(words: &KeyValues<'_>) -> Result<(usize, i64)> {
     let movecount = words.integer("movecount", 1..=LARGEST)?.unwrap_or(1);
     let score = words.integer("score", 0..=LARGEST)?;
@@ -79,7 +79,7 @@ impl Draw {
     }
 }
 
-/// Whether the last `count` scores of the side that moved `back` plies before the last pass `test`.
+/// Whether one side's last `count` scores all pass `test`. `back` is 0 for the last mover, else 1.
 fn holds(notes: &[MoveInfo], back: usize, count: usize, test: impl Fn(i64) -> bool) -> bool {
     let recent = notes.iter().rev().skip(back).step_by(2).take(count);
     recent

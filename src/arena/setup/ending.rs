@@ -3,7 +3,6 @@
 use crate::driver::Termination;
 use crate::game::Outcome;
 
-/// How a game came to its end.
 pub struct Ending {
     pub result: Outcome,
     pub termination: Termination,

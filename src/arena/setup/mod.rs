@@ -1,4 +1,4 @@
-//! All that decides which games a match consists of, and how that may change between runs.
+//! The settings that define a match, and how they may change between runs.
 
 pub mod adjudication;
 mod ending;
@@ -21,8 +21,7 @@ pub use opening::{Opening, OpeningSource};
 use schedule::{Format, Stage};
 use sprt::Sprt;
 
-/// The match's id is a hash of this as JSON, so a field that is added must be left out at its
-/// default.
+/// The match's id is a hash of these settings as JSON, so a new field must be omitted at its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub game: String,
@@ -39,13 +38,13 @@ pub struct Setup {
     /// The match's size each time that late entrants joined it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<Stage>,
-    /// The id that a match had before it grew, and keeps.
+    /// The id from before the match was extended, which it keeps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
 }
 
 impl Setup {
-    /// A round robin with no test.
+    /// A round robin without an SPRT.
     pub fn new(
         game: String,
         engines: Vec<EngineConfig>,
@@ -78,15 +77,15 @@ impl Setup {
         })
     }
 
-    /// These settings as the sequel of `stored`, whose games have reached `last_round`.
+    /// These settings as an extension of `stored`, whose games have reached `last_round`.
     pub fn continuing(&self, stored: &Self, last_round: u64) -> Result<Self> {
         let seat = |engine: &EngineConfig| {
             (stored.engines.iter()).position(|known| known.name == engine.name)
         };
         let mut grown = self.clone();
         grown.earlier.clone_from(&stored.earlier);
-        // Engines keep their seats, and late entrants go last. In a duel the order has a meaning,
-        // and an engine that is missing is for `check_extends` to name.
+        // Engines keep their seats, and late entrants go last. Skip this for two engines, whose
+        // order matters, and when an engine is missing, which `check_extends` reports.
         if self.engines.len() > 2
             && self.engines.iter().filter_map(seat).count() == stored.engines.len()
         {
@@ -136,7 +135,7 @@ impl Setup {
         check_same(stored, &then)
     }
 
-    /// Checks what a file's header may have had edited.
+    /// Checks the engine counts, which may be invalid in an edited header.
     pub fn check_sizes(&self) -> Result<()> {
         let sizes = self.earlier.iter().map(|stage| stage.engines);
         let sizes = Vec::from_iter(
@@ -149,7 +148,7 @@ impl Setup {
     }
 }
 
-/// The first setting in which two differ.
+/// Describes the first setting in which two JSON values differ.
 fn difference(path: &str, theirs: &Value, ours: &Value) -> Option<String> {
     match (theirs, ours) {
         (Value::Object(their_keys), Value::Object(our_keys)) => {
@@ -182,7 +181,7 @@ fn difference(path: &str, theirs: &Value, ours: &Value) -> Option<String> {
 
 /// Names the first difference between settings read from a file and `ours`.
 pub fn check_same(theirs: &impl Serialize, ours: &impl Serialize) -> Result<()> {
-    // Reading a fraction back can change its last digit.
+    // A JSON round trip can change a float's last digit, so give ours one too.
     let ours: Value = serde_json::from_str(&serde_json::to_string(ours)?)?;
     match difference("", &json!(theirs), &ours) {
         Some(difference) => bail!("the file is from other settings: {difference}"),

@@ -13,12 +13,12 @@ pub struct Opening {
 pub struct OpeningSource {
     /// The length of a generated opening, or the most that is taken from a file's.
     pub plies: Option<usize>,
-    /// Stands for the file, whose path may differ from machine to machine.
+    /// A hash of the file's openings, stored in place of its path, which may differ between machines.
     pub checksum: Option<String>,
     /// How many openings are passed over at the start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skipped: Option<u64>,
-    /// Each generated opening is the most level of this many.
+    /// Each generated opening is the most balanced of this many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub candidates: Option<usize>,
     #[serde(skip)]

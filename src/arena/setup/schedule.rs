@@ -91,8 +91,8 @@ impl Setup {
         2 * (self.pairs_in(u64::MAX) + shard.count - shard.index).div_euclid(shard.count)
     }
 
-    /// The games of a round robin or a gauntlet: stage by stage, the pairs that each adds.
-    /// A shard takes whole pairs, in turn with the other shards.
+    /// The games of a round robin or a gauntlet, in the order in which the stages added them.
+    /// Shards take whole pairs in rotation.
     pub fn schedule(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
         let pairs = self.stages().flat_map(move |(before, stage)| {
             (1..=stage.rounds).flat_map(move |round| {

@@ -1,5 +1,5 @@
-//! The end of a game of Go, which is counted with the dead stones off. GTP engines name those, and
-//! the referee judges for any other.
+//! Scores a finished game of Go with its dead stones removed. A GTP engine names the dead stones
+//! itself, and the referee judges them for any other engine.
 
 use anyhow::{Result, ensure};
 
@@ -12,8 +12,7 @@ use crate::scene::counted;
 /// A count, and who made it.
 pub type Opinion = (String, FinalCount);
 
-/// What both sides' counts agree on, if they have the same winner. `by_rule` is the game's outcome
-/// by its rules alone.
+/// The ending, if both sides' counts have the same winner. `by_rule` is the outcome by the rules alone.
 pub fn agreement(opinions: &[Opinion; 2], by_rule: Outcome) -> Option<Ending> {
     let [(_, first), (_, second)] = opinions;
     let ending = match first.outcome() {

@@ -1,4 +1,4 @@
-//! The sequential test that ends a match once the evidence is enough.
+//! The sequential probability ratio test (SPRT), which ends a match once the evidence is sufficient.
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -73,7 +73,7 @@ impl Sprt {
             Model::Normalized => with_lead(&weights, elo / normalized_scale(counts.len())),
             Model::Logistic => {
                 let mean = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
-                likeliest(&weights, |score| score - mean)
+                constrained_mle(&weights, |score| score - mean)
             }
         });
         (0..counts.len())
@@ -82,9 +82,9 @@ impl Sprt {
     }
 }
 
-/// The likeliest distribution, up to the weights' total, under which `excess` averages zero.
-/// It divides each weight by 1 + λ · excess, and bisection finds the multiplier λ.
-fn likeliest(weights: &[f64], excess: impl Fn(f64) -> f64) -> Vec<f64> {
+/// The maximum-likelihood distribution (not normalised) under which `excess` averages zero. It
+/// divides each weight by 1 + λ · excess, and bisection finds the Lagrange multiplier λ.
+fn constrained_mle(weights: &[f64], excess: impl Fn(f64) -> f64) -> Vec<f64> {
     let excesses: Vec<f64> = scores(weights.len()).map(excess).collect();
     let terms = || weights.iter().zip(&excesses);
     let mut low = -1.0 / excesses.iter().copied().fold(1e-9, f64::max);
@@ -102,15 +102,15 @@ fn likeliest(weights: &[f64], excess: impl Fn(f64) -> f64) -> Vec<f64> {
         .collect()
 }
 
-/// The likeliest distribution whose mean is `lead` standard deviations above a half. That condition
-/// is not linear, so it is replaced by its tangent at the last solution until nothing moves.
+/// The maximum-likelihood distribution whose mean is `lead` standard deviations above a half. That
+/// constraint is not linear, so it is linearised at the last solution until that converges.
 fn with_lead(weights: &[f64], lead: f64) -> Vec<f64> {
-    // Wins and losses alone can have any lead.
+    // Start from the distribution of only wins and losses, which exists for any lead.
     let mut mean = 0.5 + 0.5 * lead / lead.hypot(1.0);
     let mut deviation = (mean * (1.0 - mean)).sqrt();
     let mut distribution = Vec::new();
     for _ in 0..100 {
-        distribution = likeliest(weights, |score| {
+        distribution = constrained_mle(weights, |score| {
             score - 0.5 - lead * (deviation + (score - mean).powi(2) / deviation) / 2.0
         });
         let before = (mean, deviation);

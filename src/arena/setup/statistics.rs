@@ -36,7 +36,7 @@ pub fn normalized_scale(kinds: usize) -> f64 {
 pub struct Estimate {
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
-    /// At 100% the least Elo, and at 0% the most, that gives such a run one time in twenty.
+    /// A one-sided 95% bound: the lower bound on Elo after a 100% score, or the upper bound after 0%.
     pub elo_bound: Option<f64>,
     pub nelo: Option<f64>,
     pub nelo_error: Option<f64>,
@@ -73,7 +73,7 @@ impl Estimate {
         }
     }
 
-    /// When every sample has the same score, all there is to go by is the length of the run.
+    /// The estimate when every sample has the same score, so that only their number is informative.
     fn without_spread(mean: f64, games: f64) -> Self {
         let lead = mean - 0.5;
         let sign = if lead == 0.0 { 0.0 } else { lead.signum() };
@@ -89,7 +89,7 @@ impl Estimate {
 }
 
 /// Bradley-Terry ratings that average 0, from the points that each engine took from each other.
-/// Every two that met are given one more game, a draw, which keeps ratings finite at 100%.
+/// Each pairing that was played gets one extra draw, which keeps ratings finite at 100%.
 pub fn ratings(points: &[Vec<f64>]) -> Vec<f64> {
     let count = points.len();
     let mut strengths = vec![1.0; count];

@@ -18,7 +18,7 @@ pub struct FinishedGame {
     pub termination: Termination,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
-    /// The last lines that an engine at fault wrote there.
+    /// The last lines on stderr of the engine at fault.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// A stone of each chain that was counted as dead.
@@ -48,7 +48,7 @@ impl FinishedGame {
         self.first == engine || self.second == engine
     }
 
-    /// What two copies of a game must share, whichever files they are from.
+    /// The moves and the result, which two copies of a game must share.
     pub fn course(&self) -> (&[String], &'static str) {
         (&self.moves, pgn::result_text(Some(self.result)))
     }

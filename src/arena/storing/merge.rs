@@ -18,7 +18,7 @@ use crate::record::pgn;
 /// Games of one match, with no number twice.
 pub struct Merged {
     pub heading: Heading,
-    /// Records alone do not give it. It has the programs of the engines that have played.
+    /// `None` if the games come only from records. Lists the programs of the engines that have played.
     pub header: Option<Header>,
     pub games: Games,
 }
@@ -76,7 +76,7 @@ impl Merged {
         other.games.values().filter(differs).map(|game| game.number)
     }
 
-    /// Of a game that both have, this one's counts.
+    /// Adds the games of `other`. Where both have a game of the same number, this one's is kept.
     pub fn absorb(&mut self, other: Self) -> Result<()> {
         self.heading.absorb(other.heading);
         if let Some((known, other)) = self.header.as_mut().zip(other.header.as_ref()) {
@@ -92,7 +92,7 @@ impl Merged {
         Ok(())
     }
 
-    /// The games of a results file. There are several parts if it has a number twice.
+    /// The games of a results file, split into several parts if a game number occurs more than once.
     pub fn of_results(file: ResultsFile) -> Vec<Self> {
         let ResultsFile {
             mut header, games, ..

@@ -28,7 +28,7 @@ pub fn record_format(path: &Path) -> Result<Format> {
 }
 
 impl Outputs {
-    /// Refuses any file that cannot be written, before one of them is.
+    /// Checks all output paths before any of them is written.
     pub fn reserve(&self) -> Result<()> {
         if let Some(path) = &self.out {
             guard::reserve(path, FileKind::Results, Mode::Append)?;
@@ -51,7 +51,7 @@ pub struct Session {
     pub log: Option<PathBuf>,
     /// Whether what the log holds is replaced.
     pub fresh_log: bool,
-    /// In a pipe, the standings are printed after every so many games.
+    /// When stderr is not a terminal, the standings are printed after every this many games.
     pub rating_interval: u64,
     /// The engines whose games are played again.
     pub replay: Vec<String>,

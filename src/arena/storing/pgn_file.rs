@@ -23,7 +23,7 @@ use crate::record::{Collection, Format, Record, RecordedGame};
 /// The comment on a move of the opening.
 const BOOK: &str = "book";
 pub const USUAL_EVENT: &str = "anyply match";
-/// What stands in SGF for the tag `Run`.
+/// The SGF property for PGN's `Run` tag.
 pub const RUN_PROPERTY: &str = "XR";
 
 /// What the records of one match have in common.
@@ -31,13 +31,13 @@ pub const RUN_PROPERTY: &str = "XR";
 pub struct Heading {
     pub id: String,
     pub game: String,
-    /// That of the results file, if there is one and it has any.
+    /// The run id of the results file, if there is one.
     pub run: Option<String>,
     pub event: Option<String>,
     site: Option<String>,
-    /// By the engine's name.
+    /// Indexed by the engine's name.
     pub time_controls: HashMap<String, String>,
-    /// Of the engines that were given no name.
+    /// The fingerprints of the engines that were given no name.
     pub fingerprints: BTreeMap<String, Fingerprint>,
 }
 
@@ -178,7 +178,7 @@ impl Heading {
             ("Dead", game.dead.join(" ")),
             ("FEN", game.fen.clone().unwrap_or_default()),
         ];
-        // A game from before results had dates keeps the record that a file may hold of it.
+        // Games stored without a date get none of the newer tags, so that their existing records still match.
         if game.date.is_some() {
             let control = |name| self.time_controls.get(name).cloned().unwrap_or_default();
             tags.extend(match [white, black].map(control) {

@@ -45,7 +45,7 @@ fn rules_of(game: &str) -> Result<Value> {
     Ok(json!([spec.name(), Value::from_iter(values)]))
 }
 
-/// The runs of one match's settings, as places in the pool.
+/// The runs of one match's settings, as indices into `Pool::matches`.
 #[derive(Default)]
 struct Runs {
     all: Vec<usize>,
@@ -60,8 +60,8 @@ fn key(game: &FinishedGame) -> u64 {
 }
 
 impl Runs {
-    /// A few runs, among them all that `part` does not contradict. Where every run has a game of
-    /// some number, only those in which it went the same way need a look.
+    /// A short list that includes every run compatible with `part`. If all runs have a game of some
+    /// number, only those in which that game went the same way can be compatible.
     fn candidates(&self, part: &Merged) -> &[usize] {
         let is_in_all =
             |game: &&FinishedGame| self.counts.get(&game.number) == Some(&self.all.len());
@@ -125,7 +125,7 @@ impl Pool {
         known.absorb(part)
     }
 
-    /// Numbers the different engines that have the same name only because they were given none.
+    /// Appends a number to the names of different engines that share a default name.
     pub fn tell_namesakes_apart(&mut self) {
         let mut namesakes: HashMap<String, Vec<Fingerprint>> = HashMap::new();
         for merged in &mut self.matches {

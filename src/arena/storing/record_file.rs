@@ -1,5 +1,4 @@
-//! The file of `--pgnout`. It may hold any other games too, and keeps those of a run in step with
-//! that run's results.
+//! The `--pgnout` file. A run's games in it are kept in step with the run's results. Others are left alone.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -25,8 +24,8 @@ fn between<'a>(text: &'a str, before: &str, after: char) -> Option<&'a str> {
     Some(text.split_once(before)?.1.split_once(after)?.0)
 }
 
-/// What a record of ours says of where it belongs. Other records are never parsed, as the file may
-/// be of any size.
+/// The match, game number and run that one of our records names. They are found by substring
+/// search, as the file may be too large to parse.
 struct Label {
     id: String,
     number: u64,
@@ -58,8 +57,8 @@ impl Label {
     }
 }
 
-/// What tells the record of a game from others with its number. Its title may change from run to
-/// run, and its colours from version to version.
+/// The part of a record that tells it from other games with its number. It leaves out the title,
+/// which may change between runs, and the colours, which may change between versions.
 fn identity(record: &str, format: Format) -> String {
     let record = record.trim_end();
     if format == Format::Sgf {
@@ -77,7 +76,7 @@ fn course(record: &str, format: Format) -> Option<(Vec<String>, Option<Outcome>)
     Some((game.moves, game.result))
 }
 
-/// Reads the next record with the blank line after it, and says whether it has its end.
+/// Reads the next record and the blank line after it. Also returns whether the record is complete.
 fn next_record(source: &mut Source, format: Format) -> Result<(String, bool)> {
     let opener = match format {
         Format::Pgn => b'[',
@@ -104,7 +103,7 @@ fn next_record(source: &mut Source, format: Format) -> Result<(String, bool)> {
     Ok((record, has_end))
 }
 
-/// A match that goes on from its results file, which holds all of its games that still count.
+/// A match that is resumed from its results file, which holds all of its games that still count.
 pub struct Resumption<'a> {
     pub shard: Shard,
     /// The games that are about to leave the results file.
@@ -118,7 +117,7 @@ struct Wanted<'a> {
     is_held: bool,
 }
 
-/// A record of the match at hand, whose number is that of no game that counts.
+/// A record of this match whose game number is not among the games that count.
 struct Leftover {
     span: Range<u64>,
     label: Label,
@@ -126,7 +125,7 @@ struct Leftover {
 }
 
 /// Compares the records of a file with the games that it should hold.
-struct Survey<'a> {
+struct Reconciler<'a> {
     format: Format,
     heading: &'a Heading,
     wanted: Vec<Wanted<'a>>,
@@ -135,13 +134,13 @@ struct Survey<'a> {
     /// The records of games that have been played again since.
     outdated: Vec<Range<u64>>,
     leftovers: Vec<Leftover>,
-    /// The numbers of this match's records that name no run, and whether they are of several runs.
+    /// The numbers of this match's records without a run id, and whether those come from several runs.
     unmarked: HashSet<u64>,
-    has_unmarked_strangers: bool,
+    has_other_unmarked_runs: bool,
 }
 
-impl Survey<'_> {
-    /// Whether a record without its end is one that a run of ours broke off in.
+impl Reconciler<'_> {
+    /// Whether an incomplete record is one that anyply was writing when it was killed.
     fn is_torn(&self, record: &str) -> bool {
         let begins_with = |start: &str| agree(record.trim_end().as_bytes(), start);
         let begins_as_ours = match self.format {
@@ -167,7 +166,7 @@ impl Survey<'_> {
         let format = self.format;
         let is_own_match = label.id == self.heading.id;
         if is_own_match && label.run.is_none() {
-            self.has_unmarked_strangers |= !self.unmarked.insert(label.number);
+            self.has_other_unmarked_runs |= !self.unmarked.insert(label.number);
         }
         let Some(places) = self.places.get(&(label.id.clone(), label.number)) else {
             self.leftovers.extend(is_own_match.then(|| Leftover {
@@ -197,7 +196,7 @@ impl Survey<'_> {
             match label.run {
                 _ if !same.is_empty() => {}
                 Some(_) => self.outdated.push(span),
-                None => self.has_unmarked_strangers = true,
+                None => self.has_other_unmarked_runs = true,
             }
         }
         if let Some(&place) = same.iter().find(|&&place| !self.wanted[place].is_held) {
@@ -208,7 +207,7 @@ impl Survey<'_> {
     /// The records of games that the results have lost or are about to lose.
     fn withdrawn(&mut self, resumption: &Resumption<'_>) -> Result<Vec<Range<u64>>> {
         let run = &self.heading.run;
-        let can_tell = run.is_some() || !self.has_unmarked_strangers;
+        let can_tell = run.is_some() || !self.has_other_unmarked_runs;
         let is_own = |leftover: &mut Leftover| {
             can_tell && leftover.label.run == *run && resumption.shard.has(leftover.label.number)
         };
@@ -216,7 +215,7 @@ impl Survey<'_> {
         for Leftover { label, span, .. } in self.leftovers.extract_if(.., is_own) {
             withdrawn.entry(label.number).or_default().push(span);
         }
-        // Where the run does not show, as after shards were merged, the game itself does.
+        // If the run id does not match, as after a merge of shards, find dropped games by their contents.
         let by_identity: HashMap<_, _> = (self.leftovers.iter())
             .map(|leftover| ((leftover.label.number, &*leftover.identity), &leftover.span))
             .collect();
@@ -230,7 +229,7 @@ impl Survey<'_> {
     }
 }
 
-impl Entries for Survey<'_> {
+impl Entries for Reconciler<'_> {
     fn take_next(&mut self, source: &mut Source) -> Result<journal::Entry> {
         let start = source.position();
         let (record, has_end) = next_record(source, self.format)?;
@@ -250,8 +249,8 @@ pub struct RecordFile {
 }
 
 impl RecordFile {
-    /// Opens the file of `--pgnout`, if there is one, for more games of the match with this `heading`.
-    /// It gets those of the `games` that it lacks, and loses the records that they have outdated.
+    /// Opens the `--pgnout` file, if there is one, for more games of the match with this `heading`.
+    /// Appends those of `games` that it lacks, and removes the records that they have replaced.
     pub fn open(
         outputs: &Outputs,
         heading: &Heading,
@@ -267,7 +266,7 @@ impl RecordFile {
             "only Go is written as SGF, so {} cannot be",
             path.display()
         );
-        let mut survey = Survey {
+        let mut reconciler = Reconciler {
             format,
             heading,
             wanted: Vec::new(),
@@ -275,12 +274,12 @@ impl RecordFile {
             outdated: Vec::new(),
             leftovers: Vec::new(),
             unmarked: HashSet::new(),
-            has_unmarked_strangers: false,
+            has_other_unmarked_runs: false,
         };
         for (place, (heading, game)) in games.iter().enumerate() {
             let key = (heading.id.clone(), game.number);
-            survey.places.entry(key).or_default().push(place);
-            survey.wanted.push(Wanted {
+            reconciler.places.entry(key).or_default().push(place);
+            reconciler.wanted.push(Wanted {
                 run: &heading.run,
                 text: heading.text(game, format)?,
                 is_held: false,
@@ -289,18 +288,18 @@ impl RecordFile {
         if outputs.fresh_pgnout {
             output::save(path, format.file_kind(), b"")?;
         }
-        // A new match has nothing to look for but a torn end.
+        // A new match has no records to find, so read only enough to detect a torn last one.
         let bytes = match games.is_empty() && resumption.is_none() {
             true => MAX_RECORD_BYTES as u64,
             false => u64::MAX,
         };
-        let recovery = Journal::recover_end(path, format.file_kind(), bytes, &mut survey)?;
-        let mut spans = std::mem::take(&mut survey.outdated);
+        let recovery = Journal::recover_end(path, format.file_kind(), bytes, &mut reconciler)?;
+        let mut spans = std::mem::take(&mut reconciler.outdated);
         if let Some(resumption) = &resumption {
-            spans.extend(survey.withdrawn(resumption)?);
+            spans.extend(reconciler.withdrawn(resumption)?);
         }
         let journal = recovery.resume_without(spans)?;
-        let missing = survey.wanted.iter().filter(|wanted| !wanted.is_held);
+        let missing = reconciler.wanted.iter().filter(|wanted| !wanted.is_held);
         journal.append(String::from_iter(missing.map(|wanted| &*wanted.text)).as_bytes())?;
         Ok(Some(Self { journal, format }))
     }

@@ -1,4 +1,4 @@
-//! Any file of games as a collection. A match's results are one too.
+//! Reads any file of games as a `Collection`, including a match's results file.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::io::journal::{self, Source};
 use crate::io::{guard, input};
 use crate::record::{Collection, Format};
 
-/// Whether these bytes are games, and no bare lists of moves.
+/// Whether these bytes are results or game records, rather than bare lists of moves.
 pub fn holds_games(bytes: &[u8]) -> bool {
     results::is_in(bytes) || Collection::is_in(bytes)
 }
@@ -33,7 +33,7 @@ pub fn read_collection(bytes: Vec<u8>, path: Option<&Path>, usual: &Spec) -> Res
     Ok(Collection::converted(format, texts.collect::<Result<_>>()?))
 }
 
-/// The same from a file or, for `-`, stdin. A record may then be saved over that file.
+/// Like `read_collection`, from a file or, for `-`, stdin. A record may then be saved over that file.
 pub fn load_collection(path: &Path, usual: &Spec) -> Result<Collection> {
     let collection = read_collection(input::read_bytes(Some(path))?, Some(path), usual)
         .with_context(|| path.display().to_string())?;

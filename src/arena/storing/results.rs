@@ -63,13 +63,13 @@ impl Header {
 }
 
 pub struct ResultsFile {
-    /// The first one, with the settings as far as the match has grown, and its latest programs.
+    /// The file's first header, updated with the latest settings and programs.
     pub header: Header,
-    /// The latest programs of each other shard that `cat` has joined on.
+    /// The latest programs of each other shard whose file was concatenated onto this one.
     pub joined: BTreeMap<[u64; 2], Programs>,
     planned: u64,
     pub games: Vec<FinishedGame>,
-    /// Where each game stands in the file.
+    /// Each game's byte range in the file.
     pub spans: Vec<Range<u64>>,
 }
 
@@ -114,7 +114,7 @@ impl ResultsFile {
     }
 }
 
-/// Of a game that is there twice, the first counts.
+/// Indexes games by number. Of two with the same number, the first is kept.
 pub fn by_number(games: Vec<FinishedGame>) -> Games {
     let numbered = |game: FinishedGame| (game.number, game);
     games.into_iter().rev().map(numbered).collect()
@@ -140,7 +140,7 @@ impl Entries for Reader {
     }
 }
 
-/// Of two states of one match, the one that has grown further.
+/// Of two settings of one match, the one that extends the other.
 pub fn larger<'a>(known: &'a Setup, other: &'a Setup) -> Result<&'a Setup> {
     match known.check_extends(other) {
         Ok(()) => Ok(known),
@@ -154,14 +154,14 @@ pub fn read(path: &Path) -> Result<ResultsFile> {
     reader.0.context("the file is empty")
 }
 
-/// Also says whether the last line breaks off.
+/// Also returns whether the last line is torn.
 pub fn read_source(source: Source) -> Result<(ResultsFile, bool)> {
     let mut reader = Reader::default();
     let torn = source.read(&mut reader)?;
     Ok((reader.0.context("the file is empty")?, torn.is_some()))
 }
 
-/// Opens the file for more games, and gives what it holds if it has begun.
+/// Opens the file for more games, and returns its contents unless it is empty.
 pub fn recover(path: &Path) -> Result<(Recovery, Option<ResultsFile>)> {
     let mut reader = Reader::default();
     let recovery = Journal::recover(path, FileKind::Results, &mut reader)?;

@@ -1,4 +1,4 @@
-//! `anyply tune`: an engine plays itself with its options nudged both ways, and they follow the wins.
+//! `anyply tune`: tunes options by SPSA, in self-play between two oppositely perturbed copies of an engine.
 
 mod spsa;
 
@@ -35,7 +35,7 @@ const FORMAT: &str = "anyply-tune";
 const VERSION: u64 = 1;
 /// How a header begins, and how a round does.
 const LINE_STARTS: [&str; 2] = ["{\"format\":\"anyply-tune\"", "{\"round\":"];
-const WAY_ON: &str = "begin a new run with another --out";
+const ADVICE: &str = "begin a new run with another --out";
 /// In a pipe, the estimate is printed this many times in a run.
 const REPORTS: u64 = 20;
 
@@ -197,7 +197,7 @@ impl Tuning {
     ) -> Result<Journal> {
         let mut header =
             json!({ "format": FORMAT, "version": VERSION, "settings": self.setup, "spsa": spsa });
-        // That of the latest header.
+        // The program recorded in the latest header.
         let mut stored: Option<Provenance> = None;
         let mut take_line = |line: &str| {
             if stored.is_some() && !line.contains(FORMAT) {
@@ -209,14 +209,14 @@ impl Tuning {
                 .as_object_mut()
                 .and_then(|keys| keys.remove("program"));
             stored = Some(serde_json::from_value(recorded.unwrap_or(json!({})))?);
-            check_same(&theirs, &header).map_err(|error| anyhow!("{error:#}; {WAY_ON}"))
+            check_same(&theirs, &header).map_err(|error| anyhow!("{error:#}; {ADVICE}"))
         };
         let mut take_next = |source: &mut Source| source.json_line(&LINE_STARTS, &mut take_line);
         let recovery = Journal::recover(path, FileKind::Tuning, &mut take_next)?;
         let recorded = stored.as_ref().filter(|_| !progress.done.is_empty());
         if let Some(recorded) = recorded {
             program
-                .check_resumes(recorded, self.allow_changes, WAY_ON)
+                .check_resumes(recorded, self.allow_changes, ADVICE)
                 .with_context(|| journal::refusal(path))?;
         }
         let journal = recovery.resume()?;
@@ -231,7 +231,7 @@ impl Tuning {
         Ok(journal)
     }
 
-    /// Tunes, and prints the values. Says whether the run came to its end.
+    /// Tunes, and prints the values. Returns whether the run was completed.
     pub fn run(&self) -> Result<bool> {
         let setup = &self.setup;
         let game = &self.setup.game.parse()?;
@@ -262,7 +262,7 @@ impl Tuning {
         let bar = progress_bar(done.len() as u64, rounds, progress.table(spsa))?;
         let mut openings = Openings::new(&setup.openings, game, setup.seed)?;
         let tasks = (1..=rounds).filter(|round| !done.contains(round));
-        // One worker must see each result before it goes on, for a run to repeat exactly.
+        // Workers update the estimate themselves, so that a run with one worker is exactly reproducible.
         let shared = Mutex::new(&mut progress);
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = share_out(

@@ -12,7 +12,7 @@ use crate::game::{Random, mix};
 /// Spall's exponents for the decay of the gain and of the perturbation.
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
-/// The share of the run by which the gain's decay is put off.
+/// Spall's stability constant A, which delays the gain's decay, as a share of the run.
 const STABILITY: f64 = 0.1;
 /// A range holds this many steps, unless `step=` says otherwise.
 const STEPS_IN_RANGE: f64 = 10.0;
@@ -23,7 +23,7 @@ pub struct Parameter {
     pub start: f64,
     pub min: f64,
     pub max: f64,
-    /// How far to either side the two engines are from the estimate, at the end of the run.
+    /// The size of the perturbation at the end of the run.
     pub step: f64,
     pub is_integer: bool,
 }
@@ -31,7 +31,7 @@ pub struct Parameter {
 impl Parameter {
     pub const KEYS: [&str; 5] = ["name", "start", "min", "max", "step"];
 
-    /// What `words` leave out comes from the engine's own `offer`, or from the value it is `given`.
+    /// What `words` omit comes from the engine's `offer` of the option, or from the `given` value.
     pub fn new(words: &KeyValues<'_>, offer: &UciOption, given: Option<&str>) -> Result<Self> {
         let is_integer = offer.kind == "spin";
         ensure!(

@@ -35,7 +35,7 @@ impl OpeningSource {
             candidates.is_none() || words.text("file").is_none(),
             "candidates is for generated openings, not for those of a file"
         );
-        // A file shows its format by itself.
+        // `format` is accepted but unused, since the format is detected from the contents.
         words.choice("format", &["epd", "pgn", "sgf", "ggf", "wthor"])?;
         let mut listed = match words.text("file") {
             Some(path) => read(Path::new(path), game, plies).context(path.to_owned())?,
@@ -88,7 +88,7 @@ fn read(path: &Path, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> 
     Ok(listed)
 }
 
-/// The games that can serve. Any other is left out with a note, unless there is no more.
+/// The usable games as openings. Others are skipped with a note; it is an error if none is usable.
 fn of_games(collection: &Collection, game: &Spec, plies: Option<usize>) -> Result<Vec<Opening>> {
     let mut engine = games::open(game)?;
     let mut listed = Vec::new();

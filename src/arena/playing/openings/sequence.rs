@@ -12,13 +12,13 @@ use crate::game::{PASS, Random, Spec};
 use crate::games;
 use crate::search::{Limits, Signals};
 
-/// Unless told its length, an opening goes on until it is one of this many.
+/// Without `plies=`, an opening grows until the product of its branching factors reaches this.
 const VARIETY: f64 = 1e5;
 const USUAL_PLIES: std::ops::RangeInclusive<usize> = 4..=10;
-/// Nor does it take more than one part in this many of a short game.
-const PARTS_OF_GAME: usize = 3;
+/// Without `plies=`, an opening is at most the length of a random game divided by this.
+const GAME_LENGTH_DIVISOR: usize = 3;
 const USUAL_CANDIDATES: usize = 4;
-const ATTEMPTS_A_CANDIDATE: usize = 12;
+const ATTEMPTS_PER_CANDIDATE: usize = 12;
 const TRIAL_GAMES: usize = 48;
 const MOVES_WEIGHED: usize = 160;
 const JUDGING_NODES: u64 = 1000;
@@ -44,16 +44,16 @@ impl<'a> Openings<'a> {
             generated: Vec::new(),
         };
         if source.plies.is_none() && source.listed.is_empty() {
-            openings.most_plies = openings.game_length()? / PARTS_OF_GAME;
+            openings.most_plies = openings.game_length()? / GAME_LENGTH_DIVISOR;
         }
         openings.random = Random::seed_from_u64(seed);
         Ok(openings)
     }
 
-    /// The longest of some random games, as far as that matters to an opening.
+    /// The length of the longest of some random games, capped where it no longer limits an opening.
     fn game_length(&mut self) -> Result<usize> {
         let mut longest = 0;
-        let enough = USUAL_PLIES.end() * PARTS_OF_GAME;
+        let enough = USUAL_PLIES.end() * GAME_LENGTH_DIVISOR;
         for _ in 0..TRIAL_GAMES {
             self.engine.new_game();
             let mut plies = 0;
@@ -85,13 +85,13 @@ impl<'a> Openings<'a> {
         Ok(self.generated[index as usize].clone())
     }
 
-    /// A game too small for a new and level opening gets a repeated or lopsided one.
+    /// The most balanced of several candidates. A tiny game may get a repeated or unbalanced opening.
     fn generate(&mut self) -> Result<Opening> {
         let mut candidates = Vec::new();
         let mut new = 0;
         let wanted = self.source.candidates.unwrap_or(USUAL_CANDIDATES);
-        for _ in 0..ATTEMPTS_A_CANDIDATE * wanted {
-            self.wander()?;
+        for _ in 0..ATTEMPTS_PER_CANDIDATE * wanted {
+            self.play_random_opening()?;
             let key = self.engine.key();
             let is_repeat = self.used.contains(&key);
             if is_repeat && !candidates.is_empty() {
@@ -108,8 +108,8 @@ impl<'a> Openings<'a> {
         Ok(Opening { fen: None, moves })
     }
 
-    /// Plays plausible moves from the start, short of ending the game.
-    fn wander(&mut self) -> Result<()> {
+    /// Plays plausible random moves from the start, without ending the game.
+    fn play_random_opening(&mut self) -> Result<()> {
         self.engine.new_game();
         let mut variety = 1.0;
         for ply in 0..self.most_plies {
@@ -149,7 +149,7 @@ impl<'a> Openings<'a> {
         Ok(weighed.into_iter().map(|(_, name)| name).collect())
     }
 
-    /// How far from level a short search finds the position.
+    /// The absolute score of a short search.
     fn imbalance(&mut self) -> Result<i32> {
         let limits = Limits {
             nodes: Some(JUDGING_NODES),

@@ -22,7 +22,7 @@ use crate::web;
 
 const GAMES_IN_BATCH: usize = 100;
 /// The most points in the chart of an SPRT.
-const COURSE_POINTS: usize = 300;
+const CHART_POINTS: usize = 300;
 
 const STYLES: [&str; 4] = [
     web::THEME,
@@ -43,11 +43,11 @@ const MODULES: [&str; 9] = [
     include_str!("main.js"),
 ];
 
-/// The log-likelihood ratio after so many games.
+/// The SPRT's log-likelihood ratio against the number of games played, for the chart.
 fn course(standings: &Standings, entries: &[Entry<'_>]) -> Vec<(u64, f64)> {
     let mut so_far = standings.before_any_game();
     let mut points = vec![(0, 0.0)];
-    for part in entries.chunks(2 * entries.len().div_ceil(2 * COURSE_POINTS).max(1)) {
+    for part in entries.chunks(2 * entries.len().div_ceil(2 * CHART_POINTS).max(1)) {
         part.iter().for_each(|(_, game)| so_far.add(game));
         points.extend(so_far.test().map(|(_, llr)| (so_far.played, llr)));
     }

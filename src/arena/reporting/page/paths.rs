@@ -1,4 +1,4 @@
-//! Taking the names of this machine's folders out of what an engine wrote, as the page is published.
+//! Removes local directory names from an engine's output, because the page may be published.
 
 use nom::Offset;
 
@@ -28,8 +28,8 @@ fn is_path(word: &str) -> bool {
     has_name && (is_rooted || name.split(':').next().is_some_and(is_file_name))
 }
 
-/// A folder's name may hold spaces and any sign, so all from the start of a line's first path to its
-/// last separator goes. What follows stays if it is the name of a file.
+/// A directory name may hold spaces and any symbol, so everything from the line's first path to its
+/// last separator is removed. What follows is kept if it is a file name.
 fn line_without_folders(line: &str) -> String {
     let mut words =
         line.split(|letter: char| letter.is_whitespace() || "\"'`()[]<>=,".contains(letter));

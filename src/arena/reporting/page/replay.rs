@@ -1,5 +1,5 @@
-//! Games as the page replays them. It knows no rules, so it gets the drawing of every position: as
-//! the changes from the one before, in gzipped batches that it unpacks when they are looked at.
+//! Games as the page replays them. The page knows no rules, so it gets a drawing of every position,
+//! as a diff from the previous one. The drawings come in gzipped batches that it unpacks on demand.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -20,7 +20,7 @@ use crate::game::Spec;
 use crate::games;
 use crate::scene::Viewpoint;
 
-/// The kinds of edit, which are the remainders of its number by 3.
+/// An edit is encoded as 3 × argument + kind.
 const KEEP: usize = 0;
 const DROP: usize = 1;
 const INSERT: usize = 2;
