@@ -11,7 +11,7 @@ use crate::game::Spec;
 use crate::games;
 use crate::io::{FileKind, input};
 
-/// A format shows within so many bytes.
+/// A format is recognised from at most this many of a file's first bytes.
 const HEAD_BYTES: usize = 64 << 10;
 
 /// The formats that are written. Files of any other become one of these as they are read.
@@ -64,10 +64,10 @@ fn is_sgf(head: &str) -> bool {
     head.starts_with('(') || !pgn::is_in([head].into_iter()) && head.contains("(;")
 }
 
-/// Where a game stands in the text, and its first line. That is 0 in a converted file.
+/// A game's byte range in the text, and its first line number (0 in a converted file).
 type Place = (Range<usize>, usize);
 
-/// A copy shares the text.
+/// Clones share the text.
 #[derive(Clone)]
 pub struct Collection {
     pub format: Format,
@@ -78,7 +78,7 @@ pub struct Collection {
 }
 
 impl Collection {
-    /// Whether these bytes are games in a format of their own, and no bare lists of moves.
+    /// Whether these bytes are in a record format, rather than bare lists of moves.
     pub fn is_in(bytes: &[u8]) -> bool {
         let start = input::lossy_text_of(&bytes[..bytes.len().min(HEAD_BYTES)]);
         let lines = start.split(['\n', '\r']).map(input::without_comment);
@@ -144,14 +144,14 @@ impl Collection {
         }
     }
 
-    /// Games that were written out from another format, so that their lines mean nothing.
+    /// Games that were converted from another format, so that they have no line numbers for errors.
     pub fn converted(format: Format, text: String) -> Self {
         let mut collection = Self::new(format, text);
         collection.games = (collection.games.iter().map(|(span, _)| (span.clone(), 0))).collect();
         collection
     }
 
-    /// One game of `indexed`, whose faults name the lines of the whole file.
+    /// One game of `indexed`, whose errors give line numbers in the whole file.
     #[cfg(feature = "gui")]
     pub fn of_game(format: Format, text: String, line: usize) -> Self {
         Self {
@@ -160,7 +160,7 @@ impl Collection {
         }
     }
 
-    /// The text as it would be saved, where each game stands in it, and the game's first line.
+    /// The text as it would be saved, with each game's byte range in it and original first line.
     #[cfg(feature = "gui")]
     pub fn indexed(&self) -> Result<(String, Vec<Place>)> {
         self.check_count()?;

@@ -22,8 +22,7 @@ pub struct RecordedGame {
     pub result: Option<Outcome>,
     /// What SGF writes after the winner: the points, or a letter such as `R`.
     pub margin: String,
-    /// The moves that went into `start`, because the record sets up stones or breaks the game's
-    /// rules after them.
+    /// The number of moves folded into `start`, because the record later sets up stones or breaks the rules.
     pub moves_before_start: usize,
     /// What a reader should know about how the record was understood.
     pub notes: Vec<String>,
@@ -66,7 +65,7 @@ impl RecordedGame {
         Ok(engine)
     }
 
-    /// Writes a new record whole or not at all, in the format that the name ends in or the usual one.
+    /// Writes a new record atomically, in the format of the extension or else the game's usual one.
     pub fn save(&self, path: &Path) -> Result<()> {
         let format = Format::of_path(path)?.unwrap_or_else(|| Format::usual_for(&self.spec));
         let text = Record::of_game(self, format)?.text();

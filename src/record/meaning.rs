@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
 
-/// The games of which other programs write PGN, and leave the name out.
+/// The games whose PGN other programs write without a `Game` tag.
 pub(super) const UNNAMED_GAMES: [&str; 2] = ["othello", "quoridor"];
 
 /// One change of the position, with points and passes named as the game names them.
@@ -32,7 +32,7 @@ pub struct Record {
     /// What a reader should know about how the record was understood.
     pub notes: Vec<String>,
     pub(super) points: Points,
-    /// The handicap stones, where a server gives their number and not where they stand.
+    /// Steps that place the handicap stones, if the record gives only their number.
     pub(super) unplaced: Vec<Step>,
     pub(super) colours: pgn::Colours,
     /// Who makes the first move of PGN-style text.
@@ -54,7 +54,7 @@ impl Record {
         }
     }
 
-    /// What the tree leaves open is as in `usual`. A record cannot name a file.
+    /// What the tree does not specify is taken from `usual`. A record's spec may not name a file.
     pub fn of_tree(tree: GameTree, format: Format, usual: &Spec) -> Result<Self> {
         if format == Format::Sgf {
             return sgf::record(tree, usual);
@@ -67,7 +67,7 @@ impl Record {
         }
     }
 
-    /// The record as the first game in which its moves are legal, or else most of them.
+    /// Tries `usual`, then `UNNAMED_GAMES`, and picks the first game in which the most moves are legal.
     fn of_unnamed_game(tree: &GameTree, usual: &Spec) -> Result<Self> {
         let mut best = pgn::record(tree.clone(), usual.clone());
         let reach = |record: &Result<Self>| record.as_ref().ok().map(Self::legal_nodes);
@@ -146,7 +146,7 @@ impl Record {
         node
     }
 
-    /// The same, unless the record has that move already.
+    /// Like `add_move`, but returns the existing child if the record has that move already.
     pub fn follow_move(&mut self, parent: usize, side: Side, name: &str) -> usize {
         let is_same = |&child: &usize| match self.steps(child).as_deref() {
             Ok([Step::Move(mover, known)]) => *mover == side && known.eq_ignore_ascii_case(name),

@@ -1,4 +1,4 @@
-//! A game of a file, which is saved with all else that the file held.
+//! One game opened from a file. Saving it preserves the rest of the file.
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,14 +18,14 @@ pub struct Opened {
 }
 
 impl Collection {
-    /// Game `number`, from 1. What it leaves open is as in `usual`.
+    /// Game `number`, from 1. What it does not specify is taken from `usual`.
     pub fn record(&self, number: usize, usual: &Spec) -> Result<Record> {
         let mut record = Record::of_tree(self.tree(number)?, self.format, usual)?;
         record.notes.extend_from_slice(&self.notes);
         Ok(record)
     }
 
-    /// Its moves under the rules of `game`, whatever rules it names.
+    /// Game `number` under the rules of `game`, whatever rules the record names.
     pub fn record_as(&self, number: usize, game: &Spec) -> Result<Record> {
         if self.format == Format::Pgn {
             return pgn::record(self.tree(number)?, game.clone());
@@ -66,7 +66,7 @@ impl Collection {
         }
     }
 
-    /// The same, where a bare list of moves that fits no other game may be of the one `in_play`.
+    /// Like `open`, but a bare list of moves that fits no other game is tried as the game `in_play`.
     pub fn open_or_else_as(&self, number: usize, usual: &Spec, in_play: &Spec) -> Result<Opened> {
         self.open(number, usual).or_else(|error| match self.format {
             Format::Pgn if !games::is_go(in_play) => self.open(number, in_play).or(Err(error)),
@@ -76,7 +76,7 @@ impl Collection {
 }
 
 impl Opened {
-    /// What someone who sees only the main line should know.
+    /// Notes for a reader who sees only the main line.
     pub fn remarks(&self) -> Vec<String> {
         let number = self.number;
         let count = self.collection.count();
@@ -93,7 +93,7 @@ impl Opened {
 
     /// The whole file, with `changed` for this game.
     pub fn text_with(&self, changed: &Record) -> String {
-        // SGF is written afresh in any case, which mends a loose file and loses nothing.
+        // SGF is always rewritten, which repairs lax syntax and loses nothing.
         let is_kept = changed.format == Format::Pgn && changed.tree == self.record.tree;
         let text = (!is_kept).then(|| changed.text());
         self.collection.text_with(self.number, text.as_deref())

@@ -1,4 +1,4 @@
-//! A record's tree as the browser shows it, and the way back for what is changed there.
+//! A record's tree as the browser shows it, and the merging of the browser's edits into the record.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,10 @@ use crate::game::{Outcome, PASS, Side};
 #[serde(default)]
 pub struct OutlineNode {
     pub parent: usize,
-    /// Empty in a node that only sets up stones or says something.
+    /// Empty in a node that only sets up stones or holds a comment.
     #[serde(rename = "move")]
     pub name: String,
-    /// Its node in the record. A pass that the record leaves out has none, nor has a new move.
+    /// Its node in the record. `None` for a new move, or a pass that the record omits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<usize>,
     /// The position, if no move by the rules leads to it.
@@ -39,7 +39,7 @@ pub struct Outline {
     pub start: Option<String>,
     pub nodes: Vec<OutlineNode>,
     pub notes: Vec<String>,
-    /// The branches that cannot be played, and are not among the nodes.
+    /// The number of branches that cannot be played, and so are not among the nodes.
     cut: usize,
 }
 
@@ -80,7 +80,7 @@ impl Walk<'_> {
         *self.here.insert(self.nodes.len() - 1)
     }
 
-    /// Takes the steps of the record's node `id`. `passes` holds the nodes of the supplied passes.
+    /// Plays the steps of the record's node `id`. `passes` holds the nodes inserted for omitted passes.
     fn enter(
         &mut self,
         id: usize,
@@ -264,7 +264,7 @@ impl Record {
         Ok(())
     }
 
-    /// For a main line that now ends in another way. What the record said of the old end goes.
+    /// Sets the result of a main line that now ends differently, and removes what described the old end.
     pub fn replace_result(&mut self, result: Option<Outcome>, margin: &str) {
         let had_result = self.result().is_some();
         if had_result || result.is_some() {

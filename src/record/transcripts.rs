@@ -10,14 +10,14 @@ use crate::game::Spec;
 use crate::games;
 use crate::io::input::{self, items};
 
-/// The lines that tell which kind of file it is.
+/// The number of lines sampled to detect the kind of file.
 const SAMPLE: usize = 10;
 /// A line with fewer moves is more likely a part of one game.
-const FEWEST_PLIES: usize = 3;
+const MIN_PLIES: usize = 3;
 /// The columns that keep their names as tags. Any other `XY` becomes the tag `CSV_XY`.
 const TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 
-/// The moves of one game, after any start and a semicolon, as Edax writes that.
+/// Splits a line into an optional start position and its moves, which Edax separates by a semicolon.
 fn start_and_moves<'a>(engine: &dyn Engine, line: &'a str) -> (Option<&'a str>, &'a str) {
     match line.split_once(';') {
         Some((start, moves)) if engine.looks_like_fen(start) => (Some(start.trim()), moves),
@@ -29,7 +29,7 @@ fn start_and_moves<'a>(engine: &dyn Engine, line: &'a str) -> (Option<&'a str>, 
 fn is_game(engine: &mut dyn Engine, text: &str) -> bool {
     let (start, moves) = start_and_moves(engine, text);
     engine.set_position(start, moves).is_ok()
-        && (start.is_some() || engine.history().len() >= FEWEST_PLIES)
+        && (start.is_some() || engine.history().len() >= MIN_PLIES)
 }
 
 fn is_heading(text: &str) -> bool {
@@ -154,8 +154,8 @@ fn of_table(engine: &mut dyn Engine, spec: &Spec, text: &str, column: Column) ->
     )
 }
 
-/// The games, unless the text is PGN or one list of moves. They are of `usual`, or if that was not
-/// chosen, of any game that other programs write in this way.
+/// Converts the games, unless the text is PGN or a single list of moves. They are read as `usual`
+/// and, if that is the default game, also tried as each of `UNNAMED_GAMES`.
 pub fn to_pgn(text: &str, usual: &Spec) -> Option<String> {
     let statements = || {
         text.lines()

@@ -1,7 +1,7 @@
 //! A game as its file has it: nodes with properties, known or not. PGN's tags are properties of
 //! the root. The tree lies in one list, so nesting needs no recursion.
 
-/// Values are kept with SGF's escapes, so that nothing changes on the way out.
+/// Values keep SGF's escapes, so that they are written back unchanged.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Property {
     pub name: String,
@@ -14,9 +14,9 @@ pub struct Node {
     pub parent: Option<usize>,
     /// The first is the main line.
     pub children: Vec<usize>,
-    /// Where it stands in PGN-style text; otherwise 0.
+    /// The node's line number in PGN-style text; otherwise 0.
     pub line: usize,
-    /// Whether the file has this move in the node before, beside a root, stones or another move.
+    /// Whether the file has this move inside the previous node, from which the reader split it.
     pub(super) is_joined: bool,
 }
 
@@ -24,7 +24,7 @@ fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace(']', "\\]")
 }
 
-/// A backslash makes the next letter plain, and hides a line break.
+/// A backslash escapes the next character, and removes a line break after it.
 pub(super) fn unescaped(value: &str) -> String {
     let mut text = String::new();
     let mut letters = value.chars();

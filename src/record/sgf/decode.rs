@@ -8,7 +8,7 @@ use crate::io::input::{self, guess_encoding};
 /// The text, in which U+FFFD stands for a bad byte, and a note for each encoding that was guessed.
 /// Decoding comes before parsing, since in some encodings a letter's second byte may be `]` or `\`.
 pub fn decode(bytes: Vec<u8>) -> (String, Vec<String>) {
-    // An editor that saves a file as UTF-8 leaves `CA` as it was. Only ISO-2022-JP passes for UTF-8.
+    // Valid UTF-8 overrules `CA`, which editors leave unchanged. ESC may mean ISO-2022-JP instead.
     let bytes = match String::from_utf8(bytes) {
         Ok(text) if !text.contains('\x1b') => return (with_line_feeds(text), Vec::new()),
         Ok(text) => text.into_bytes(),
@@ -21,7 +21,7 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<String>) {
         );
     }
     let games = games(&bytes);
-    // One game may have too few letters to go by, so those without a label share one guess.
+    // One game may have too little text for a guess, so all games without `CA` share one.
     let unlabelled = Vec::from_iter(
         games
             .iter()
@@ -44,7 +44,7 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<String>) {
     )
 }
 
-/// A label that could be read as ASCII is not in UTF-16, so `output_encoding` makes that UTF-8.
+/// The encoding in `CA`. A label readable as ASCII cannot be in UTF-16, so that is taken as UTF-8.
 fn named_encoding(game: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(charset(game)?).map(Encoding::output_encoding)
 }

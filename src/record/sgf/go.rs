@@ -39,8 +39,8 @@ pub const INFORMATION: [(&str, &str); 21] = [
     ("CP", "Copyright"),
 ];
 
-/// Rectangles could make a short text stand for any number.
-const MAX_SET_UP: usize = 10_000;
+/// A limit on set-up stones, since point rectangles let a short text stand for any number of them.
+const MAX_SET_UP_POINTS: usize = 10_000;
 const FILES: &str = "abcdefghjklmnopqrstuvwxyz";
 const MOVES: [(&str, Side); 2] = [("B", Side::First), ("W", Side::Second)];
 const STONES: [(&str, Option<Side>); 3] = [
@@ -57,8 +57,8 @@ pub enum Points {
     Named,
 }
 
-/// The game that fills in what a record leaves open. A GUI that knows no seams saves a game on a
-/// torus as a plain one, so that is `given` if it is Go on a grid.
+/// The spec that supplies what a record omits: `given` if it is Go on a grid, since a GUI that
+/// knows no joined edges saves a game on a torus as a plain one.
 fn usual_game(given: &Spec) -> Spec {
     let is_grid = |engine: Box<dyn Engine>| matches!(Points::on_board(&*engine), Points::Grid(..));
     if games::is_go(given) && games::open(given).is_ok_and(is_grid) {
@@ -229,9 +229,9 @@ pub fn record(tree: GameTree, usual: &Spec) -> Result<Record> {
     })
 }
 
-/// The handicap in a game that Black opens with a run of stones, or else 0. Each move is a side, and
-/// whether it passes. As in KataGo, White may pass in between; and if White then also moves twice,
-/// someone is setting up a position.
+/// The number of stones that Black opens with in a row, if they are a handicap, or else 0. Each
+/// move is a side and whether it passes. As in KataGo, White may pass in between, and two White
+/// moves in a row mean that a position is being set up.
 pub fn opening_run(moves: impl Iterator<Item = (Side, bool)>) -> u16 {
     let mut moves = moves.peekable();
     let mut stones = 0_u16;
@@ -345,7 +345,7 @@ impl Node {
             .chain(labels)
             .chain(letters)
             .flat_map(on_board)
-            .take(MAX_SET_UP)
+            .take(MAX_SET_UP_POINTS)
             .collect()
     }
 
@@ -366,8 +366,8 @@ impl Node {
             for value in self.values(name).filter(|value| !value.trim().is_empty()) {
                 stones.extend(points.read(value.trim())?.into_iter().map(|at| (at, side)));
                 ensure!(
-                    stones.len() <= MAX_SET_UP,
-                    "one node sets up over {MAX_SET_UP} points"
+                    stones.len() <= MAX_SET_UP_POINTS,
+                    "one node sets up over {MAX_SET_UP_POINTS} points"
                 );
             }
         }

@@ -104,7 +104,7 @@ pub fn with_rules(spec: &Spec, text: &str) -> Result<Spec> {
     };
     let superko = match &*word("ko") {
         "POSITIONAL" => "positional",
-        // The nearest that there is to a simple ko.
+        // There is no simple ko here, and situational superko is the nearest to it.
         "SITUATIONAL" | "SIMPLE" => "situational",
         other => bail!("unknown ko rule {}", quoted(other)),
     };

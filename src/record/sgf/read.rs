@@ -8,7 +8,7 @@ use crate::io::input::quoted;
 use crate::record::tree::Property;
 use crate::record::{GameTree, MAX_GAMES, Node, check_size};
 
-/// How far ahead a doubtful bracket is settled, which keeps reading linear.
+/// How far to look ahead to resolve an ambiguous bracket. The limit keeps parsing linear.
 const LOOKAHEAD: usize = 400;
 
 /// The value of the first `CA` property, which names the encoding.
@@ -22,7 +22,7 @@ enum Token<'a> {
     Close,
     Node,
     Name(&'a str),
-    /// As it is written, and whether that is with a `]` that lacks its backslash.
+    /// The raw text, and whether it contains an unescaped `]`.
     Value(&'a str, bool),
 }
 
@@ -105,7 +105,7 @@ fn next_game(text: &str, from: usize) -> Option<usize> {
     })
 }
 
-/// The same for a game that can be told from a variation, or else the end of the text.
+/// Like `next_game`, but only for a node with root properties. Returns the text's length if none.
 pub(super) fn next_root(text: &str, mut from: usize) -> usize {
     while let Some(start) = next_game(text, from) {
         let first_node = ahead(&text[start + 1..])
@@ -140,12 +140,12 @@ fn length(text: &str) -> Option<usize> {
     }
 }
 
-/// Where each game stands. One with a fault goes on to the next root.
+/// Each game's byte range. A malformed game extends to the next root node.
 pub fn split(text: &str) -> Vec<Range<usize>> {
     let mut games = Vec::new();
     let mut next = next_game(text, 0);
     let mut is_damaged = false;
-    // Once a game has been left open, none is followed past a root, which keeps this linear.
+    // After one malformed game, no scan goes past the next root node, which keeps this linear.
     let mut root = 0;
     while let Some(start) = next.filter(|_| games.len() <= MAX_GAMES) {
         if is_damaged && root <= start {
@@ -189,8 +189,8 @@ fn with_brackets_escaped(value: &str) -> String {
     text
 }
 
-/// Adds a node that has been read, and gives the last that it has become. A move gets a node of its
-/// own, so that the position before every move is that of a node.
+/// Adds a parsed node, and returns the last node that it became. Each move is split into a node of
+/// its own, so that the position before every move is a node too.
 fn add(tree: &mut GameTree, parent: Option<usize>, mut node: Node) -> usize {
     let shares_node = parent.is_none() || node.has_stones();
     let mut moves_seen = usize::from(shares_node);
@@ -218,10 +218,10 @@ fn add(tree: &mut GameTree, parent: Option<usize>, mut node: Node) -> usize {
     })
 }
 
-/// Leaves in `rest` the text from a fault on.
+/// After an error, `rest` starts at the fault.
 fn read_tree(rest: &mut &str) -> Result<GameTree> {
     let mut tree = GameTree::new(Node::default());
-    // The node under which each open bracket hangs, the last that is complete, and the one in hand.
+    // The parent of each open bracket, the last complete node, and the node being read.
     let mut open = Vec::new();
     let mut last = None;
     let mut node = None::<Node>;
