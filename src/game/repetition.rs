@@ -51,7 +51,7 @@ impl Repetition {
 
     /// Whether any position has occurred twice.
     #[inline]
-    pub fn looms(self) -> bool {
+    pub fn any_seen_twice(self) -> bool {
         self.drawn_key != 0
     }
 

@@ -235,7 +235,7 @@ impl<W: Squares> Heuristics for Quoridor<W> {
                 return None;
             }
         }
-        if self.repetition.looms() || !self.outruns_pawn(leader, length) {
+        if self.repetition.any_seen_twice() || !self.outruns_pawn(leader, length) {
             return None;
         }
         Some(if moves {

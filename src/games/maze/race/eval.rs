@@ -160,7 +160,7 @@ impl Heuristics for Race {
         if to_go == 1 {
             return Some(Known::Win(1));
         }
-        if self.memory.repetition.looms() || 2 * to_go.min(theirs) > LONGEST_KNOWN {
+        if self.memory.repetition.any_seen_twice() || 2 * to_go.min(theirs) > LONGEST_KNOWN {
             return None;
         }
         if to_go <= theirs {
