@@ -12,7 +12,7 @@ pub const MAX_CONNECT: usize = 6;
 /// One of the ways that a line can run.
 #[derive(Clone, Copy, Debug)]
 pub struct Direction<W> {
-    /// The bits from one cell to the next.
+    /// The distance in bits from one cell of a line to the next.
     pub step: u32,
     /// The cells from which a whole line fits on the board.
     pub starts: W,
@@ -29,7 +29,7 @@ pub struct Board<W> {
     pub spare: W,
     /// Rows 1, 3, 5 and so on, as players count them.
     pub odd_rows: W,
-    /// Only those in which a line fits.
+    /// The directions in which a line fits on the board.
     pub directions: ArrayVec<Direction<W>, 4>,
 }
 

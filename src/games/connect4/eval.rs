@@ -7,9 +7,9 @@ use crate::learn::{Features, with_learned_term};
 use crate::platform::bits::Word;
 use crate::platform::simd::accelerated;
 
-/// The worth of an unblocked line by the stones that it lacks.
+/// The weight of an unblocked line, indexed by the number of stones that it lacks.
 const LINE_WEIGHTS: [i32; MAX_CONNECT] = [0, 16, 6, 2, 1, 1];
-/// A threat on a row that its owner gets when the board fills up, and on any other.
+/// The weight of a threat on a row of its owner's parity, and of one on any other row.
 const FAVOURED_THREAT: i32 = 100;
 const OTHER_THREAT: i32 = 25;
 
@@ -54,8 +54,8 @@ impl<W: Word> Connect4<W> {
         self.line_value(self.own, self.other()) - self.line_value(self.other(), self.own)
     }
 
-    /// The threats on favoured rows and on others: of the side to move, then of its opponent.
-    /// When all else is full, the first player gets the odd rows and the second the even ones.
+    /// Counts the threats on favoured rows and on others, for the side to move and then its opponent. As the
+    /// board fills up, the first player gets the odd rows and the second the even ones.
     #[inline(always)]
     pub fn threat_counts(&self) -> [[i32; 2]; 2] {
         let [own, other] = self.open_threats();
@@ -159,7 +159,7 @@ impl<W: Word> Heuristics for Connect4<W> {
     }
 
     fn moves_left(&self) -> u32 {
-        // The solver sees the last twenty discs or so at a glance.
+        // The last twenty discs or so need no time, as the solver proves them almost at once.
         ((self.board.width * self.board.height - self.stones).saturating_sub(20) / 2).max(4)
     }
 }

@@ -84,8 +84,8 @@ fn open(settings: &Settings<'_>) -> Result<Box<dyn Engine>> {
 }
 
 impl<W: Word> Connect4<W> {
-    /// The position as a textbook player sees it.
-    fn glance(&self) -> i32 {
+    /// The `classic` player's evaluation.
+    fn classic_value(&self) -> i32 {
         accelerated!(|_simd| self.line_balance(),)
     }
 }
@@ -103,7 +103,7 @@ impl<W: Word> Abilities for Connect4<W> {
 
 impl<W: Word> Players for Connect4<W> {
     fn classic(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
-        let player = PlainAlphaBeta::new(6, Self::glance);
+        let player = PlainAlphaBeta::new(6, Self::classic_value);
         Ok(Box::new(player.with_table(bytes)?))
     }
 

@@ -1,4 +1,4 @@
-//! What can be said of a position without searching it: forced moves, and zugzwang.
+//! Bounds on a position's value without a search, from forced moves and zugzwang.
 
 use super::super::board::Board;
 use super::super::rules::Connect4;
@@ -32,7 +32,7 @@ impl<W: Word> Node<W> {
         }
     }
 
-    /// The score of the side that wins after `plies` more discs, with the one that follows them.
+    /// The score for winning with the disc that comes after `plies` more. 0 is an immediate win.
     #[inline(always)]
     pub fn win_after(&self, plies: i32) -> i32 {
         (self.empty_count + 1 - plies).max(0) >> 1
@@ -52,22 +52,22 @@ impl<W: Word> Node<W> {
     }
 }
 
-/// What a position comes to once its forced moves are played.
+/// The result of playing out a position's forced moves.
 pub enum Settled<W> {
-    /// A bound that answers the question.
+    /// A bound that decides whether the value reaches `beta`.
     Decided(i32),
     /// A position with a choice of safe moves, and whether it has the other side to move.
     Open(Node<W>, bool),
 }
 
-pub struct Judge<W, L> {
+pub struct StaticAnalysis<W, L> {
     pub board: Board<W>,
     pub lines: L,
     /// The top row, and every second one below it.
     pub follow_up_rows: W,
 }
 
-impl<W: Word, L: Lines<W>> Judge<W, L> {
+impl<W: Word, L: Lines<W>> StaticAnalysis<W, L> {
     pub fn new(board: &Board<W>, lines: L) -> Self {
         let follow_up_rows = if board.height % 2 == 1 {
             board.odd_rows
@@ -93,7 +93,7 @@ impl<W: Word, L: Lines<W>> Judge<W, L> {
         }
     }
 
-    /// Tries to tell whether the value of `node`, whose mover cannot win at once, reaches `beta`.
+    /// Plays forced moves and tries static bounds against `beta`. The mover must have no immediate win.
     #[inline(always)]
     pub fn settle(&self, mut node: Node<W>, mut beta: i32) -> Settled<W> {
         let mut sign = 1;
@@ -118,14 +118,13 @@ impl<W: Word, L: Lines<W>> Judge<W, L> {
         }
     }
 
-    /// The most that the mover can get if the opponent only ever follows it up: the rules claimeven
-    /// and baseinverse of Victor Allis (1988).
+    /// An upper bound from the opponent's follow-up strategy: the rules claimeven and baseinverse
+    /// of Victor Allis (1988).
     ///
-    /// Answering each disc with one on top of it wins the opponent every second cell of a column,
-    /// up to the top. Columns with an odd number of empty cells are taken in pairs: a first disc in
-    /// one is answered in another. A column that holds a threat of the opponent can never fill, so
-    /// there it may aim at the threat and not at the top, which changes the count of odd columns by
-    /// one. The count must come out even.
+    /// By answering each disc with one on top of it, the opponent gets every second cell of a column, up to
+    /// the top. Columns with an odd number of empty cells are paired: a first disc in one is answered in the
+    /// other, so their number must be even. A column that holds a threat of the opponent can never fill, so
+    /// there it may aim at the threat instead of the top, which changes that number by one.
     #[inline(always)]
     fn zugzwang_bound(&self, node: &Node<W>, beta: i32) -> i32 {
         let mut off_rows = node.other_threats & !self.follow_up_rows;

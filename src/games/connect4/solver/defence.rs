@@ -1,7 +1,7 @@
-//! Where no move wins, the one that an imperfect opponent is likeliest to answer badly.
+//! When no move wins, picks the one that an imperfect opponent is most likely to answer badly.
 //!
-//! The opponent is pictured as liking the replies that a shallow search likes, and as seeing a forced
-//! result the less often the further off it lies. The solver says what each reply is really worth.
+//! The opponent is modelled as preferring the replies that a shallow search prefers, and as more
+//! likely to miss a forced result the further away it is. The solver gives each reply's true value.
 
 use super::super::rules::Connect4;
 use super::ExactSolver;
@@ -11,24 +11,24 @@ use crate::search::{Goal, Job, PlainAlphaBeta, Player, Solution};
 
 // These numbers are plain guesses at a human opponent, and were not tuned.
 
-/// The plies of the search that says which replies look good.
-const GLANCE: u32 = 6;
-/// A reply that looks this much worse is e times less likely.
+/// The depth of the search that decides which replies look good.
+const SHALLOW_DEPTH: u32 = 6;
+/// The softmax temperature: a reply that looks this much worse is e times less likely.
 const TEMPERATURE: f64 = 8.0;
-/// A result this many plies away is seen half of the time, and the odds change by e every `HAZE`.
+/// A result `HORIZON` plies away is missed half the time. The odds grow e-fold per `HORIZON_SCALE` plies.
 const HORIZON: f64 = 14.0;
-const HAZE: f64 = 3.0;
-/// What a position is still worth after a right reply, as more mistakes may follow. A win is 1.
+const HORIZON_SCALE: f64 = 3.0;
+/// The worth of a draw and of a loss after a correct reply, as mistakes may still follow. A win is 1.
 const DRAWN: f64 = 0.65;
 const LOST: f64 = 0.5;
-/// The plies that it takes to come back from a loss.
+/// The plies needed to recover from a lost position.
 const COMEBACK: f64 = 8.0;
-/// Replies are left unsolved once they weigh this little beside the others.
+/// Replies are not solved once their weight is below this share of the total so far.
 const NEGLIGIBLE: f64 = 0.05;
 
 /// The chance that a forced result so many `plies` away is missed.
-fn unseen(plies: f64) -> f64 {
-    1.0 / (1.0 + libm::exp((HORIZON - plies) / HAZE))
+fn miss_chance(plies: f64) -> f64 {
+    1.0 / (1.0 + libm::exp((HORIZON - plies) / HORIZON_SCALE))
 }
 
 struct Defence<'a> {
@@ -48,7 +48,7 @@ pub fn hardest<W: Word>(
     let is_drawn = defence.score(&game.after(best), Goal::Outcome)? == 0;
     let mut moves = Vec::from_iter(game.centre_first(job.moves).into_iter().enumerate());
     moves.sort_by_cached_key(|&(_, mv)| i32::from(mv != best));
-    // Each move is weighed by its prospects, then its score, then its place.
+    // Moves are compared by their prospects, then by their score, then by nearness to the centre.
     let mut choice: Option<((f64, i32, i32), Move)> = None;
     for (place, mv) in moves {
         let next = game.after(mv);
@@ -57,7 +57,7 @@ pub fn hardest<W: Word>(
             break;
         };
         // An opponent who sees the win outright makes no mistake.
-        let most = (next.plies_to_end(theirs)).map_or(1.0, |plies| unseen(plies.into()));
+        let most = (next.plies_to_end(theirs)).map_or(1.0, |plies| miss_chance(plies.into()));
         if (is_drawn && theirs > 0) || choice.is_some_and(|((top, ..), _)| most < top) {
             continue;
         }
@@ -91,13 +91,13 @@ impl Defence<'_> {
         let job = Job {
             moves: &moves,
             lines: moves.len(),
-            depth: Some(GLANCE),
+            depth: Some(SHALLOW_DEPTH),
             // The search must not stop early just to save the clock.
             budget: self.job.budget.portion(1.0),
             listener: &|_| {},
             ..*self.job
         };
-        let lines = PlainAlphaBeta::new(GLANCE, Connect4::glance).search(game, &job);
+        let lines = PlainAlphaBeta::new(SHALLOW_DEPTH, Connect4::classic_value).search(game, &job);
         let top = (lines.first().filter(|_| !job.budget.is_spent()))?
             .score
             .rank();
@@ -123,9 +123,9 @@ impl Defence<'_> {
             let score = self.score(&next, Goal::Score)?;
             let plies = f64::from(next.plies_to_end(score).unwrap_or(0));
             let (weight, worth) = match score {
-                1.. => (weight * unseen(plies + 1.0), 1.0),
+                1.. => (weight * miss_chance(plies + 1.0), 1.0),
                 0 => (weight, DRAWN),
-                _ => (weight, LOST * unseen(plies - COMEBACK)),
+                _ => (weight, LOST * miss_chance(plies - COMEBACK)),
             };
             (sum, total) = (sum + weight * worth, total + weight);
         }

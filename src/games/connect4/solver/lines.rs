@@ -1,4 +1,4 @@
-//! The questions about lines that the solver spends its time on, and their portable answers.
+//! The line tests that the solver spends its time in, and their portable implementation.
 
 use super::super::board::Board;
 use crate::platform::bits::Word;

@@ -82,7 +82,7 @@ impl ExactSolver {
 }
 
 impl<W: Word> Connect4<W> {
-    /// A score stands for two neighbouring distances, of which only one ends on the winner's move.
+    /// The plies to the end. A score covers two distances, of which only one ends on the winner's move.
     fn plies_to_end(&self, value: i32) -> Option<u32> {
         let empty = (self.board.width * self.board.height - self.stones) as i32;
         let latest = empty + 2 - 2 * value.abs();
@@ -99,7 +99,7 @@ impl<W: Word> Connect4<W> {
 }
 
 impl<W: Word> Solver<Connect4<W>> for ExactSolver {
-    /// Each empty cell adds about half to a proof: the 42 of the usual board take millions of nodes.
+    /// Each empty cell multiplies a proof by about 1.55: the 42 of the usual board take millions of nodes.
     fn expected_nodes(&self, game: &Connect4<W>) -> f64 {
         let empty = game.board.width * game.board.height - game.stones;
         1.55_f64.powi(empty as i32) / 20.0

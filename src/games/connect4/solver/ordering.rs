@@ -1,4 +1,4 @@
-//! Which move the solver tries first.
+//! The solver's move ordering: threats created, static cell values and the history heuristic.
 
 use super::super::board::Board;
 use super::bounds::Node;
@@ -75,7 +75,7 @@ impl<W: Word> Ordering<W> {
             + self.history[side][index] / HISTORY_DIVISOR
     }
 
-    /// Learns that `best` refuted the position after the moves `failed` had not.
+    /// History heuristic: rewards `best` for a cutoff, and penalises the moves that `failed` before it.
     #[inline(always)]
     pub fn reward(&mut self, node: &Node<W>, best: W, failed: W) {
         let mut nudge = |cell: u32, step: i32| {

@@ -1,11 +1,11 @@
-//! One thread's search. Every step asks whether a value reaches `beta`, and answers with a bound.
-//! `None` means that the budget ran out, or that another thread has answered a question above.
+//! One thread's null-window search. Each step tests whether a value reaches `beta`, and returns a bound.
+//! `None` means that the budget ran out, or that another thread has resolved an ancestor node.
 
 use arrayvec::ArrayVec;
 
 use super::super::MAX_WIDTH;
 use super::super::board::Board;
-use super::bounds::{Judge, Node, Settled, UNBOUNDED};
+use super::bounds::{Node, Settled, StaticAnalysis, UNBOUNDED};
 use super::lines::Lines;
 use super::ordering::Ordering;
 use super::table::{BoundsTable, Slot};
@@ -15,7 +15,7 @@ use crate::search::{Bounds, Budget, BusyNodes, Claim, Goal, Job, Meter, mtdf};
 
 /// With fewer empty cells, a search ends too soon for sharing it among threads to pay.
 const SHARED_FROM_EMPTY: i32 = 25;
-/// The nodes between two looks at whether another thread has made this one's work needless.
+/// The nodes between checks of whether another thread has resolved an ancestor node.
 const OVERTAKE_INTERVAL: u64 = 32;
 
 /// A move that needs a search.
@@ -34,14 +34,14 @@ struct Child<W> {
 type Children<T> = ArrayVec<T, { MAX_WIDTH as usize }>;
 
 pub struct Search<'a, W, L> {
-    judge: Judge<W, L>,
+    analysis: StaticAnalysis<W, L>,
     ordering: Ordering<W>,
     table: &'a BoundsTable,
     meter: Meter<'a>,
-    /// Positions meet their mirror images only while the board is this empty.
+    /// Mirror images share a table entry only with this many empty cells or more.
     mirrored_from_empty: i32,
     busy: Option<&'a BusyNodes>,
-    /// The open questions that other threads may answer first.
+    /// The slot and beta of each node on the path that another thread may resolve first.
     shared_path: Vec<(Slot, i32)>,
     /// The node count at which the search gives up.
     node_limit: u64,
@@ -55,10 +55,10 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         busy: Option<&'a BusyNodes>,
         budget: Budget<'a>,
     ) -> Self {
-        let judge = Judge::new(board, lines);
+        let analysis = StaticAnalysis::new(board, lines);
         Self {
-            ordering: Ordering::new(board, judge.follow_up_rows),
-            judge,
+            ordering: Ordering::new(board, analysis.follow_up_rows),
+            analysis,
             table,
             meter: budget.meter(256),
             mirrored_from_empty: board.cells.count() as i32 * 2 / 3,
@@ -82,7 +82,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         // If every move is as bad as can be, one that does not lose at once is the one to play.
         let safe = moves
             .iter()
-            .find(|&&cell| (cell & root.safe_moves(&self.judge.board)).any());
+            .find(|&&cell| (cell & root.safe_moves(&self.analysis.board)).any());
         let mut best = *safe.unwrap_or(&moves[0]);
         let limits = Bounds {
             lower: -limit,
@@ -109,24 +109,25 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
     /// Like `test_moves`, but for any position and any of its moves.
     fn test_root(&mut self, node: &Node<W>, moves: W, beta: i32) -> Option<(i32, W)> {
         let first_of = |cells: W| W::bit(cells.lowest());
-        let safe = moves & node.safe_moves(&self.judge.board);
+        let safe = moves & node.safe_moves(&self.analysis.board);
         if (moves & node.own_threats).any() {
             return Some((node.win_after(0), first_of(moves & node.own_threats)));
         }
         if !safe.any() {
             return Some((-node.win_after(1), first_of(moves)));
         }
-        accelerated!(self.judge.lines.isa(), || self.test_moves(node, safe, beta),)
+        accelerated!(self.analysis.lines.isa(), || self
+            .test_moves(node, safe, beta),)
     }
 
-    /// Follows `first` with best moves, as far as the table makes that nearly free.
+    /// The principal variation from `first`, as far as the table makes it nearly free to find.
     fn best_line(&mut self, mut node: Node<W>, first: W, mut value: i32) -> Vec<W> {
         self.node_limit = self.meter.count() + self.meter.count() / 128 + 16;
         let mut line = vec![first];
         let mut cell = first;
         while !(cell & node.own_threats).any() && node.empty_count > 1 {
-            (node, value) = (self.judge.play(&node, cell), -value);
-            let answer = self.test_root(&node, self.judge.board.playable(node.filled), value);
+            (node, value) = (self.analysis.play(&node, cell), -value);
+            let answer = self.test_root(&node, self.analysis.board.playable(node.filled), value);
             let Some((_, reply)) = answer.filter(|(_, reply)| reply.any()) else {
                 break;
             };
@@ -143,7 +144,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         if node.empty_count < self.mirrored_from_empty {
             return self.table.slot(key);
         }
-        self.table.slot(key.min(self.judge.board.mirrored(key)))
+        self.table.slot(key.min(self.analysis.board.mirrored(key)))
     }
 
     /// The bound for the side that made the move.
@@ -154,7 +155,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         } else {
             (-1, 1 - beta)
         };
-        let value = accelerated!(self.judge.lines.isa(), || self.test(
+        let value = accelerated!(self.analysis.lines.isa(), || self.test(
             &child.node,
             child.slot,
             beta
@@ -164,6 +165,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
 
     #[inline(always)]
     fn test(&mut self, node: &Node<W>, slot: Slot, beta: i32) -> Option<i32> {
+        // Transposition table cutoff
         let mut bounds = self.table.bounds(slot);
         if let Some(value) = bounds.answer(beta) {
             return Some(value);
@@ -180,7 +182,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         if shared {
             self.shared_path.push((slot, beta));
         }
-        let moves = self.judge.board.playable(node.filled) & !(node.other_threats >> 1);
+        let moves = self.analysis.board.playable(node.filled) & !(node.other_threats >> 1);
         let result = self.test_moves(node, moves, beta);
         if shared {
             self.shared_path.pop();
@@ -211,8 +213,8 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         let mut best = -UNBOUNDED;
         let mut children = Children::<Child<W>>::new();
         for cell in moves.singles() {
-            let after = self.judge.play(node, cell);
-            match self.judge.settle(after, 1 - beta) {
+            let after = self.analysis.play(node, cell);
+            match self.analysis.settle(after, 1 - beta) {
                 Settled::Decided(value) if -value >= beta => return Some((-value, cell)),
                 Settled::Decided(value) => best = best.max(-value),
                 Settled::Open(node, same_side) => {
@@ -227,15 +229,15 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
             }
         }
 
-        // Enhanced transposition cutoffs follow. Ranking the moves first gives
-        // their table entries time to load.
+        // Rank the moves before probing, which gives the prefetched table entries time to load.
         let mut ranks = Children::<i32>::new();
         for (index, child) in children.iter().enumerate() {
             let priority =
                 self.ordering
-                    .priority(&self.judge.board, node, child.cell, child.threats);
+                    .priority(&self.analysis.board, node, child.cell, child.threats);
             ranks.push(priority << 5 | index as i32);
         }
+        // Enhanced transposition cutoff
         let mut open = 0_u32;
         for (index, child) in children.iter().enumerate() {
             let stored = self.table.bounds(child.slot);
@@ -261,7 +263,7 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         let busy = self.busy_for(node);
         for _ in 0..open {
             if let Some(busy) = busy {
-                heed_busy(busy, &children, &mut ranks, &mut claim);
+                reorder_busy(busy, &children, &mut ranks, &mut claim);
             }
             let index = ranks.iter().fold(i32::MIN, |top, &rank| top.max(rank)) as usize % 32;
             let child = &children[index];
@@ -281,16 +283,16 @@ impl<'a, W: Word, L: Lines<W>> Search<'a, W, L> {
         Some((best, W::ZERO))
     }
 
-    /// The busy nodes, if other threads take part in a position of this size.
+    /// The ABDADA busy set, if there are other threads and the position is large enough to share.
     #[inline(always)]
     fn busy_for(&self, node: &Node<W>) -> Option<&'a BusyNodes> {
         self.busy.filter(|_| node.empty_count >= SHARED_FROM_EMPTY)
     }
 }
 
-/// Puts first the move that another thread tries first, and last those that others try later.
-/// `claim` says where this thread's next move stands.
-fn heed_busy<W>(busy: &BusyNodes, children: &[Child<W>], ranks: &mut [i32], claim: &mut Claim) {
+/// ABDADA ordering: joins a move that another thread is searching as its first, and defers other
+/// busy moves. `claim` says whether this thread's next move counts as its first.
+fn reorder_busy<W>(busy: &BusyNodes, children: &[Child<W>], ranks: &mut [i32], claim: &mut Claim) {
     const SHIFT: i32 = 1 << 28;
     for (child, rank) in children.iter().zip(ranks) {
         if !(-SHIFT / 2..SHIFT / 2).contains(rank) {

@@ -1,8 +1,7 @@
-//! The solver's table: both bounds of a position in one word, and two words to a bucket.
+//! The solver's transposition table: both bounds of a position in one word, and two words to a bucket.
 //!
-//! A word holds the key's low 35 bits, and its bucket tells the rest, so no two positions are ever
-//! confused. Where the table is too small for that, a bucket holds one position, with more of the
-//! key in its second word.
+//! A word holds the key's low 35 bits and the bucket index implies the rest, so two positions never collide.
+//! If the table is too small for that, a bucket holds one position, with more of the key in its second word.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,16 +13,16 @@ use crate::platform::memory::SharedWords;
 use crate::platform::memory::prefetch;
 use crate::search::Bounds;
 
-// From the low end: lower bound, upper bound, work, epoch, key.
+// The fields of a word, from the low end: lower bound, upper bound, work, epoch, key.
 const BOUND_BITS: u32 = 7;
 const WORK_SHIFT: u32 = 14;
 const EPOCH_SHIFT: u32 = 19;
 const KEY_SHIFT: u32 = 29;
 const KEY_BITS: u32 = 64 - KEY_SHIFT;
 const LAST_EPOCH: u64 = (1 << (KEY_SHIFT - EPOCH_SHIFT)) - 1;
-const MOST_WORK: u64 = (1 << (EPOCH_SHIFT - WORK_SHIFT)) - 1;
+const MAX_WORK: u64 = (1 << (EPOCH_SHIFT - WORK_SHIFT)) - 1;
 
-/// Where a position belongs, and what marks it there.
+/// A position's bucket, and the key bits that identify it there.
 #[derive(Clone, Copy, Default)]
 pub struct Slot {
     pub bucket: usize,
@@ -33,8 +32,9 @@ pub struct Slot {
 
 pub struct BoundsTable {
     words: SharedWords,
-    /// Multiplies a key, one to one, into the top bits of a word.
+    /// The multiplier of a bijective hash from a key to the top bits of a word.
     scatter: u64,
+    /// Whether an entry takes both words of its bucket.
     wide: bool,
     /// Entries of any other epoch count as empty. Never 0, which fresh memory has.
     epoch: u64,
@@ -65,7 +65,7 @@ impl BoundsTable {
         self.words.as_chunks().0
     }
 
-    /// The slot of `key`, which starts to load.
+    /// Finds the slot of `key`, and prefetches its bucket.
     #[inline(always)]
     pub fn slot<W: Word>(&self, key: W) -> Slot {
         let scattered = if W::BITS > 64 {
@@ -102,7 +102,7 @@ impl BoundsTable {
         } else {
             0
         };
-        // Each bound is kept as its distance from the extreme, so that an empty word says nothing.
+        // Each bound is stored as its distance from the extreme, so that a zero word means no bounds.
         let field = |shift: u32| (word >> shift) as i32 & ((1 << BOUND_BITS) - 1);
         Bounds {
             lower: field(0) - UNBOUNDED,
@@ -110,10 +110,10 @@ impl BoundsTable {
         }
     }
 
-    /// Replaces the same position, else the entry that took less work than the other.
+    /// Replaces the same position, or else the entry whose search took fewer nodes.
     #[inline(always)]
     pub fn store(&self, slot: Slot, bounds: Bounds, nodes: u64) {
-        let work = u64::from(u64::BITS - nodes.leading_zeros()).min(MOST_WORK);
+        let work = u64::from(u64::BITS - nodes.leading_zeros()).min(MAX_WORK);
         let word = slot.tag
             | work << WORK_SHIFT
             | ((UNBOUNDED - bounds.upper) as u64) << BOUND_BITS
@@ -130,7 +130,7 @@ impl BoundsTable {
             let difference = (old ^ slot.tag) >> EPOCH_SHIFT;
             let live = u64::from(difference & LAST_EPOCH == 0);
             u64::from(difference != 0)
-                + live * u64::from(difference != 0) * (old >> WORK_SHIFT & MOST_WORK)
+                + live * u64::from(difference != 0) * (old >> WORK_SHIFT & MAX_WORK)
         };
         bucket[usize::from(worth(1) < worth(0))].store(word, Relaxed);
     }
