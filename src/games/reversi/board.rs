@@ -1,4 +1,4 @@
-//! All that stays the same during a game.
+//! The geometry, rules and weights, which stay the same during a game.
 
 use std::sync::OnceLock;
 
@@ -9,7 +9,7 @@ use super::patterns::Patterns;
 use super::weights::{self, Weights};
 use crate::platform::bits::Word;
 
-/// The inlined methods belong inside `accelerated!`; elsewhere they work, but slowly.
+/// Call the inlined methods inside `accelerated!`. Elsewhere they work, but slowly.
 pub struct Board<K: Kernel> {
     pub geometry: Geometry<K::Word>,
     pub kernel: K,

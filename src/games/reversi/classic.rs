@@ -19,7 +19,7 @@ const EDGE_BESIDE_CORNER: i64 = -60;
 const INNER_BESIDE_CORNER: i64 = -120;
 /// A player who is ahead prefers a pass to any move below this.
 const PASS_BELOW: i64 = -10;
-/// Keeps a deep tally from reading as a certain result.
+/// Clamps a deep tally so that it cannot be mistaken for a proven result.
 const LARGEST_SCORE: i64 = 19_000;
 
 pub struct Thexi;
@@ -93,7 +93,7 @@ fn ranked<K: Kernel>(game: &Reversi<K>, mut tallies: Vec<(Move, i64)>, job: &Job
 }
 
 impl<K: Kernel> Player<Reversi<K>> for Thexi {
-    /// Deepens ply by ply, to have an answer when it is stopped. Ties fall by lot.
+    /// Deepens ply by ply, to have an answer when it is stopped. Ties are broken at random.
     fn search(&mut self, game: &Reversi<K>, job: &Job<'_>) -> Vec<Line> {
         let mut moves = job.shuffled_moves();
         moves.retain(|&mv| mv != PASS);

@@ -11,7 +11,7 @@ use crate::platform::simd::accelerated;
 
 pub const DISC: i32 = 100;
 
-/// The nearest score that an entry of the solver's table can hold.
+/// Rounds an evaluation to whole discs, within the range that the solver's table can hold.
 #[inline(always)]
 pub fn in_discs(value: i32) -> i32 {
     (value + DISC / 2).div_euclid(DISC).clamp(-127, 127)
@@ -19,8 +19,8 @@ pub fn in_discs(value: i32) -> i32 {
 
 type Counts = [u32; FEATURES.len()];
 
-/// What the counts of both sides rest on.
-struct Survey<K: Kernel> {
+/// Masks that the counts of both sides share.
+struct SharedMasks<K: Kernel> {
     empty: K::Word,
     beside_empty: K::Word,
     between_empty: K::Word,
@@ -31,10 +31,10 @@ struct Survey<K: Kernel> {
 
 impl<K: Kernel> Board<K> {
     #[inline(always)]
-    fn survey(&self, discs: Discs<K::Word>) -> Survey<K> {
+    fn masks(&self, discs: Discs<K::Word>) -> SharedMasks<K> {
         let empty = self.empty(discs);
         let corners = self.geometry.corners;
-        Survey {
+        SharedMasks {
             empty,
             beside_empty: self.kernel.around(empty),
             between_empty: self.kernel.between(empty),
@@ -51,21 +51,21 @@ impl<K: Kernel> Board<K> {
     #[inline(always)]
     fn counts(
         &self,
-        survey: &Survey<K>,
+        masks: &SharedMasks<K>,
         Discs { own, other }: Discs<K::Word>,
         moves: K::Word,
         to_move: bool,
     ) -> Counts {
         let geometry = &self.geometry;
         let kernel = &self.kernel;
-        let empty = survey.empty;
+        let empty = masks.empty;
         let corners = geometry.corners;
         let edges = geometry.edges;
-        let stable = match survey.open_lines {
+        let stable = match masks.open_lines {
             Some(open_lines) => kernel.stable(own, open_lines),
             None => K::Word::ZERO,
         };
-        let exposing = own & survey.beside_open_corners;
+        let exposing = own & masks.beside_open_corners;
         let mut lone = exposing & edges;
         let mut wings = K::Word::ZERO;
         if lone.any() {
@@ -73,7 +73,7 @@ impl<K: Kernel> Board<K> {
             wings = kernel.beyond(empty & corners, own & edges) & empty & edges;
         }
         let room = kernel.around(other) & empty;
-        let safe_moves = (moves & !survey.beside_open_corners).count();
+        let safe_moves = (moves & !masks.beside_open_corners).count();
         let corner_moves = (moves & corners).count();
         [
             own.count(),
@@ -85,16 +85,16 @@ impl<K: Kernel> Board<K> {
             (exposing & edges).count(),
             lone.count(),
             wings.count(),
-            (own & survey.beside_empty).count(),
-            (own & survey.between_empty).count(),
-            (stable & survey.beside_empty).count(),
+            (own & masks.beside_empty).count(),
+            (own & masks.between_empty).count(),
+            (stable & masks.beside_empty).count(),
             room.count(),
             (room & edges).count(),
             moves.count(),
             safe_moves,
             safe_moves.min(2),
             safe_moves.min(5),
-            (moves & !survey.beside_empty).count(),
+            (moves & !masks.beside_empty).count(),
             if to_move { corner_moves } else { 0 },
             if to_move { 0 } else { corner_moves },
             u32::from((empty.count() % 2 == 1) == to_move),
@@ -104,11 +104,11 @@ impl<K: Kernel> Board<K> {
 
     #[inline(always)]
     fn both_counts(&self, discs: Discs<K::Word>, placements: K::Word) -> [Counts; 2] {
-        let survey = self.survey(discs);
+        let masks = self.masks(discs);
         let replies = self.placements(discs.swapped());
         [
-            self.counts(&survey, discs, placements, true),
-            self.counts(&survey, discs.swapped(), replies, false),
+            self.counts(&masks, discs, placements, true),
+            self.counts(&masks, discs.swapped(), replies, false),
         ]
     }
 

@@ -1,7 +1,7 @@
 //! The shape of a board, and where its cells lie in a bitboard.
 //!
-//! The cells of either shape fill a ring of bits with no gaps, in such a way that a step along an
-//! axis is a rotation of the ring. Masks tell which of those steps stay on the board.
+//! The cells of either shape fill a cyclic range of bits (the ring) with no gaps, so that a step
+//! along an axis is a rotation of the ring. Masks tell which of those steps stay on the board.
 
 use crate::platform::bits::Word;
 
@@ -70,7 +70,7 @@ impl Shape {
             .fold(W::ZERO, |mask, point| mask | W::bit(self.cell(point)))
     }
 
-    /// The square of the distance as the crow flies.
+    /// The squared Euclidean distance.
     fn distance(self, from: Point, to: Point) -> i32 {
         let right = to.0 - from.0;
         let down = to.1 - from.1;
@@ -181,7 +181,7 @@ impl<W: Word> Geometry<W> {
         self.neighbours[cell as usize]
     }
 
-    /// The cells that have the same nearest corner as `cell`.
+    /// The parity region of `cell`: the cells that have the same nearest corner.
     #[inline(always)]
     pub fn region(&self, cell: u32) -> W {
         self.regions[cell as usize]

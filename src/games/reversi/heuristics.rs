@@ -1,4 +1,4 @@
-//! What the shared searches are told: the evaluation, the order of moves, and what may be pruned.
+//! Search heuristics for Reversi: the evaluation, move ordering and pruning margins.
 
 use rand::RngExt;
 
@@ -19,17 +19,17 @@ const PROBCUT_DEPTH: i32 = 3;
 const LATEST_RANK: usize = 4;
 
 tunables! {
-    /// For an evaluation whose errors were not measured.
+    /// The fixed margins, for an evaluation whose errors were not measured.
     PROBCUT_MARGIN = ("ReversiProbCutMargin", 3 * DISC, 10 * DISC);
     FUTILITY_MARGIN = ("ReversiFutilityMargin", 4 * DISC, 12 * DISC);
-    /// The margins in hundredths of a standard deviation: of a shallow search, of the evaluation
-    /// near the horizon, and of the evaluation further from it.
+    /// The measured margins, in hundredths of the error's standard deviation: for ProbCut, and for
+    /// static pruning near the horizon and further from it.
     PROBCUT_CONFIDENCE = ("ReversiProbCutConfidence", 125, 400);
     FUTILITY_CONFIDENCE = ("ReversiFutilityConfidence", 100, 400);
     DEEP_CONFIDENCE = ("ReversiDeepConfidence", 280, 800);
     /// From this depth on, moves are ordered by the evaluation after them.
     EVALUATED_ORDER_DEPTH = ("ReversiEvaluatedOrderDepth", 3, 8);
-    /// What a hundredth of a disc weighs in that order, against killers and history.
+    /// The weight of a hundredth of a disc in that order, relative to killers and history.
     ORDER_WEIGHT = ("ReversiOrderWeight", 8, 40);
     /// Late-move reductions, in hundredths of a ply: for any late move, and for depth × rank.
     BASE_REDUCTION = ("ReversiBaseReduction", 45, 300);
@@ -37,14 +37,14 @@ tunables! {
 }
 
 impl<K: Kernel> Reversi<K> {
-    /// Those of the shallow search and of the evaluation, beside a search to `depth`.
+    /// The measured errors of the shallow search and of the evaluation, against a search to `depth`.
     #[inline]
     fn errors(&self, depth: i32) -> Option<[SearchError; 2]> {
         let stage = (self.empty_count() as usize, self.board.stages());
         self.model()?.margins.errors(stage, depth)
     }
 
-    /// How far the evaluation must lie beyond the window: above it for a `side` of 1, below for −1.
+    /// The margin for reverse futility pruning (`side` is 1) or for razoring (`side` is −1).
     #[inline]
     fn static_margin(&self, depth: i32, side: i32) -> Option<i32> {
         let Some([_, error]) = self.errors(depth) else {
@@ -128,7 +128,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
 
     #[inline]
     fn late_move(&self, _mv: Move, visit: Visit) -> LateMove {
-        // Only the order by the evaluation is good enough to go by.
+        // Late move reductions need a reliable order, so they apply only where the evaluation orders moves.
         if visit.depth < EVALUATED_ORDER_DEPTH.get() {
             return LateMove::Reduce(0);
         }
@@ -166,7 +166,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
         Some(DISC)
     }
 
-    /// The last moves cost nothing, because the solver has seen them.
+    /// The last moves need no time, as the solver has proven them.
     fn moves_left(&self) -> u32 {
         (self.empty_count().saturating_sub(17) / 2).max(3)
     }
@@ -175,7 +175,7 @@ impl<K: Kernel> Heuristics for Reversi<K> {
         -self.state.discs.lead()
     }
 
-    /// Passes only to win or for want of a move: random passes would end most games early.
+    /// Passes only to win or when there is no placement: random passes would end most games early.
     fn playout(&mut self, random: &mut Random, _: &mut Playout<Self>, _: Stop<'_>) -> Outcome {
         let start = self.state;
         loop {

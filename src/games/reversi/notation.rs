@@ -41,7 +41,7 @@ fn move_scores(input: &str) -> IResult<&str, Vec<i32>> {
     all_consuming(terminated(many0(entry), space0)).parse(input)
 }
 
-/// A fen or an `.obf` line without the scores, and those.
+/// Splits a fen or an `.obf` line into the position and the scores.
 fn without_scores(line: &str) -> Result<(&str, Vec<i32>)> {
     let (position, rest) = line.split_once(';').unwrap_or((line, ""));
     let (_, scores) = move_scores(rest).map_err(|_| {
@@ -141,7 +141,7 @@ impl<K: Kernel> Notation for Reversi<K> {
         let (rest, mut names) = many0(recognize(written))
             .parse(word)
             .unwrap_or((word, Vec::new()));
-        // What is no move stays in the list, for the error to name.
+        // Keep any unparsed rest in the list, so that the error can name it.
         names.extend((!rest.is_empty()).then_some(rest));
         names
     }

@@ -1,6 +1,5 @@
-//! The groups of cells whose every colouring has learned weights: lines, edges and corners.
-//!
-//! Each corner has a region with the groups that start or lie there. A whole line is in two.
+//! The patterns (n-tuples): groups of cells, along lines, edges and corners, with learned weights for every
+//! colouring. Each corner has a region with the groups that start or lie there. A whole line is in two.
 
 use std::ops::Range;
 
@@ -9,13 +8,13 @@ use super::geometry::{Geometry, Point, Shape};
 use crate::platform::bits::Word;
 use crate::platform::simd::{ShortTile, Simd, TILE, accelerated};
 
-/// With more cells a colouring's number would not fit 16 bits.
+/// With more cells a colouring's index would not fit 16 bits.
 const MOST_CELLS: usize = 10;
 /// A longer line is read as two pieces of `LINE_PIECE` cells, one from each end.
 const LONGEST_LINE: usize = 9;
 const LINE_PIECE: usize = 8;
 const SHORTEST_LINE: usize = 5;
-/// The tiles of groups that are numbered at once.
+/// The number of SIMD tiles of groups that are indexed at once.
 const BLOCK: usize = 4;
 /// No board has more groups.
 pub const MOST_GROUPS: usize = 2 * BLOCK * TILE;
@@ -61,9 +60,9 @@ fn templates(shape: Shape) -> Vec<Vec<Point>> {
     groups
 }
 
-/// Numbers a block of groups. A colouring's number has a digit of base 3 for each cell.
+/// Computes the indices of a block of groups. An index has one base-3 digit for each cell.
 struct Numbering {
-    /// For each value of a bitboard's byte, and each byte, what those discs add to the numbers.
+    /// For each value of each byte of a bitboard, what those discs add to the indices.
     digits: Vec<[ShortTile; BLOCK]>,
     first_entries: [[i32; TILE]; BLOCK],
 }
@@ -71,7 +70,7 @@ struct Numbering {
 /// The entries of one template.
 struct Table {
     entries: Range<u32>,
-    /// Where its digits go, if a symmetry maps the group onto itself.
+    /// The permutation of its digits, if a symmetry maps the group onto itself.
     reversal: Option<Vec<usize>>,
     /// Whether that symmetry leads to another corner.
     is_doubled: bool,
@@ -180,7 +179,7 @@ impl<W: Word> Patterns<W> {
         twins
     }
 
-    /// Writes the entry of each group. Looking the numbers up by bytes costs no more than updating
+    /// Writes each group's entry index. Looking the indices up by bytes costs no more than updating
     /// them for each flipped disc, and needs no state.
     #[inline(always)]
     pub fn read(&self, simd: impl Simd, discs: Discs<W>, entries: &mut [[u32; TILE]]) {
@@ -224,7 +223,7 @@ impl Numbering {
                 digits[(bytes << (cell % 8)) + cell as usize / 8][tile].0[lane] = 3_i16.pow(digit);
             }
         }
-        // A value of several bits adds up that of its lowest one and that of the rest.
+        // A byte value's row is the sum of the rows of its lowest bit and of its other bits.
         accelerated!(|simd| for index in bytes..digits.len() {
             let value = index / bytes;
             let byte = index % bytes;

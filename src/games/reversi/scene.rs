@@ -99,7 +99,7 @@ impl<K: Kernel> Reversi<K> {
         scene
     }
 
-    /// Labels stand towards the points just off the board.
+    /// Draws each label towards the point just off the board that begins its file or rank.
     fn draw_labels(&self, scene: &mut Scene) {
         let shape = self.shape();
         let reach = if shape.is_hexagon() { 0.9 } else { 0.74 };

@@ -12,11 +12,11 @@ use crate::game::{Random, Side};
 use crate::platform::bits::Word;
 
 /// Each player's discs, as steps from the centre.
-type Layout = [&'static [Point]; 2];
+type StartDiscs = [&'static [Point]; 2];
 
-const CROSS: Layout = [&[(-1, 0), (0, -1)], &[(-1, -1), (0, 0)]];
-const RING: Layout = [&[(-1, -1), (1, 0), (0, 1)], &[(0, -1), (-1, 0), (1, 1)]];
-const TRIANGLE: Layout = [
+const CROSS: StartDiscs = [&[(-1, 0), (0, -1)], &[(-1, -1), (0, 0)]];
+const RING: StartDiscs = [&[(-1, -1), (1, 0), (0, 1)], &[(0, -1), (-1, 0), (1, 1)]];
+const TRIANGLE: StartDiscs = [
     &[(-1, -2), (0, -1), (0, 0), (-1, 1), (1, 1)],
     &[(-1, -1), (-1, 0), (1, 0), (0, 1), (2, 1)],
 ];
@@ -27,7 +27,7 @@ pub enum Start {
     Cross,
     Triangle,
     Ring,
-    /// The triangle's cells, coloured by lot.
+    /// The triangle's cells, coloured at random.
     Random {
         seed: u64,
     },
@@ -38,8 +38,8 @@ impl Start {
         let shape = board.geometry.shape;
         let board = Arc::new(board);
         let centre = shape.span() / 2;
-        let discs = |layout: Layout| -> [K::Word; 2] {
-            layout.map(|steps| {
+        let discs = |offsets: StartDiscs| -> [K::Word; 2] {
+            offsets.map(|steps| {
                 shape.mask(|(file, rank)| steps.contains(&(file - centre, rank - centre)))
             })
         };

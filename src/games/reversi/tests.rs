@@ -23,7 +23,7 @@ fn shapes() -> impl Iterator<Item = Shape> {
 }
 
 /// Discs strewn at random, some so lopsided that the longest runs occur.
-fn strewn<W: Word>(shape: Shape) -> impl Iterator<Item = Discs<W>> {
+fn random_discs<W: Word>(shape: Shape) -> impl Iterator<Item = Discs<W>> {
     let mut random = Random::seed_from_u64(0);
     (0..400).map(move |_| {
         let filled = random.random_range(0.3..1.0);
@@ -67,7 +67,7 @@ fn board<K: Kernel>(shape: Shape, kernel: impl Fn(&Geometry<K::Word>) -> K) -> B
 
 fn check_against_walking<K: Kernel>(board: &Board<K>) {
     let shape = board.geometry.shape;
-    for discs in strewn(shape) {
+    for discs in random_discs(shape) {
         let placements = board.placements(discs);
         assert_eq!(placements & board.empty(discs), placements);
         for cell in board.empty(discs).indices() {
@@ -102,7 +102,7 @@ fn the_avx2_kernels_agree_with_the_portable_one() {
     fn compare<K: Kernel<Word = u64>>(vector: &Board<K>) {
         check_against_walking(vector);
         let scalar = board(vector.geometry.shape, Scalar::<u64>::new);
-        for discs in strewn(vector.geometry.shape) {
+        for discs in random_discs(vector.geometry.shape) {
             let placements = scalar.placements(discs);
             assert_eq!(vector.placements(discs), placements);
             assert_eq!(

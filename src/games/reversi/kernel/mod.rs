@@ -15,7 +15,7 @@ pub use vector::{HexagonLines, SquareLines, Vector};
 pub const FORWARD: usize = 0;
 pub const BACKWARD: usize = 1;
 
-/// A way to work on a bitboard for each axis, and the algorithms that all such ways share.
+/// Operations on one bitboard per axis, and the algorithms that are built on them.
 pub trait Kernel: Send + Sync + 'static {
     type Word: Word;
 
@@ -25,7 +25,7 @@ pub trait Kernel: Send + Sync + 'static {
         + BitOr<Output = Self::Lanes>
         + Not<Output = Self::Lanes>;
 
-    /// Whether it serves only squares, whose rules then need no test at run time.
+    /// Whether the kernel is only for square boards, so that the rules need no test at run time.
     const IS_SQUARE: bool = false;
 
     /// Roughly what the solver searches in a second.
@@ -34,7 +34,7 @@ pub trait Kernel: Send + Sync + 'static {
     /// The instruction set that the kernel's methods need.
     fn isa(&self) -> impl Isa;
 
-    /// The proof of the CPU's SIMD, which an evaluation can use with any kernel.
+    /// The token for the CPU's SIMD instructions, which an evaluation can use with any kernel.
     #[inline(always)]
     fn native(&self) -> Option<Native> {
         Native::detect()
@@ -50,7 +50,7 @@ pub trait Kernel: Send + Sync + 'static {
     /// The cells with a neighbour on both sides.
     fn inner(&self) -> Self::Lanes;
 
-    /// Moves every cell one step. A step off the board lands anywhere, even on a spare bit.
+    /// Moves every cell one step. A step off the board gives an arbitrary bit, which callers must mask.
     fn step(&self, direction: usize, lanes: Self::Lanes) -> Self::Lanes;
 
     /// The unbroken runs of `through`, which must be inner cells, that start next to `from`.
@@ -88,8 +88,8 @@ pub trait Kernel: Send + Sync + 'static {
         self.run(FORWARD, empty, self.inner()) | self.run(BACKWARD, empty, self.inner())
     }
 
-    /// Those of one side's `discs` that can never be flipped, because on each open line they lean
-    /// on another such disc. A few stable discs are missed.
+    /// Those of one side's `discs` that can never be flipped, because on each open line they are
+    /// next to another stable disc. A few stable discs are missed.
     #[inline(always)]
     fn stable(&self, discs: Self::Word, open_lines: Self::Lanes) -> Self::Word {
         let mut stable = discs & !self.union(open_lines);

@@ -1,21 +1,21 @@
-//! The last empty cells, where the shared table and the evaluation cost more than they save.
-//! A search here is too small to be worth interrupting.
+//! The search of the last empty cells, where the shared table and the evaluation cost more than
+//! they save. These subtrees are too small to be worth interrupting.
 
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use super::table::MOST_RECENT_EMPTIES;
+use super::table::MAX_LOCAL_EMPTIES;
 use super::worker::{NO_PLACEMENT, Node, Worker, with_pass};
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::kernel::Kernel;
 use crate::platform::bits::Word;
 use crate::platform::simd::accelerated;
 
-const SLOTS: usize = MOST_RECENT_EMPTIES.next_power_of_two() as usize;
+const SLOTS: usize = MAX_LOCAL_EMPTIES.next_power_of_two() as usize;
 
 impl<K: Kernel> Worker<'_, K> {
-    /// As `value`.
+    /// Like `value`, for a node with fewer than `table_empties` empty cells.
     #[inline(always)]
     pub fn shallow_value(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         let best = self.shallow_placement(node, cells, alpha);
@@ -31,14 +31,14 @@ impl<K: Kernel> Worker<'_, K> {
         .unwrap_or(best)
     }
 
-    /// The last five have code of their own each, so that their branches are predicted apart.
+    /// Each of the last five plies has its own code, so that their branches are predicted separately.
     #[inline(always)]
     pub fn shallow_placement(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         let board = self.board;
         match node.empties {
             _ if !cells.any() => NO_PLACEMENT,
             6.. => accelerated!(board.kernel.isa(), move || self
-                .consult_recent(node, cells, alpha)),
+                .consult_local(node, cells, alpha)),
             5 => accelerated!(board.kernel.isa(), move || self
                 .last_five(node, cells, alpha)),
             _ => accelerated!(board.kernel.isa(), move || self
@@ -47,13 +47,13 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn consult_recent(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
+    fn consult_local(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         self.meter.add(1);
-        let slot = self.recent.slot(node.discs);
+        let slot = self.local.slot(node.discs);
         if let Some(bound) = self.stability_bound(node.discs, alpha) {
             return bound;
         }
-        let mut bounds = self.recent.probe(slot, node.discs);
+        let mut bounds = self.local.probe(slot, node.discs);
         if let Some(bound) = bounds.answer(alpha + 1) {
             return bound;
         }
@@ -62,11 +62,12 @@ impl<K: Kernel> Worker<'_, K> {
         }
         let value = self.fewest_replies_first(node, cells, alpha);
         *select_unpredictable(value > alpha, &mut bounds.lower, &mut bounds.upper) = value;
-        self.recent.store(slot, node.discs, bounds);
+        self.local.store(slot, node.discs, bounds);
         value
     }
 
     #[inline(always)]
+    /// Fastest-first ordering: tries the moves that leave the opponent the fewest replies.
     fn fewest_replies_first(&mut self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> i32 {
         // Each merit carries its child's index in the low bits, so that one maximum picks a child.
         let mut children = ArrayVec::<_, SLOTS>::new();
@@ -112,7 +113,7 @@ impl<K: Kernel> Worker<'_, K> {
             alpha,
             #[inline(always)]
             |worker, node, alpha| {
-                // The bound holds after a pass too, so there need be no placement.
+                // Stability cutoff. The bound holds after a pass too, so no placement need exist.
                 if let Some(bound) = worker.stability_bound(node.discs, alpha) {
                     return bound;
                 }
@@ -142,7 +143,7 @@ impl<K: Kernel> Worker<'_, K> {
         )
     }
 
-    /// Tries the cells in odd regions first: who plays there is likely to play there last.
+    /// Parity ordering: tries cells in odd regions first, where the mover is likely to get the last move.
     #[inline(always)]
     fn by_parity(
         &mut self,
@@ -164,7 +165,7 @@ impl<K: Kernel> Worker<'_, K> {
         best
     }
 
-    /// Finding all flips at once is quicker than to find the placements first.
+    /// With three empty cells, computing all flips is faster than generating the placements first.
     #[inline(always)]
     fn last_three(&mut self, Node { discs, odd, .. }: Node<K::Word>, alpha: i32) -> i32 {
         self.meter.add(1);

@@ -14,19 +14,19 @@ use crate::game::{Move, Rules};
 use crate::platform::bits::Word;
 use crate::platform::table::SharedTable;
 use crate::search::{BusyNodes, Goal, Job, Solution, Solver, run_team};
-use table::{Entry, MOST_RECENT_EMPTIES, RecentTable};
+use table::{Entry, LocalTable, MAX_LOCAL_EMPTIES};
 use worker::{Run, Worker};
 
-/// A smaller proof is over before threads have started.
+/// With fewer empty cells, a proof ends before other threads have started.
 const THREADED_EMPTIES: u32 = 14;
 /// Few of the nodes are stored, but a score takes several times the nodes of an outcome.
 const TABLE_BYTES_PER_NODE: f64 = 8.0;
-const FEWEST_BYTES: usize = 1 << 16;
-const NODES_BETWEEN_LOOKS: u64 = 1024;
+const MIN_BYTES: usize = 1 << 16;
+const NODES_PER_STOP_CHECK: u64 = 1024;
 
 pub struct Endgame {
     table: SharedTable,
-    /// The part of it in use. A small proof is quicker in a small table, whose pages are warm.
+    /// The table bytes in use. A small proof is faster in a small table, whose pages are warm.
     used_bytes: usize,
     /// The key of the last position solved.
     root: Option<u64>,
@@ -35,8 +35,8 @@ pub struct Endgame {
 impl Endgame {
     pub fn new(bytes: usize) -> Result<Self> {
         Ok(Self {
-            table: SharedTable::new(bytes.max(FEWEST_BYTES))?,
-            used_bytes: FEWEST_BYTES,
+            table: SharedTable::new(bytes.max(MIN_BYTES))?,
+            used_bytes: MIN_BYTES,
             root: None,
         })
     }
@@ -95,12 +95,12 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
                 model: game.model(),
                 table: &self.table,
                 busy: busy.as_ref(),
-                recent: RecentTable::new(0),
+                local: LocalTable::new(0),
                 table_empties: (game.empty_count().saturating_sub(8))
-                    .clamp(7, MOST_RECENT_EMPTIES + 1),
+                    .clamp(7, MAX_LOCAL_EMPTIES + 1),
                 run: Run::Exact,
                 spare_lists: Vec::new(),
-                meter: budget.meter(NODES_BETWEEN_LOOKS),
+                meter: budget.meter(NODES_PER_STOP_CHECK),
             };
             worker.solve(game, moves.clone(), goal, job)
         });
@@ -117,7 +117,7 @@ impl<K: Kernel> Solver<Reversi<K>> for Endgame {
 
     fn forget(&mut self) {
         self.table.forget();
-        (self.root, self.used_bytes) = (None, FEWEST_BYTES);
+        (self.root, self.used_bytes) = (None, MIN_BYTES);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The order in which the solver tries moves: the likeliest to succeed at the least cost first.
+//! The solver's move ordering, which prefers moves that are likely to cut off and cheap to search.
 
 use super::worker::{Node, Worker};
 use crate::games::reversi::eval::{DISC, in_discs};
@@ -8,9 +8,9 @@ use crate::platform::simd::accelerated;
 
 /// A window that every value lies in.
 const OPEN: (i32, i32) = (-1000 * DISC, 1000 * DISC);
-/// From here on a position's moves are rated by the evaluation.
+/// With this many empty cells or more, moves are ordered by the evaluation.
 const EVALUATED_EMPTIES: u32 = 13;
-/// So far below `alpha` every move will fail, and their order does not matter.
+/// If the evaluation is this far below `alpha`, all moves will likely fail low, so a cheap order will do.
 const HOPELESS: i32 = 10 * DISC;
 const DEEPEST_ESTIMATE: i32 = 10;
 
@@ -63,7 +63,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
     }
 
-    /// A list to give back through `recycle`.
+    /// The children for `cells`, in a pooled list that must be returned with `recycle`.
     #[inline(always)]
     pub fn children(&mut self, parent: Node<K::Word>, cells: K::Word) -> Vec<Child<K::Word>> {
         let mut children = self.spare_lists.pop().unwrap_or_default();
@@ -96,7 +96,7 @@ impl<K: Kernel> Worker<'_, K> {
         for child in children {
             child.merit = if is_evaluated {
                 -self.estimate(child.node, child.replies, depth, (OPEN.0, -lowest))?
-                    - self.bulk(child)
+                    - self.size_penalty(child)
             } else {
                 self.quick_merit(child)
             };
@@ -104,9 +104,9 @@ impl<K: Kernel> Worker<'_, K> {
         Some(())
     }
 
-    /// The value that is worth giving up to avoid a subtree with so many replies, now and later.
+    /// An ordering penalty for a subtree's likely size, from the opponent's mobility and potential mobility.
     #[inline(always)]
-    fn bulk(&self, child: &Child<K::Word>) -> i32 {
+    fn size_penalty(&self, child: &Child<K::Word>) -> i32 {
         let board = self.board;
         let Node { discs, empties, .. } = child.node;
         let room = board.kernel.around(discs.other) & board.empty(discs);
@@ -115,8 +115,8 @@ impl<K: Kernel> Worker<'_, K> {
             + DISC / 2 * room.count() as i32
     }
 
-    /// Few replies make a small subtree, and are a sign of a good move too. Those in a corner, or
-    /// in a hole with no empty cell around it, are the worst to allow.
+    /// A cheap ordering score. Few replies mean a small subtree, and often a good move. Replies in
+    /// a corner, or in a hole with no empty neighbour, count most.
     #[inline(always)]
     pub fn quick_merit(&self, child: &Child<K::Word>) -> i32 {
         let board = self.board;

@@ -1,7 +1,7 @@
-//! The root: MTD(f) from a guess, which a selective trial run improves first.
+//! The root: MTD(f) from a first guess, which a selective trial search improves.
 
 use super::order::Child;
-use super::table::RecentTable;
+use super::table::LocalTable;
 use super::worker::{NO_PLACEMENT, Node, Run, Worker, with_pass};
 use crate::game::Move;
 use crate::games::reversi::kernel::Kernel;
@@ -10,7 +10,7 @@ use crate::platform::bits::Word;
 use crate::platform::simd::accelerated;
 use crate::search::{Bounds, Goal, Job, mtdf, sort_moves};
 
-/// From here on a trial run saves more than it costs.
+/// With this many empty cells or more, a trial search saves more than it costs.
 const TRIAL_EMPTIES: u32 = 17;
 
 impl<K: Kernel> Worker<'_, K> {
@@ -38,7 +38,7 @@ impl<K: Kernel> Worker<'_, K> {
         job.narrow(Bounds::within(limit.into()));
         let mut guess = self.sort_root(root, &mut moves)?;
         let mut run = |run: Run, guess: i32| {
-            (self.run, self.recent) = (run, RecentTable::new(root.empties));
+            (self.run, self.local) = (run, LocalTable::new(root.empties));
             mtdf(Bounds::within(limit), guess, |beta, so_far| {
                 if run == Run::Exact {
                     job.narrow(so_far);

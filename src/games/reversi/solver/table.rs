@@ -1,4 +1,4 @@
-//! What the endgame solver keeps in its table: proven bounds.
+//! The endgame solver's transposition tables, which hold bounds on the score.
 
 use crate::games::reversi::discs::Discs;
 use crate::platform::bits::Word;
@@ -11,7 +11,7 @@ use crate::search::Bounds;
 pub struct Entry {
     pub lower: i8,
     pub upper: i8,
-    /// The cell that achieves `lower`, or none of the board's.
+    /// The cell that achieves `lower`, or 127 for none.
     pub cell: u8,
     pub empties: u8,
 }
@@ -38,7 +38,7 @@ impl Entry {
         }
     }
 
-    /// The oldest entry makes room, and of those the shallowest.
+    /// Replaces the oldest entry, and among those the one with the fewest empty cells.
     #[inline(always)]
     pub fn store(self, table: &SharedTable, key: u64) {
         let bytes = [self.lower as u8, self.upper as u8, self.cell, self.empties];
@@ -50,27 +50,27 @@ impl Entry {
 }
 
 /// With more empty cells a position goes into the shared table.
-pub const MOST_RECENT_EMPTIES: u32 = 11;
-const MOST_RECENT_BITS: u32 = 13;
+pub const MAX_LOCAL_EMPTIES: u32 = 11;
+const MAX_LOCAL_BITS: u32 = 13;
 
-/// One thread's table for the last empty cells. It is small enough for the processor's cache, as
-/// such a subtree costs no more than a few reads from memory.
-pub struct RecentTable<W>(Vec<(Discs<W>, Bounds)>);
+/// One thread's table for the last empty cells. It fits the processor's cache, because such a
+/// subtree costs no more than a few reads from main memory.
+pub struct LocalTable<W>(Vec<(Discs<W>, Bounds)>);
 
-impl<W: Word> RecentTable<W> {
-    /// For a proof that starts with so many `empties`.
+impl<W: Word> LocalTable<W> {
+    /// A table sized for a proof that starts with `empties` empty cells.
     pub fn new(empties: u32) -> Self {
-        let bits = empties.saturating_sub(4).min(MOST_RECENT_BITS);
+        let bits = empties.saturating_sub(4).min(MAX_LOCAL_BITS);
         Self(vec![(Discs::default(), Bounds::within(0)); 1 << bits])
     }
 
-    /// Where a position belongs, which starts to load. A slot holds the discs, so a weak hash will do.
+    /// Finds a position's slot and prefetches it. A slot stores the discs, so a weak hash will do.
     #[inline(always)]
     pub fn slot(&self, Discs { own, other }: Discs<W>) -> usize {
         let [own, other] = [own.low() ^ own.high(), other.low() ^ other.high()];
         let hash =
             own.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ other.wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let slot = (hash >> (u64::BITS - MOST_RECENT_BITS)) as usize & (self.0.len() - 1);
+        let slot = (hash >> (u64::BITS - MAX_LOCAL_BITS)) as usize & (self.0.len() - 1);
         prefetch(&self.0[slot]);
         slot
     }

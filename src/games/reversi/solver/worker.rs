@@ -1,10 +1,10 @@
-//! One thread's search while many cells are empty.
+//! One thread's null-window search while many cells are empty.
 //!
-//! Every search asks whether the score exceeds `alpha`. If so it returns a lower bound above
+//! Every search tests whether the score exceeds `alpha`. If so it returns a lower bound above
 //! `alpha`, and otherwise an upper bound of at most `alpha`. `None` means that the budget ran out.
 
 use super::order::{Child, take_best};
-use super::table::{Entry, RecentTable};
+use super::table::{Entry, LocalTable};
 use crate::games::reversi::board::Board;
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::eval::{DISC, in_discs};
@@ -15,28 +15,28 @@ use crate::platform::simd::accelerated;
 use crate::platform::table::SharedTable;
 use crate::search::{Bounds, BusyNodes, Claim, Meter};
 
-/// The value of the best placement where there is none.
+/// The value of the best placement when there is none.
 pub const NO_PLACEMENT: i32 = -1000;
 
-/// From here on a subtree is large enough for threads to keep out of each other's way.
+/// With this many empty cells or more, a subtree is large enough to share by ABDADA.
 const SHARED_EMPTIES: u32 = 11;
 
-/// The error that a trial allows the evaluation: so much for each empty cell beyond so many.
+/// A trial search's pruning margin: `.0` for each empty cell beyond the first `.1`.
 const TRIAL_MARGIN: (i32, u32) = (9 * DISC / 10, 6);
 
-/// Unstable discs seldom cost a bound less than this, so a closer one is not worth looking for.
+/// Unstable discs seldom weaken the stability bound by less than this, so it is skipped when that close.
 const UNSTABLE_POINTS: i32 = 10;
 
-/// A run over the tree. Each has keys of its own.
+/// The kind of search. It is mixed into the key, so each has its own table entries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Run {
     Exact,
-    /// A trial trusts the evaluation where that is far from `alpha`. It proves nothing, but finds
-    /// the likely score and the moves to try first.
+    /// A selective search that trusts the evaluation where it is far from `alpha`. It proves
+    /// nothing, but finds the likely score and the moves to try first.
     Trial,
 }
 
-/// A position with what the search keeps track of on the way to it.
+/// A position, with the counts that the search updates incrementally.
 #[derive(Clone, Copy)]
 pub struct Node<W> {
     pub discs: Discs<W>,
@@ -50,12 +50,12 @@ pub struct Worker<'a, K: Kernel> {
     pub model: Option<&'a Model>,
     pub table: &'a SharedTable,
     pub busy: Option<&'a BusyNodes>,
-    pub recent: RecentTable<K::Word>,
-    /// With fewer empty cells only `recent` is used.
+    pub local: LocalTable<K::Word>,
+    /// With fewer empty cells only `local` is used.
     pub table_empties: u32,
     pub run: Run,
     pub meter: Meter<'a>,
-    /// Emptied lists of children. On the stack, those of the largest board would not fit.
+    /// A pool of child lists. On the stack, those of the largest board would not fit.
     pub spare_lists: Vec<Vec<Child<K::Word>>>,
 }
 
@@ -101,7 +101,7 @@ impl<K: Kernel> Worker<'_, K> {
         })
     }
 
-    /// The opponent's best placement, with the window turned round.
+    /// The value of the opponent's best placement after a pass, with the window negated.
     pub fn reply_to_pass(&mut self, node: Node<K::Word>, alpha: i32) -> Option<i32> {
         let board = self.board;
         let discs = node.discs.swapped();
@@ -155,20 +155,20 @@ impl<K: Kernel> Worker<'_, K> {
         discs.hash(0) ^ self.run as u64
     }
 
-    /// A bound that settles the node, unless the evaluation is off by more than it hardly ever is.
+    /// Forward pruning in a trial search: a cutoff if the evaluation is beyond `alpha` by the margin.
     #[inline(always)]
     pub fn likely_bound(&self, node: Node<K::Word>, cells: K::Word, alpha: i32) -> Option<i32> {
         if self.run == Run::Exact {
             return None;
         }
-        // A wrong cut costs only time, in the exact run.
+        // A wrong cut only costs time, since the exact search follows.
         let margin = TRIAL_MARGIN.0 * node.empties.saturating_sub(TRIAL_MARGIN.1) as i32;
         let value = self.board.value(self.model, node.discs, cells);
         let [lower, upper] = [-margin, margin].map(|error| in_discs(value + error));
         Bounds { lower, upper }.answer(alpha + 1)
     }
 
-    /// An upper bound from the opponent's stable discs, if it is low enough to settle the node.
+    /// Stability cutoff: an upper bound from the opponent's stable discs, if it is at most `alpha`.
     #[inline(always)]
     pub fn stability_bound(&self, discs: Discs<K::Word>, alpha: i32) -> Option<i32> {
         let board = self.board;
@@ -218,7 +218,7 @@ impl<K: Kernel> Worker<'_, K> {
             for child in children.iter() {
                 self.table.prefetch(self.key(child.node.discs));
             }
-            if let Some(cutoff) = self.known_cutoff(children, alpha) {
+            if let Some(cutoff) = self.enhanced_cutoff(children, alpha) {
                 return Some(cutoff);
             }
         }
@@ -226,7 +226,7 @@ impl<K: Kernel> Worker<'_, K> {
         if empties >= SHARED_EMPTIES.max(self.table_empties)
             && let Some(busy) = self.busy
         {
-            return self.search_together(busy, self.key(node.discs), children, best, alpha);
+            return self.search_shared(busy, self.key(node.discs), children, best, alpha);
         }
         while let Some(child) = take_best(children) {
             best = best.max(self.value_of(&child, alpha)?);
@@ -242,9 +242,9 @@ impl<K: Kernel> Worker<'_, K> {
         Some(-self.value(child.node, child.replies, -alpha - 1)?)
     }
 
-    /// A child that the table already knows to be good enough (enhanced transposition cutoffs).
+    /// Enhanced transposition cutoff: a child whose stored bound already exceeds `alpha` for the mover.
     #[inline(always)]
-    fn known_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
+    fn enhanced_cutoff(&self, children: &[Child<K::Word>], alpha: i32) -> Option<(i32, u32)> {
         for child in children {
             let mut upper = i32::from(Entry::probe(self.table, self.key(child.node.discs)).upper);
             if self.board.passes_freely() {
@@ -257,8 +257,8 @@ impl<K: Kernel> Worker<'_, K> {
         None
     }
 
-    /// After the first child, those that another thread is in come last.
-    fn search_together(
+    /// ABDADA: after the first child, defers those that another thread is searching.
+    fn search_shared(
         &mut self,
         busy: &BusyNodes,
         key: u64,

@@ -1,5 +1,5 @@
-//! On a hexagon the four slanting directions are rotations, which one register takes at once. The
-//! rows are unbroken runs of bits, and the integer units work on them meanwhile.
+//! On a hexagon the four slanting directions are rotations, which fit in one AVX2 register. The
+//! rows are contiguous bits, and are handled by scalar code in parallel.
 
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
@@ -89,7 +89,7 @@ impl Lines for HexagonLines {
     #[inline(always)]
     fn flips(&self, cell: u32, own: u64, other: u64) -> u64 {
         let rays = self.rays[cell as usize % 64];
-        // Every cell that is not the opponent's casts a shadow over those behind it.
+        // Kogge-Stone fill: every cell that is not the opponent's blocks those behind it on the ray.
         let mut shadow = rays & !rays.spread(other);
         for power in 0..3 {
             shadow = shadow | self.leap(power, shadow);

@@ -1,5 +1,5 @@
 //! The AVX2 kernels, for boards of up to 64 cells. No line on them has more than seven inner cells,
-//! so leaps of one, two and four steps cross any run.
+//! so Kogge-Stone fills with leaps of one, two and four steps cross any run.
 
 mod hexagon;
 mod square;
@@ -49,7 +49,7 @@ fn flips_down(ray: u64, own: u64, other: u64) -> u64 {
 pub struct Vector<L> {
     isa: Avx2,
     lines: L,
-    /// How far one, two and four steps rotate the ring, and what that lacks of a full turn.
+    /// For one, two and four steps: the rotation in bits, and the ring's length minus that.
     leaps: [(Lanes, Lanes); 3],
     reachable: [Lanes; 2],
     inner: Lanes,

@@ -1,5 +1,5 @@
-//! On a square no line wraps around the ring, so steps are plain shifts: one register takes the
-//! four forward directions, and another, or the integer units, the four backward ones.
+//! On a square no line wraps around the ring, so steps are plain shifts. One register handles the
+//! four forward directions, and another register or scalar code the four backward ones.
 
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
@@ -61,7 +61,7 @@ impl Lines for SquareLines {
         let run = to_stop & !up.spread(own);
         let flips = run.unless_equal(run, to_stop).union();
 
-        // Going down, the integer units' bit scans are done sooner than a chain of vector shifts.
+        // Going down, scalar bit scans are faster than a chain of vector shifts.
         (down.iter()).fold(flips, |flips, &ray| flips | flips_down(ray, own, other))
     }
 }
