@@ -11,8 +11,7 @@ pub struct Repetition {
     distance: u32,
     /// The XOR of the keys of the positions that have occurred twice, so that reaching one again draws.
     ///
-    /// No other history affects a position's value: the fastest win repeats no position, so it need
-    /// only avoid these.
+    /// No other history matters: the fastest win repeats no position, so it need only avoid these.
     pub drawn_key: u64,
 }
 

@@ -78,7 +78,6 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// Whether earlier positions can forbid a move, so that no stored value can be trusted.
     const HISTORY_LIMITS_MOVES: bool = false;
 
-    /// The longest game that is accepted.
     const MAX_PLIES: usize = MAX_GAME_PLIES;
 
     fn side_to_move(&self) -> Side;
@@ -92,7 +91,6 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// Takes back the last move made.
     fn undo(&mut self, mv: Move, undo: Self::Undo);
 
-    /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
     /// Whether the game is over. Override it if `outcome` is costly to compute.

@@ -39,10 +39,8 @@ pub trait Word:
 
     fn without_lowest(self) -> Self;
 
-    /// The bits in the opposite order.
     fn reversed(self) -> Self;
 
-    /// The low 64 bits.
     fn low(self) -> u64;
 
     /// The bits from 64 up.

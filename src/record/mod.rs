@@ -34,9 +34,7 @@ pub use tree::{GameTree, Node};
 
 /// The most moves or nodes in one game, which bounds the memory that reading it takes.
 const MAX_NODES: usize = 10_000_000;
-/// The most games in one file.
 const MAX_GAMES: usize = 5_000_000;
-/// The most variations within one another.
 const MAX_NESTING: usize = 1_000_000;
 
 /// Refuses a game that has grown past the limits, with `depth` variations open.

@@ -7,8 +7,7 @@ use super::replay::{Change, Replay};
 use super::{Format, Node, Record, Step, pgn, sgf};
 use crate::game::{Outcome, PASS, Side};
 
-/// A position. Node 0 is the start, each other comes after its parent, and a first child is the
-/// main line.
+/// A position. Node 0 is the start, parents precede children, and a first child is the main line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct OutlineNode {

@@ -194,7 +194,6 @@ pub struct Shape {
     pub identity: Option<Identity>,
 }
 
-/// The colours that sides play in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
     Red,

@@ -35,8 +35,7 @@ pub struct Exhibition {
 }
 
 impl Exhibition {
-    /// `engines` and `each` are the words of `--engine` and `--each`. Only names, options and `st`
-    /// have an effect.
+    /// Takes the words of `--engine` and `--each`. Only names, options and `st` have an effect.
     pub fn new(
         game: Spec,
         engines: &[Vec<String>],

@@ -8,7 +8,6 @@ pub struct Opening {
     pub moves: Vec<String>,
 }
 
-/// Where the openings come from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OpeningSource {
     /// The length of a generated opening, or the most that is taken from a file's.

@@ -21,7 +21,6 @@ const VERSION: u64 = 1;
 /// How a header begins, and how a game does.
 const LINE_STARTS: [&str; 2] = ["{\"format\":\"anyply-match\"", "{\"number\":"];
 
-/// A match's games by their numbers.
 pub type Games = BTreeMap<u64, FinishedGame>;
 
 /// Only the settings go into the match's id.

@@ -61,7 +61,6 @@ struct Round {
     values: Vec<f64>,
 }
 
-/// How far a run has come.
 struct Progress {
     done: HashSet<u64>,
     forfeits: u64,

@@ -14,7 +14,6 @@ pub struct Connect4<W> {
     pub own: W,
     pub filled: W,
     pub stones: u32,
-    /// The learned evaluation, if one is in use.
     pub evaluator: Option<Box<Evaluator>>,
     /// The cells that would complete a line: of the side to move, then of the other.
     threats: [W; 2],

@@ -19,8 +19,7 @@ const LOST: f32 = 0.2;
 pub struct Ownership(Vec<f32>);
 
 impl Ownership {
-    /// Averages `judge` over both sides to move. Passes are cleared, so that stones are judged as
-    /// if play went on.
+    /// Averages `judge` over both sides to move, with passes cleared as if play went on.
     fn mean(mut game: Go, mut judge: impl FnMut(&Go) -> Vec<f32>) -> Self {
         game.moves.clear();
         let [one, other] = Side::BOTH.map(|side| {

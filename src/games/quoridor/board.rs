@@ -7,7 +7,6 @@ use crate::platform::simd::Native;
 
 pub const MAX_SIDE: u32 = 11;
 
-/// A set of squares.
 pub trait Squares: Word + Into<u128> {
     /// The distance in bits between ranks, which is also the longest side that fits.
     const STRIDE: u32;

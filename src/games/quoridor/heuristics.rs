@@ -126,8 +126,7 @@ impl<W: Squares> Quoridor<W> {
         }
     }
 
-    /// Whether `side` has a path of `length` steps on which the other pawn can never get in its way
-    /// or jump it.
+    /// Whether `side` has a path of `length` steps on which the other pawn can neither block nor jump it.
     fn outruns_pawn(&self, side: Side, length: u32) -> bool {
         let widen = |squares: W| squares | self.position.walls.neighbours(squares);
         let mut runner = W::bit(self.position.pawn(side));

@@ -4,7 +4,7 @@ use super::board::{Board, Slots, Squares, Wall, Walls};
 use super::paths::Route;
 use crate::game::{Move, Side, mix};
 
-/// A move, unpacked.
+/// A `Move`, decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Step(u32),

@@ -11,7 +11,6 @@ pub struct Quoridor<W> {
     pub board: Board<W>,
     pub position: Position<W>,
     pub repetition: Repetition,
-    /// The learned evaluation, if one is in use.
     pub evaluator: Option<Box<Evaluator>>,
     /// A cache of the last evaluation features, with the key of their position.
     pub standings: Option<(u64, [Standing<W>; 2])>,

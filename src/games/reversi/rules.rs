@@ -118,7 +118,6 @@ impl<K: Kernel> Board<K> {
 pub struct Reversi<K: Kernel> {
     pub board: Arc<Board<K>>,
     pub state: State<K::Word>,
-    /// The learned evaluation, if one is in use.
     pub evaluator: Option<Box<Evaluator>>,
 }
 

@@ -132,7 +132,6 @@ impl Journal {
             .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
-    /// Appends one line of JSON.
     pub fn append_json(&self, entry: &impl Serialize) -> Result<()> {
         self.append((serde_json::to_string(entry)? + "\n").as_bytes())
     }

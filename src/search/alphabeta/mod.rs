@@ -1,5 +1,4 @@
-//! Iterative-deepening principal-variation search. Threads share the table, and divide the
-//! work by ABDADA.
+//! Iterative-deepening principal-variation search, parallelised by ABDADA over a shared table.
 
 mod node;
 mod ordering;

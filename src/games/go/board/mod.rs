@@ -368,8 +368,7 @@ impl Board {
         }
     }
 
-    /// Plays on an empty point, suicide included. Gives the number of stones taken, which are
-    /// then the last of `empties`.
+    /// Plays on an empty point, even a suicide. Returns the number captured: the last entries of `empties`.
     #[inline(always)]
     pub fn play(&mut self, point: Point, colour: Stone) -> usize {
         self.play_and_count::<true>(point, colour)

@@ -39,7 +39,6 @@ impl Serialize for Route {
     }
 }
 
-/// The search was told to give up.
 pub struct Interrupted;
 
 /// Counts the cells that searches pass, and now and then asks `give_up` with that count.
