@@ -3,7 +3,8 @@
 
 kept DIRECTORY COPIES     each SGF file must have the same trees as its copy, as sgfmill reads them
 gtp ANYPLY DIRECTORY      the same for copies that `loadsgf` and `printsgf` make
-scores ANYPLY GNUGO N     N finished games must score as in GNU Go, given its dead stones
+scores ANYPLY GNUGO N     N finished games must score as in GNU Go, given its dead stones;
+                          also counts those that do so by anyply's own judgement
 """
 
 import json
@@ -130,8 +131,8 @@ def our_lead(anyply: str, record: Path, dead: list[str]) -> float:
     return lead(json.loads(scene)["result"]["text"])
 
 
-def compare(anyply: str, program: str, scratch: Path, game: int) -> tuple[bool, int]:
-    """Whether a game scores the same, and the number of its dead stones."""
+def compare(anyply: str, program: str, scratch: Path, game: int) -> tuple[bool, bool, int]:
+    """Whether the score is the same with their dead stones and with ours, and their number."""
     flag, name = RULES[game % 2]
     size, handicap = 13 if game % 20 > 17 else 9, [0, 2, 0, 3, 0, 4][game // 2 % 6]
     gnugo = [program, "--mode", "gtp", "--level", "1", "--never-resign", flag]
@@ -141,14 +142,16 @@ def compare(anyply: str, program: str, scratch: Path, game: int) -> tuple[bool, 
     if ours != lead(score):
         print(f"game {game}, {name}: {ours:+}, not {score}; dead {dead}")
         print(record.read_text(), flush=True)
-    return ours == lead(score), len(dead)
+    judged = talk([anyply, "gtp"], f"loadsgf {record}", "final_score").split()[-1]
+    return ours == lead(score), lead(judged) == lead(score), len(dead)
 
 
 def check_scores(anyply: str, program: str, games: int, scratch: Path) -> None:
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(partial(compare, anyply, program, scratch), range(games)))
-    same, dead = (sum(column) for column in zip(*found, strict=True))
+    same, judged, dead = (sum(column) for column in zip(*found, strict=True))
     print(f"{same} of {games} games score the same, with {dead} dead stones")
+    print(f"{judged} do so when anyply judges the dead stones itself")
     sys.exit(same < games)
 
 

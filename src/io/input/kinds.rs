@@ -18,6 +18,9 @@ pub fn refuse_binary(bytes: &[u8]) -> Result<()> {
     let is_utf8 = str::from_utf8(head)
         .err()
         .is_none_or(|error| error.error_len().is_none());
+    // A record that we have saved must open again, whatever its comments hold.
+    let is_record =
+        is_utf8 && (head.starts_with(b"[") || head.contains(&b'(') && head.contains(&b';'));
     match infer::get(head).filter(|kind| kind.matcher_type() != infer::MatcherType::Text) {
         _ if head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff") => Ok(()),
         Some(kind) if !is_utf8 || controls > 0 => bail!(
@@ -25,7 +28,7 @@ pub fn refuse_binary(bytes: &[u8]) -> Result<()> {
             kind.extension(),
             kind.mime_type()
         ),
-        _ if controls > 2 && (head.contains(&0) || controls * 4 > head.len()) => {
+        _ if !is_record && controls > 2 && (head.contains(&0) || controls * 4 > head.len()) => {
             bail!("this is binary data, of a kind that is not read here")
         }
         _ => Ok(()),

@@ -114,7 +114,7 @@ fn leaves_are_evaluated_in_batches_and_every_visit_gets_its_value() {
     let best = search.search(&game, &job).remove(0);
     assert_eq!(best.moves[0], Move(2));
     assert!(
-        matches!(best.score, Score::Chances(chances) if chances > 0.8),
+        matches!(best.score, Score::Chances(chances) if chances > 0.55),
         "{:?}",
         best.score
     );

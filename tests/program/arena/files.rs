@@ -69,7 +69,10 @@ fn files_of_the_first_release_resume_grow_and_merge() {
     let report = bench.report(&format!("{line} --rounds 2"));
     assert_eq!(bench.games("out"), bench.games("old"));
     assert_eq!(bench.report("results @/old @/pgn --pgnout @/copy"), report);
-    assert_eq!(bench.read("copy"), pgn);
+    assert_eq!(
+        bench.read("copy"),
+        pgn.replace("Version \"1", "Version \"2")
+    );
     let grown = bench.report(&format!("{line} --rounds 3"));
     assert_eq!(bench.read("pgn").matches("[Event ").count(), 6);
     assert_eq!(bench.report("results @/copy @/old @/out @/pgn"), grown);
