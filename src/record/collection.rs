@@ -100,8 +100,13 @@ impl Collection {
         }
         if is_sgf(&head) && !head.starts_with(['<', '\\']) {
             let (text, notes) = sgf::decode(bytes);
+            // It is saved as decoded, so it must be recognised in that form too.
+            let stays_sgf = is_sgf(&self::head(text.as_bytes()));
             let mut collection = Self::new(Format::Sgf, text);
-            ensure!(collection.count() > 0, "the file holds no SGF game");
+            ensure!(
+                stays_sgf && collection.count() > 0,
+                "the file holds no SGF game"
+            );
             if collection
                 .tree(1)
                 .is_ok_and(|tree| sgf::othello::is_in(&tree))

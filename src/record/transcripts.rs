@@ -87,15 +87,23 @@ fn tag_name(heading: &str) -> String {
     }
 }
 
+/// The rows that hold anything, without any title above a table of several columns.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .comment(Some(b'#'))
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    (reader.into_records().flatten()).filter(|row| row.iter().any(|cell| !cell.is_empty()))
+    let filled = |row: &csv::StringRecord| row.iter().filter(|cell| !cell.is_empty()).count();
+    let all = || {
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .comment(Some(b'#'))
+            .delimiter(delimiter)
+            .from_reader(text.as_bytes());
+        (reader.into_records().flatten()).filter(move |row| filled(row) > 0)
+    };
+    let is_wide = all().take(SAMPLE).any(|row| filled(&row) > 1);
+    all().skip_while(move |row| {
+        is_wide && filled(row) == 1 && (is_heading(&row[0]) || &row[0] == "sep=")
+    })
 }
 
 /// A column of a table that holds games.

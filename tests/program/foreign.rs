@@ -114,6 +114,11 @@ fn lines_and_tables_of_games_are_collections() {
             1,
             "f5 d6 c3",
         ),
+        (
+            "sep=,\nClub night,\nid,moves\n1,f5d6c3\n".to_owned(),
+            1,
+            "f5 d6 c3",
+        ),
         ("moves\nf5d6c3\nd3c3b3\n".to_owned(), 2, "d3 c3 b3"),
         ("17\tf5d6c3\n18\td3c3b3\n".to_owned(), 1, "f5 d6 c3"),
         ("e2 e8 e3\ne2 e8 e3h\n".to_owned(), 2, "e2 e8 e3h"),
