@@ -52,8 +52,8 @@ impl Format {
 
 /// The start of a file, without its comments and spaces.
 fn head(bytes: &[u8]) -> String {
-    input::lossy_text_of(&bytes[..bytes.len().min(HEAD_BYTES)])
-        .split(['\n', '\r'])
+    input::tidied(input::lossy_text_of(&bytes[..bytes.len().min(HEAD_BYTES)]).into_owned())
+        .lines()
         .map(input::without_comment)
         .flat_map(str::split_whitespace)
         .collect()
@@ -100,11 +100,14 @@ impl Collection {
         }
         if is_sgf(&head) && !head.starts_with(['<', '\\']) {
             let (text, notes) = sgf::decode(bytes);
-            // It is saved as decoded, so it must be recognised in that form too.
-            let stays_sgf = is_sgf(&self::head(text.as_bytes()));
             let mut collection = Self::new(Format::Sgf, text);
+            // The text before the first game is saved as decoded, and must not then hide that game.
+            let shows_game = |(span, _): &Place| {
+                let start = format!("{}(;", &collection.text[..span.start]);
+                is_sgf(&self::head(start.as_bytes()))
+            };
             ensure!(
-                stays_sgf && collection.count() > 0,
+                collection.games.first().is_some_and(shows_game),
                 "the file holds no SGF game"
             );
             if collection

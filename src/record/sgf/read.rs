@@ -143,7 +143,8 @@ fn length(text: &str) -> Option<usize> {
 /// Each game's byte range. A malformed game extends to the next root node.
 pub fn split(text: &str) -> Vec<Range<usize>> {
     let mut games = Vec::new();
-    let mut next = next_game(text, 0);
+    let comments = (text.split_inclusive('\n')).take_while(|line| line.starts_with('#'));
+    let mut next = next_game(text, comments.map(str::len).sum());
     let mut is_damaged = false;
     // After one malformed game, no scan goes past the next root node, which keeps this linear.
     let mut root = 0;
