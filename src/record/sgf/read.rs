@@ -59,7 +59,7 @@ fn ends_value(rest: &str, closes_bracket: bool) -> bool {
         .trim_start_matches(|letter: char| letter.is_whitespace() || ";()".contains(letter));
     let is_name = between.starts_with(|letter: char| letter.is_ascii_uppercase())
         && between.bytes().all(|byte| byte.is_ascii_alphabetic());
-    !closes_bracket || at == 0 || is_name || next.starts_with(')') && between.contains("(;")
+    !closes_bracket || at == 0 || is_name || next.starts_with(')') && next[..at].contains("(;")
 }
 
 /// A value whose `[` has been read, and the text after it.
