@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::arena::setup::OpeningSource;
 use crate::arena::setup::adjudication::Adjudication;
@@ -18,12 +18,14 @@ use crate::engine::{Engine, Options};
 use crate::game::Spec;
 use crate::games::maze::{Canvas, Maze, Problem, Router};
 use crate::io::input::{self, Lines};
-use crate::learn::{Evaluation, Run, data};
+use crate::learn::nnue::NnueModel;
+use crate::learn::training::Length;
+use crate::learn::{Encoder, Evaluation, data};
 use crate::protocol::{self, gtp};
 use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
 use crate::search::{BookJournals, BookPlan, Limits};
-use crate::selfplay::ModelRun;
+use crate::selfplay::{Plan, Run, open_encoder};
 use crate::{arena, games, terminal};
 
 /// Larger boards only slow the fuzzer down.
@@ -313,8 +315,9 @@ fn results(bytes: &[u8]) -> Result<()> {
 
 /// Files of labelled games, of Go on 3x3.
 fn selfplay(bytes: &[u8]) -> Result<()> {
-    let mut engine = games::open(&"go:size=3".parse()?)?;
-    let start = engine.graph_game().context("no network")?;
+    let Some(Encoder::Graph(start)) = open_encoder("go:size=3")? else {
+        anyhow::bail!("no network");
+    };
     let read = |bytes: &[u8]| {
         let file = Scratch::new("games", bytes);
         data::each_game(&file.0, &mut |game| {
@@ -350,10 +353,20 @@ fn stored(bytes: &[u8]) -> Result<()> {
         &[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat(),
     );
     let mut options = quick_options();
-    if bytes.starts_with(b"anyply c") {
-        let mut training = ModelRun::new(&spec, &Evaluation::BuiltIn, 64, 0)?;
+    if bytes.starts_with(b"anyply c")
+        && let Some(Encoder::Nnue(game)) = engine.learner().map(|game| game.encoder())
+    {
+        let model = NnueModel::new(game, None, 64, 0, open_encoder);
+        let plan = Plan {
+            length: Length::Steps(1),
+            boards: vec![spec],
+            files: 0,
+            nodes: 1,
+            seed: 0,
+        };
+        let mut training = Run::new(model, plan, Path::new("."));
         training.resume(&file.0)?;
-        training.status();
+        training.measure()?;
     } else if options.load_book(engine.abilities(), &file.0).is_err() {
         engine.set_evaluation(&Evaluation::File(file.0.clone()))?;
     }

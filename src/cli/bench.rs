@@ -9,7 +9,7 @@ use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
 use crate::io::output::say;
-use crate::learn::{Evaluation, graph};
+use crate::learn::{Encoder, Evaluation, graph};
 use crate::search::Limits;
 use crate::selfplay::{OwnSearch, Schedule};
 
@@ -30,7 +30,9 @@ fn rate(nodes: u64, time: Duration) -> u64 {
 /// In the positions of one quick game.
 fn time_network(spec: Spec, as_json: bool) -> Result<bool> {
     let mut engine = games::open(&spec)?;
-    let start = engine.graph_game().context("only Go has such a network")?;
+    let Some(Encoder::Graph(start)) = engine.learner().map(|game| game.encoder()) else {
+        anyhow::bail!("only Go has such a network");
+    };
     let schedule = Schedule {
         boards: &[spec],
         seed: 0,
@@ -38,8 +40,11 @@ fn time_network(spec: Spec, as_json: bool) -> Result<bool> {
     let game = schedule.play(1, &mut OwnSearch::new(2, Evaluation::BuiltIn), None)?;
     let plies = start.numbered(game)?.plies;
     let positions = Vec::from_iter((0..plies.len()).map(|ply| start.observe_after(&plies[..ply])));
-    let network = start.network().context("there is no network")?;
-    let speed = graph::measure(network, start.topology(), &positions);
+    let network = engine
+        .load(&Evaluation::BuiltIn)?
+        .network()
+        .context("there is no network")?;
+    let speed = graph::measure(&network, start.topology(), &positions);
     let share = speed.peak_multiply_adds.map(|peak| {
         let percent = 100.0 * speed.multiply_adds as f64 / peak as f64;
         format!(", {percent:.0}% of the core's {:.1}", peak as f64 / 1e9)

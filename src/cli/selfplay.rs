@@ -19,14 +19,14 @@ use crate::io::journal::{self, Journal};
 use crate::io::output::{complain, say};
 use crate::io::provenance::{Digest, Provenance};
 use crate::io::{Contents, FileKind, guard};
-use crate::learn::Evaluation;
 use crate::learn::data::{Encoding, LabelledGame, Reader};
+use crate::learn::{Evaluation, TeacherProtocol};
 use crate::platform::threads::in_parallel;
 use crate::selfplay::{
-    Labeller, OwnSearch, Schedule, Teacher, boards, teacher_config, teacher_provenance,
+    Labeller, OwnSearch, Schedule, Teacher, boards, settings, teacher_config, teacher_provenance,
 };
 
-/// In a log, where there is no bar.
+/// The time between lines of progress when stderr is no terminal.
 const BETWEEN_LINES: Duration = Duration::from_secs(20);
 const WAY_ON: &str = "choose another --out";
 
@@ -147,8 +147,7 @@ fn weights_digest(boards: &[Spec], from: &Evaluation) -> Result<Digest> {
     let mut digests = BTreeMap::new();
     for spec in boards {
         let mut engine = crate::games::open(spec)?;
-        // Go has no such rules, as one network plays on every board.
-        let rules = engine.learner().map(|game| game.layout().rules);
+        let rules = engine.learner().and_then(|game| game.rules());
         if let Entry::Vacant(entry) = digests.entry(rules) {
             entry.insert(engine.weights_digest(from)?.value());
         }
@@ -163,18 +162,18 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         boards: &boards,
         seed: arguments.seed,
     };
-    let is_go = crate::games::open(&boards[0])?.go_board().is_some();
-    let nodes = arguments.nodes.unwrap_or(if is_go { 50 } else { 2000 });
+    let settings = settings(&mut *crate::games::open(&boards[0])?);
+    let nodes = arguments.nodes.unwrap_or(settings.nodes);
     let from = Evaluation::from(arguments.from.as_deref().unwrap_or_default());
     let teacher = arguments
         .teacher
         .as_ref()
-        .map(|command| teacher_config(command, is_go, nodes));
+        .map(|command| teacher_config(command, &settings.teacher, nodes));
     let teacher = teacher.transpose()?;
     let supervisor = Supervisor::new(None)?;
     let provenance = match &teacher {
-        // Go's teacher does not search.
-        Some(config) if is_go => teacher_provenance(config),
+        // Only a UCI teacher searches, so only its labels depend on the nodes.
+        Some(config) if settings.teacher != TeacherProtocol::Uci => teacher_provenance(config),
         Some(config) => teacher_provenance(config).with("--nodes", nodes),
         None => Provenance::default()
             .with("the weights", weights_digest(&boards, &from)?)

@@ -34,8 +34,7 @@ pub use state::{GameState, split_position};
 pub use crate::game::MAX_GAME_PLIES;
 use crate::game::{Outcome, Side, Term, View};
 use crate::io::provenance::Digest;
-use crate::learn::graph::GraphGame;
-use crate::learn::{Evaluation, Learner};
+use crate::learn::{Evaluation, Learned, Learner};
 use crate::scene::{Scene, Viewpoint};
 use crate::search::{Books, Limits, Signals};
 
@@ -137,28 +136,13 @@ pub trait Searcher {
     /// Says what `UCI_Elo` means in this game.
     fn set_ratings(&mut self, _ratings: Ratings) {}
 
-    /// The game at its start, if its evaluation can be trained.
+    /// The position, if the game's evaluation can be trained.
     fn learner(&mut self) -> Option<&mut dyn Learner> {
         None
     }
 
-    /// The position, if a graph network plays the game.
-    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
-        None
-    }
-
-    /// On an error nothing changes.
-    fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
-        refuse_weights(evaluation)
-    }
-}
-
-fn refuse_weights(evaluation: &Evaluation) -> Result<()> {
-    anyhow::ensure!(
-        !matches!(evaluation, Evaluation::File(_)),
-        "this game takes no weights; Connect Four, Go, Quoridor and Reversi do"
-    );
-    Ok(())
+    /// Takes weights that `load` gave for these rules.
+    fn set_learned(&mut self, _learned: &Learned) {}
 }
 
 impl dyn Engine + '_ {
@@ -182,15 +166,28 @@ impl dyn Engine + '_ {
         self.abilities().books()
     }
 
-    /// Stands for the weights that `evaluation` means in this game.
-    /// The engine may be left with that evaluation.
-    pub fn weights_digest(&mut self, evaluation: &Evaluation) -> Result<Digest> {
+    /// The weights that `evaluation` means in this game.
+    pub fn load(&mut self, evaluation: &Evaluation) -> Result<Learned> {
         if let Some(game) = self.learner() {
-            return Ok(Digest::of(&game.load(evaluation)?.as_deref()));
+            return game.load(evaluation);
         }
-        self.set_evaluation(evaluation)?;
-        let network = self.graph_game().and_then(|game| game.network());
-        Ok(Digest::of(&network.map(|network| network.weights())))
+        anyhow::ensure!(
+            !matches!(evaluation, Evaluation::File(_)),
+            "this game takes no weights; Connect Four, Go, Quoridor and Reversi do"
+        );
+        Ok(Learned::None)
+    }
+
+    /// On an error nothing changes.
+    pub fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
+        let learned = self.load(evaluation)?;
+        self.set_learned(&learned);
+        Ok(())
+    }
+
+    /// Stands for the weights that `evaluation` means in this game.
+    pub fn weights_digest(&mut self, evaluation: &Evaluation) -> Result<Digest> {
+        Ok(self.load(evaluation)?.digest())
     }
 
     /// A search that nobody stops or listens to.

@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::{Purpose, Strategy};
 use crate::game::{Heuristics, Move, Notation, Stop};
 use crate::learn::Learner;
-use crate::learn::graph::GraphGame;
 use crate::search::mcts::{MonteCarlo, Playouts, Uct};
 use crate::search::{AlphaBeta, Auto, Goal, Greedy, Player, RandomMover, Solver, Solving};
 
@@ -71,11 +70,6 @@ pub trait Players: Heuristics + Notation {
 
     /// The game itself, if its evaluation can be trained.
     fn learner(&mut self) -> Option<&mut dyn Learner> {
-        None
-    }
-
-    /// The game itself, if a graph network plays it.
-    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
         None
     }
 

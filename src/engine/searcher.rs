@@ -12,8 +12,7 @@ use super::{
     Ratings, Root, Searcher, Strategy, Variation, Verdict, book, skill,
 };
 use crate::game::{Move, PASS, Random, Term, View};
-use crate::learn::graph::{GraphGame, Judge};
-use crate::learn::{Evaluation, Learner};
+use crate::learn::{Learned, Learner};
 use crate::scene::Scenery;
 use crate::search::{
     Budget, Findings, Job, Limits, Line, MAX_DEPTH, Player, Progress, Restriction, Signals,
@@ -272,30 +271,18 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
     }
 
     fn learner(&mut self) -> Option<&mut dyn Learner> {
-        self.start.learner()
+        self.state.game.learner()
     }
 
-    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
-        self.state.game.graph_game()
-    }
-
-    fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<()> {
-        let start = &mut self.start;
-        let game = &mut self.state.game;
-        if let (Some(start), Some(game)) = (start.learner(), game.learner()) {
-            let model = start.load(evaluation)?;
-            start.set_model(model.clone());
-            game.set_model(model);
-        } else if let (Some(start), Some(game)) = (start.graph_game(), game.graph_game()) {
-            let judge = Judge::load(evaluation)?;
-            start.set_judge(judge.clone());
-            game.set_judge(judge);
-        } else {
-            return super::refuse_weights(evaluation);
+    fn set_learned(&mut self, learned: &Learned) {
+        for game in [&mut self.start, &mut self.state.game]
+            .into_iter()
+            .filter_map(|game| game.learner())
+        {
+            game.set_learned(learned);
         }
         // The tables hold values of the evaluation before.
         self.searcher.player = None;
-        Ok(())
     }
 }
 

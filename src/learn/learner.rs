@@ -1,170 +1,169 @@
-//! A game as the trainer and the engine see it, whatever its type.
+//! What the engine and self-play need of a game that has a learned evaluation, of either kind.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::data::LabelledGame;
-use super::margins::{self, Measurement};
-use super::{
-    Active, Episode, Evaluation, Evaluator, Features, FirstLayout, Layout, Model, MoveRows,
-    Symmetries,
-};
-use crate::game::{Move, Notation};
-use crate::platform::simd::accelerated;
-use crate::search::AlphaBeta;
+use super::data::Labels;
+use super::graph::{GraphGame, Network};
+use super::nnue::{Features, Nnue, NnueGame};
+use crate::game::Notation;
+use crate::io::provenance::Digest;
 
-/// What a position should have been judged as.
-#[derive(Clone, Copy)]
-pub struct Lesson<'a> {
-    pub chances: f32,
-    /// Empty where there is no policy or no choice.
-    pub moves: &'a [MoveRows],
-    /// The best one's place among them.
-    pub best: usize,
+/// The evaluation that a user asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Evaluation {
+    /// The embedded weights where the game has them, and otherwise the hand-written evaluation.
+    #[default]
+    BuiltIn,
+    HandWritten,
+    File(PathBuf),
 }
 
-/// Episodes start from the position that the learner is in.
-pub trait Learner: Send + Sync {
-    fn layout(&self) -> Layout;
-
-    fn first_layout(&self) -> FirstLayout;
-
-    fn symmetries(&self) -> Symmetries;
-
-    /// The model that `evaluation` means in this game; none for the hand-written evaluation.
-    fn load(&self, evaluation: &Evaluation) -> Result<Option<Arc<Model>>>;
-
-    fn set_model(&mut self, model: Option<Arc<Model>>);
-
-    fn with_model(&self, model: Option<Arc<Model>>) -> Box<dyn Learner>;
-
-    fn is_legal(&self, episode: &Episode) -> bool;
-
-    /// The same game with numbers for its moves, if they are all legal.
-    fn numbered(&self, game: LabelledGame) -> Result<LabelledGame<u16>>;
-
-    /// Shows the features and the lesson of each position.
-    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, Lesson<'_>));
-
-    /// Shows the evaluation and the target of each position.
-    fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32));
-
-    /// The values at each depth of the position before the move at `ply`.
-    fn measure(&self, episode: &Episode, ply: usize, search: &mut AlphaBeta) -> Measurement;
-}
-
-/// Visits the positions of an episode that a search would evaluate, with their targets and best moves.
-#[inline(always)]
-fn replay<G: Features>(start: &G, episode: &Episode, mut visit: impl FnMut(&mut G, f32, Move)) {
-    let mut game = start.clone();
-    for ((&mv, &target), &best) in episode
-        .moves
-        .iter()
-        .zip(&episode.targets)
-        .zip(&episode.best)
-    {
-        let is_known = G::KNOWN_RESULTS_PAY && game.known_result().is_some();
-        if game.repetition().distance().is_none() && !is_known {
-            visit(
-                &mut game,
-                f32::from(target) / f32::from(u16::MAX),
-                Move(best),
-            );
+impl From<&str> for Evaluation {
+    fn from(text: &str) -> Self {
+        match text {
+            "" | "<empty>" => Self::BuiltIn,
+            _ if text.eq_ignore_ascii_case("none") => Self::HandWritten,
+            _ => Self::File(text.into()),
         }
-        game.make(Move(mv));
+    }
+}
+
+/// The weights that a game evaluates with.
+#[derive(Clone)]
+pub enum Learned {
+    /// The hand-written evaluation.
+    None,
+    Nnue(Arc<Nnue>),
+    Graph(Arc<Network>),
+    /// The game's embedded graph network, which is decoded only when it is first needed.
+    Deferred(fn() -> Arc<Network>),
+}
+
+impl Learned {
+    pub fn network(&self) -> Option<Arc<Network>> {
+        match self {
+            Self::Graph(network) => Some(network.clone()),
+            Self::Deferred(decode) => Some(decode()),
+            Self::None | Self::Nnue(_) => None,
+        }
+    }
+
+    pub fn nnue(&self) -> Option<Arc<Nnue>> {
+        match self {
+            Self::Nnue(nnue) => Some(nnue.clone()),
+            _ => None,
+        }
+    }
+
+    /// Runs store this digest to notice other weights, so it must not change between releases.
+    pub fn digest(&self) -> Digest {
+        match self.network() {
+            Some(network) => Digest::of(&Some(network.weights())),
+            None => Digest::of(&self.nnue().as_deref()),
+        }
+    }
+}
+
+/// A copy of a position, through which a model reads the games that start there.
+pub enum Encoder {
+    Nnue(Box<dyn NnueGame>),
+    Graph(Box<dyn GraphGame>),
+}
+
+/// Opens the start position that a spec names, if its game has a learned evaluation.
+pub type Opener = fn(&str) -> Result<Option<Encoder>>;
+
+/// How a game wants its self-play to go.
+pub struct SelfPlay {
+    /// The default effort for a move.
+    pub nodes: u64,
+    /// Whether most games are cut short once the winner is clear.
+    pub stops_when_decided: bool,
+    /// Whether an exploring move is the best of a few random ones by the static evaluation.
+    pub screens_random_moves: bool,
+    /// Whether the last positions of a game that is won by points get exact labels from the solver.
+    pub solves_endings: bool,
+    pub teacher: TeacherProtocol,
+}
+
+/// How an outside engine is asked for labels.
+#[derive(PartialEq, Eq)]
+pub enum TeacherProtocol {
+    /// A search, which gives a best move and a score.
+    Uci,
+    /// KataGo's `kata-raw-nn` over GTP, which lists its outputs in the order of these points.
+    RawNetwork { points: Vec<String> },
+}
+
+impl Default for SelfPlay {
+    fn default() -> Self {
+        Self {
+            nodes: 2000,
+            stops_when_decided: false,
+            screens_random_moves: true,
+            solves_endings: false,
+            teacher: TeacherProtocol::Uci,
+        }
+    }
+}
+
+pub trait Learner {
+    /// The rules that weights are tied to. None if the same weights play under all rules.
+    fn rules(&self) -> Option<String>;
+
+    fn load(&self, evaluation: &Evaluation) -> Result<Learned>;
+
+    fn set_learned(&mut self, learned: &Learned);
+
+    fn encoder(&self) -> Encoder;
+
+    fn self_play(&self) -> SelfPlay;
+
+    /// This position's labels, if the game's own search tells more than a best move and a score.
+    fn search_labels(&self, _nodes: u64, _seed: u64) -> Result<Option<Labels>> {
+        Ok(None)
+    }
+
+    /// The labels of a finished game, if earlier positions should learn from them.
+    fn final_labels(&self) -> Option<Labels> {
+        None
     }
 }
 
 impl<G: Features + Notation> Learner for G {
-    fn layout(&self) -> Layout {
-        Features::layout(self)
+    fn rules(&self) -> Option<String> {
+        Some(self.feature_set().rules)
     }
 
-    fn first_layout(&self) -> FirstLayout {
-        Features::first_layout(self)
-    }
-
-    fn symmetries(&self) -> Symmetries {
-        Features::symmetries(self)
-    }
-
-    fn load(&self, evaluation: &Evaluation) -> Result<Option<Arc<Model>>> {
-        let layout = Features::layout(self);
-        match evaluation {
+    fn load(&self, evaluation: &Evaluation) -> Result<Learned> {
+        let set = self.feature_set();
+        let nnue = match evaluation {
             Evaluation::BuiltIn => (self.embedded().iter())
-                .find_map(|weights| weights.model(&layout).transpose())
-                .transpose(),
-            Evaluation::HandWritten => Ok(None),
-            Evaluation::File(path) => Ok(Some(Arc::new(Model::read(path, self)?))),
-        }
-    }
-
-    fn set_model(&mut self, model: Option<Arc<Model>>) {
-        *self.evaluator() = model.map(|model| Box::new(Evaluator::new(model)));
-    }
-
-    fn with_model(&self, model: Option<Arc<Model>>) -> Box<dyn Learner> {
-        let mut game = self.clone();
-        game.set_model(model);
-        Box::new(game)
-    }
-
-    fn is_legal(&self, episode: &Episode) -> bool {
-        let mut game = self.clone();
-        episode.moves.iter().all(|&mv| {
-            let mut legal = false;
-            if game.outcome().is_none() {
-                game.for_each_move(|known| legal |= known == Move(mv));
+                .find_map(|weights| weights.decoded(&set).transpose())
+                .transpose()?,
+            Evaluation::HandWritten => None,
+            Evaluation::File(path) => {
+                Some(Arc::new(Nnue::read(path, &set, &self.feature_set_v1())?))
             }
-            legal.then(|| game.make(Move(mv))).is_some()
-        })
+        };
+        Ok(nnue.map_or(Learned::None, Learned::Nnue))
     }
 
-    fn numbered(&self, game: LabelledGame) -> Result<LabelledGame<u16>> {
-        game.numbered(self)
+    fn set_learned(&mut self, learned: &Learned) {
+        self.set_nnue(learned.nnue());
     }
 
-    fn replay_features(&self, episode: &Episode, visit: &mut dyn FnMut(Active<'_>, Lesson<'_>)) {
-        let mut rows = Vec::new();
-        accelerated!(|_simd| {
-            replay(
-                self,
-                episode,
-                #[inline(always)]
-                |game, chances, best_move| {
-                    let mut best = None;
-                    rows.clear();
-                    game.move_rows(|mv, of_move| {
-                        best = best.or((mv == best_move).then_some(rows.len()));
-                        rows.push(of_move);
-                    });
-                    let lesson = Lesson {
-                        chances,
-                        moves: if best.is_some() && rows.len() > 1 {
-                            &rows
-                        } else {
-                            &[]
-                        },
-                        best: best.unwrap_or(0),
-                    };
-                    game.features(|active| visit(active, lesson));
-                },
-            )
-        },);
+    fn encoder(&self) -> Encoder {
+        Encoder::Nnue(Box::new(self.clone()))
     }
 
-    fn replay_values(&self, episode: &Episode, visit: &mut dyn FnMut(i32, f32)) {
-        replay(self, episode, |game, target, _| {
-            visit(game.evaluate(), target)
-        });
-    }
-
-    fn measure(&self, episode: &Episode, ply: usize, search: &mut AlphaBeta) -> Measurement {
-        let mut game = self.clone();
-        for &mv in &episode.moves[..ply] {
-            game.make(Move(mv));
+    fn self_play(&self) -> SelfPlay {
+        SelfPlay {
+            solves_endings: true,
+            ..SelfPlay::default()
         }
-        margins::measure(&mut game, search)
     }
 }

@@ -1,37 +1,13 @@
-//! Evaluations learned from self-play, and their trainer. Nothing here knows any particular game.
+//! Learned evaluations, their data and their training. Nothing here knows any particular game.
 
-mod cache;
-mod checkpoint;
 pub mod data;
-mod features;
-mod fitter;
 pub mod graph;
 mod learner;
-mod margins;
-mod model;
-mod network;
-mod replay;
-mod run;
-mod tables;
-mod version_one;
+pub mod nnue;
+pub mod training;
 
-pub use checkpoint::Checkpoint;
-pub use features::{Active, Features, Layout, MoveRows, Symmetries, pack_planes, unary};
-pub use fitter::Fitter;
-pub use learner::Learner;
-pub use margins::{Margins, SearchError};
-pub use model::{Embedded, Evaluation, Evaluator, Model, with_learned_term};
-pub use network::{BLOCK, MOST_CHANNELS};
-pub use replay::{Episode, Folding, ReplayBuffer};
-pub use run::{Plan, Run, Status};
-pub use version_one::FirstLayout;
-
-/// Where points decide, the score of one.
-pub const POINT: f32 = 100.0;
-
-fn chances(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
-#[cfg(test)]
-mod tests;
+pub use learner::{Encoder, Evaluation, Learned, Learner, SelfPlay, TeacherProtocol};
+pub use nnue::{
+    Active, Embedded, Evaluator, FeatureSet, FeatureSetV1, Features, Margins, MoveRows, Nnue,
+    SearchError, Symmetries, pack_planes, unary, with_learned_term,
+};

@@ -1,20 +1,15 @@
-//! Work that several threads share out.
-
-use std::thread::{self, Builder};
+//! Threads for work outside the search.
 
 use anyhow::{Context, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Runs `work` on this thread, as number 0, and on `threads - 1` more. Results come in that order.
+/// Workers that last as long as the pool. Rayon's parallel calls inside it use only these.
+pub fn pool(threads: usize) -> Result<ThreadPool> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads.max(1));
+    builder.build().context("cannot start a thread")
+}
+
+/// Runs `work` once on each of so many threads, which are numbered from 0. Results come in that order.
 pub fn in_parallel<R: Send>(threads: usize, work: &(dyn Fn(usize) -> R + Sync)) -> Result<Vec<R>> {
-    thread::scope(|scope| {
-        let spawn = |number| Builder::new().spawn_scoped(scope, move || work(number));
-        let helpers: Result<Vec<_>, _> = (1..threads).map(spawn).collect();
-        let helpers = helpers.context("cannot start a thread")?;
-        let mut results = vec![work(0)];
-        for helper in helpers {
-            let result = helper.join();
-            results.push(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        Ok(results)
-    })
+    Ok(pool(threads)?.broadcast(|thread| work(thread.index())))
 }

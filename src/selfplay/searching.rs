@@ -1,16 +1,15 @@
 //! Labels from anyply's own search.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::Labeller;
+use super::games::{Labeller, settings};
 use crate::engine::{Engine, Event, Options, Variation};
 use crate::game::Spec;
 use crate::learn::data::Labels;
-use crate::learn::graph::Judge;
-use crate::learn::{Evaluation, Model, POINT};
+use crate::learn::nnue::POINT;
+use crate::learn::{Evaluation, Learned};
 use crate::search::{Goal, Limits, MAX_DEPTH, Score, Signals};
 
 /// An iteration is cut off at this many times the nodes of a move. One that first sees a loss can
@@ -24,10 +23,8 @@ const PROOF_NODES: u64 = 50;
 pub struct OwnSearch {
     nodes: u64,
     evaluation: Evaluation,
-    /// What that means under each set of rules.
-    models: HashMap<String, Option<Arc<Model>>>,
-    /// Takes the place of the evaluation, in a game that has a graph network.
-    judge: Option<Judge>,
+    /// The weights that `evaluation` means, for each set of rules that has been played.
+    loaded: HashMap<Option<String>, Learned>,
     options: Options,
 }
 
@@ -36,8 +33,7 @@ impl OwnSearch {
         Self {
             nodes,
             evaluation,
-            models: HashMap::new(),
-            judge: None,
+            loaded: HashMap::new(),
             options: Options {
                 hash_mib: 1,
                 own_book: false,
@@ -46,15 +42,9 @@ impl OwnSearch {
         }
     }
 
-    pub fn with_judge(self, judge: Judge) -> Self {
-        Self {
-            judge: Some(judge),
-            ..self
-        }
-    }
-
-    pub fn with_model(mut self, rules: &str, model: Option<Arc<Model>>) -> Self {
-        self.models.insert(rules.to_owned(), model);
+    /// Plays with these weights under these `rules`, in place of the evaluation.
+    pub fn with_weights(mut self, rules: Option<String>, learned: Learned) -> Self {
+        self.loaded.insert(rules, learned);
         self
     }
 }
@@ -62,28 +52,24 @@ impl OwnSearch {
 impl Labeller for OwnSearch {
     fn new_game(&mut self, _spec: &Spec, engine: &mut dyn Engine, seed: u64) -> Result<()> {
         self.options.seed = seed;
-        if let Some(game) = engine.learner() {
-            let rules = game.layout().rules;
-            if !self.models.contains_key(&rules) {
-                self.models
-                    .insert(rules.clone(), game.load(&self.evaluation)?);
-            }
-            game.set_model(self.models[&rules].clone());
-            engine.new_game();
-        } else if let (Some(judge), Some(game)) = (self.judge.clone(), engine.graph_game()) {
-            game.set_judge(judge);
-        } else {
-            engine.set_evaluation(&self.evaluation)?;
+        let rules = engine.learner().and_then(|game| game.rules());
+        if !self.loaded.contains_key(&rules) {
+            self.loaded
+                .insert(rules.clone(), engine.load(&self.evaluation)?);
         }
+        engine.set_learned(&self.loaded[&rules]);
         Ok(())
     }
 
     fn label(&mut self, engine: &mut dyn Engine) -> Result<Labels> {
         let seed = self.options.seed ^ engine.key();
-        if let Some(game) = engine.graph_game() {
-            return game.labels(self.nodes as u32, seed);
+        if let Some(game) = engine.learner()
+            && let Some(labels) = game.search_labels(self.nodes, seed)?
+        {
+            return Ok(labels);
         }
-        // A depth keeps the solver out. An iteration is seldom cut off, as its work would be lost.
+        // Giving a depth keeps the solver from being used. The listener stops the search between
+        // iterations, since the work of one that is cut off is lost.
         let limits = Limits {
             depth: Some(MAX_DEPTH),
             nodes: Some(self.nodes.saturating_mul(OVERRUN).max(FEWEST_NODES)),
@@ -105,7 +91,7 @@ impl Labeller for OwnSearch {
 
     /// Solves the positions from the end backwards, until one is too much work.
     fn revise(&mut self, engine: &mut dyn Engine, plies: &mut [(String, Labels)]) -> Result<()> {
-        if engine.margin().is_none() || engine.learner().is_none() {
+        if engine.margin().is_none() || !settings(engine).solves_endings {
             return Ok(());
         }
         let limits = Limits {
@@ -128,7 +114,7 @@ impl Labeller for OwnSearch {
         Ok(())
     }
 
-    fn hindsight(&self) -> f32 {
+    fn lambda(&self) -> f32 {
         0.85
     }
 }

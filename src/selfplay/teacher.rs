@@ -1,11 +1,11 @@
-//! Labels from an outside engine. For Go they are its network's answer to `kata-raw-nn`, which
-//! KataGo's `docs/GTP_Extensions.md` defines; for other games, its search over UCI.
+//! Labels from an outside engine. They come from its search over UCI, or from its network's answer
+//! to `kata-raw-nn`, which KataGo's `docs/GTP_Extensions.md` defines.
 
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Labeller;
+use super::games::{Labeller, settings};
 use super::searching::of_score;
 use crate::driver::config::EngineConfig;
 use crate::driver::supervisor::Supervisor;
@@ -14,6 +14,7 @@ use crate::engine::Engine;
 use crate::game::{PASS, Side, Spec};
 use crate::io::input::quoted;
 use crate::io::provenance::{Digest, Provenance};
+use crate::learn::TeacherProtocol;
 use crate::learn::data::{Labels, SMALLEST_SHARE, hundredths};
 use crate::search::Score;
 
@@ -22,20 +23,23 @@ pub struct Teacher<'a> {
     supervisor: &'a Supervisor,
     /// The running engine, and the game that it is set to.
     running: Option<(Box<dyn Driver + 'a>, Spec)>,
-    /// Go's points, row by row from the top, and then the pass.
+    /// The moves in the order of `kata-raw-nn`, with the pass last. Empty for a UCI teacher.
     names: Vec<String>,
-    /// Turns the board another way for each question, so that the network's slants cancel.
+    /// Each query uses the next of the board's symmetries, so that the network's biases average out.
     symmetry: u64,
 }
 
 /// The engine that `command` runs, given as words that a shell would split.
-pub fn teacher_config(command: &str, is_go: bool, nodes: u64) -> Result<EngineConfig> {
+pub fn teacher_config(
+    command: &str,
+    protocol: &TeacherProtocol,
+    nodes: u64,
+) -> Result<EngineConfig> {
     let words = shlex::split(command).context("--teacher has an unclosed quote")?;
     let (program, arguments) = words.split_first().context("--teacher needs a command")?;
-    let how = if is_go {
-        "proto=gtp".to_owned()
-    } else {
-        format!("nodes={nodes}")
+    let how = match protocol {
+        TeacherProtocol::Uci => format!("nodes={nodes}"),
+        TeacherProtocol::RawNetwork { .. } => "proto=gtp".to_owned(),
     };
     let keys = vec![format!("cmd={program}"), how];
     Ok(EngineConfig {
@@ -44,7 +48,7 @@ pub fn teacher_config(command: &str, is_go: bool, nodes: u64) -> Result<EngineCo
     })
 }
 
-/// Its program and files by their contents, and those of its arguments that name no file.
+/// Identifies a teacher by the contents of its program and files, and by its other arguments.
 pub fn teacher_provenance(config: &EngineConfig) -> Provenance {
     let files = programs::given_files(config);
     let mut arguments = config.args.clone();
@@ -125,8 +129,8 @@ impl<'a> Teacher<'a> {
 
 impl Labeller for Teacher<'_> {
     fn new_game(&mut self, spec: &Spec, engine: &mut dyn Engine, seed: u64) -> Result<()> {
-        if let Some(board) = engine.go_board() {
-            self.names = [board.points(), vec![PASS.to_owned()]].concat();
+        if let TeacherProtocol::RawNetwork { points } = settings(engine).teacher {
+            self.names = [points, vec![PASS.to_owned()]].concat();
         }
         self.symmetry = seed % 8;
         self.get_ready(spec, seed).context("the teacher failed")

@@ -67,6 +67,42 @@ fn a_run_resumes_and_ends_with_a_match() {
 }
 
 #[test]
+fn a_run_of_so_many_steps_on_files_is_repeatable_and_can_be_extended() {
+    for (game, shape) in [
+        (GAME, "--channels 64"),
+        ("go:size=3", "--blocks 3 --channels 16"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let data = folder.path().join("data");
+        let line = format!(
+            "selfplay --game {game} --games 40 --nodes 4 --out {}",
+            data.display()
+        );
+        assert_eq!(run(&Vec::from_iter(line.split(' ')), "").status, 0);
+        let fit = |name: &str, steps: u64, threads: u32| {
+            let out = folder.path().join(name);
+            let more = format!(
+                "--from none {shape} --data {} --steps {steps} --threads {threads} --rounds 0",
+                data.display()
+            );
+            let status = first_object(&train(game, &out, &more));
+            assert_eq!(status["steps"], steps);
+            std::fs::read(out).unwrap()
+        };
+        let first = fit("first", 5, 1);
+        assert!(fit("second", 5, 1) == first, "{game}");
+        assert!(fit("first", 20, 3) != first, "{game}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("played");
+    assert_eq!(
+        first_object(&train(GAME, &out, "--steps 20 --rounds 0"))["steps"],
+        20
+    );
+    assert_ne!(train(GAME, &out, "--steps 20 --minutes 1").status, 0);
+}
+
+#[test]
 fn a_run_overwrites_nothing_that_is_not_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("notes.txt");

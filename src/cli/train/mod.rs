@@ -1,12 +1,12 @@
 //! `anyply train`: learn an evaluation by self-play, and play it against the one before.
 
-mod network;
+mod model;
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -18,10 +18,14 @@ use crate::io::guard::{self, Mode};
 use crate::io::journal::{self, Journal};
 use crate::io::output::{complain, say};
 use crate::io::provenance::{Digest, Provenance};
-use crate::learn::{Evaluation, Plan, Run, Status};
+use crate::learn::training::{Length, Model};
+use crate::learn::{Encoder, Evaluation};
+use crate::platform::threads;
+use crate::selfplay::{Plan, Run, Status};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
 const MOST_MINUTES: f64 = 1e6;
+const BAR_LENGTH: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,6 +35,9 @@ pub struct Arguments {
     /// The training time, with that of the checkpoint; fractions are fine
     #[arg(long, value_name = "N", default_value = "10", value_parser = minutes)]
     minutes: Duration,
+    /// The optimiser's steps, with those of the checkpoint, in place of a time
+    #[arg(long, value_name = "N", conflicts_with = "minutes", value_parser = value_parser!(u64).range(1..))]
+    steps: Option<u64>,
     /// The evaluation to improve on: a weights file, or none for the hand-written one [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
@@ -38,7 +45,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     data: Vec<PathBuf>,
     #[command(flatten)]
-    network: network::Arguments,
+    model: model::Arguments,
     /// Threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = resources::threads())]
     threads: Option<usize>,
@@ -72,15 +79,72 @@ fn minutes(text: &str) -> Result<Duration, String> {
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let from = arguments.from.as_deref().unwrap_or("<empty>");
-    let mut training = start(game, &Evaluation::from(from), arguments)?;
+    let mut engine = games::open(game)?;
+    let Some(learner) = engine.learner() else {
+        let name = game.name();
+        bail!("{name} has no evaluation to train; Connect Four, Go, Quoridor and Reversi have");
+    };
+    let previous = learner.load(&Evaluation::from(from))?;
+    let boards = arguments.model.boards(game, arguments.data.is_empty())?;
+    // What the weights depend on, apart from the data, the run's length and the threads.
+    let mut provenance = (arguments.model.add_to(Provenance::default()))
+        .with("the weights of --from", previous.digest())
+        .with("--seed", arguments.seed);
+    if !boards.is_empty() {
+        provenance = provenance.with("--nodes", arguments.nodes);
+    }
+    // Where weights are tied to rules, the checkpoint's heading already names those.
+    if learner.rules().is_none() {
+        let boards = Vec::from_iter(boards.iter().map(Spec::to_string));
+        provenance = provenance.with("the boards of --game or --mix", Digest::of(&boards));
+    }
+    let plan = Plan {
+        length: (arguments.steps).map_or(Length::Time(arguments.minutes), Length::Steps),
+        boards,
+        files: arguments.data.len(),
+        nodes: arguments.nodes,
+        seed: arguments.seed,
+    };
     // The full path no longer looks like `none` or `-` to the closing match.
     let out = std::path::absolute(&arguments.out).context("--out needs the name of a file")?;
-    guard::reserve(&out, FileKind::Weights, Mode::Replace)?;
+    let threads = arguments.threads.unwrap_or_else(resources::all_cores);
+    let encoder = learner.encoder();
+    let status = threads::pool(threads)?.install(|| match encoder {
+        Encoder::Nnue(start) => {
+            let model = (arguments.model).nnue(game, start, &previous, arguments.seed)?;
+            train(model, plan, provenance, &out, arguments)
+        }
+        Encoder::Graph(start) => {
+            let model = arguments.model.graph(&*start, &previous, arguments.seed)?;
+            train(model, plan, provenance, &out, arguments)
+        }
+    })?;
+    say(&if arguments.json {
+        serde_json::to_string(&status)?
+    } else {
+        format!("{}\nwrote {}", describe(&status), out.display())
+    });
+    if arguments.rounds == 0 {
+        return Ok(true);
+    }
+    arena::run_match(game, &match_words(arguments, &out, from, threads))
+}
+
+/// Starts or resumes the run at `out`, and takes it to its end.
+fn train(
+    model: impl Model,
+    plan: Plan,
+    provenance: Provenance,
+    out: &Path,
+    arguments: &Arguments,
+) -> Result<Status> {
+    let mut training = Run::new(model, plan, out.parent().unwrap_or(out));
+    guard::reserve(out, FileKind::Weights, Mode::Replace)?;
     let checkpoint = PathBuf::from(format!("{}.checkpoint", arguments.out));
     guard::reserve(&checkpoint, FileKind::Checkpoint, Mode::Replace)?;
     let _lock = Lock::beside(&arguments.out)?;
     let data = (arguments.data.iter()).map(|path| Ok(training.add_file(path)?.value()));
-    let provenance = provenance(game, from, &data.collect::<Result<Vec<_>>>()?, arguments)?;
+    let provenance = provenance.with("--data", Digest::of(&data.collect::<Result<Vec<_>>>()?));
     if checkpoint.exists() {
         let stored = (training.resume(&checkpoint))
             .context("cannot resume; remove the checkpoint or choose another --out")?;
@@ -93,7 +157,7 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             .with_context(|| journal::refusal(&checkpoint))?;
         complain(&format!(
             "resuming after {:.0} s of training",
-            training.elapsed().as_secs_f64()
+            training.status().seconds
         ));
     } else {
         ensure!(
@@ -105,45 +169,27 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         training.save(&checkpoint, &provenance)?;
     }
 
-    let plan = Plan {
-        time: arguments.minutes,
-        threads: arguments.threads.unwrap_or_else(resources::all_cores),
-        nodes: arguments.nodes,
-        seed: arguments.seed,
-    };
-    train(&mut *training, &plan, &provenance, &checkpoint, &out)?;
-    let status = training.status();
-    say(&if arguments.json {
-        serde_json::to_string(&status)?
-    } else {
-        format!("{}\nwrote {}", describe(&status), out.display())
-    });
-    if arguments.rounds == 0 {
-        return Ok(true);
+    let bar = ProgressBar::new(BAR_LENGTH);
+    bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
+    let mut saved = Instant::now();
+    while training.share() < 1.0 {
+        if saved.elapsed() >= BETWEEN_CHECKPOINTS {
+            training.save(&checkpoint, &provenance)?;
+            training.write_weights(out)?;
+            saved = Instant::now();
+            if !std::io::stderr().is_terminal() {
+                complain(&describe(&training.status()));
+            }
+        }
+        training.round()?;
+        bar.set_position((training.share() * BAR_LENGTH as f64) as u64);
+        bar.set_message(describe(&training.status()));
     }
-    arena::run_match(game, &match_words(arguments, &out, from, plan.threads))
-}
-
-/// What the weights depend on, but for the time and the threads. `data` has a digest for each file.
-fn provenance(game: &Spec, from: &str, data: &[u64], arguments: &Arguments) -> Result<Provenance> {
-    let mut engine = games::open(game)?;
-    let mut provenance = Provenance::default()
-        .with("--data", Digest::of(&data))
-        .with(
-            "the weights of --from",
-            engine.weights_digest(&Evaluation::from(from))?,
-        )
-        .with("--seed", arguments.seed);
-    let boards = arguments.network.boards(game, data.is_empty())?;
-    if !boards.is_empty() {
-        provenance = provenance.with("--nodes", arguments.nodes);
-    }
-    // In other games the checkpoint names the rules. Go's network is for all of them.
-    if engine.graph_game().is_some() {
-        let boards = Vec::from_iter(boards.iter().map(Spec::to_string));
-        provenance = provenance.with("the boards of --game or --mix", Digest::of(&boards));
-    }
-    Ok(arguments.network.add_to(provenance))
+    bar.finish_and_clear();
+    training.save(&checkpoint, &provenance)?;
+    training.write_weights(out)?;
+    training.measure()?;
+    Ok(training.status())
 }
 
 /// Keeps other runs off an `--out`. It has a file of its own, as saving replaces the other two.
@@ -165,70 +211,34 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // One that stays behind is in nobody's way.
+        // A file that is left behind does no harm, since only the lock on it counts.
         let _ = std::fs::remove_file(&self.path);
     }
-}
-
-fn start(game: &Spec, from: &Evaluation, arguments: &Arguments) -> Result<Box<dyn Run>> {
-    let shape = &arguments.network;
-    let seed = arguments.seed;
-    if games::open(game)?.graph_game().is_some() {
-        shape.start_graph(game, from, arguments.data.is_empty(), seed)
-    } else {
-        shape.start_model(game, from, seed)
-    }
-}
-
-fn train(
-    training: &mut dyn Run,
-    plan: &Plan,
-    provenance: &Provenance,
-    checkpoint: &Path,
-    out: &Path,
-) -> Result<()> {
-    let bar = ProgressBar::new(plan.time.as_secs());
-    bar.set_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
-    let mut saved = Instant::now();
-    while training.elapsed() < plan.time {
-        training.round(plan)?;
-        let status = training.status();
-        bar.set_position(status.seconds as u64);
-        bar.set_message(describe(&status));
-        if saved.elapsed() >= BETWEEN_CHECKPOINTS {
-            training.save(checkpoint, provenance)?;
-            training.write_model(out)?;
-            saved = Instant::now();
-            if !std::io::stderr().is_terminal() {
-                complain(&describe(&status));
-            }
-        }
-    }
-    bar.finish_and_clear();
-    training.save(checkpoint, provenance)?;
-    training.write_last_model(out)
 }
 
 fn describe(status: &Status) -> String {
     let Status {
         seconds,
         games,
+        steps,
         positions,
-        ..
+        losses,
     } = status;
-    let mut losses = (status.loss).map_or("not yet known".to_owned(), |loss| format!("{loss:.5}"));
-    if let Some(previous) = status.previous_loss {
-        losses += &format!(" (previous evaluation {previous:.5})");
+    let mut loss = (losses.loss).map_or("not yet known".to_owned(), |loss| format!("{loss:.5}"));
+    if let Some(previous) = losses.previous_loss {
+        loss += &format!(" (previous evaluation {previous:.5})");
     }
-    if let Some(accuracy) = status.accuracy {
-        losses += &format!(
+    if let Some(accuracy) = losses.accuracy {
+        loss += &format!(
             ", same move {:.1}%, chances off by {:.1}%, lead by {:.2}",
             100.0 * accuracy.agreement,
             100.0 * accuracy.value_error,
             accuracy.lead_error
         );
     }
-    format!("{seconds:.0} s, {games} games, {positions} positions, held-out loss {losses}")
+    format!(
+        "{seconds:.0} s, {steps} steps, {games} games, {positions} positions, held-out loss {loss}"
+    )
 }
 
 /// The arguments of `anyply match` for the closing match.

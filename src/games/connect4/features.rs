@@ -2,7 +2,7 @@
 
 use super::board::MAX_CONNECT;
 use super::rules::Connect4;
-use crate::learn::{Active, Evaluator, Features, Layout, Symmetries, pack_planes};
+use crate::learn::{Active, Evaluator, FeatureSet, Features, Symmetries, pack_planes};
 use crate::platform::bits::Word;
 
 /// The mover's and the other's discs and threats, and the cells that can be played.
@@ -13,8 +13,8 @@ const COUNT_ENTRIES: usize = 32;
 const STAGES: usize = 8;
 
 impl<W: Word> Features for Connect4<W> {
-    fn layout(&self) -> Layout {
-        Layout {
+    fn feature_set(&self) -> FeatureSet {
+        FeatureSet {
             rules: self.rules_name(),
             scale: 100.0,
             by_points: false,

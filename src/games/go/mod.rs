@@ -29,7 +29,7 @@ use anyhow::Result;
 use super::Entry;
 use crate::engine::{GameEngine, Intent, Players, Root};
 use crate::game::{Kind, Parameter, Settings, Side, Stop};
-use crate::learn::graph::{GraphGame, Judge};
+use crate::learn::{Learned, Learner};
 use crate::search::{AlphaBeta, Player, Solver};
 use board::Stone;
 use graph::{Graph, MAX_POINTS, Point};
@@ -165,13 +165,13 @@ impl Players for Go {
     }
 
     fn strongest(&self, bytes: usize) -> Result<Box<dyn Player<Self>>> {
-        Ok(match self.judge {
-            Judge::HandWritten => Box::new(AlphaBeta::new(bytes)?),
+        Ok(match self.learned {
+            Learned::None => Box::new(AlphaBeta::new(bytes)?),
             _ => Box::new(self.network_search(bytes)?),
         })
     }
 
-    fn graph_game(&mut self) -> Option<&mut dyn GraphGame> {
+    fn learner(&mut self) -> Option<&mut dyn Learner> {
         Some(self)
     }
 }

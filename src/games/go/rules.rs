@@ -8,7 +8,7 @@ use super::board::{Board, Played, Stone};
 use super::graph::{Graph, NOWHERE, Point};
 use super::scoring::{Counting, Scoring};
 use crate::game::{Move, Outcome, Rules, Side, mix};
-use crate::learn::graph::Judge;
+use crate::learn::Learned;
 
 pub const PASS: Move = Move(NOWHERE);
 
@@ -97,7 +97,7 @@ pub struct Go {
     pub prisoners: [i32; 2],
     /// How many of Black's stones were a handicap.
     pub handicap: u16,
-    pub judge: Judge,
+    pub learned: Learned,
     pub counting: Counting,
 }
 
@@ -123,7 +123,7 @@ impl Go {
             most_stones: [0; 2],
             prisoners: [0; 2],
             handicap: 0,
-            judge: Judge::BuiltIn,
+            learned: Learned::None,
             counting: Counting::default(),
         };
         game.remember();
@@ -160,7 +160,7 @@ impl Go {
         }
         let mut game = Self::new(self.board.graph.clone(), self.rules);
         (game.prisoners, game.handicap) = (self.prisoners, self.handicap);
-        game.judge = self.judge.clone();
+        game.learned = self.learned.clone();
         game.counting = self.counting.clone();
         for point in self.graph().points() {
             if stones[usize::from(point)] != Stone::Empty {

@@ -7,8 +7,8 @@ use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{Move, Side};
 use crate::learn::{
-    Active, Embedded, Evaluator, Features, FirstLayout, Layout, MoveRows, Symmetries, pack_planes,
-    unary,
+    Active, Embedded, Evaluator, FeatureSet, FeatureSetV1, Features, MoveRows, Symmetries,
+    pack_planes, unary,
 };
 
 static WEIGHTS: [Embedded; 2] = [
@@ -131,9 +131,9 @@ impl<W: Squares> Quoridor<W> {
 }
 
 impl<W: Squares> Features for Quoridor<W> {
-    fn layout(&self) -> Layout {
+    fn feature_set(&self) -> FeatureSet {
         let board = &self.board;
-        Layout {
+        FeatureSet {
             rules: format!(
                 "quoridor:size={}x{},walls={},jumps={}",
                 board.width, board.height, board.walls_each, board.jumps
@@ -148,10 +148,10 @@ impl<W: Squares> Features for Quoridor<W> {
     }
 
     /// Version 1 had no harmful walls.
-    fn first_layout(&self) -> FirstLayout {
-        FirstLayout {
+    fn feature_set_v1(&self) -> FeatureSetV1 {
+        FeatureSetV1 {
             input_words: COUNT_WORDS + SQUARE_PLANES.end * plane_words::<W>(),
-            ..FirstLayout::like(&self.layout())
+            ..FeatureSetV1::like(&self.feature_set())
         }
     }
 
@@ -164,7 +164,7 @@ impl<W: Squares> Features for Quoridor<W> {
         for plane in 0..MOVE_PLANES {
             self.mirror(&mut rows, plane > 0);
         }
-        rows.extend(rows.len() as u16..self.layout().move_rows as u16);
+        rows.extend(rows.len() as u16..self.feature_set().move_rows as u16);
         Symmetries {
             twins: Vec::new(),
             images: vec![[inputs, rows]],

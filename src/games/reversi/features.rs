@@ -7,7 +7,9 @@ use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::patterns::{MOST_GROUPS, Patterns};
 use super::rules::Reversi;
-use crate::learn::{Active, Embedded, Evaluator, Features, FirstLayout, Layout, Model, Symmetries};
+use crate::learn::{
+    Active, Embedded, Evaluator, FeatureSet, FeatureSetV1, Features, Nnue, Symmetries,
+};
 use crate::platform::bits::Word;
 use crate::platform::simd::{Simd, TILE, accelerated};
 
@@ -94,7 +96,7 @@ impl<K: Kernel> Board<K> {
 
     /// The value for the side to move by `model`, or else by the hand-written evaluation.
     #[inline(always)]
-    pub fn value(&self, model: Option<&Model>, discs: Discs<K::Word>, placements: K::Word) -> i32 {
+    pub fn value(&self, model: Option<&Nnue>, discs: Discs<K::Word>, placements: K::Word) -> i32 {
         match model {
             Some(model) => self.learned_value(model, discs, placements),
             None => accelerated!(self.kernel.isa(), move || self.evaluate(discs, placements)),
@@ -102,7 +104,7 @@ impl<K: Kernel> Board<K> {
     }
 
     #[inline(always)]
-    fn learned_value(&self, model: &Model, discs: Discs<K::Word>, placements: K::Word) -> i32 {
+    fn learned_value(&self, model: &Nnue, discs: Discs<K::Word>, placements: K::Word) -> i32 {
         accelerated!(self.kernel.native(), |simd| self.features(
             simd,
             discs,
@@ -120,13 +122,13 @@ fn moves_on<W: Word>(cells: W, [own, other]: [W; 2]) -> u32 {
 }
 
 impl<K: Kernel> Features for Reversi<K> {
-    fn layout(&self) -> Layout {
+    fn feature_set(&self) -> FeatureSet {
         let pass = if self.board.passes_freely() {
             "free"
         } else {
             "forced"
         };
-        Layout {
+        FeatureSet {
             rules: match self.board.geometry.shape {
                 Shape::Hexagon { side } => format!("hexreversi:side={side},pass={pass}"),
                 Shape::Square { size } => format!("othello:size={size}"),
@@ -141,10 +143,10 @@ impl<K: Kernel> Features for Reversi<K> {
     }
 
     /// Version 1 lacked the last count. The first sixth of a game had no stage of its own.
-    fn first_layout(&self) -> FirstLayout {
+    fn feature_set_v1(&self) -> FeatureSetV1 {
         let patterns = self.board.patterns();
         let cells = self.board.stages() - 1;
-        FirstLayout {
+        FeatureSetV1 {
             entries: self.board.count_entry(COUNTS - 1) as usize,
             input_words: 0,
             stages: Vec::from_iter((0..=cells).map(|empty| (empty * 8 * 6 / (cells * 5)).min(7))),

@@ -6,7 +6,7 @@ use super::board::Board;
 use super::discs::Discs;
 use super::kernel::Kernel;
 use crate::game::{Move, Outcome, Rules, Side};
-use crate::learn::{Evaluator, Model};
+use crate::learn::{Evaluator, Nnue};
 use crate::platform::bits::Word;
 use crate::platform::simd::accelerated;
 
@@ -162,7 +162,7 @@ impl<K: Kernel> Reversi<K> {
     }
 
     #[inline(always)]
-    pub fn model(&self) -> Option<&Model> {
+    pub fn model(&self) -> Option<&Nnue> {
         self.evaluator.as_ref().map(|evaluator| &*evaluator.model)
     }
 

@@ -32,8 +32,16 @@ pub struct Labels<M = String> {
     pub value: f32,
     /// The expected lead in points, or else the evaluation in the game's `cp`.
     pub score: f32,
-    /// In Go, each point's owner: from `WHOLE_POINT` for the mover to its negative.
+    /// In a game of territory, each point's owner: from `WHOLE_POINT` for the mover to its negative.
     pub ownership: Vec<i8>,
+}
+
+impl<M> Labels<M> {
+    /// The move with the largest share of the policy.
+    pub fn best(&self) -> Option<&M> {
+        let best = (self.policy.iter()).max_by(|one, other| one.1.total_cmp(&other.1));
+        best.map(|(mv, _)| mv)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -138,11 +146,41 @@ impl LabelledGame {
         self.result.map(|first| [first, 1.0 - first][ply % 2])
     }
 
-    /// The same game with numbers for its moves, which must be legal from `start`.
-    pub fn numbered<G: Notation>(self, start: &G) -> Result<LabelledGame<u16>> {
-        let mut game = start.clone();
-        let mut plies = Vec::with_capacity(self.plies.len());
-        for (played, labels) in self.plies {
+    fn check(&self) -> Result<()> {
+        let is_share = |share: f32| (0.0..=1.0).contains(&share);
+        let is_sound = |(_, labels): &(String, Labels)| {
+            is_share(labels.value)
+                && labels.score.is_finite()
+                && labels.policy.iter().all(|&(_, share)| is_share(share))
+        };
+        ensure!(
+            self.result.is_none_or(is_share) && self.plies.iter().all(is_sound),
+            "a value, a result or a policy's share is not from 0 to 1"
+        );
+        Ok(())
+    }
+}
+
+/// A start position, from which the moves of labelled games are read.
+pub trait Start: Send + Sync {
+    fn start_fen(&self) -> String;
+
+    /// The same game with numbers for its moves, if they are all legal.
+    fn numbered(&self, game: LabelledGame) -> Result<LabelledGame<u16>>;
+
+    /// Whether these moves can be played in turn.
+    fn is_legal(&self, moves: &[u16]) -> bool;
+}
+
+impl<G: Notation> Start for G {
+    fn start_fen(&self) -> String {
+        self.fen()
+    }
+
+    fn numbered(&self, labelled: LabelledGame) -> Result<LabelledGame<u16>> {
+        let mut game = self.clone();
+        let mut plies = Vec::with_capacity(labelled.plies.len());
+        for (played, labels) in labelled.plies {
             ensure!(!game.is_over(), "it goes on after its end");
             let number = |name: &str| {
                 let parsed = game.parse_move(name).map(|mv| mv.0);
@@ -160,26 +198,20 @@ impl LabelledGame {
             plies.push((played, labels));
         }
         Ok(LabelledGame {
-            number: self.number,
-            seed: self.seed,
-            spec: self.spec,
-            result: self.result,
+            number: labelled.number,
+            seed: labelled.seed,
+            spec: labelled.spec,
+            result: labelled.result,
             plies,
         })
     }
 
-    fn check(&self) -> Result<()> {
-        let is_share = |share: f32| (0.0..=1.0).contains(&share);
-        let is_sound = |(_, labels): &(String, Labels)| {
-            is_share(labels.value)
-                && labels.score.is_finite()
-                && labels.policy.iter().all(|&(_, share)| is_share(share))
-        };
-        ensure!(
-            self.result.is_none_or(is_share) && self.plies.iter().all(is_sound),
-            "a value, a result or a policy's share is not from 0 to 1"
-        );
-        Ok(())
+    fn is_legal(&self, moves: &[u16]) -> bool {
+        let mut game = self.clone();
+        moves.iter().all(|&mv| {
+            let is_legal = game.outcome().is_none() && game.legal_moves().contains(&Move(mv));
+            is_legal.then(|| game.make(Move(mv))).is_some()
+        })
     }
 }
 

@@ -21,9 +21,9 @@ pub struct Reader<'a> {
     visit: Visitor<'a>,
     /// Known once anything has been read.
     pub encoding: Option<Encoding>,
-    /// That of the last game that has one.
+    /// The provenance of the last game that records any.
     pub provenance: Provenance,
-    /// Of the games' bytes.
+    /// Covers the bytes of the whole games.
     digest: Digest,
     games: u64,
 }
@@ -44,7 +44,8 @@ fn checked(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 /// Whether `rest`, all that follows a frame's `length` in the file, can only be the start of that
-/// frame. Where the length is damaged or another file was joined on, there is something whole in it.
+/// frame. If the length is damaged or another file was joined on, `rest` instead holds a whole
+/// game or a heading.
 fn is_torn_frame(length: usize, rest: &[u8]) -> bool {
     if let Some((contents, checksum)) = rest.split_at_checked(length) {
         return crc32fast::hash(contents)
@@ -93,7 +94,7 @@ impl<'a> Reader<'a> {
     fn frame(&mut self, source: &mut Source) -> Result<Entry> {
         let is_first = source.position() == 0;
         let mut start = source.bytes(4)?;
-        // No game is as long as a heading's first bytes would say.
+        // Read as a length, a heading's first bytes exceed `MAX_GAME_BYTES`, so this is no game.
         if agree(&start, HEADING) {
             let heading = Encoding::Binary.heading();
             start.extend(source.bytes(heading.len() - 4)?);

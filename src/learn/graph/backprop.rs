@@ -1,20 +1,20 @@
 //! The network in floating point, forwards and backwards, for one position.
 //!
-//! Activations lie point by point. A name that starts with `d_` is the loss's gradient by that value.
+//! Activations lie point by point. `d_x` is the gradient of the loss with respect to `x`.
 
 use std::ops::Range;
 
 use super::matrix::Matrix;
+use super::signals::{Observation, Outputs};
 use super::topology::{Topology, View, group_scale};
-use super::weights::{Block, Layer, Layout, PROJECTIONS, Pooling};
-use super::{Observation, Outputs};
+use super::weights::{Block, Layer, Layers, PROJECTIONS, Pooling};
 use crate::platform::simd::{Floats, Simd, TILE, accelerated, zeroed};
 
 pub struct Pass<'a> {
-    pub layout: &'a Layout,
+    pub layers: &'a Layers,
     pub weights: &'a [f32],
     pub topology: &'a Topology,
-    pub seen: &'a Observation,
+    pub inputs: &'a Observation,
 }
 
 /// Rows with a root mean square of 1, and the factors that gave them that.
@@ -32,9 +32,9 @@ struct Pooled {
     highest: Vec<Floats>,
 }
 
-/// What the way back needs of a block.
+/// What the backward pass needs of a block's forward pass.
 #[derive(Default)]
-struct Passed {
+struct BlockTape {
     normed: Normed,
     pooled: Pooled,
     group_sums: Vec<Floats>,
@@ -45,10 +45,10 @@ struct Passed {
     hidden: Vec<Floats>,
 }
 
-/// The record of a pass. Its buffers serve again, as fresh memory would cost a fifth of the time.
+/// The record of a pass. Its buffers are reused, as allocating them would cost a fifth of the time.
 #[derive(Default)]
 pub struct Tape {
-    blocks: Vec<Passed>,
+    blocks: Vec<BlockTape>,
     normed: Normed,
     active: Vec<Floats>,
     pooled: Pooled,
@@ -64,7 +64,7 @@ fn through_relu(simd: impl Simd, slopes: Floats, values: Floats) -> Floats {
 impl Pass<'_> {
     #[inline(always)]
     fn tiles(&self) -> usize {
-        self.layout.embeddings.columns / TILE
+        self.layers.embeddings.columns / TILE
     }
 
     #[inline(always)]
@@ -105,7 +105,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn globals(&self, simd: impl Simd, layer: Layer) -> Vec<Floats> {
         let mut sums = self.zeros(1);
-        for (index, &input) in self.seen.globals.iter().enumerate() {
+        for (index, &input) in self.inputs.globals.iter().enumerate() {
             simd.add_scaled(
                 &mut sums,
                 input,
@@ -117,7 +117,7 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn globals_back(&self, simd: impl Simd, layer: Layer, d_sums: &[Floats], gradient: &mut [f32]) {
-        for (index, &input) in self.seen.globals.iter().enumerate() {
+        for (index, &input) in self.inputs.globals.iter().enumerate() {
             simd.add_scaled(
                 &mut layer.tiles_mut(gradient)[self.row(index)],
                 input,
@@ -128,18 +128,18 @@ impl Pass<'_> {
 
     pub fn forward(&self, tape: &mut Tape) -> Outputs {
         accelerated!(|simd| {
-            let embeddings = self.layout.embeddings.tiles(self.weights);
-            let mut stream = self.zeros(self.seen.features.len());
-            for (point, features) in self.seen.features.iter().enumerate() {
+            let embeddings = self.layers.embeddings.tiles(self.weights);
+            let mut stream = self.zeros(self.inputs.features.len());
+            for (point, features) in self.inputs.features.iter().enumerate() {
                 for &feature in features {
                     let row = &embeddings[self.row(feature)];
                     simd.add_scaled(&mut stream[self.row(point)], 1.0, row);
                 }
             }
             tape.blocks
-                .resize_with(self.layout.blocks.len(), Passed::default);
-            for (block, passed) in self.layout.blocks.iter().zip(&mut tape.blocks) {
-                self.block(simd, block, &mut stream, passed);
+                .resize_with(self.layers.blocks.len(), BlockTape::default);
+            for (block, saved) in self.layers.blocks.iter().zip(&mut tape.blocks) {
+                self.block(simd, block, &mut stream, saved);
             }
             self.head(simd, &stream, tape)
         })
@@ -163,7 +163,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn pool(&self, simd: impl Simd, values: &[Floats], pooled: &mut Pooled) {
         let tiles = self.tiles();
-        let points = self.seen.features.len();
+        let points = self.inputs.features.len();
         zeroed(&mut pooled.values, 2 * tiles);
         zeroed(&mut pooled.highest, tiles);
         for tile in 0..tiles {
@@ -173,10 +173,12 @@ impl Pass<'_> {
             for point in 0..points {
                 let value = values[point * tiles + tile];
                 highest = simd.if_greater(value, most, simd.splat(point as f32), highest);
-                (sum, most) = (simd.add(sum, value), simd.max(most, value));
+                sum = simd.add(sum, value);
+                most = simd.max(most, value);
             }
             pooled.values[tile] = simd.scale(sum, 1.0 / points as f32);
-            (pooled.values[tiles + tile], pooled.highest[tile]) = (most, highest);
+            pooled.values[tiles + tile] = most;
+            pooled.highest[tile] = highest;
         }
     }
 
@@ -190,60 +192,57 @@ impl Pass<'_> {
 
     /// What all of a point's views share.
     #[inline(always)]
-    fn centre(&self, simd: impl Simd, passed: &Passed, point: usize, tile: usize) -> Floats {
-        let group = usize::from(self.seen.groups[point]);
+    fn centre(&self, simd: impl Simd, saved: &BlockTape, point: usize, tile: usize) -> Floats {
+        let group = usize::from(self.inputs.groups[point]);
         simd.add(
-            passed.projected[point * PROJECTIONS * self.tiles() + tile],
-            passed.from_groups[group * self.tiles() + tile],
+            saved.projected[point * PROJECTIONS * self.tiles() + tile],
+            saved.from_groups[group * self.tiles() + tile],
         )
     }
 
     #[inline(always)]
-    fn block(&self, simd: impl Simd, block: &Block, stream: &mut [Floats], passed: &mut Passed) {
+    fn block(&self, simd: impl Simd, block: &Block, stream: &mut [Floats], saved: &mut BlockTape) {
         let tiles = self.tiles();
-        let groups = self.seen.group_sizes.len();
-        self.normalise(simd, stream, &mut passed.normed);
-        let normed = &passed.normed.values;
+        let groups = self.inputs.group_sizes.len();
+        self.normalise(simd, stream, &mut saved.normed);
+        let normed = &saved.normed.values;
         let mut context = self.globals(simd, block.globals);
         if let Some(Pooling { board, group }) = block.pooling {
-            self.pool(simd, normed, &mut passed.pooled);
-            self.add_dense(&passed.pooled.values, board, context.as_flattened_mut());
-            zeroed(&mut passed.group_sums, groups * tiles);
-            for (row, &group) in normed.chunks_exact(tiles).zip(&self.seen.groups) {
-                simd.add_scaled(&mut passed.group_sums[self.row(group)], 1.0, row);
+            self.pool(simd, normed, &mut saved.pooled);
+            self.add_dense(&saved.pooled.values, board, context.as_flattened_mut());
+            zeroed(&mut saved.group_sums, groups * tiles);
+            for (row, &group) in normed.chunks_exact(tiles).zip(&self.inputs.groups) {
+                simd.add_scaled(&mut saved.group_sums[self.row(group)], 1.0, row);
             }
-            self.scale_groups(simd, &mut passed.group_sums);
-            passed.from_groups = context.repeat(groups);
-            let sums = passed.from_groups.as_flattened_mut();
-            self.add_dense(&passed.group_sums, group, sums);
+            self.scale_groups(simd, &mut saved.group_sums);
+            saved.from_groups = context.repeat(groups);
+            let sums = saved.from_groups.as_flattened_mut();
+            self.add_dense(&saved.group_sums, group, sums);
         } else {
-            passed.from_groups = context.repeat(groups);
+            saved.from_groups = context.repeat(groups);
         }
 
-        zeroed(&mut passed.projected, PROJECTIONS * (stream.len() + tiles));
-        let projected = &mut passed.projected[..PROJECTIONS * stream.len()];
+        zeroed(&mut saved.projected, PROJECTIONS * (stream.len() + tiles));
+        let projected = &mut saved.projected[..PROJECTIONS * stream.len()];
         self.add_dense(normed, block.local, projected.as_flattened_mut());
-        passed.hidden.resize(stream.len(), [0.0; TILE]);
+        saved.hidden.resize(stream.len(), [0.0; TILE]);
         for (point, views) in self.topology.views[block.pattern].iter().enumerate() {
             for tile in 0..tiles {
-                let centre = self.centre(simd, passed, point, tile);
+                let centre = self.centre(simd, saved, point, tile);
                 let mut sum = simd.splat(0.0);
                 for &view in &views.list {
                     let terms = self.terms(view, tile);
-                    sum = simd.add(
-                        sum,
-                        simd.relu(total(simd, centre, &passed.projected, terms)),
-                    );
+                    sum = simd.add(sum, simd.relu(total(simd, centre, &saved.projected, terms)));
                 }
-                passed.hidden[point * tiles + tile] = simd.scale(sum, views.scale);
+                saved.hidden[point * tiles + tile] = simd.scale(sum, views.scale);
             }
         }
-        self.add_dense(&passed.hidden, block.exit, stream.as_flattened_mut());
+        self.add_dense(&saved.hidden, block.exit, stream.as_flattened_mut());
     }
 
     #[inline(always)]
     fn scale_groups(&self, simd: impl Simd, sums: &mut [Floats]) {
-        for (group, &size) in self.seen.group_sizes.iter().enumerate() {
+        for (group, &size) in self.inputs.group_sizes.iter().enumerate() {
             let scale = group_scale(size.into());
             for sums in &mut sums[self.row(group)] {
                 *sums = simd.scale(*sums, scale);
@@ -253,7 +252,7 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn head(&self, simd: impl Simd, stream: &[Floats], tape: &mut Tape) -> Outputs {
-        let head = self.layout.head;
+        let head = self.layers.head;
         self.normalise(simd, stream, &mut tape.normed);
         tape.active.clear();
         let biases = head.bias.tiles(self.weights).iter().cycle();
@@ -266,7 +265,7 @@ impl Pass<'_> {
         self.add_dense(&tape.pooled.values, head.pooled, context);
         context.iter_mut().for_each(|value| *value = value.max(0.0));
         let mut outputs = Outputs {
-            points: vec![[0.0; 4]; self.seen.features.len()],
+            points: vec![[0.0; 4]; self.inputs.features.len()],
             board: [0.0; 2],
         };
         self.add_dense(&tape.active, head.points, outputs.points.as_flattened_mut());
@@ -274,20 +273,20 @@ impl Pass<'_> {
         outputs
     }
 
-    /// Adds the gradient of a loss by the weights, given that by the outputs.
+    /// Adds the loss's gradient with respect to the weights, given that with respect to the outputs.
     pub fn backward(&self, tape: &Tape, d_outputs: &Outputs, gradient: &mut [f32]) {
         accelerated!(|simd| {
-            let mut d_stream = self.zeros(self.seen.features.len());
+            let mut d_stream = self.zeros(self.inputs.features.len());
             let d_normed = self.head_back(simd, tape, d_outputs, gradient);
             self.normalise_back(simd, &tape.normed, &d_normed, &mut d_stream);
             let mut d_projected = Vec::new();
-            for (block, passed) in self.layout.blocks.iter().zip(&tape.blocks).rev() {
+            for (block, saved) in self.layers.blocks.iter().zip(&tape.blocks).rev() {
                 let slopes = (&d_stream[..], &mut d_projected);
-                let d_normed = self.block_back(simd, block, passed, slopes, gradient);
-                self.normalise_back(simd, &passed.normed, &d_normed, &mut d_stream);
+                let d_normed = self.block_back(simd, block, saved, slopes, gradient);
+                self.normalise_back(simd, &saved.normed, &d_normed, &mut d_stream);
             }
-            let d_embeddings = self.layout.embeddings.tiles_mut(gradient);
-            for (point, features) in self.seen.features.iter().enumerate() {
+            let d_embeddings = self.layers.embeddings.tiles_mut(gradient);
+            for (point, features) in self.inputs.features.iter().enumerate() {
                 for &feature in features {
                     let d_row = &d_stream[self.row(point)];
                     simd.add_scaled(&mut d_embeddings[self.row(feature)], 1.0, d_row);
@@ -296,7 +295,7 @@ impl Pass<'_> {
         });
     }
 
-    /// Gives the gradient by the normed stream.
+    /// Gives the gradient with respect to the normalised stream.
     #[inline(always)]
     fn head_back(
         &self,
@@ -305,7 +304,7 @@ impl Pass<'_> {
         d_outputs: &Outputs,
         gradient: &mut [f32],
     ) -> Vec<Floats> {
-        let head = self.layout.head;
+        let head = self.layers.head;
         let d_points = d_outputs.points.as_flattened();
         let mut d_active = self.dense_back(&tape.active, head.points, d_points, gradient);
         let mut d_context = self.dense_back(&tape.context, head.board, &d_outputs.board, gradient);
@@ -325,29 +324,29 @@ impl Pass<'_> {
         d_active
     }
 
-    /// Gives the gradient by the normed stream. `d_projected` is only a buffer.
+    /// Gives the gradient with respect to the normalised stream. `d_projected` is only a buffer.
     #[inline(always)]
     fn block_back(
         &self,
         simd: impl Simd,
         block: &Block,
-        passed: &Passed,
+        saved: &BlockTape,
         (d_stream, d_projected): (&[Floats], &mut Vec<Floats>),
         gradient: &mut [f32],
     ) -> Vec<Floats> {
         let tiles = self.tiles();
         let d_stream = d_stream.as_flattened();
-        let d_hidden = self.dense_back(&passed.hidden, block.exit, d_stream, gradient);
-        let mut d_groups = self.zeros(self.seen.group_sizes.len());
-        zeroed(d_projected, passed.projected.len());
+        let d_hidden = self.dense_back(&saved.hidden, block.exit, d_stream, gradient);
+        let mut d_groups = self.zeros(self.inputs.group_sizes.len());
+        zeroed(d_projected, saved.projected.len());
         for (point, views) in self.topology.views[block.pattern].iter().enumerate() {
             for tile in 0..tiles {
-                let centre = self.centre(simd, passed, point, tile);
+                let centre = self.centre(simd, saved, point, tile);
                 let d_sum = simd.scale(d_hidden[point * tiles + tile], views.scale);
                 let mut d_centre = simd.splat(0.0);
                 for &view in &views.list {
                     let terms = self.terms(view, tile);
-                    let values = total(simd, centre, &passed.projected, terms);
+                    let values = total(simd, centre, &saved.projected, terms);
                     let d_view = through_relu(simd, d_sum, values);
                     d_centre = simd.add(d_centre, d_view);
                     for at in terms {
@@ -355,12 +354,12 @@ impl Pass<'_> {
                     }
                 }
                 d_projected[point * PROJECTIONS * tiles + tile] = d_centre;
-                let d_group = &mut d_groups[usize::from(self.seen.groups[point]) * tiles + tile];
+                let d_group = &mut d_groups[usize::from(self.inputs.groups[point]) * tiles + tile];
                 *d_group = simd.add(*d_group, d_centre);
             }
         }
         let d_projected = d_projected[..PROJECTIONS * d_hidden.len()].as_flattened();
-        let normed = &passed.normed.values;
+        let normed = &saved.normed.values;
         let mut d_normed = self.dense_back(normed, block.local, d_projected, gradient);
 
         let mut d_context = self.zeros(1);
@@ -371,11 +370,11 @@ impl Pass<'_> {
         if let Some(Pooling { board, group }) = block.pooling {
             let d_context = d_context.as_flattened();
             let d_groups = d_groups.as_flattened();
-            let d_pooled = self.dense_back(&passed.pooled.values, board, d_context, gradient);
-            self.pool_back(simd, &passed.pooled, &d_pooled, &mut d_normed);
-            let mut d_sums = self.dense_back(&passed.group_sums, group, d_groups, gradient);
+            let d_pooled = self.dense_back(&saved.pooled.values, board, d_context, gradient);
+            self.pool_back(simd, &saved.pooled, &d_pooled, &mut d_normed);
+            let mut d_sums = self.dense_back(&saved.group_sums, group, d_groups, gradient);
             self.scale_groups(simd, &mut d_sums);
-            for (d_row, &group) in d_normed.chunks_exact_mut(tiles).zip(&self.seen.groups) {
+            for (d_row, &group) in d_normed.chunks_exact_mut(tiles).zip(&self.inputs.groups) {
                 simd.add_scaled(d_row, 1.0, &d_sums[self.row(group)]);
             }
         }
@@ -396,7 +395,7 @@ impl Pass<'_> {
                 d_most.as_flattened()[channel];
         }
         for d_row in d_values.chunks_exact_mut(self.tiles()) {
-            simd.add_scaled(d_row, 1.0 / self.seen.features.len() as f32, d_mean);
+            simd.add_scaled(d_row, 1.0 / self.inputs.features.len() as f32, d_mean);
         }
     }
 

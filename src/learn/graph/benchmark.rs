@@ -1,17 +1,19 @@
-//! How near inference comes to what the core can multiply.
+//! The speed of inference, compared with the core's peak rate of multiply-adds.
 
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{Network, Observation, Scratch, Topology};
+use super::inference::{Network, Scratch};
+use super::signals::Observation;
+use super::topology::Topology;
 use crate::platform::simd::{MatMul, accelerated};
 
-/// The network and the bare loop take turns, so that both meet the same machine.
+/// The network and the bare loop take turns, so that other load slows both alike.
 const TURNS: u32 = 20;
 const TURN: Duration = Duration::from_millis(50);
 
-/// Each a second.
+/// Counts per second.
 #[derive(Serialize)]
 pub struct Speed {
     pub evaluations: u64,
@@ -31,9 +33,10 @@ pub fn measure(network: &Network, topology: &Topology, positions: &[Observation]
     let mut peak_time = Duration::ZERO;
     for _ in 0..TURNS {
         let started = Instant::now();
-        for seen in positions.by_ref().take_while(|_| started.elapsed() < TURN) {
-            network.evaluate(topology, seen, &mut scratch);
-            (evaluations, work) = (evaluations + 1, work + network.multiply_adds(seen));
+        for inputs in positions.by_ref().take_while(|_| started.elapsed() < TURN) {
+            network.evaluate(topology, inputs, &mut scratch);
+            evaluations += 1;
+            work += network.multiply_adds(inputs);
         }
         time += started.elapsed();
         let started = Instant::now();

@@ -1,9 +1,9 @@
 //! The network as the search runs it: 16-bit weights and activations, and a residual stream in
 //! floating point. A position's points are the batch, and go through a block six at a time.
 
+use super::signals::{Observation, Outputs};
 use super::topology::{Topology, Views, group_scale};
-use super::weights::{Block, Layer, Layout, PROJECTIONS};
-use super::{Observation, Outputs, Weights};
+use super::weights::{Block, Layer, Layers, PROJECTIONS, Weights};
 use crate::platform::simd::{
     BAND, FloatTile, Floats, MatMul, Pairs, ROWS, ShortTile, Shorts, Simd, Sums, TILE, accelerated,
     unrolled, zeroed,
@@ -18,9 +18,9 @@ type Band = [ShortTile; BAND];
 
 /// A layer in 16 bits.
 struct Packed {
-    /// Tile after tile of columns.
+    /// The weights of two rows at a time, for one tile of columns after another.
     pairs: Vec<Pairs>,
-    /// The pairs of one tile.
+    /// The number of pairs for one tile.
     length: usize,
     /// What turns a sum back into the units of the inputs.
     scale: f32,
@@ -39,7 +39,8 @@ impl Packed {
         };
         let length = layer.rows / 2;
         let pairs = |index: usize| {
-            let (row, column) = (index % length * 2, index / length * TILE);
+            let row = index % length * 2;
+            let column = index / length * TILE;
             Pairs(std::array::from_fn(|lane| {
                 [row, row + 1].map(|row| weight(row, column + lane))
             }))
@@ -81,7 +82,7 @@ struct PackedBlock {
 
 pub struct Network {
     weights: Weights,
-    layout: Layout,
+    layers: Layers,
     blocks: Vec<PackedBlock>,
     points: Packed,
     /// For each tile of a point's projections: its plane, and its place in the band there.
@@ -93,7 +94,7 @@ pub struct Network {
 pub struct Scratch {
     pub outputs: Outputs,
     stream: Vec<FloatTile>,
-    /// What normalises each point of the stream.
+    /// Each point's RMSNorm factor.
     factors: Vec<Floats>,
     /// The inputs of a layer, for one batch of `ROWS`.
     batch: Vec<Shorts>,
@@ -109,7 +110,8 @@ pub struct Scratch {
 
 impl Network {
     pub fn new(weights: Weights) -> Self {
-        let (layout, packed) = (weights.shape.layout(), |layer| Packed::new(layer, &weights));
+        let layers = weights.shape.layers();
+        let packed = |layer| Packed::new(layer, &weights);
         let block = |block: &Block| PackedBlock {
             local: packed(block.local),
             group: block.pooling.map(|pooling| packed(pooling.group)),
@@ -123,9 +125,9 @@ impl Network {
         };
         Self {
             places: (0..PROJECTIONS * tiles).map(place).collect(),
-            blocks: layout.blocks.iter().map(block).collect(),
-            points: packed(layout.head.points),
-            layout,
+            blocks: layers.blocks.iter().map(block).collect(),
+            points: packed(layers.head.points),
+            layers,
             weights,
         }
     }
@@ -135,21 +137,21 @@ impl Network {
     }
 
     /// The multiply-adds of the 16-bit layers in one evaluation, without any padding.
-    pub fn multiply_adds(&self, seen: &Observation) -> usize {
-        let points = seen.features.len();
-        let groups = seen.group_sizes.len();
+    pub fn multiply_adds(&self, inputs: &Observation) -> usize {
+        let points = inputs.features.len();
+        let groups = inputs.group_sizes.len();
         let of_block = |block: &Block| {
             points * (block.local.range().len() + block.exit.range().len())
                 + (block.pooling).map_or(0, |pooling| groups * pooling.group.range().len())
         };
-        let of_blocks: usize = self.layout.blocks.iter().map(of_block).sum();
-        of_blocks + points * self.layout.head.points.range().len()
+        let of_blocks: usize = self.layers.blocks.iter().map(of_block).sum();
+        of_blocks + points * self.layers.head.points.range().len()
     }
 
     /// Fills `scratch.outputs`.
-    pub fn evaluate(&self, topology: &Topology, seen: &Observation, scratch: &mut Scratch) {
+    pub fn evaluate(&self, topology: &Topology, inputs: &Observation, scratch: &mut Scratch) {
         accelerated!(widest, |kernel| self
-            .evaluate_with(kernel, topology, seen, scratch));
+            .evaluate_with(kernel, topology, inputs, scratch));
     }
 
     #[inline(never)]
@@ -157,18 +159,18 @@ impl Network {
         &self,
         simd: impl MatMul,
         topology: &Topology,
-        seen: &Observation,
+        inputs: &Observation,
         scratch: &mut Scratch,
     ) {
-        // A function for each stage leaves the products their registers.
-        accelerated!(simd, || self.embed(simd, seen, scratch));
-        for (block, packed) in self.layout.blocks.iter().zip(&self.blocks) {
-            accelerated!(simd, || self.find_factors(simd, scratch));
-            accelerated!(simd, || self.project(simd, packed, seen, scratch));
-            accelerated!(simd, || self.hear_board(
+        // Each stage is compiled as its own function, so the matrix products keep all the registers.
+        accelerated!(simd, || self.embed(simd, inputs, scratch));
+        for (block, packed) in self.layers.blocks.iter().zip(&self.blocks) {
+            accelerated!(simd, || self.norm_factors(simd, scratch));
+            accelerated!(simd, || self.project(simd, packed, inputs, scratch));
+            accelerated!(simd, || self.group_inputs(
                 simd,
                 (block, packed),
-                seen,
+                inputs,
                 scratch
             ));
             let views = &topology.views[block.pattern];
@@ -176,12 +178,12 @@ impl Network {
                 simd,
                 &packed.exit,
                 views,
-                seen,
+                inputs,
                 scratch
             ));
         }
-        accelerated!(simd, || self.find_factors(simd, scratch));
-        accelerated!(simd, || self.read_out(simd, seen, scratch));
+        accelerated!(simd, || self.norm_factors(simd, scratch));
+        accelerated!(simd, || self.read_out(simd, inputs, scratch));
     }
 
     #[inline(always)]
@@ -190,15 +192,15 @@ impl Network {
     }
 
     #[inline(always)]
-    fn embed(&self, simd: impl Simd, seen: &Observation, scratch: &mut Scratch) {
+    fn embed(&self, simd: impl Simd, inputs: &Observation, scratch: &mut Scratch) {
         let tiles = self.tiles();
-        let points = seen.features.len();
-        let embeddings = self.layout.embeddings.tiles(&self.weights.values);
+        let points = inputs.features.len();
+        let embeddings = self.layers.embeddings.tiles(&self.weights.values);
         zeroed(&mut scratch.batch, ROWS * tiles);
-        let planes = PROJECTIONS * tiles.div_ceil(BAND) * plane(seen);
+        let planes = PROJECTIONS * tiles.div_ceil(BAND) * plane(inputs);
         scratch.projected.resize(planes, Default::default());
         scratch.stream.resize(points * tiles, FloatTile::default());
-        for (row, features) in scratch.stream.chunks_exact_mut(tiles).zip(&seen.features) {
+        for (row, features) in scratch.stream.chunks_exact_mut(tiles).zip(&inputs.features) {
             for (tile, total) in row.iter_mut().enumerate() {
                 let mut sums = simd.splat(0.0);
                 for &feature in features {
@@ -210,7 +212,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn find_factors(&self, simd: impl Simd, scratch: &mut Scratch) {
+    fn norm_factors(&self, simd: impl Simd, scratch: &mut Scratch) {
         scratch.factors.clear();
         for rows in scratch.stream.chunks(TILE * self.tiles()) {
             (scratch.factors).push(simd.scale(simd.norm_factors(rows, self.tiles()), ONE));
@@ -228,20 +230,20 @@ impl Network {
         &self,
         simd: impl MatMul,
         PackedBlock { local, group, .. }: &PackedBlock,
-        seen: &Observation,
+        inputs: &Observation,
         scratch: &mut Scratch,
     ) {
         let tiles = self.tiles();
-        let plane = plane(seen);
+        let plane = plane(inputs);
         if group.is_some() {
             self.start_pooling(scratch);
-            zeroed(&mut scratch.group_sums, seen.group_sizes.len() * tiles);
+            zeroed(&mut scratch.group_sums, inputs.group_sizes.len() * tiles);
         }
         let batch = &mut scratch.batch[..];
         let pooled = &mut scratch.pooled[..];
         let projected = &mut scratch.projected[..];
         let group_sums = &mut scratch.group_sums[..];
-        let batches = (scratch.stream.chunks(ROWS * tiles)).zip(seen.groups.chunks(ROWS));
+        let batches = (scratch.stream.chunks(ROWS * tiles)).zip(inputs.groups.chunks(ROWS));
         for (number, (rows, groups)) in batches.enumerate() {
             let factors = &scratch.factors.as_flattened()[number * ROWS..];
             for (row, (&factor, &its_group)) in factors.iter().zip(groups).enumerate() {
@@ -270,29 +272,28 @@ impl Network {
             );
         }
         for plane in projected.chunks_exact_mut(plane) {
-            plane[seen.features.len()] = Default::default();
+            plane[inputs.features.len()] = Default::default();
         }
     }
 
     /// Fills `context` from the board's inputs, and from what has been pooled if there is a layer for that.
     #[inline(always)]
-    fn sum_up(
+    fn board_context(
         &self,
         simd: impl Simd,
         (globals, pooled): (Layer, Option<Layer>),
-        seen: &Observation,
+        inputs: &Observation,
         scratch: &mut Scratch,
     ) {
-        let (tiles, rows) = (self.tiles(), |layer: Layer| {
-            layer.tiles(&self.weights.values).chunks_exact(self.tiles())
-        });
+        let tiles = self.tiles();
+        let rows = |layer: Layer| layer.tiles(&self.weights.values).chunks_exact(tiles);
         zeroed(&mut scratch.context, tiles);
-        for (input, row) in seen.globals.iter().zip(rows(globals)) {
+        for (input, row) in inputs.globals.iter().zip(rows(globals)) {
             simd.add_scaled(&mut scratch.context, input * ONE, row);
         }
         let Some(layer) = pooled else { return };
         for sums in &mut scratch.pooled[..tiles] {
-            *sums = simd.scale(*sums, 1.0 / seen.features.len() as f32);
+            *sums = simd.scale(*sums, 1.0 / inputs.features.len() as f32);
         }
         for (tile, context) in scratch.context.iter_mut().enumerate() {
             let mut sums = *context;
@@ -303,19 +304,19 @@ impl Network {
         }
     }
 
-    /// Fills `from_groups`. A group's layer runs once for the group, not for each of its points.
+    /// Global pooling, which fills `from_groups`. A group's layer runs once for all of its points.
     #[inline(always)]
-    fn hear_board(
+    fn group_inputs(
         &self,
         simd: impl MatMul,
         (block, packed): (&Block, &PackedBlock),
-        seen: &Observation,
+        inputs: &Observation,
         scratch: &mut Scratch,
     ) {
         let tiles = self.tiles();
         let board = block.pooling.map(|pooling| pooling.board);
-        self.sum_up(simd, (block.globals, board), seen, scratch);
-        (scratch.from_groups).resize(seen.group_sizes.len() * tiles, [0; TILE]);
+        self.board_context(simd, (block.globals, board), inputs, scratch);
+        (scratch.from_groups).resize(inputs.group_sizes.len() * tiles, [0; TILE]);
         let Some(layer) = &packed.group else {
             for (tile, &context) in scratch.context.iter().enumerate() {
                 let context = simd.shorts(context);
@@ -327,7 +328,7 @@ impl Network {
         };
         let batches = (scratch.group_sums.chunks(ROWS * tiles))
             .zip(scratch.from_groups.chunks_mut(ROWS * tiles));
-        for ((sums, outputs), sizes) in batches.zip(seen.group_sizes.chunks(ROWS)) {
+        for ((sums, outputs), sizes) in batches.zip(inputs.group_sizes.chunks(ROWS)) {
             for (row, &size) in sizes.iter().enumerate() {
                 let scale = group_scale(size.into());
                 for tile in 0..tiles {
@@ -358,17 +359,17 @@ impl Network {
         simd: impl MatMul,
         exit: &Packed,
         views: &[Views],
-        seen: &Observation,
+        inputs: &Observation,
         scratch: &mut Scratch,
     ) {
         let tiles = self.tiles();
-        let plane = plane(seen);
+        let plane = plane(inputs);
         let exit_scale = exit.scale / ONE;
         let bands = tiles.div_ceil(BAND);
         let batch = &mut scratch.batch[..];
         let projected = &scratch.projected[..];
         let from_groups = &scratch.from_groups[..];
-        let points = views.chunks(ROWS).zip(seen.groups.chunks(ROWS));
+        let points = views.chunks(ROWS).zip(inputs.groups.chunks(ROWS));
         let batches = scratch.stream.chunks_mut(ROWS * tiles).zip(points);
         for (number, (rows, (views, groups))) in batches.enumerate() {
             for band in 0..bands {
@@ -403,9 +404,9 @@ impl Network {
     }
 
     #[inline(always)]
-    fn read_out(&self, simd: impl MatMul, seen: &Observation, scratch: &mut Scratch) {
+    fn read_out(&self, simd: impl MatMul, inputs: &Observation, scratch: &mut Scratch) {
         let tiles = self.tiles();
-        let head = self.layout.head;
+        let head = self.layers.head;
         let weights = &self.weights.values;
         self.start_pooling(scratch);
         scratch.outputs.points.clear();
@@ -423,13 +424,13 @@ impl Network {
             }
             let inputs = scratch.batch.as_flattened().as_chunks().0;
             for &sums in &simd.multiply::<1>(inputs, &self.points.pairs)[0] {
-                let [policy, owner, correction, doubt, ..] =
+                let [policy, owner, correction, deviation, ..] =
                     simd.scale(simd.floats(sums), self.points.scale / ONE);
-                (scratch.outputs.points).push([policy, owner, correction, doubt]);
+                (scratch.outputs.points).push([policy, owner, correction, deviation]);
             }
         }
-        scratch.outputs.points.truncate(seen.features.len());
-        self.sum_up(simd, (head.globals, Some(head.pooled)), seen, scratch);
+        scratch.outputs.points.truncate(inputs.features.len());
+        self.board_context(simd, (head.globals, Some(head.pooled)), inputs, scratch);
         let rows = weights[head.board.range()].as_chunks::<2>().0;
         let inputs = scratch.context.as_flattened().iter().zip(rows);
         scratch.outputs.board = inputs.fold([0.0; 2], |sums, (input, row)| {
@@ -440,15 +441,16 @@ impl Network {
 
 /// The length of one band's projections: whole batches, with room for the point that stands for none.
 #[inline(always)]
-fn plane(seen: &Observation) -> usize {
-    (seen.features.len() + 1).next_multiple_of(ROWS)
+fn plane(inputs: &Observation) -> usize {
+    (inputs.features.len() + 1).next_multiple_of(ROWS)
 }
 
 /// Adds one tile of a point to the sums and the maxima.
 #[inline(always)]
 fn pool(simd: impl Simd, values: Floats, tile: usize, pooled: &mut [Floats]) {
     let (sums, most) = pooled.split_at_mut(pooled.len() / 2);
-    (sums[tile], most[tile]) = (simd.add(sums[tile], values), simd.max(most[tile], values));
+    sums[tile] = simd.add(sums[tile], values);
+    most[tile] = simd.max(most[tile], values);
 }
 
 /// Fills `sums` for one band, whose tiles share the look-ups. The last band may lack some tiles.
@@ -468,10 +470,11 @@ fn add_views(
         }
     });
     for &[one, other, beyond] in &views.list {
-        let (one, other) = (&near[usize::from(one)], &near[usize::from(other)]);
+        let one = &near[usize::from(one)];
+        let other = &near[usize::from(other)];
         let beyond = &far[usize::from(beyond)];
         unrolled!(tile in BAND {
-            // Projections of normalised points are far from the limit, and plain sums are faster.
+            // Projections of normalised points cannot come near overflow, so these sums need not saturate.
             let both = simd.add_shorts(one[tile].0, other[tile].0);
             let around = simd.add_shorts(both, beyond[tile].0);
             let view = simd.relu_shorts(simd.add_saturating(centre[tile], around));
@@ -480,7 +483,7 @@ fn add_views(
     }
     unrolled!(tile in BAND {
         if let Some(sum) = sums.get_mut(tile) {
-            *sum = simd.scale_shorts(all[tile], views.fixed_scale);
+            *sum = simd.scale_shorts(all[tile], views.scale_q15);
         }
     });
 }

@@ -1,10 +1,11 @@
 use rand::{RngExt, SeedableRng};
 
 use super::backprop::{Pass, Tape};
-use super::loss::judge;
-use super::optimiser::Optimiser;
+use super::signals::{LOOKUPS, Outputs};
 use super::*;
 use crate::game::Random;
+use crate::learn::data::Labels;
+use crate::learn::training::Adam;
 use crate::platform::simd::{Avx2, Portable};
 
 const SHAPE: Shape = Shape {
@@ -32,8 +33,8 @@ fn example(points: u16, random: &mut Random) -> (Vec<Vec<u16>>, Observation, Lab
         group_sizes: (0..5).map(size).collect(),
         groups,
         globals: [1.0, 0.7, 0.0, -0.5, 0.2, 0.0],
-        komi: -1.5,
-        effective_komi: -2.0,
+        lead_bonus: -1.5,
+        win_bonus: -2.0,
         playable: (1..=points).step_by(2).collect(),
     };
     let labels = Labels {
@@ -59,16 +60,16 @@ fn loss_and_gradient(
     (links, seen, labels): &(Vec<Vec<u16>>, Observation, Labels<u16>),
 ) -> (f32, Vec<f32>) {
     let pass = Pass {
-        layout: &weights.shape.layout(),
+        layers: &weights.shape.layers(),
         weights: &weights.values,
         topology: &Topology::new(links),
-        seen,
+        inputs: seen,
     };
     let mut tape = Tape::default();
     let mut gradient = vec![0.0; weights.values.len()];
-    let (losses, d_outputs) = judge(&pass.forward(&mut tape), seen, labels);
+    let (losses, d_outputs) = loss::loss_and_gradient(&pass.forward(&mut tape), seen, labels);
     pass.backward(&tape, &d_outputs, &mut gradient);
-    (losses.loss, gradient)
+    (losses.total, gradient)
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn every_layers_gradient_equals_the_central_difference() {
     let mut random = Random::seed_from_u64(1);
     let example = example(23, &mut random);
     let weights = weights(SHAPE, &mut random);
-    let layout = SHAPE.layout();
+    let layout = SHAPE.layers();
     let (_, gradient) = loss_and_gradient(&weights, &example);
     let head = layout.head;
     let mut layers = vec![layout.embeddings, head.bias, head.points];
@@ -131,10 +132,17 @@ fn the_optimiser_fits_one_position() {
     let example = example(12, &mut random);
     let mut weights = Weights::random(SHAPE, &mut random);
     let first = loss_and_gradient(&weights, &example).0;
-    let mut optimiser = Optimiser::new(&weights);
-    for step in (0..300).rev() {
-        let gradient = loss_and_gradient(&weights, &example).1;
-        optimiser.step(&mut weights, &gradient, step as f32 * 4e-5);
+    let mut adam = Adam::new(weights.values.len());
+    for step in 1..=300 {
+        let mut gradient = loss_and_gradient(&weights, &example).1;
+        muon::step(
+            &mut adam,
+            &mut weights,
+            &mut gradient,
+            step,
+            (300 - step) as f32 * 4e-5,
+        );
+        assert!(gradient.iter().all(|&slope| slope == 0.0));
     }
     let last = loss_and_gradient(&weights, &example).0;
     assert!(last < first / 50.0, "{first} became {last}");
@@ -155,10 +163,10 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
         let topology = Topology::new(&links);
         let network = Network::new(weights.clone());
         let pass = Pass {
-            layout: &shape.layout(),
+            layers: &shape.layers(),
             weights: &weights.values,
             topology: &topology,
-            seen: &seen,
+            inputs: &seen,
         };
         network.evaluate(&topology, &seen, &mut scratch);
         let fast = numbers(&scratch.outputs);
@@ -225,20 +233,4 @@ fn without_squares_every_neighbour_is_still_seen() {
     let halves = |point: u16| (0..10).filter(|other| other / 5 != point / 5).collect();
     let alone = [5, 6, 7, 8, 9].map(|near| [near, 10, 10]);
     assert_eq!(views(&Vec::from_iter((0..10).map(halves)), 0), [alone; 2]);
-}
-
-#[test]
-fn a_network_of_version_2_keeps_its_weights_and_ignores_the_later_inputs() {
-    let row = SHAPE.channels;
-    let mut old = weights(SHAPE, &mut Random::seed_from_u64(4));
-    old.values.drain(128 * row..EMBEDDINGS * row);
-    let format = crate::io::stored::Format {
-        kind: "network",
-        version: 2,
-        file_kind: crate::io::FileKind::Weights,
-    };
-    let new = Weights::decode(&format.encode("go", &old).unwrap()).unwrap();
-    let silent = vec![0.0; (EMBEDDINGS - 97) * row];
-    let expected = [&old.values[..97 * row], &silent, &old.values[128 * row..]];
-    assert_eq!(new.values, expected.concat());
 }

@@ -1,4 +1,5 @@
-//! The small shapes in which each point sees its surroundings, found from the links alone.
+//! Each point's views: small shapes of nearby points, found from the links alone. They take the
+//! place of a convolution's window.
 
 /// The kinds of view. Blocks take them in turn.
 pub const PATTERNS: usize = 2;
@@ -13,7 +14,7 @@ const MOST_VIEWS: usize = 16;
 /// Two near points and a far one. The number after the last point stands for none.
 pub type View = [u16; 3];
 
-/// The factor of a group's sum over `count` points. It never passes four times the largest term.
+/// Scales a sum over a group of `count` points, so that it stays within four times its largest term.
 pub fn group_scale(count: usize) -> f32 {
     let count = count.max(4) as f32;
     count.sqrt().recip().min(4.0 / count)
@@ -22,10 +23,10 @@ pub fn group_scale(count: usize) -> f32 {
 /// One point's views of one kind.
 pub struct Views {
     pub list: Box<[View]>,
-    /// The factor of their sum. Up to a grid's four it is fixed, so that an edge shows as a smaller sum.
+    /// Scales their sum. It is the same for up to four views, so a grid's edge shows as a smaller sum.
     pub scale: f32,
-    /// The same, in 32,768ths.
-    pub fixed_scale: i16,
+    /// `scale` in Q15 fixed point.
+    pub scale_q15: i16,
 }
 
 pub struct Topology {
@@ -43,11 +44,15 @@ impl Topology {
                 all.push(Views {
                     list: list.into(),
                     scale,
-                    fixed_scale: (scale * 32_768.0) as i16,
+                    scale_q15: (scale * 32_768.0) as i16,
                 });
             }
         }
         Self { views }
+    }
+
+    pub fn points(&self) -> usize {
+        self.views[0].len()
     }
 }
 
@@ -58,7 +63,8 @@ fn pairs(points: &[u16]) -> impl Iterator<Item = (u16, u16)> {
 
 fn views_from(links: &[Vec<u16>], point: u16) -> [Vec<View>; PATTERNS] {
     let none = links.len() as u16;
-    // Taking links from the point's own number on spreads those of a dense graph evenly.
+    // Each point starts at the links above its own number. Otherwise, in a dense graph, all points
+    // would look at the same few low-numbered ones.
     let nearest = |from: u16| {
         let all = &links[usize::from(from)];
         let (before, after) = all.split_at(all.partition_point(|&link| link < from));

@@ -8,8 +8,8 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
+use super::signals::{EMBEDDINGS, GLOBALS};
 use super::topology::PATTERNS;
-use super::{EMBEDDINGS, GLOBALS};
 use crate::game::Random;
 use crate::io::FileKind;
 use crate::io::stored::Format;
@@ -20,13 +20,9 @@ const FORMAT: Format = Format {
     version: 3,
     file_kind: FileKind::Weights,
 };
-/// The last embeddings of version 2, which no input used. Later inputs have their rows from here on.
-const SPARE_IN_VERSION_2: Range<usize> = 97..128;
-/// The game that files of weights name. It has no rules, since they fit every board.
-pub const GAME: &str = "go";
-/// What a point adds to a view: as its centre, as a near point, and as the far one.
+/// A point is projected once for each role in a view: the centre, a near point and the far point.
 pub const PROJECTIONS: usize = 3;
-/// One block in so many also hears the groups and the whole board.
+/// One block in so many also pools over each group and over the whole board (global pooling).
 const POOLING_EVERY: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,8 +71,9 @@ pub struct Head {
     pub board: Layer,
 }
 
+/// Where each layer lies in the list of weights.
 #[derive(Clone)]
-pub struct Layout {
+pub struct Layers {
     pub embeddings: Layer,
     pub blocks: Vec<Block>,
     pub head: Head,
@@ -94,7 +91,7 @@ impl Layer {
         self.start..self.start + self.rows * self.columns
     }
 
-    /// The same numbers, for a layer whose columns are channels.
+    /// This layer's part of `values` as tiles, for a layer whose columns are channels.
     #[inline(always)]
     pub fn tiles(self, values: &[f32]) -> &[Floats] {
         values[self.range()].as_chunks().0
@@ -121,7 +118,7 @@ impl Shape {
         Ok(())
     }
 
-    pub(super) fn layout(self) -> Layout {
+    pub(super) fn layers(self) -> Layers {
         let channels = self.channels;
         let length = std::cell::Cell::new(0);
         let layer = |rows, columns| Layer {
@@ -139,7 +136,7 @@ impl Shape {
             local: layer(channels, PROJECTIONS * channels),
             exit: layer(channels, channels),
         };
-        Layout {
+        Layers {
             embeddings: layer(EMBEDDINGS, channels),
             blocks: (0..self.blocks).map(block).collect(),
             head: Head {
@@ -158,14 +155,14 @@ impl Weights {
     /// Uniform weights whose spread falls with the root of a layer's inputs (LeCun and others, 1998).
     /// Exits start small, so that a deep network starts near the identity.
     pub fn random(shape: Shape, random: &mut Random) -> Self {
-        let layout = shape.layout();
-        let mut values = vec![0.0; layout.length];
+        let layers = shape.layers();
+        let mut values = vec![0.0; layers.length];
         let mut fill = |layer: Layer, gain: f32| {
             let bound = gain * (3.0 / layer.rows as f32).sqrt();
             values[layer.range()].fill_with(|| random.random_range(-bound..bound));
         };
-        fill(layout.embeddings, 4.0);
-        for block in &layout.blocks {
+        fill(layers.embeddings, 4.0);
+        for block in &layers.blocks {
             if let Some(pooling) = block.pooling {
                 fill(pooling.board, 0.2);
                 fill(pooling.group, 0.3);
@@ -173,40 +170,33 @@ impl Weights {
             fill(block.local, 0.5);
             fill(block.exit, 0.3);
         }
-        fill(layout.head.points, 0.1);
-        fill(layout.head.pooled, 0.5);
-        fill(layout.head.board, 0.1);
+        fill(layers.head.points, 0.1);
+        fill(layers.head.pooled, 0.5);
+        fill(layers.head.board, 0.1);
         Self { shape, values }
     }
 
-    pub(super) fn checked(self) -> Result<Self> {
+    pub(super) fn check(&self) -> Result<()> {
         self.shape.check()?;
         ensure!(
-            self.values.len() == self.shape.layout().length
+            self.values.len() == self.shape.layers().length
                 && self.values.iter().all(|value| value.abs() < 1e4),
             "the weights do not fit the network's shape, or are not all numbers"
         );
-        Ok(self)
+        Ok(())
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let earlier = FORMAT.earlier(2, bytes);
-        let mut weights: Self = earlier.unwrap_or(FORMAT).decode(GAME, bytes)?;
-        weights.shape.check()?;
-        let Range { start, end } = SPARE_IN_VERSION_2;
-        let channels = weights.shape.channels;
-        if earlier.is_some() && weights.values.len() >= end * channels {
-            let silent = std::iter::repeat_n(0.0, (EMBEDDINGS - start) * channels);
-            (weights.values).splice(start * channels..end * channels, silent);
-        }
-        weights.checked()
+    pub fn decode(game: &str, bytes: &[u8]) -> Result<Self> {
+        let weights: Self = FORMAT.decode(game, bytes)?;
+        weights.check()?;
+        Ok(weights)
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        FORMAT.read_with(path, Self::decode)
+    pub fn read(game: &str, path: &Path) -> Result<Self> {
+        FORMAT.read_with(path, |bytes| Self::decode(game, bytes))
     }
 
-    pub fn write(&self, path: &Path) -> Result<()> {
-        FORMAT.write(GAME, self, path)
+    pub fn write(&self, game: &str, path: &Path) -> Result<()> {
+        FORMAT.write(game, self, path)
     }
 }

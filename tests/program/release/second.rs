@@ -30,6 +30,7 @@ fn weights_evaluate_as_before_and_their_checkpoint_resumes() {
     assert_eq!(evaluation(CONNECT_THREE, &weights, "b c b", 3), -266);
     let status = parsed(&output(&folder, &format!("{train} --minutes 0.01"), ""));
     assert!(status["games"].as_u64() > Some(71), "{status}");
+    assert!(bytes(&folder, "connect3.weights.checkpoint").starts_with(b"anyply checkpoint 3 "));
 }
 
 #[test]
@@ -43,6 +44,7 @@ fn a_network_is_read_whole_and_its_checkpoint_resumes() {
     assert_eq!(bytes(&folder, "go3.network"), bytes(FOLDER, "go3.network"));
     let longer = parsed(&output(&folder, &again.replace("0.001", "0.01"), ""));
     assert!(longer["games"].as_u64() > Some(26), "{longer}");
+    assert!(bytes(&folder, "go3.network.checkpoint").starts_with(b"anyply checkpoint 3 go\n"));
 
     // As the previous evaluation, the stored network has the loss that its run ended with.
     let fit = format!("train --game {GO} --from {FOLDER}/go3.network --rounds 0 --json");

@@ -172,19 +172,19 @@ impl Go {
 
     fn observe_komi(&self, seen: &mut Observation) {
         let points = self.graph().size() as f32;
-        seen.komi = -self.sign() as f32 * self.area_komi() as f32;
+        seen.lead_bonus = -self.sign() as f32 * self.area_komi() as f32;
         // Without a seki the lead on the board has the parity of its points, so it moves in twos.
-        let half_steps = (points + seen.komi) / 2.0;
+        let half_steps = (points + seen.lead_bonus) / 2.0;
         let offset = if half_steps.fract() == 0.0 { 0.0 } else { 1.0 };
-        seen.effective_komi = 2.0 * half_steps.floor() + offset - points;
+        seen.win_bonus = 2.0 * half_steps.floor() + offset - points;
         if self.counts_territory() {
             // On average the mover puts down half a stone more, and leads move in ones.
-            seen.komi -= 0.5;
-            seen.effective_komi = seen.komi;
+            seen.lead_bonus -= 0.5;
+            seen.win_bonus = seen.lead_bonus;
         }
         seen.globals = [
             1.0,
-            (seen.effective_komi / 10.0).clamp(-2.0, 2.0),
+            (seen.win_bonus / 10.0).clamp(-2.0, 2.0),
             f32::from(self.passes > 0),
             (points.ln() - 4.5).clamp(-2.0, 1.5),
             self.board.empties().len() as f32 / points * 2.0 - 1.0,

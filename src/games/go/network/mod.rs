@@ -12,13 +12,17 @@ use anyhow::Result;
 use super::board::Stone;
 use super::rules::{Go, PASS};
 use crate::game::{Move, Rules};
-use crate::learn::graph::{Judge, Network, Observation, Scratch, Weights};
+use crate::learn::Learned;
+use crate::learn::graph::{Network, Observation, Scratch, Weights};
 use crate::search::mcts::{Evaluator, MonteCarlo, Puct, Value};
 use crate::search::{Budget, Job};
 use cache::Cache;
 
+/// The game that files of weights name.
+const NAME: &str = "go";
+
 static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    let weights = Weights::decode(include_bytes!("go.network"));
+    let weights = Weights::decode(NAME, include_bytes!("go.network"));
     Arc::new(Network::new(
         weights.expect("the embedded network is whole"),
     ))
@@ -42,9 +46,9 @@ pub struct Buffers {
 impl Go {
     /// The network that was loaded, or else the built-in one.
     fn network(&self) -> &Arc<Network> {
-        match &self.judge {
-            Judge::Loaded(network) => network,
-            Judge::BuiltIn | Judge::HandWritten => &BUILT_IN,
+        match &self.learned {
+            Learned::Graph(network) => network,
+            _ => &BUILT_IN,
         }
     }
 
@@ -97,11 +101,12 @@ impl Go {
             .for_each(|(_, prior)| *prior = (*prior - top).exp());
         normalise(priors);
         // No network has seen a komi that is more than the board.
-        let is_foregone = !self.counts_territory() && seen.komi.abs() > self.graph().size() as f32;
+        let is_foregone =
+            !self.counts_territory() && seen.lead_bonus.abs() > self.graph().size() as f32;
         let forecast = scratch.outputs.forecast(seen);
         let value = Value {
             chances: if is_foregone {
-                f32::from(seen.komi > 0.0)
+                f32::from(seen.lead_bonus > 0.0)
             } else {
                 forecast.chances()
             },

@@ -9,7 +9,7 @@ use crate::games::reversi::board::Board;
 use crate::games::reversi::discs::Discs;
 use crate::games::reversi::eval::{DISC, in_discs};
 use crate::games::reversi::kernel::Kernel;
-use crate::learn::Model;
+use crate::learn::Nnue;
 use crate::platform::bits::Word;
 use crate::platform::simd::accelerated;
 use crate::platform::table::SharedTable;
@@ -47,7 +47,7 @@ pub struct Node<W> {
 
 pub struct Worker<'a, K: Kernel> {
     pub board: &'a Board<K>,
-    pub model: Option<&'a Model>,
+    pub model: Option<&'a Nnue>,
     pub table: &'a SharedTable,
     pub busy: Option<&'a BusyNodes>,
     pub local: LocalTable<K::Word>,

@@ -1,47 +1,64 @@
-//! The network takes an Adam step for each batch.
+//! Fitting the small network: its gradients, and an AdamW step for each batch.
 
 use std::array::from_fn;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{activate, at_full_precision, quantised};
+use super::tile::{dequantised, quantised, screlu};
 use crate::game::Random;
-use crate::learn::model::{HIDDEN_ONE, OUTPUT_ONE};
-use crate::learn::network::{BLOCK, Block, Layers, Network};
-use crate::learn::{Layout, MoveRows};
-use crate::platform::simd::{FloatTile, Simd};
+use crate::learn::nnue::feature_set::FeatureSet;
+use crate::learn::nnue::game::Target;
+use crate::learn::nnue::network::{BLOCK, Block, HIDDEN_ONE, Layers, Network, OUTPUT_ONE};
+use crate::learn::nnue::samples::Sample;
+use crate::learn::training::{Adam, AdamSettings, Workspace};
+use crate::platform::simd::{FloatTile, Floats, Simd};
 
-const RATE: f32 = 0.0015;
-const WEIGHT_DECAY: f32 = 0.05;
+const ADAM: AdamSettings = AdamSettings {
+    rate: 0.0015,
+    betas: [0.9, 0.998],
+    debias: 1.0,
+    epsilon: 0.01,
+    weight_decay: 0.05,
+    // Keeps the quantised sums far from overflow.
+    largest_weight: 4.0,
+};
 /// The weight of the policy's loss beside the value's.
 const POLICY_SHARE: f32 = 0.1;
 /// Most moves have so little of the policy that they are not worth a gradient.
 const SMALLEST_ERROR: f32 = 0.003;
-/// Keeps the quantised sums far from overflow.
-const LARGEST_WEIGHT: f32 = 4.0;
 
 type Row = [Block<FloatTile>];
 
 #[derive(Serialize, Deserialize)]
 pub struct NetworkFitter {
-    weights: Layers<FloatTile>,
-    /// The running means of their gradients, and of those squared.
-    means: Layers<FloatTile>,
-    squares: Layers<FloatTile>,
+    pub weights: Layers<FloatTile>,
+    pub adam: Adam,
 }
 
 pub struct Scratch {
     gradients: Layers<FloatTile>,
     activations: Vec<Block<FloatTile>>,
     slopes: Vec<Block<FloatTile>>,
-    /// The loss's gradient by each activation.
+    /// The loss's gradient with respect to each activation.
     errors: Vec<Block<FloatTile>>,
     shares: Vec<f32>,
+    /// The index in the batch and the network's logit, for each sample that was seen.
+    pub logits: Vec<(usize, f32)>,
+}
+
+impl Workspace for Scratch {
+    fn absorb(&mut self, other: &mut Self) {
+        for (sums, terms) in self.gradients.tiles().zip(other.gradients.tiles()) {
+            let terms = std::mem::take(terms);
+            *sums = from_fn(|lane| sums[lane] + terms[lane]);
+        }
+        self.logits.append(&mut other.logits);
+    }
 }
 
 impl<T> Layers<T> {
-    /// Converts each tile, given what stands for 1 in its layer.
+    /// Converts each tile, given the quantised form of 1 in its layer.
     fn converted<U>(&self, convert: impl Fn(&T, f32) -> U) -> Layers<U> {
         let list = |list: &[Block<T>], one: f32| {
             Vec::from_iter(
@@ -56,35 +73,37 @@ impl<T> Layers<T> {
             policy: list(&self.policy, OUTPUT_ONE),
         }
     }
+}
 
-    fn zeros(&self) -> Layers<FloatTile> {
-        self.converted(|_, _| FloatTile::default())
+impl Layers<FloatTile> {
+    fn count(&self) -> usize {
+        BLOCK * (self.inputs.len() + self.outputs.len() + self.policy.len())
     }
 
+    /// All weights, in the order of Adam's state.
     #[inline(always)]
-    fn lists(&mut self) -> [&mut [T]; 3] {
-        [
-            self.inputs.as_flattened_mut(),
-            self.outputs.as_flattened_mut(),
-            self.policy.as_flattened_mut(),
-        ]
+    pub fn tiles(&mut self) -> impl Iterator<Item = &mut Floats> {
+        let blocks = [&mut self.inputs, &mut self.outputs, &mut self.policy].into_iter();
+        blocks
+            .flat_map(|list| list.as_flattened_mut())
+            .map(|tile| &mut tile.0)
     }
 }
 
 impl NetworkFitter {
-    pub fn new(layout: &Layout, channels: usize, random: &mut Random) -> Self {
-        let blocks = if layout.input_words == 0 {
+    pub fn new(set: &FeatureSet, channels: usize, random: &mut Random) -> Self {
+        let blocks = if set.input_words == 0 {
             0
         } else {
             channels / BLOCK
         };
         let mut inputs = vec![[FloatTile([0.3; _]); _]; blocks];
-        inputs.resize_with(blocks * (1 + 64 * layout.input_words), || {
+        inputs.resize_with(blocks * (1 + 64 * set.input_words), || {
             from_fn(|_| FloatTile(from_fn(|_| random.random_range(-0.02..0.02))))
         });
         // The stages start alike, with as many hidden units for the mover as against.
         let output = FloatTile(from_fn(|lane| [0.3, -0.3][lane % 2] / blocks as f32));
-        let outputs = vec![[output; _]; blocks * layout.stages];
+        let outputs = vec![[output; _]; blocks * set.stages];
         let policy = Vec::new();
         Self::starting_with(
             Layers {
@@ -93,31 +112,26 @@ impl NetworkFitter {
                 outputs,
                 policy,
             },
-            layout,
+            set,
         )
     }
 
-    pub fn adopting(network: &Network, layout: &Layout) -> Self {
-        Self::starting_with(network.converted(at_full_precision), layout)
+    pub fn from_weights(network: &Network, set: &FeatureSet) -> Self {
+        Self::starting_with(network.converted(dequantised), set)
     }
 
-    fn starting_with(mut weights: Layers<FloatTile>, layout: &Layout) -> Self {
-        (weights.policy).resize(weights.blocks * layout.move_rows, Default::default());
+    fn starting_with(mut weights: Layers<FloatTile>, set: &FeatureSet) -> Self {
+        (weights.policy).resize(weights.blocks * set.move_rows, Default::default());
         Self {
-            means: weights.zeros(),
-            squares: weights.zeros(),
+            adam: Adam::new(weights.count()),
             weights,
         }
     }
 
-    pub fn fits(&self, layout: &Layout) -> bool {
-        [&self.weights, &self.means, &self.squares]
-            .iter()
-            .all(|layers| {
-                layers.fits(layout)
-                    && layers.blocks == self.weights.blocks
-                    && layers.has_policy() == (layout.move_rows > 0)
-            })
+    pub fn fits(&self, set: &FeatureSet) -> bool {
+        self.weights.fits(set)
+            && self.weights.has_policy() == (set.move_rows > 0)
+            && self.adam.fits(self.weights.count())
     }
 
     pub fn quantised(&self) -> Network {
@@ -127,34 +141,29 @@ impl NetworkFitter {
     pub fn scratch(&self) -> Scratch {
         let row = vec![Block::default(); self.weights.blocks];
         Scratch {
-            gradients: self.weights.zeros(),
+            gradients: self.weights.converted(|_, _| FloatTile::default()),
             activations: row.clone(),
             slopes: row.clone(),
             errors: row,
             shares: Vec::new(),
+            logits: Vec::new(),
         }
     }
 
     /// Leaves the hidden layer in `scratch`.
     #[inline(always)]
-    pub fn logit(
-        &self,
-        simd: impl Simd,
-        inputs: &[u32],
-        stage: usize,
-        scratch: &mut Scratch,
-    ) -> f32 {
+    pub fn logit(&self, simd: impl Simd, sample: &Sample<'_>, scratch: &mut Scratch) -> f32 {
         let weights = &self.weights;
         for block in 0..weights.blocks {
             let mut sums = weights.inputs[block];
-            for &input in inputs {
+            for &input in sample.inputs {
                 let row = &weights.inputs[weights.row(1 + input as usize).start + block];
                 for (sum, weights) in sums.iter_mut().zip(row) {
                     sum.0 = simd.add(sum.0, weights.0);
                 }
             }
             for (tile, sums) in sums.into_iter().enumerate() {
-                let (activations, slopes) = activate(simd, sums.0);
+                let (activations, slopes) = screlu(simd, sums.0);
                 scratch.activations[block][tile].0 = activations;
                 scratch.slopes[block][tile].0 = slopes;
             }
@@ -162,22 +171,21 @@ impl NetworkFitter {
         dot(
             simd,
             &scratch.activations,
-            &weights.outputs[weights.row(stage)],
+            &weights.outputs[weights.row(sample.stage)],
         )
     }
 
-    /// For the sample that `logit` saw last: its `error`, and its moves with the place of the best.
+    /// Backpropagates the `error` of the sample that `logit` saw last, and that of its policy.
     #[inline(always)]
     pub fn add_gradients(
         &self,
         simd: impl Simd,
-        (inputs, stage): (&[u32], usize),
+        sample: &Sample<'_>,
         error: f32,
-        (moves, best): (&[MoveRows], usize),
         scratch: &mut Scratch,
     ) {
         let weights = &self.weights;
-        let row = self.weights.row(stage);
+        let row = weights.row(sample.stage);
         scratch.errors.fill(Block::default());
         let output = (
             &weights.outputs[row.clone()],
@@ -189,15 +197,20 @@ impl NetworkFitter {
             output,
             (&scratch.activations, &mut scratch.errors),
         );
-        if !moves.is_empty() {
-            self.add_policy_gradients(simd, moves, best, scratch);
+        if !sample.target.moves.is_empty() {
+            self.add_policy_gradients(simd, sample.target, scratch);
         }
         for block in 0..weights.blocks {
             let mut errors = scratch.errors[block];
             for (error, slope) in errors.iter_mut().zip(&scratch.slopes[block]) {
                 error.0 = simd.mul(error.0, slope.0);
             }
-            for row in inputs.iter().map(|&input| 1 + input as usize).chain([0]) {
+            for row in sample
+                .inputs
+                .iter()
+                .map(|&input| 1 + input as usize)
+                .chain([0])
+            {
                 let gradients = &mut scratch.gradients.inputs[weights.row(row).start + block];
                 for (gradient, error) in gradients.iter_mut().zip(&errors) {
                     gradient.0 = simd.add(gradient.0, error.0);
@@ -210,8 +223,7 @@ impl NetworkFitter {
     fn add_policy_gradients(
         &self,
         simd: impl Simd,
-        moves: &[MoveRows],
-        best: usize,
+        Target { moves, best, .. }: Target<'_>,
         scratch: &mut Scratch,
     ) {
         let weights = &self.weights;
@@ -258,47 +270,17 @@ impl NetworkFitter {
         }
     }
 
-    /// Adam with weight decay. It leaves the gradients at zero.
-    #[inline(always)]
-    pub fn step(&mut self, simd: impl Simd, scratch: &mut Scratch, pace: f32) {
-        // Running means that decayed for ever would become subnormal numbers, which are slow.
-        const TINY: f32 = 1e-12;
-        const EPSILON: f32 = 0.01;
-        let rate = pace * RATE;
-        let moments = self.means.lists().into_iter().zip(self.squares.lists());
-        let lists = self
-            .weights
-            .lists()
-            .into_iter()
-            .zip(scratch.gradients.lists());
-        for ((weights, gradients), (means, squares)) in lists.zip(moments) {
-            let moments = means.iter_mut().zip(squares);
-            for ((weight, gradient), (mean, square)) in
-                weights.iter_mut().zip(gradients).zip(moments)
-            {
-                let gradient = simd.add(std::mem::take(gradient).0, simd.splat(TINY));
-                mean.0 = simd.add(simd.scale(mean.0, 0.9), simd.scale(gradient, 0.1));
-                square.0 = simd.add(
-                    simd.scale(square.0, 0.998),
-                    simd.scale(simd.mul(gradient, gradient), 0.002),
-                );
-                let step = simd.div(mean.0, simd.add(simd.sqrt(square.0), simd.splat(EPSILON)));
-                let moved = simd.add(
-                    simd.scale(weight.0, 1.0 - rate * WEIGHT_DECAY),
-                    simd.scale(step, -rate),
-                );
-                weight.0 = simd.min(
-                    simd.max(moved, simd.splat(-LARGEST_WEIGHT)),
-                    simd.splat(LARGEST_WEIGHT),
-                );
-            }
-        }
+    /// Takes a step at this share of the full learning `rate`, and leaves the gradients at zero.
+    pub fn step(&mut self, scratch: &mut Scratch, rate: f32) {
+        let rate = rate * ADAM.rate;
+        let tiles = self.weights.tiles().zip(scratch.gradients.tiles());
+        self.adam.step(&AdamSettings { rate, ..ADAM }, 0, tiles);
     }
 }
 
 #[inline(always)]
 fn dot(simd: impl Simd, one: &Row, other: &Row) -> f32 {
-    // Sums of their own for the tiles of a block do not wait for each other.
+    // A separate sum for each tile of a block lets the additions overlap.
     let mut sums: Block<_> = [simd.splat(0.0); _];
     for (one, other) in one.iter().zip(other) {
         for (sum, (one, other)) in sums.iter_mut().zip(one.iter().zip(other)) {

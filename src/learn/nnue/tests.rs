@@ -1,53 +1,66 @@
 //! The trainer, on games from the registry.
 
-use std::sync::Arc;
-
 use rand::{RngExt, SeedableRng};
 
+use super::game::Episode;
 use super::network::{Layers, Network};
-use super::{Active, Episode, Evaluation, Fitter, Folding, Learner, Margins, Model, ReplayBuffer};
+use super::{Active, Margins, NnueGame, NnueModel};
 use crate::engine::Engine;
 use crate::game::{Random, Spec};
+use crate::learn::data::LabelledGame;
+use crate::learn::training::{Length, Loader, Model, Progress};
+use crate::learn::{Encoder, Evaluation};
 use crate::platform::simd::{Portable, ShortTile, accelerated};
-use crate::selfplay::{OwnSearch, Schedule};
+use crate::platform::threads::pool;
+use crate::selfplay::{OwnSearch, Schedule, open_encoder};
 
 fn open(spec: &str) -> Box<dyn Engine> {
     crate::games::open(&spec.parse().unwrap()).unwrap()
 }
 
-fn buffer(spec: &str, game: &dyn Learner, games: u64) -> ReplayBuffer {
-    let boards: &[Spec] = &[spec.parse().unwrap()];
-    let mut search = OwnSearch::new(1, Evaluation::HandWritten);
-    let mut buffer = ReplayBuffer::default();
-    for number in 1..=games {
-        let played = Schedule { boards, seed: 1 }.play(number, &mut search, None);
-        let numbered = game.numbered(played.unwrap()).unwrap();
-        buffer.add(Episode::of(&numbered, &game.layout()));
+fn start(spec: &str) -> Box<dyn NnueGame> {
+    match open_encoder(spec).unwrap() {
+        Some(Encoder::Nnue(game)) => game,
+        _ => panic!("{spec} has no NNUE"),
     }
-    buffer
 }
 
-fn fitted(game: &dyn Learner, buffer: &ReplayBuffer, chunks: u32) -> Model {
-    let layout = game.layout();
-    let folding = Folding::new(game);
-    let mut random = Random::seed_from_u64(2);
-    let mut fitter = Fitter::new(&layout, 64, &mut random);
-    for chunk in 0..chunks {
-        let samples = buffer.draw(game, &folding, 5000, &mut random);
-        fitter.fit(&samples, 1.0 - chunk as f32 / chunks as f32);
+fn play(spec: &str, number: u64) -> LabelledGame {
+    let boards: &[Spec] = &[spec.parse().unwrap()];
+    let mut search = OwnSearch::new(1, Evaluation::HandWritten);
+    let schedule = Schedule { boards, seed: 1 };
+    schedule.play(number, &mut search, None).unwrap()
+}
+
+/// A new model, and a loader with so many `games`.
+fn untrained(spec: &str, games: u64) -> (NnueModel, Loader<Episode>) {
+    let mut model = NnueModel::new(start(spec), None, 64, 2, open_encoder);
+    let mut loader = Loader::new(true, 0, ".".as_ref());
+    for number in 1..=games {
+        loader.add_own(model.prepare(play(spec, number)).unwrap());
     }
-    fitter.model(layout.scale, &folding.delegates)
+    (model, loader)
+}
+
+/// Three threads, so that their gradients are added up.
+fn fit(model: &mut NnueModel, loader: &Loader<Episode>, steps: u64) {
+    let mut progress = Progress::default();
+    pool(3).unwrap().install(|| {
+        for _ in 0..steps {
+            model
+                .step(loader, progress.next_step(Length::Steps(steps), 2))
+                .unwrap();
+        }
+    });
 }
 
 #[test]
 fn fitting_lowers_the_loss_in_games_that_were_held_out() {
     for spec in ["quoridor:size=5,walls=3", "othello:size=6", "connect4"] {
-        let mut engine = open(spec);
-        let game = engine.learner().unwrap();
-        let buffer = buffer(spec, game, 640);
-        let [before, after] = [0, 12].map(|chunks| {
-            let model = Arc::new(fitted(game, &buffer, chunks));
-            buffer.loss(&*game.with_model(Some(model))).unwrap()
+        let (mut model, loader) = untrained(spec, 640);
+        let [before, after] = [0, 120].map(|steps| {
+            fit(&mut model, &loader, steps);
+            model.losses(&loader).unwrap().loss.unwrap()
         });
         assert!(after < 0.6 * before, "{spec}: {before} became {after}");
     }
@@ -57,10 +70,9 @@ fn fitting_lowers_the_loss_in_games_that_were_held_out() {
 fn the_policy_learns_that_a_pawn_with_no_walls_walks_forward() {
     let spec = "quoridor:size=5,walls=1";
     let mut engine = open(spec);
-    let game = engine.learner().unwrap();
-    let model = Arc::new(fitted(game, &buffer(spec, game, 300), 12));
-    game.set_model(Some(model));
-    engine.new_game();
+    let (mut model, loader) = untrained(spec, 300);
+    fit(&mut model, &loader, 120);
+    engine.set_learned(&model.player(true));
     engine.read_position("fen - / - / b2 e4 / 0 0 / 1").unwrap();
     // With no nodes to search, the policy's first move is played.
     let verdict = engine.think(&crate::search::Limits::nodes(0), &Default::default());
@@ -99,7 +111,7 @@ fn margins_are_the_errors_of_the_shallow_searches() {
 }
 
 #[test]
-fn features_stay_inside_the_layout_on_every_size() {
+fn features_stay_inside_the_feature_set_on_every_size() {
     let hexagons = (3..=7).map(|side| format!("hexreversi:side={side}"));
     let squares = [4, 6, 8, 10].map(|size| format!("othello:size={size}"));
     let others = [
@@ -112,25 +124,27 @@ fn features_stay_inside_the_layout_on_every_size() {
         "connect4:size=16x7,connect=6",
     ];
     for spec in hexagons.chain(squares).chain(others.map(String::from)) {
-        let mut engine = open(&spec);
-        let game = engine.learner().unwrap();
-        let layout = game.layout();
-        let buffer = buffer(&spec, game, 3);
-        assert!(buffer.suits(game), "{spec}");
+        let game = start(&spec);
+        let set = game.feature_set();
         for images in game.symmetries().images {
             for (mut image, count) in images
                 .into_iter()
-                .zip([64 * layout.input_words, layout.move_rows])
+                .zip([64 * set.input_words, set.move_rows])
             {
                 image.sort_unstable();
                 assert!(image.into_iter().eq(0..count as u16), "{spec}");
             }
         }
-        let model = fitted(game, &buffer, 1);
+        let (mut model, loader) = untrained(&spec, 3);
         assert!(
-            model.tables.fit(&layout) && model.network.fits(&layout),
+            loader
+                .own()
+                .all()
+                .all(|episode| game.is_legal(&episode.moves)),
             "{spec}"
         );
+        fit(&mut model, &loader, 2);
+        assert!(model.state().fits(&set), "{spec}");
     }
 }
 
@@ -201,21 +215,22 @@ fn the_updated_network_equals_a_fresh_one_with_or_without_vectors() {
 
 #[test]
 fn the_tables_give_the_same_value_with_or_without_vectors() {
-    let mut engine = open("othello");
-    let game = engine.learner().unwrap();
-    let model = game.load(&Evaluation::BuiltIn).unwrap().unwrap();
-    let boards = &["othello".parse().unwrap()];
-    let mut search = OwnSearch::new(1, Evaluation::BuiltIn);
-    let played = Schedule { boards, seed: 1 }
-        .play(1, &mut search, None)
+    let game = start("othello");
+    let model = open("othello")
+        .load(&Evaluation::BuiltIn)
+        .unwrap()
+        .nnue()
         .unwrap();
-    let episode = Episode::of(&game.numbered(played).unwrap(), &game.layout());
+    let episode = Episode::of(
+        &game.numbered(play("othello", 1)).unwrap(),
+        &game.feature_set(),
+    );
     let mut plain = Vec::new();
     let mut usual = Vec::new();
     game.replay_features(&episode, &mut |active, _| {
         plain.push(model.value(Portable, active, 0))
     });
-    (game.with_model(Some(model))).replay_values(&episode, &mut |value, _| usual.push(value));
+    (game.with_nnue(Some(model))).replay_values(&episode, &mut |value, _| usual.push(value));
     assert!(plain.len() > 20);
     assert_eq!(plain, usual);
 }

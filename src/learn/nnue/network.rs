@@ -1,13 +1,19 @@
-//! The quantised network: one hidden layer, whose sums are kept up to date as input bits change.
-//! Its activations give a value, and rate the moves.
+//! The quantised NNUE: one hidden layer, whose sums an accumulator keeps up to date as input bits
+//! change. The SCReLU of those sums gives the value and the policy.
 
 use serde::{Deserialize, Serialize};
 
-use super::model::RESULT_ONE;
-use super::{Active, Layout, MoveRows};
+use super::feature_set::{Active, FeatureSet, MoveRows};
 use crate::game::Move;
 use crate::platform::bits::Word;
 use crate::platform::simd::{ShortTile, Simd, TILE};
+
+/// A hidden sum of 1 is stored as this, and the activation saturates there.
+pub const HIDDEN_ONE: f32 = 255.0;
+/// An output weight of 1 is stored as this.
+pub const OUTPUT_ONE: f32 = 1024.0;
+/// An activation of 1 times an output weight of 1 comes out as this.
+pub const RESULT_ONE: f32 = HIDDEN_ONE * HIDDEN_ONE / 16.0 * OUTPUT_ONE;
 
 /// The hidden units come in blocks of this many, which fit the registers.
 pub const BLOCK: usize = 4 * TILE;
@@ -30,13 +36,13 @@ pub struct Layers<T> {
 pub type Network = Layers<ShortTile>;
 
 impl<T> Layers<T> {
-    pub fn fits(&self, layout: &Layout) -> bool {
+    pub fn fits(&self, set: &FeatureSet) -> bool {
         let has = |list: &[Block<T>], rows: usize| list.len() == rows * self.blocks;
         self.blocks <= MOST_CHANNELS / BLOCK
-            && (self.blocks == 0) == (layout.input_words == 0)
-            && has(&self.inputs, 1 + 64 * layout.input_words)
-            && has(&self.outputs, layout.stages)
-            && (has(&self.policy, layout.move_rows) || self.policy.is_empty())
+            && (self.blocks == 0) == (set.input_words == 0)
+            && has(&self.inputs, 1 + 64 * set.input_words)
+            && has(&self.outputs, set.stages)
+            && (has(&self.policy, set.move_rows) || self.policy.is_empty())
     }
 
     #[inline(always)]
@@ -78,28 +84,28 @@ impl Network {
     #[inline(always)]
     pub fn output(&self, simd: impl Simd, hidden: &mut Accumulator, active: Active<'_>) -> i32 {
         let [added, removed] = &mut hidden.changes;
-        let mut counts = (0, 0);
+        let mut adding = 0;
+        let mut removing = 0;
         for (word, (old, &new)) in hidden.inputs.iter_mut().zip(active.inputs).enumerate() {
             // Writing to both lists spares a branch that could not be predicted.
             for bit in (std::mem::replace(old, new) ^ new).indices() {
                 let start = self.row(1 + 64 * word + bit as usize).start;
                 let is_set = new.has(bit);
-                (added[counts.0], removed[counts.1]) = (start as u32, start as u32);
-                counts = (
-                    counts.0 + usize::from(is_set),
-                    counts.1 + usize::from(!is_set),
-                );
+                added[adding] = start as u32;
+                removed[removing] = start as u32;
+                adding += usize::from(is_set);
+                removing += usize::from(!is_set);
             }
         }
         for (block, stored) in hidden.sums.iter_mut().enumerate() {
             let mut sums = *stored;
             let rows = &self.inputs[block..];
-            for &start in &added[..counts.0] {
+            for &start in &added[..adding] {
                 for (sum, weights) in sums.iter_mut().zip(&rows[start as usize]) {
                     sum.0 = simd.add_shorts(sum.0, weights.0);
                 }
             }
-            for &start in &removed[..counts.1] {
+            for &start in &removed[..removing] {
                 for (sum, weights) in sums.iter_mut().zip(&rows[start as usize]) {
                     sum.0 = simd.sub_shorts(sum.0, weights.0);
                 }

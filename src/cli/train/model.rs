@@ -1,23 +1,24 @@
-//! The flags of `anyply train` that shape a network and its run.
+//! The flags of `anyply train` that shape the model.
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
 
 use crate::game::{Random, Spec};
-use crate::games;
 use crate::io::provenance::Provenance;
-use crate::learn::graph::{Shape, Weights};
-use crate::learn::{BLOCK, Evaluation, MOST_CHANNELS, Run};
-use crate::selfplay::{ModelRun, NetworkRun, boards};
+use crate::learn::Learned;
+use crate::learn::graph::{GraphGame, GraphModel, Shape, Weights};
+use crate::learn::nnue::{BLOCK, MOST_CHANNELS, NnueGame, NnueModel};
+use crate::selfplay::{boards, open_encoder};
 
 const USUAL_SHAPE: Shape = Shape {
     blocks: 12,
     channels: 48,
 };
-/// Outside Go.
+/// The hidden units of an NNUE.
 const USUAL_CHANNELS: usize = 128;
-/// The optimiser's rate for a new network, and for one that has much to lose.
-const RATES: (f32, f32) = (0.008, 0.002);
+/// The learning rate of a new graph network, and the lower one for fine-tuning.
+const NEW_RATE: f32 = 0.008;
+const TUNING_RATE: f32 = 0.002;
 
 #[derive(clap::Args)]
 #[group(id = "network")]
@@ -56,36 +57,33 @@ impl Arguments {
         }
     }
 
-    pub fn start_model(&self, game: &Spec, from: &Evaluation, seed: u64) -> Result<Box<dyn Run>> {
+    pub fn nnue(
+        &self,
+        spec: &Spec,
+        game: Box<dyn NnueGame>,
+        from: &Learned,
+        seed: u64,
+    ) -> Result<NnueModel> {
         ensure!(
             self.mix.is_empty() && self.blocks.is_none() && self.rate.is_none(),
             "--mix, --blocks and --rate are for Go, not for {}",
-            game.name()
+            spec.name()
         );
         let channels = self.channels.unwrap_or(USUAL_CHANNELS);
         ensure!(
             channels.is_multiple_of(BLOCK) && (BLOCK..=MOST_CHANNELS).contains(&channels),
             "--channels must be from {BLOCK} to {MOST_CHANNELS}, in steps of {BLOCK}"
         );
-        let run = ModelRun::new(game, from, channels, seed)?;
+        let previous = from.nnue();
         ensure!(
-            self.channels.is_none() || run.has_new_network(),
+            self.channels.is_none() || (previous.is_none() && game.feature_set().input_words > 0),
             "--channels shapes a new network: it needs --from none, and Reversi has no network"
         );
-        Ok(Box::new(run))
+        Ok(NnueModel::new(game, previous, channels, seed, open_encoder))
     }
 
-    pub fn start_graph(
-        &self,
-        game: &Spec,
-        from: &Evaluation,
-        plays: bool,
-        seed: u64,
-    ) -> Result<Box<dyn Run>> {
-        let mut engine = games::open(game)?;
-        engine.set_evaluation(from)?;
-        let network = engine.graph_game().and_then(|game| game.network());
-        let previous = network.map(|network| network.weights().clone());
+    pub fn graph(&self, game: &dyn GraphGame, from: &Learned, seed: u64) -> Result<GraphModel> {
+        let previous = from.network();
         ensure!(
             previous.is_none() || self.blocks.or(self.channels).is_none(),
             "--blocks and --channels shape a new network, and need --from none"
@@ -95,14 +93,19 @@ impl Arguments {
             channels: self.channels.unwrap_or(USUAL_SHAPE.channels),
         };
         shape.check()?;
-        let rate = (self.rate).unwrap_or(if previous.is_none() { RATES.0 } else { RATES.1 });
+        let rate = (self.rate).unwrap_or(if previous.is_none() {
+            NEW_RATE
+        } else {
+            TUNING_RATE
+        });
         ensure!(
             rate > 0.0 && rate <= 0.1,
             "--rate must be over 0, and at most 0.1"
         );
-        let fresh = || Weights::random(shape, &mut Random::seed_from_u64(seed));
-        let boards = self.boards(game, plays)?;
-        let first = previous.clone().unwrap_or_else(fresh);
-        Ok(Box::new(NetworkRun::new(first, previous, boards, rate)))
+        let first = match &previous {
+            Some(network) => network.weights().clone(),
+            None => Weights::random(shape, &mut Random::seed_from_u64(seed)),
+        };
+        Ok(GraphModel::new(game, first, previous, rate, open_encoder))
     }
 }

@@ -1,15 +1,17 @@
-//! A learned evaluation: its file, and its use in a search.
+//! The quantised weights: their file, and their use in a search.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cache::ValueCache;
-use super::network::{Accumulator, Network, Rating};
+use super::feature_set::{Active, FeatureSet, FeatureSetV1};
+use super::margins::Margins;
+use super::network::{Accumulator, Network, RESULT_ONE, Rating};
 use super::tables::Tables;
-use super::{Active, Layout, Learner, Margins, version_one};
+use super::upgrade;
 use crate::game::{Move, Side, Term};
 use crate::io::FileKind;
 use crate::io::stored::{self, Format};
@@ -21,70 +23,42 @@ const FORMAT: Format = Format {
     file_kind: FileKind::Weights,
 };
 
-/// A hidden sum of 1 is stored as this, and the activation saturates there.
-pub const HIDDEN_ONE: f32 = 255.0;
-/// An output weight of 1 is stored as this.
-pub const OUTPUT_ONE: f32 = 1024.0;
-/// What an activation of 1 gives with such a weight.
-pub const RESULT_ONE: f32 = HIDDEN_ONE * HIDDEN_ONE / 16.0 * OUTPUT_ONE;
-
-/// Keeps any weights well clear of the scores that mean a result.
-const MOST: i32 = 10_000;
-
-/// Which evaluation to use.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Evaluation {
-    /// The embedded weights where the game has them, and otherwise the hand-written evaluation.
-    #[default]
-    BuiltIn,
-    HandWritten,
-    File(PathBuf),
-}
-
-impl From<&str> for Evaluation {
-    fn from(text: &str) -> Self {
-        match text {
-            "" | "<empty>" => Self::BuiltIn,
-            _ if text.eq_ignore_ascii_case("none") => Self::HandWritten,
-            _ => Self::File(text.into()),
-        }
-    }
-}
+/// Keeps the values of any weights well below the scores that mean a win.
+const LARGEST_VALUE: i32 = 10_000;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Model {
+pub struct Nnue {
     pub(super) tables: Tables,
     pub(super) network: Network,
     pub margins: Margins,
-    /// As in the layout.
+    /// As in `FeatureSet`.
     pub(super) scale: f32,
     #[serde(skip)]
     pub cache: ValueCache,
 }
 
-impl Model {
-    fn fitting(self, layout: &Layout) -> Result<Self> {
+impl Nnue {
+    fn checked(self, set: &FeatureSet) -> Result<Self> {
         ensure!(
-            self.tables.fit(layout) && self.network.fits(layout) && self.scale == layout.scale,
+            self.tables.fit(set) && self.network.fits(set) && self.scale == set.scale,
             "the weights do not fit the features of {}",
-            layout.rules
+            set.rules
         );
         Ok(self)
     }
 
-    pub fn read(path: &Path, game: &dyn Learner) -> Result<Self> {
-        let layout = game.layout();
+    pub fn read(path: &Path, set: &FeatureSet, first: &FeatureSetV1) -> Result<Self> {
         FORMAT.read_with(path, |bytes| {
             let model: Self = match FORMAT.earlier(1, bytes) {
-                Some(format) => version_one::model(format.decode(&layout.rules, bytes)?, game)?,
-                None => FORMAT.decode(&layout.rules, bytes)?,
+                Some(format) => upgrade::weights(format.decode(&set.rules, bytes)?, set, first)?,
+                None => FORMAT.decode(&set.rules, bytes)?,
             };
-            model.fitting(&layout)
+            model.checked(set)
         })
     }
 
-    pub fn write(&self, path: &Path, layout: &Layout) -> Result<()> {
-        FORMAT.write(&layout.rules, self, path)
+    pub fn write(&self, path: &Path, set: &FeatureSet) -> Result<()> {
+        FORMAT.write(&set.rules, self, path)
     }
 
     pub fn has_policy(&self) -> bool {
@@ -96,22 +70,22 @@ impl Model {
     pub fn value(&self, simd: impl Simd, active: Active<'_>, network: i32) -> i32 {
         let (linear, activated) = self.tables.outputs(simd, active);
         let activated = activated.wrapping_add(network) as f32 * (self.scale / RESULT_ONE);
-        (linear.saturating_add(activated as i32)).clamp(-MOST, MOST)
+        (linear.saturating_add(activated as i32)).clamp(-LARGEST_VALUE, LARGEST_VALUE)
     }
 }
 
-/// A model with one thread's hidden sums. Each side has its own, as they see different inputs.
+/// The weights with one thread's accumulators. Each side has its own, as the sides' inputs differ.
 #[derive(Clone, Debug)]
 pub struct Evaluator {
-    pub model: Arc<Model>,
+    pub model: Arc<Nnue>,
     accumulators: [Accumulator; 2],
-    /// The positions that those are of.
+    /// The keys of the positions that the accumulators were last updated to.
     pub(super) keys: [u64; 2],
     pub(super) ratings: Vec<(Move, i32)>,
 }
 
 impl Evaluator {
-    pub fn new(model: Arc<Model>) -> Self {
+    pub fn new(model: Arc<Nnue>) -> Self {
         Self {
             accumulators: [model.network.accumulator(), model.network.accumulator()],
             keys: [0; 2],
@@ -150,7 +124,7 @@ pub fn with_learned_term(mut terms: Vec<Term>, learned: Option<i32>) -> Vec<Term
 /// A weights file inside the program, decoded when it is first needed.
 pub struct Embedded {
     bytes: &'static [u8],
-    model: OnceLock<Arc<Model>>,
+    model: OnceLock<Arc<Nnue>>,
 }
 
 impl Embedded {
@@ -161,14 +135,14 @@ impl Embedded {
         }
     }
 
-    /// The model, if it is for this layout's rules.
-    pub(super) fn model(&self, layout: &Layout) -> Result<Option<Arc<Model>>> {
-        if !stored::names_game(self.bytes, &layout.rules) {
+    /// The weights, if they are for these rules.
+    pub fn decoded(&self, set: &FeatureSet) -> Result<Option<Arc<Nnue>>> {
+        if !stored::names_game(self.bytes, &set.rules) {
             return Ok(None);
         }
         if self.model.get().is_none() {
-            let model = FORMAT.decode::<Model>(&layout.rules, self.bytes)?;
-            let model = Arc::new(model.fitting(layout)?);
+            let model = FORMAT.decode::<Nnue>(&set.rules, self.bytes)?;
+            let model = Arc::new(model.checked(set)?);
             self.model.get_or_init(|| model);
         }
         Ok(self.model.get().cloned())

@@ -1,12 +1,12 @@
-//! A model's latest values. Each iteration of a search asks for most of those of the one before.
+//! A cache of evaluations. Each iteration of a search asks again for most of the last one's.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// They take 1 MiB, and so stay in the processor's cache.
+/// The slots take 1 MiB, and so stay in the processor's cache.
 const SLOTS: usize = 1 << 17;
 
-/// A slot has a value under the high bits of its key. As that is one word, threads need no lock.
+/// A slot is one word, so threads need no lock: the high 48 bits of a key, and then its value.
 #[derive(Debug, Default)]
 pub struct ValueCache(OnceLock<Box<[AtomicU64]>>);
 

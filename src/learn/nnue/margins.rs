@@ -1,19 +1,13 @@
 //! Multi-ProbCut (Buro, 1997): how far a shallow search errs, for each depth and phase of a game.
 
-use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Features, POINT};
-use crate::search::{AlphaBeta, Budget, Job, Player, Progress, Signals};
-
-const PHASES: usize = 8;
+pub const PHASES: usize = 8;
 /// Deeper searches take the errors of the last two depths, as those hardly grow any more.
-const DEPTHS: usize = 8;
+pub const DEPTHS: usize = 8;
 const FEWEST_POSITIONS: usize = 12;
 
-/// The deep search's value less the shallow one's.
+/// The distribution of the deep search's value minus the shallow search's.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SearchError {
     pub mean: i16,
@@ -46,7 +40,7 @@ impl Margins {
         Some(self.0.as_ref()?[stage * PHASES / stages][index.min(DEPTHS - 2 + index % 2)])
     }
 
-    /// A phase with too few measurements takes the nearest with enough.
+    /// A phase with too few measurements uses those of the nearest phase that has enough.
     pub fn fitted(measurements: &[Measurement]) -> Self {
         let of_phase = |phase| {
             measurements
@@ -77,32 +71,4 @@ impl Margins {
             || std::array::from_fn(|phase| std::array::from_fn(|index| errors(phase, index + 1)));
         Self((!known.is_empty()).then(table))
     }
-}
-
-/// Searches an unfinished position to each depth.
-pub fn measure<G: Features>(game: &mut G, search: &mut AlphaBeta) -> Measurement {
-    let stages = game.layout().stages;
-    let phase = game.features(|active| active.stage) * PHASES / stages;
-    let values = Mutex::new([game.evaluate() as f32; DEPTHS + 1]);
-    let listener = |progress: Progress<'_>| {
-        if let (Progress::Lines(report, _), Ok(mut values)) = (progress, values.lock()) {
-            let score = report.lines[0].score;
-            let value =
-                (score.margin()).map_or(score.rank() as f32, |points| POINT * points as f32);
-            // A proof ends the search, and holds for the depths after it.
-            values[report.depth as usize..].fill(value);
-        }
-    };
-    let signals = Signals::default();
-    let nodes = AtomicU64::new(0);
-    let moves = game.legal_moves();
-    let job = Job {
-        depth: Some(DEPTHS as u32),
-        selective: false,
-        listener: &listener,
-        ..Job::plain(&moves, Budget::new(&signals, &nodes))
-    };
-    Player::<G>::forget(search);
-    search.search(game, &job);
-    (phase, values.into_inner().unwrap_or_default())
 }

@@ -1,12 +1,12 @@
-//! The quantised tables. An entry has a tile of weights, which costs no more to fetch than one weight.
+//! The quantised pattern tables. An entry has a tile of weights, which costs no more to fetch than one weight.
 //!
 //! The tiles of a region add up to its hidden sums. Each stage weighs those sums, and also their
-//! activations, so the entries of a region can judge each other.
+//! SCReLU, which lets the entries of a region interact.
 
 use serde::{Deserialize, Serialize};
 
-use super::model::OUTPUT_ONE;
-use super::{Active, Layout};
+use super::feature_set::{Active, FeatureSet};
+use super::network::OUTPUT_ONE;
 use crate::platform::simd::{ShortTile, Shorts, Simd, TILE};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,14 +18,14 @@ pub struct Tables {
 /// A stage's output weights.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Head<T> {
-    /// Quantised, they are in units of the score for a stored sum of 1, times `OUTPUT_ONE`.
+    /// When quantised, a stored sum times its weight, divided by `OUTPUT_ONE`, is a score.
     pub linear: T,
     pub activated: T,
 }
 
 impl Tables {
-    pub fn fit(&self, layout: &Layout) -> bool {
-        (self.entries.len(), self.stages.len()) == (layout.entries, layout.stages)
+    pub fn fit(&self, set: &FeatureSet) -> bool {
+        (self.entries.len(), self.stages.len()) == (set.entries, set.stages)
     }
 
     #[inline(always)]
@@ -46,7 +46,7 @@ impl Tables {
         sums
     }
 
-    /// What the sums give, in units of the score, and what their activations give, out of `RESULT_ONE`.
+    /// The linear output as a score, and the activations' output as a logit times `RESULT_ONE`.
     #[inline(always)]
     pub fn outputs(&self, simd: impl Simd, active: Active<'_>) -> (i32, i32) {
         let head = &self.stages[active.stage];

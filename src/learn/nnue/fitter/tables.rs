@@ -1,22 +1,23 @@
-//! The tables take a plain step for each sample, so that an entry which is seldom seen stays near zero.
+//! Fitting the pattern tables, by plain SGD after each sample. Adam would give a rare entry steps as
+//! large as a common one's, where it should stay near zero, and would triple the memory.
 
 use std::array::from_fn;
-use std::slice::Chunks;
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{activate, at_full_precision, quantised};
+use super::tile::{dequantised, quantised, screlu};
 use crate::game::Random;
-use crate::learn::Layout;
-use crate::learn::model::{HIDDEN_ONE, OUTPUT_ONE};
-use crate::learn::tables::{Head, Tables};
+use crate::learn::nnue::feature_set::FeatureSet;
+use crate::learn::nnue::network::{HIDDEN_ONE, OUTPUT_ONE};
+use crate::learn::nnue::samples::Sample;
+use crate::learn::nnue::tables::{Head, Tables};
 use crate::platform::memory::prefetch;
 use crate::platform::simd::{FloatTile, Floats, Simd};
 
 const ENTRY_RATE: f32 = 0.02;
-/// A shared entry is seen more often, and moves all regions.
+/// Scales the rate of a shared entry, which is seen more often and moves all regions.
 const SHARED_SHARE: f32 = 0.25;
 const HEAD_RATE: f32 = 0.001;
 const MOST_REGIONS: usize = 6;
@@ -33,13 +34,13 @@ pub struct Sums {
     regions: ArrayVec<Floats, MOST_REGIONS>,
 }
 
-/// What stands for 1 in the linear weights of a model.
+/// The quantised form of a linear weight of 1.
 fn linear_one(scale: f32) -> f32 {
     scale / HIDDEN_ONE * OUTPUT_ONE
 }
 
 impl TableFitter {
-    pub fn new(layout: &Layout, random: &mut Random) -> Self {
+    pub fn new(set: &FeatureSet, random: &mut Random) -> Self {
         // The stages start alike, with as many hidden units for the mover as against.
         let activated = FloatTile(from_fn(|lane| {
             [1.0, -1.0][lane % 2] * random.random_range(0.2..0.5)
@@ -47,16 +48,16 @@ impl TableFitter {
         let linear = FloatTile::default();
         let mut entry = |_| FloatTile(from_fn(|_| random.random_range(-0.01..0.012)));
         Self {
-            entries: (0..layout.entries).map(&mut entry).collect(),
-            stages: vec![Head { linear, activated }; layout.stages],
+            entries: (0..set.entries).map(&mut entry).collect(),
+            stages: vec![Head { linear, activated }; set.stages],
         }
     }
 
-    pub fn adopting(tables: &Tables, scale: f32) -> Self {
-        let entry = |tile| at_full_precision(tile, HIDDEN_ONE);
+    pub fn from_weights(tables: &Tables, scale: f32) -> Self {
+        let entry = |tile| dequantised(tile, HIDDEN_ONE);
         let head = |head: &Head<_>| Head {
-            linear: at_full_precision(&head.linear, linear_one(scale)),
-            activated: at_full_precision(&head.activated, OUTPUT_ONE),
+            linear: dequantised(&head.linear, linear_one(scale)),
+            activated: dequantised(&head.activated, OUTPUT_ONE),
         };
         Self {
             entries: tables.entries.iter().map(entry).collect(),
@@ -64,18 +65,18 @@ impl TableFitter {
         }
     }
 
-    pub fn fits(&self, layout: &Layout) -> bool {
-        (self.entries.len(), self.stages.len()) == (layout.entries, layout.stages)
+    pub fn fits(&self, set: &FeatureSet) -> bool {
+        (self.entries.len(), self.stages.len()) == (set.entries, set.stages)
     }
 
-    pub fn quantised(&self, scale: f32, delegates: &[u32]) -> Tables {
-        let entry = |&delegate: &u32| quantised(&self.entries[delegate as usize], HIDDEN_ONE);
+    pub fn quantised(&self, scale: f32, canonical: &[u32]) -> Tables {
+        let entry = |&fitted: &u32| quantised(&self.entries[fitted as usize], HIDDEN_ONE);
         let head = |head: &Head<_>| Head {
             linear: quantised(&head.linear, linear_one(scale)),
             activated: quantised(&head.activated, OUTPUT_ONE),
         };
         Tables {
-            entries: delegates.iter().map(entry).collect(),
+            entries: canonical.iter().map(entry).collect(),
             stages: self.stages.iter().map(head).collect(),
         }
     }
@@ -104,12 +105,12 @@ impl TableFitter {
     }
 
     #[inline(always)]
-    pub fn sums(&self, simd: impl Simd, regions: Chunks<'_, u32>, shared: &[u32]) -> Sums {
+    pub fn sums(&self, simd: impl Simd, sample: &Sample<'_>) -> Sums {
         let mut sums = Sums {
-            shared: self.sum(simd, simd.splat(0.0), shared),
+            shared: self.sum(simd, simd.splat(0.0), sample.shared),
             regions: ArrayVec::new(),
         };
-        for entries in regions {
+        for entries in sample.entries.chunks(sample.entries_each) {
             sums.regions.push(self.sum(simd, sums.shared, entries));
         }
         sums
@@ -127,18 +128,14 @@ impl TableFitter {
 
     /// Takes a step against an `error` of the logit.
     #[inline(always)]
-    pub fn learn(
-        &mut self,
-        simd: impl Simd,
-        sums: &Sums,
-        (regions, shared, stage): (Chunks<'_, u32>, &[u32], usize),
-        error: f32,
-    ) {
+    pub fn learn(&mut self, simd: impl Simd, sums: &Sums, sample: &Sample<'_>, error: f32) {
+        let Sample { stage, shared, .. } = *sample;
+        let regions = sample.entries.chunks(sample.entries_each);
         let head = self.stages[stage];
         let step = -error * ENTRY_RATE;
         let mut shared_slopes = head.linear.0;
         for (entries, &sums) in regions.zip(&sums.regions) {
-            let slopes = simd.mul(activate(simd, sums).1, head.activated.0);
+            let slopes = simd.mul(screlu(simd, sums).1, head.activated.0);
             shared_slopes = simd.add(shared_slopes, slopes);
             self.shift(
                 simd,
@@ -164,7 +161,7 @@ impl Sums {
         let mut activated = simd.splat(0.0);
         for &sums in &self.regions {
             linear = simd.add(linear, sums);
-            activated = simd.add(activated, activate(simd, sums).0);
+            activated = simd.add(activated, screlu(simd, sums).0);
         }
         Head { linear, activated }
     }

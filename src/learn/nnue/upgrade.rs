@@ -1,0 +1,158 @@
+//! Weights and checkpoints of earlier releases, converted to today's. They evaluate as they did.
+//!
+//! In version 1 an entry had one weight for each of eight stages. Those weights become channels of
+//! its tile, and each stage picks its own. A checkpoint of version 2 stored Adam's state by layer.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::feature_set::{FeatureSet, FeatureSetV1, STAGES_V1 as STAGES};
+use super::fitter::{BATCH, Fitter, NetworkFitter, TableFitter};
+use super::game::Episode;
+use super::margins::Margins;
+use super::network::{BLOCK, Block, HIDDEN_ONE, Layers, Network, OUTPUT_ONE};
+use super::tables::{Head, Tables};
+use super::weights::Nnue;
+use crate::io::provenance::Provenance;
+use crate::learn::training::{Adam, CHECKPOINT, Checkpoint, Progress, ReplayBuffer};
+use crate::platform::simd::{FloatTile, ShortTile};
+
+#[derive(Deserialize)]
+pub struct WeightsV1 {
+    /// The weight of every entry in units of the score, stage after stage.
+    tables: Vec<i16>,
+    /// Rows of one block: each stage's output weights, the biases, and a row for each input.
+    network: Vec<i16>,
+    scale: f32,
+}
+
+/// The weights in logits, with only the first of two twins fitted.
+#[derive(Deserialize)]
+struct FitterV1 {
+    tables: Vec<[f32; STAGES]>,
+    network: Vec<f32>,
+    /// Adam's running means, which are rebuilt within a few batches.
+    _moments: [Vec<f32>; 2],
+}
+
+/// The tables, and the network's weights followed by Adam's two running means.
+type FitterV2 = (TableFitter, [Layers<FloatTile>; 3]);
+
+/// The elapsed time, the positions that were fitted to, and whether the model played, which is
+/// now worked out anew in each round.
+type OldProgress = (Duration, u64, bool);
+
+pub fn weights(old: WeightsV1, set: &FeatureSet, first: &FeatureSetV1) -> Result<Nnue> {
+    let rows = (STAGES + 1 + 64 * first.input_words) * usize::from(first.input_words > 0);
+    ensure!(
+        (old.tables.len(), old.network.len()) == (STAGES * first.entries, BLOCK * rows),
+        "the weights do not fit the features of {}",
+        set.rules
+    );
+    // Doubled entries take the upper eight channels, which count half.
+    let mut entries = vec![ShortTile::default(); set.entries];
+    for (index, &weight) in old.tables.iter().enumerate() {
+        let entry = index % first.entries;
+        let stage = index / first.entries;
+        let is_doubled = first.doubled.iter().any(|range| range.contains(&entry));
+        entries[entry].0[stage + STAGES * usize::from(is_doubled)] = weight;
+    }
+    let head = |&stage: &usize| {
+        let mut head = Head::<ShortTile>::default();
+        head.linear.0[stage] = OUTPUT_ONE as i16;
+        head.linear.0[stage + STAGES] = OUTPUT_ONE as i16 / 2;
+        head
+    };
+    let stages = first.stages.iter().map(head).collect();
+
+    let (rows, _) = old.network.as_chunks().0.as_chunks();
+    let mut outputs: Vec<Block<_>> = rows.iter().map(|row| row.map(ShortTile)).collect();
+    let blocks = outputs.len().min(1);
+    let mut inputs = outputs.split_off(blocks * STAGES);
+    inputs.resize(blocks * (1 + 64 * set.input_words), Block::default());
+    Ok(Nnue {
+        tables: Tables { entries, stages },
+        network: Network {
+            blocks,
+            inputs,
+            outputs,
+            policy: Vec::new(),
+        },
+        margins: Margins::default(),
+        scale: old.scale,
+        cache: Default::default(),
+    })
+}
+
+/// Decodes a checkpoint of any version.
+pub fn checkpoint(
+    bytes: &[u8],
+    set: &FeatureSet,
+    first: &FeatureSetV1,
+) -> Result<(Checkpoint<Fitter, Episode>, Provenance)> {
+    let progress = |(elapsed, fitted, _): OldProgress| Progress {
+        elapsed,
+        steps: fitted / BATCH as u64,
+    };
+    if let Some(format) = CHECKPOINT.earlier(2, bytes) {
+        let ((fitter, replay, old), provenance) =
+            format.decode_with_provenance(&set.rules, bytes)?;
+        return Ok(((fitter_v2(fitter), replay, progress(old)), provenance));
+    }
+    let Some(format) = CHECKPOINT.earlier(1, bytes) else {
+        return CHECKPOINT.decode_with_provenance(&set.rules, bytes);
+    };
+    let (fitter, replay, old): (_, ReplayBuffer<_>, _) = format.decode(&set.rules, bytes)?;
+    // Version 1 kept no best moves, but nearly all moves played were the best that the search found.
+    let episode = |(moves, targets): (Vec<u16>, _)| Episode {
+        best: moves.clone(),
+        moves,
+        targets,
+    };
+    let [training, held_out] =
+        [replay.training, replay.held_out].map(|games| games.into_iter().map(episode).collect());
+    let replay = ReplayBuffer::new(training, held_out, replay.games, replay.positions);
+    let fitter = fitter_v1(fitter, set, first)?;
+    Ok(((fitter, replay, progress(old)), Provenance::default()))
+}
+
+fn fitter_v2((tables, [weights, means, squares]): FitterV2) -> Fitter {
+    let [means, squares] =
+        [means, squares].map(|mut layers| layers.tiles().flat_map(|tile| *tile).collect());
+    let adam = Adam { means, squares };
+    let network = NetworkFitter { weights, adam };
+    Fitter { tables, network }
+}
+
+fn fitter_v1(old: FitterV1, set: &FeatureSet, first: &FeatureSetV1) -> Result<Fitter> {
+    let mut tables = old.tables;
+    if tables.len() == first.entries {
+        for &(fitted, twin) in &first.twins {
+            tables[twin as usize] = tables[fitted as usize];
+        }
+    }
+    let rounded = |value: f32| value.round() as i16;
+    let table = |stage: usize| {
+        tables
+            .iter()
+            .map(move |entry| rounded(entry[stage] * set.scale))
+    };
+    let one = |index: usize| {
+        if index < STAGES * BLOCK {
+            OUTPUT_ONE
+        } else {
+            HIDDEN_ONE
+        }
+    };
+    let quantised = WeightsV1 {
+        tables: (0..STAGES).flat_map(table).collect(),
+        network: (0..)
+            .zip(old.network)
+            .map(|(index, weight)| rounded(weight * one(index)))
+            .collect(),
+        scale: set.scale,
+    };
+    Ok(Fitter::from_weights(&weights(quantised, set, first)?, set))
+}
