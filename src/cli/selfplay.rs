@@ -142,7 +142,7 @@ impl Output {
     }
 }
 
-/// Stands for the weights that play on all the `boards`.
+/// A digest of the weights that play on each of the `boards`.
 fn weights_digest(boards: &[Spec], from: &Evaluation) -> Result<Digest> {
     let mut digests = BTreeMap::new();
     for spec in boards {

@@ -44,7 +44,9 @@ fn every_game_for_two_gives_rows_that_replay() {
         let out = folder.path().join(format!("{number}.jsonl"));
         selfplay(game, &out, "--games 3 --nodes 20");
         let rows = Vec::from_iter(rows(&out).into_iter().filter(|row| row["number"] == 2));
-        let (mut script, mut moves, mut fens) = (String::new(), String::new(), String::new());
+        let mut script = String::new();
+        let mut moves = String::new();
+        let mut fens = String::new();
         for row in &rows {
             script += &format!("position startpos moves{moves}\nfen\n");
             fens += &format!("fen {}\n", row["fen"].as_str().unwrap());
@@ -155,7 +157,8 @@ fn shards_and_threads_play_the_games_of_the_whole() {
 #[test]
 fn a_uci_teacher_gives_the_move_and_the_score() {
     let folder = tempfile::tempdir().unwrap();
-    let (out, teacher) = (folder.path().join("games.jsonl"), format!("'{PROGRAM}'"));
+    let out = folder.path().join("games.jsonl");
+    let teacher = format!("'{PROGRAM}'");
     let run = command(
         "selfplay",
         "connect4",
@@ -272,7 +275,8 @@ fn games_in(game: &str, data: &Path) -> u64 {
 
 #[test]
 fn shards_that_cat_has_joined_are_read_whole_and_resume() {
-    let (folder, game) = (tempfile::tempdir().unwrap(), "connect4:size=5x4");
+    let folder = tempfile::tempdir().unwrap();
+    let game = "connect4:size=5x4";
     for ending in ["games", "jsonl"] {
         let shard = |index| {
             let out = folder.path().join(format!("{index}.{ending}"));
@@ -283,10 +287,8 @@ fn shards_that_cat_has_joined_are_read_whole_and_resume() {
             );
             fs::read(out).unwrap()
         };
-        let (all, joined) = (
-            [1, 2, 3].map(shard).concat(),
-            folder.path().join(format!("all.{ending}")),
-        );
+        let all = [1, 2, 3].map(shard).concat();
+        let joined = folder.path().join(format!("all.{ending}"));
         fs::write(&joined, &all).unwrap();
         assert_eq!(games_in(game, &joined), 9);
         assert!(selfplay(game, &joined, "--games 9 --nodes 4").starts_with("9 games"));
@@ -300,7 +302,8 @@ fn shards_that_cat_has_joined_are_read_whole_and_resume() {
 #[test]
 fn lines_that_were_cut_inside_a_letter_resume() {
     let folder = tempfile::tempdir().unwrap();
-    let (out, game) = (folder.path().join("games.jsonl"), "go:edges=é-ß+ß-囲+囲-d");
+    let out = folder.path().join("games.jsonl");
+    let game = "go:edges=é-ß+ß-囲+囲-d";
     selfplay(game, &out, "--games 2 --nodes 4");
     let whole = fs::read_to_string(&out).unwrap();
     for length in [whole.find('é').unwrap() + 1, whole.rfind('囲').unwrap() + 2] {
@@ -312,7 +315,8 @@ fn lines_that_were_cut_inside_a_letter_resume() {
 
 #[test]
 fn a_run_with_other_nodes_weights_or_teacher_is_refused() {
-    let (folder, game) = (tempfile::tempdir().unwrap(), "connect4:size=5x4");
+    let folder = tempfile::tempdir().unwrap();
+    let game = "connect4:size=5x4";
     let file = |name: &str| folder.path().join(name);
     for (name, seed) in [("one", "1"), ("two", "2")] {
         let more = ["--minutes", "0.001", "--rounds", "0", "--seed", seed];

@@ -165,10 +165,8 @@ fn a_second_run_on_the_same_out_is_refused() {
 #[test]
 fn go_trains_on_one_board_resumes_and_its_network_plays_on_any() {
     let folder = tempfile::tempdir().unwrap();
-    let (out, game) = (
-        folder.path().join("network"),
-        "go:edges=a-b-c-a+c-d-e,komi=0.5",
-    );
+    let out = folder.path().join("network");
+    let game = "go:edges=a-b-c-a+c-d-e,komi=0.5";
     let before = first_object(&train(game, &out, "--minutes 0.01 --nodes 4 --rounds 0"));
     let longer = train(
         game,
@@ -197,7 +195,8 @@ fn go_trains_on_one_board_resumes_and_its_network_plays_on_any() {
 #[test]
 fn a_damaged_file_or_one_for_another_game_is_refused_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (good, bad) = (folder.path().join("good"), folder.path().join("bad"));
+    let good = folder.path().join("good");
+    let bad = folder.path().join("bad");
     first_object(&train(GAME, &good, "--minutes 0.002 --rounds 0"));
     let mut bytes = std::fs::read(&good).unwrap();
     bytes[500] ^= 4;

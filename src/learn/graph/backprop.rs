@@ -101,7 +101,7 @@ impl Pass<'_> {
         d_inputs
     }
 
-    /// The row that a layer makes of the board's inputs.
+    /// A layer's output for the inputs that are about the whole board.
     #[inline(always)]
     fn globals(&self, simd: impl Simd, layer: Layer) -> Vec<Floats> {
         let mut sums = self.zeros(1);
@@ -190,7 +190,7 @@ impl Pass<'_> {
         [at(one, 1), at(other, 1), at(far, 2)]
     }
 
-    /// What all of a point's views share.
+    /// The terms that all of a point's views share: its own projection, and its group's.
     #[inline(always)]
     fn centre(&self, simd: impl Simd, saved: &BlockTape, point: usize, tile: usize) -> Floats {
         let group = usize::from(self.inputs.groups[point]);

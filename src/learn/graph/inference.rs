@@ -22,7 +22,7 @@ struct Packed {
     pairs: Vec<Pairs>,
     /// The number of pairs for one tile.
     length: usize,
-    /// What turns a sum back into the units of the inputs.
+    /// The factor that converts a sum back to the units of the inputs.
     scale: f32,
 }
 
@@ -474,7 +474,7 @@ fn add_views(
         let other = &near[usize::from(other)];
         let beyond = &far[usize::from(beyond)];
         unrolled!(tile in BAND {
-            // Projections of normalised points cannot come near overflow, so these sums need not saturate.
+            // Projections of normalised points are far from overflow, so these sums need not saturate.
             let both = simd.add_shorts(one[tile].0, other[tile].0);
             let around = simd.add_shorts(both, beyond[tile].0);
             let view = simd.relu_shorts(simd.add_saturating(centre[tile], around));

@@ -32,7 +32,7 @@ const AVERAGED_STEPS: f32 = 400.0;
 /// The positions of a board with more points than this are drawn less often.
 const SMALL_BOARD: f32 = 81.0;
 /// Data may have a board of its own for every game, so only this many are kept open.
-const MOST_OPEN_BOARDS: usize = 4096;
+const MOST_OPEN_BOARDS: usize = 8192;
 
 type Game = LabelledGame<u16>;
 

@@ -8,7 +8,7 @@ const CORNERS: usize = 0;
 /// A neighbour, and a point beyond it that has no other route: on a grid, a one-point jump.
 const LINES: usize = 1;
 
-/// A point has no more views of one kind, which bounds the cost of a dense graph.
+/// A point has at most this many views of one kind, which bounds the cost of a dense graph.
 const MOST_VIEWS: usize = 16;
 
 /// Two near points and a far one. The number after the last point stands for none.
@@ -92,7 +92,7 @@ fn views_from(links: &[Vec<u16>], point: u16) -> [Vec<View>; PATTERNS] {
             (CORNERS, 2..=4) => views.extend(pairs(&unseen).map(|(one, other)| [one, other, none])),
             _ => views.extend(unseen.into_iter().map(alone)),
         }
-        // Keeping only some would favour a direction.
+        // Keeping only some of the views would favour a direction, so bare neighbours replace them all.
         if views.len() > MOST_VIEWS {
             *views = nearest(point).map(alone).collect();
         }

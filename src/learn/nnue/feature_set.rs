@@ -36,9 +36,9 @@ pub struct MoveRows {
 pub struct FeatureSet {
     /// A game spec with every parameter that affects the value of a position, and no other.
     pub rules: String,
-    /// The score that stands for 73% winning chances. Where points decide, one point scores 100.
+    /// The score of one logit, which stands for 73% winning chances.
     pub scale: f32,
-    /// Whether points decide. Such a model learns the margin, and how far a shallow search errs.
+    /// Whether the game is won by points. Then the weights learn the final margin, and ProbCut's errors.
     pub by_points: bool,
     pub stages: usize,
     pub entries: usize,
@@ -53,7 +53,7 @@ pub struct FeatureSet {
 pub struct Symmetries {
     /// Pairs of entries that must have the same weights. No entry is in two pairs.
     pub twins: Vec<(u32, u32)>,
-    /// For each symmetry but the identity, where every input bit goes, and then every row of the policy.
+    /// For each symmetry but the identity, its permutations of the input bits and of the policy's rows.
     pub images: Vec<[Vec<u16>; 2]>,
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 pub const PHASES: usize = 8;
-/// Deeper searches take the errors of the last two depths, as those hardly grow any more.
+/// The depths that are measured. The errors hardly grow beyond them, so deeper searches reuse the last two.
 pub const DEPTHS: usize = 8;
 const FEWEST_POSITIONS: usize = 12;
 

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use rand::{RngExt, SeedableRng};
 
 use super::feature_set::{FeatureSet, logistic};
-use super::fitter::{Fitter, Scratch};
+use super::fitter::{Buffers, Fitter};
 use super::game::{Episode, NnueGame};
 use super::margins::Margins;
 use super::samples::{Augmentation, ShuffledSamples};
@@ -38,7 +38,7 @@ pub struct NnueModel {
     /// The last spec that was found to have this game's rules and start.
     checked_spec: Option<String>,
     samples: ShuffledSamples,
-    workspaces: Vec<Scratch>,
+    buffers: Buffers,
 }
 
 impl NnueModel {
@@ -63,7 +63,7 @@ impl NnueModel {
             open,
             checked_spec: None,
             samples: ShuffledSamples::default(),
-            workspaces: Vec::new(),
+            buffers: Buffers::default(),
         }
     }
 
@@ -136,7 +136,7 @@ impl Model for NnueModel {
             (self.samples).refill(&*self.game, &self.augmentation, loader, &mut step.random);
         }
         let batch = self.samples.take(Self::BATCH);
-        self.fitter.step(&batch, step.rate, &mut self.workspaces);
+        self.fitter.step(&batch, step.rate, &mut self.buffers);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ mod network;
 mod tables;
 mod tile;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::feature_set::{FeatureSet, logistic};
@@ -14,7 +15,8 @@ use super::weights::Nnue;
 use crate::game::Random;
 use crate::learn::training::accumulate;
 use crate::platform::simd::accelerated;
-pub use network::{NetworkFitter, Scratch};
+pub use network::NetworkFitter;
+use network::{Hidden, Scratch};
 pub use tables::TableFitter;
 
 pub const BATCH: usize = 512;
@@ -26,6 +28,15 @@ const TASK: usize = 32;
 pub struct Fitter {
     pub(super) tables: TableFitter,
     pub(super) network: NetworkFitter,
+}
+
+/// What a step needs besides the weights. It is kept from one step to the next.
+#[derive(Default)]
+pub struct Buffers {
+    /// One for each sample.
+    hidden: Vec<Hidden>,
+    /// One for each thread.
+    workspaces: Vec<Scratch>,
 }
 
 impl Fitter {
@@ -59,53 +70,42 @@ impl Fitter {
         }
     }
 
-    /// Fits one batch, at this share of the full learning `rate`. The tables move after each sample,
-    /// so one thread fits them.
-    pub fn step(&mut self, batch: &[Sample<'_>], rate: f32, workspaces: &mut Vec<Scratch>) {
-        let network_logits = self.step_network(batch, rate, workspaces);
+    /// Fits one batch, at this share of the full learning `rate`. All threads share the network's
+    /// forward and backward passes. The tables move after each sample, so one thread fits them.
+    pub fn step(&mut self, batch: &[Sample<'_>], rate: f32, buffers: &mut Buffers) {
+        let Buffers { hidden, workspaces } = buffers;
+        let Self { tables, network } = self;
+        let has_network = network.weights.blocks > 0;
+        hidden.resize_with(batch.len(), || network.hidden());
+        if has_network {
+            let pairs = batch.par_iter().zip(&mut *hidden).with_min_len(TASK);
+            pairs.for_each(|(sample, hidden)| {
+                accelerated!(|simd| network.forward(simd, sample, hidden))
+            });
+        }
         accelerated!(|simd| {
-            for (index, (sample, network_logit)) in batch.iter().zip(network_logits).enumerate() {
+            for (index, (sample, hidden)) in batch.iter().zip(&mut *hidden).enumerate() {
                 if let Some(next) = batch.get(index + 1) {
-                    self.tables.prefetch(next.entries);
+                    tables.prefetch(next.entries);
                 }
-                let sums = self.tables.sums(simd, sample);
-                let logit = self.tables.logit(simd, &sums, sample.stage) + network_logit;
-                let error = logistic(logit) - sample.target.chances;
-                self.tables.learn(simd, &sums, sample, error * rate);
+                let sums = tables.sums(simd, sample);
+                let logit = tables.logit(simd, &sums, sample.stage) + hidden.logit;
+                hidden.error = logistic(logit) - sample.target.chances;
+                tables.learn(simd, &sums, sample, hidden.error * rate);
             }
         });
-    }
-
-    /// Moves the network, using all threads, and gives the logit that it had for each sample.
-    fn step_network(
-        &mut self,
-        batch: &[Sample<'_>],
-        rate: f32,
-        workspaces: &mut Vec<Scratch>,
-    ) -> [f32; BATCH] {
-        let mut logits = [0.0; BATCH];
-        if self.network.weights.blocks == 0 {
-            return logits;
-        }
-        let threads = rayon::current_num_threads().min(BATCH / TASK);
-        workspaces.resize_with(threads, || self.network.scratch());
-        let firsts = Vec::from_iter((0..batch.len()).step_by(TASK));
-        accumulate(workspaces, &firsts, &|scratch, &first| {
-            accelerated!(|simd| {
-                for (index, sample) in batch.iter().enumerate().skip(first).take(TASK) {
-                    let own = self.network.logit(simd, sample, scratch);
-                    let sums = self.tables.sums(simd, sample);
-                    let logit = self.tables.logit(simd, &sums, sample.stage) + own;
-                    let error = logistic(logit) - sample.target.chances;
-                    self.network.add_gradients(simd, sample, error, scratch);
-                    scratch.logits.push((index, own));
-                }
+        if has_network {
+            let threads = rayon::current_num_threads().min(BATCH / TASK);
+            workspaces.resize_with(threads, || network.scratch());
+            let tasks = Vec::from_iter(batch.chunks(TASK).zip(hidden.chunks(TASK)));
+            accumulate(workspaces, &tasks, &|scratch, &(samples, hidden)| {
+                accelerated!(|simd| {
+                    for (sample, hidden) in samples.iter().zip(hidden) {
+                        network.backward(simd, sample, hidden, scratch);
+                    }
+                });
             });
-        });
-        self.network.step(&mut workspaces[0], rate);
-        for (index, logit) in workspaces[0].logits.drain(..) {
-            logits[index] = logit;
+            network.step(&mut workspaces[0], rate);
         }
-        logits
     }
 }

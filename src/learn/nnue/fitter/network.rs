@@ -36,15 +36,20 @@ pub struct NetworkFitter {
     pub adam: Adam,
 }
 
-pub struct Scratch {
-    gradients: Layers<FloatTile>,
+/// What the backward pass needs to know of one sample.
+pub struct Hidden {
     activations: Vec<Block<FloatTile>>,
     slopes: Vec<Block<FloatTile>>,
+    pub logit: f32,
+    /// The winning chances by the network and the tables together, minus the target.
+    pub error: f32,
+}
+
+pub struct Scratch {
+    gradients: Layers<FloatTile>,
     /// The loss's gradient with respect to each activation.
     errors: Vec<Block<FloatTile>>,
     shares: Vec<f32>,
-    /// The index in the batch and the network's logit, for each sample that was seen.
-    pub logits: Vec<(usize, f32)>,
 }
 
 impl Workspace for Scratch {
@@ -53,7 +58,6 @@ impl Workspace for Scratch {
             let terms = std::mem::take(terms);
             *sums = from_fn(|lane| sums[lane] + terms[lane]);
         }
-        self.logits.append(&mut other.logits);
     }
 }
 
@@ -138,21 +142,25 @@ impl NetworkFitter {
         self.weights.converted(quantised)
     }
 
-    pub fn scratch(&self) -> Scratch {
-        let row = vec![Block::default(); self.weights.blocks];
-        Scratch {
-            gradients: self.weights.converted(|_, _| FloatTile::default()),
-            activations: row.clone(),
-            slopes: row.clone(),
-            errors: row,
-            shares: Vec::new(),
-            logits: Vec::new(),
+    pub fn hidden(&self) -> Hidden {
+        Hidden {
+            activations: vec![Block::default(); self.weights.blocks],
+            slopes: vec![Block::default(); self.weights.blocks],
+            logit: 0.0,
+            error: 0.0,
         }
     }
 
-    /// Leaves the hidden layer in `scratch`.
+    pub fn scratch(&self) -> Scratch {
+        Scratch {
+            gradients: self.weights.converted(|_, _| FloatTile::default()),
+            errors: vec![Block::default(); self.weights.blocks],
+            shares: Vec::new(),
+        }
+    }
+
     #[inline(always)]
-    pub fn logit(&self, simd: impl Simd, sample: &Sample<'_>, scratch: &mut Scratch) -> f32 {
+    pub fn forward(&self, simd: impl Simd, sample: &Sample<'_>, hidden: &mut Hidden) {
         let weights = &self.weights;
         for block in 0..weights.blocks {
             let mut sums = weights.inputs[block];
@@ -164,24 +172,21 @@ impl NetworkFitter {
             }
             for (tile, sums) in sums.into_iter().enumerate() {
                 let (activations, slopes) = screlu(simd, sums.0);
-                scratch.activations[block][tile].0 = activations;
-                scratch.slopes[block][tile].0 = slopes;
+                hidden.activations[block][tile].0 = activations;
+                hidden.slopes[block][tile].0 = slopes;
             }
         }
-        dot(
-            simd,
-            &scratch.activations,
-            &weights.outputs[weights.row(sample.stage)],
-        )
+        let outputs = &weights.outputs[weights.row(sample.stage)];
+        hidden.logit = dot(simd, &hidden.activations, outputs);
     }
 
-    /// Backpropagates the `error` of the sample that `logit` saw last, and that of its policy.
+    /// Adds the gradients of the sample's value and of its policy.
     #[inline(always)]
-    pub fn add_gradients(
+    pub fn backward(
         &self,
         simd: impl Simd,
         sample: &Sample<'_>,
-        error: f32,
+        hidden: &Hidden,
         scratch: &mut Scratch,
     ) {
         let weights = &self.weights;
@@ -193,16 +198,16 @@ impl NetworkFitter {
         );
         pass_back(
             simd,
-            error,
+            hidden.error,
             output,
-            (&scratch.activations, &mut scratch.errors),
+            (&hidden.activations, &mut scratch.errors),
         );
         if !sample.target.moves.is_empty() {
-            self.add_policy_gradients(simd, sample.target, scratch);
+            self.add_policy_gradients(simd, sample.target, hidden, scratch);
         }
         for block in 0..weights.blocks {
             let mut errors = scratch.errors[block];
-            for (error, slope) in errors.iter_mut().zip(&scratch.slopes[block]) {
+            for (error, slope) in errors.iter_mut().zip(&hidden.slopes[block]) {
                 error.0 = simd.mul(error.0, slope.0);
             }
             for row in sample
@@ -224,6 +229,7 @@ impl NetworkFitter {
         &self,
         simd: impl Simd,
         Target { moves, best, .. }: Target<'_>,
+        hidden: &Hidden,
         scratch: &mut Scratch,
     ) {
         let weights = &self.weights;
@@ -234,12 +240,12 @@ impl NetworkFitter {
         for moves in kinds.clone() {
             let kind = dot(
                 simd,
-                &scratch.activations,
+                &hidden.activations,
                 &weights.policy[row(moves[0].kind)],
             );
             for rows in moves {
                 shares
-                    .push(kind + dot(simd, &scratch.activations, &weights.policy[row(rows.place)]));
+                    .push(kind + dot(simd, &hidden.activations, &weights.policy[row(rows.place)]));
             }
         }
         let highest = shares.iter().copied().fold(f32::MIN, f32::max);
@@ -263,8 +269,8 @@ impl NetworkFitter {
                         &weights.policy[row.clone()],
                         &mut scratch.gradients.policy[row],
                     );
-                    let hidden = (&scratch.activations[..], &mut scratch.errors[..]);
-                    pass_back(simd, error * POLICY_SHARE, output, hidden);
+                    let layer = (&hidden.activations[..], &mut scratch.errors[..]);
+                    pass_back(simd, error * POLICY_SHARE, output, layer);
                 }
             }
         }

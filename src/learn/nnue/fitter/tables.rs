@@ -30,7 +30,7 @@ pub struct TableFitter {
 
 pub struct Sums {
     shared: Floats,
-    /// Each with the shared sums added.
+    /// Each region's sums, with the shared sums added.
     regions: ArrayVec<Floats, MOST_REGIONS>,
 }
 
