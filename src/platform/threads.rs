@@ -1,4 +1,4 @@
-//! Threads for work outside the search.
+//! Pools of lasting threads.
 
 use anyhow::{Context, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};

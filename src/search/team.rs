@@ -1,12 +1,19 @@
 //! Several threads on one search.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError, RwLock};
-use std::thread::{self, Builder};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
+use rayon::ThreadPool;
 
 use super::Budget;
+use crate::platform::threads::pool;
+
+thread_local! {
+    /// The helpers of this thread's searches. They last, since a tree search runs a team many times.
+    static HELPERS: Cell<Option<ThreadPool>> = const { Cell::new(None) };
+}
 
 /// Runs `work` on this thread, as number 0, and on `threads - 1` more. The first to return spends
 /// the budget of the others. The results come in the threads' order.
@@ -37,26 +44,31 @@ fn run_members(threads: usize, budget: Budget<'_>, work: &(dyn Fn(usize, Budget<
         work(number, budget.until(&finished));
         finished.store(true, Relaxed);
     };
-    thread::scope(|scope| {
-        for number in 1..threads {
-            if let Err(error) = Builder::new().spawn_scoped(scope, move || member(number)) {
-                log::warn!("searching on {number} threads: {error}");
-                break;
-            }
+    if threads <= 1 {
+        return member(0);
+    }
+    let kept = HELPERS
+        .take()
+        .filter(|pool| pool.current_num_threads() == threads - 1);
+    match kept.map_or_else(|| pool(threads - 1), Ok) {
+        Ok(helpers) => {
+            helpers.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, helper| member(helper.index() + 1));
+                member(0);
+            });
+            HELPERS.set(Some(helpers));
         }
-        member(0);
-    });
+        Err(error) => {
+            log::warn!("searching on one thread: {error:#}");
+            member(0);
+        }
+    }
 }
 
 /// Checks that the system lets a search have this many threads at once.
 pub fn check_threads(threads: usize) -> Result<()> {
-    let gate = RwLock::new(());
-    thread::scope(|scope| {
-        let _closed = gate.write();
-        for _ in 1..threads {
-            let spawned = Builder::new().spawn_scoped(scope, || drop(gate.read()));
-            spawned.with_context(|| format!("cannot start {threads} threads"))?;
-        }
-        Ok(())
-    })
+    if threads > 1 {
+        pool(threads - 1).with_context(|| format!("cannot start {threads} threads"))?;
+    }
+    Ok(())
 }

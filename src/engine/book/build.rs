@@ -5,10 +5,11 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
+use rayon::ThreadPool;
+use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
 
 use super::journal::{self, Searches};
 use super::tree::{Finding, Task, Tree};
@@ -16,6 +17,7 @@ use crate::engine::{Engine, Options};
 use crate::io::journal::Journal;
 use crate::io::provenance::Provenance;
 use crate::learn::Evaluation;
+use crate::platform::threads;
 use crate::search::{Book, BookJournals, Limits};
 
 /// A round adds this share of the searches so far, and at least `SMALLEST_ROUND`.
@@ -77,6 +79,7 @@ impl SearchPlan<'_> {
     /// Shares `tasks` among the engines until `is_late`, and gives the lines that went into the journal.
     fn search_all(
         &self,
+        pool: &ThreadPool,
         engines: &mut [Box<dyn Engine>],
         tasks: &[&Task],
         journal: &Journal,
@@ -95,19 +98,13 @@ impl SearchPlan<'_> {
             }
             anyhow::Ok(lines)
         };
-        thread::scope(|scope| {
-            let work = &work;
-            let mut workers = Vec::new();
-            let mut lines = Vec::new();
-            for engine in engines.iter_mut().take(tasks.len()) {
-                let worker = thread::Builder::new().spawn_scoped(scope, || work(engine.as_mut()));
-                workers.push(worker.context("cannot start a thread")?);
-            }
-            for worker in workers {
-                lines.extend(worker.join().map_err(|_| anyhow!("a search failed"))??);
-            }
-            Ok(lines)
-        })
+        let lines: Result<Vec<_>> = pool.install(|| {
+            engines
+                .par_iter_mut()
+                .map(|engine| work(engine.as_mut()))
+                .collect()
+        });
+        Ok(lines?.concat())
     }
 
     pub fn build(&self) -> Result<Book> {
@@ -128,6 +125,7 @@ impl SearchPlan<'_> {
         let subject = format!("{game} nodes={}", self.nodes);
         let journal =
             (self.journals).resume(&subject, &provenance, &mut |line| searches.take(line))?;
+        let pool = threads::pool(self.threads)?;
         let engines = (0..self.threads).map(|_| (self.open)());
         let mut engines = engines.collect::<Result<Vec<_>>>()?;
         let (is_late, mut done) = (|| started.elapsed() >= time, 0);
@@ -136,7 +134,7 @@ impl SearchPlan<'_> {
             let tasks = tree.tasks(round.min(self.searches - done));
             let is_new = |task: &&Task| recorded(&searches, task).is_none();
             let new = Vec::from_iter(tasks.iter().filter(is_new));
-            for line in self.search_all(&mut engines, &new, &journal, &is_late)? {
+            for line in self.search_all(&pool, &mut engines, &new, &journal, &is_late)? {
                 searches.take(&line)?;
             }
             let before = done;
