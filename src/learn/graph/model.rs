@@ -17,7 +17,6 @@ use super::loss::{Loss, loss_and_gradient};
 use super::muon;
 use super::weights::Weights;
 use crate::game::Random;
-use crate::io::provenance::Provenance;
 use crate::io::stored::Format;
 use crate::learn::data::LabelledGame;
 use crate::learn::learner::{Encoder, Learned, Opener};
@@ -300,7 +299,7 @@ impl Model for GraphModel {
     }
 
     /// Also reads the earlier format, `netcheckpoint 3`.
-    fn decode(&self, bytes: &[u8]) -> Result<(Checkpoint<State, Game>, Provenance)> {
+    fn decode(&self, bytes: &[u8]) -> Result<Checkpoint<State, Game>> {
         /// The training and the held-out games, the longest one's plies, and the two counts.
         type Games = (VecDeque<Game>, VecDeque<Game>, usize, u64, u64);
         if !bytes.starts_with(b"anyply netcheckpoint ") {

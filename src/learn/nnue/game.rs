@@ -180,7 +180,7 @@ impl<G: Features + Notation> NnueGame for G {
             ..Job::plain(&moves, Budget::new(&signals, &nodes))
         };
         Player::<G>::forget(search);
-        search.search(&mut game, &job);
+        search.search(&game, &job);
         (phase, values.into_inner().unwrap_or_default())
     }
 }

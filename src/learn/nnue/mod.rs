@@ -12,6 +12,7 @@ mod network;
 mod samples;
 mod tables;
 mod upgrade;
+mod version_one;
 mod weights;
 
 #[cfg(test)]

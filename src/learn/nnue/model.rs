@@ -15,7 +15,6 @@ use super::samples::{Augmentation, ShuffledSamples};
 use super::upgrade;
 use super::weights::Nnue;
 use crate::game::Random;
-use crate::io::provenance::Provenance;
 use crate::learn::data::LabelledGame;
 use crate::learn::learner::{Encoder, Learned, Opener};
 use crate::learn::training::{Checkpoint, Loader, Losses, Model, Step};
@@ -180,7 +179,7 @@ impl Model for NnueModel {
         Ok(())
     }
 
-    fn decode(&self, bytes: &[u8]) -> Result<(Checkpoint<Fitter, Episode>, Provenance)> {
+    fn decode(&self, bytes: &[u8]) -> Result<Checkpoint<Fitter, Episode>> {
         upgrade::checkpoint(bytes, &self.set, &self.game.feature_set_v1())
     }
 }

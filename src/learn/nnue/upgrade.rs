@@ -1,32 +1,18 @@
-//! Weights and checkpoints of earlier releases, converted to today's. They evaluate as they did.
-//!
-//! In version 1 an entry had one weight for each of eight stages. Those weights become channels of
-//! its tile, and each stage picks its own. A checkpoint of version 2 stored Adam's state by layer.
+//! Checkpoints of earlier releases, converted to today's. Version 1 had the weights of `version_one`,
+//! and version 2 stored Adam's state by layer.
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Deserialize;
 
 use super::feature_set::{FeatureSet, FeatureSetV1, STAGES_V1 as STAGES};
 use super::fitter::{BATCH, Fitter, NetworkFitter, TableFitter};
 use super::game::Episode;
-use super::margins::Margins;
-use super::network::{BLOCK, Block, HIDDEN_ONE, Layers, Network, OUTPUT_ONE};
-use super::tables::{Head, Tables};
-use super::weights::Nnue;
-use crate::io::provenance::Provenance;
+use super::network::{BLOCK, HIDDEN_ONE, Layers, OUTPUT_ONE};
+use super::version_one::{WeightsV1, weights};
 use crate::learn::training::{Adam, CHECKPOINT, Checkpoint, Progress, ReplayBuffer};
-use crate::platform::simd::{FloatTile, ShortTile};
-
-#[derive(Deserialize)]
-pub struct WeightsV1 {
-    /// The weight of every entry in units of the score, stage after stage.
-    tables: Vec<i16>,
-    /// Rows of one block: each stage's output weights, the biases, and a row for each input.
-    network: Vec<i16>,
-    scale: f32,
-}
+use crate::platform::simd::FloatTile;
 
 /// The weights in logits, with only the first of two twins fitted.
 #[derive(Deserialize)]
@@ -44,54 +30,12 @@ type FitterV2 = (TableFitter, [Layers<FloatTile>; 3]);
 /// now worked out anew in each round.
 type OldProgress = (Duration, u64, bool);
 
-pub fn weights(old: WeightsV1, set: &FeatureSet, first: &FeatureSetV1) -> Result<Nnue> {
-    let rows = (STAGES + 1 + 64 * first.input_words) * usize::from(first.input_words > 0);
-    ensure!(
-        (old.tables.len(), old.network.len()) == (STAGES * first.entries, BLOCK * rows),
-        "the weights do not fit the features of {}",
-        set.rules
-    );
-    // Doubled entries take the upper eight channels, which count half.
-    let mut entries = vec![ShortTile::default(); set.entries];
-    for (index, &weight) in old.tables.iter().enumerate() {
-        let entry = index % first.entries;
-        let stage = index / first.entries;
-        let is_doubled = first.doubled.iter().any(|range| range.contains(&entry));
-        entries[entry].0[stage + STAGES * usize::from(is_doubled)] = weight;
-    }
-    let head = |&stage: &usize| {
-        let mut head = Head::<ShortTile>::default();
-        head.linear.0[stage] = OUTPUT_ONE as i16;
-        head.linear.0[stage + STAGES] = OUTPUT_ONE as i16 / 2;
-        head
-    };
-    let stages = first.stages.iter().map(head).collect();
-
-    let (rows, _) = old.network.as_chunks().0.as_chunks();
-    let mut outputs: Vec<Block<_>> = rows.iter().map(|row| row.map(ShortTile)).collect();
-    let blocks = outputs.len().min(1);
-    let mut inputs = outputs.split_off(blocks * STAGES);
-    inputs.resize(blocks * (1 + 64 * set.input_words), Block::default());
-    Ok(Nnue {
-        tables: Tables { entries, stages },
-        network: Network {
-            blocks,
-            inputs,
-            outputs,
-            policy: Vec::new(),
-        },
-        margins: Margins::default(),
-        scale: old.scale,
-        cache: Default::default(),
-    })
-}
-
 /// Decodes a checkpoint of any version.
 pub fn checkpoint(
     bytes: &[u8],
     set: &FeatureSet,
     first: &FeatureSetV1,
-) -> Result<(Checkpoint<Fitter, Episode>, Provenance)> {
+) -> Result<Checkpoint<Fitter, Episode>> {
     let progress = |(elapsed, fitted, _): OldProgress| Progress {
         elapsed,
         steps: fitted / BATCH as u64,
@@ -115,7 +59,7 @@ pub fn checkpoint(
         [replay.training, replay.held_out].map(|games| games.into_iter().map(episode).collect());
     let replay = ReplayBuffer::new(training, held_out, replay.games, replay.positions);
     let fitter = fitter_v1(fitter, set, first)?;
-    Ok(((fitter, replay, progress(old)), Provenance::default()))
+    Ok(((fitter, replay, progress(old)), Default::default()))
 }
 
 fn fitter_v2((tables, [weights, means, squares]): FitterV2) -> Fitter {

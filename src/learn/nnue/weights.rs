@@ -11,7 +11,7 @@ use super::feature_set::{Active, FeatureSet, FeatureSetV1};
 use super::margins::Margins;
 use super::network::{Accumulator, Network, RESULT_ONE, Rating};
 use super::tables::Tables;
-use super::upgrade;
+use super::version_one;
 use crate::game::{Move, Side, Term};
 use crate::io::FileKind;
 use crate::io::stored::{self, Format};
@@ -50,7 +50,9 @@ impl Nnue {
     pub fn read(path: &Path, set: &FeatureSet, first: &FeatureSetV1) -> Result<Self> {
         FORMAT.read_with(path, |bytes| {
             let model: Self = match FORMAT.earlier(1, bytes) {
-                Some(format) => upgrade::weights(format.decode(&set.rules, bytes)?, set, first)?,
+                Some(format) => {
+                    version_one::weights(format.decode(&set.rules, bytes)?, set, first)?
+                }
                 None => FORMAT.decode(&set.rules, bytes)?,
             };
             model.checked(set)

@@ -3,6 +3,7 @@
 use super::replay::ReplayBuffer;
 use super::schedule::Progress;
 use crate::io::FileKind;
+use crate::io::provenance::Provenance;
 use crate::io::stored::Format;
 
 pub const CHECKPOINT: Format = Format {
@@ -11,5 +12,5 @@ pub const CHECKPOINT: Format = Format {
     file_kind: FileKind::Checkpoint,
 };
 
-/// The contents, where `S` is a model's state and `G` one of its games. The provenance follows.
-pub type Checkpoint<S, G> = (S, ReplayBuffer<G>, Progress);
+/// What the file holds, where `S` is a model's state and `G` one of its games.
+pub type Checkpoint<S, G> = ((S, ReplayBuffer<G>, Progress), Provenance);

@@ -11,7 +11,6 @@ use super::checkpoint::Checkpoint;
 use super::loader::Loader;
 use super::replay::StoredGame;
 use super::schedule::Step;
-use crate::io::provenance::Provenance;
 use crate::learn::data::LabelledGame;
 use crate::learn::learner::Learned;
 
@@ -73,5 +72,5 @@ pub trait Model: Send {
     fn restore(&mut self, state: Self::State, games: &[&Self::Game]) -> Result<()>;
 
     /// Decodes a checkpoint, of this release or of an earlier one.
-    fn decode(&self, bytes: &[u8]) -> Result<(Checkpoint<Self::State, Self::Game>, Provenance)>;
+    fn decode(&self, bytes: &[u8]) -> Result<Checkpoint<Self::State, Self::Game>>;
 }
