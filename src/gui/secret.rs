@@ -34,7 +34,9 @@ fn keep(path: &Path, secret: &str) -> Result<()> {
 pub fn of_port(port: u16) -> String {
     let path = path_of(port);
     path.as_deref().and_then(read).unwrap_or_else(|| {
-        let secret = format!("{:0DIGITS$x}", rand::random::<u128>());
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes).expect("the system has random numbers");
+        let secret = format!("{:0DIGITS$x}", u128::from_le_bytes(bytes));
         let kept = (path.context("there is no home folder"))
             .and_then(|path| keep(&path, &secret).with_context(|| path.display().to_string()));
         if let Err(error) = kept {

@@ -94,10 +94,6 @@ impl Format {
         has_it.then_some(Self { version, ..self })
     }
 
-    pub fn read<T: DeserializeOwned>(self, game: &str, path: &Path) -> Result<T> {
-        self.read_with(path, |bytes| self.decode(game, bytes))
-    }
-
     pub fn read_with<T>(self, path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         ensure!(path != "-", "a {} file cannot come from stdin", self.kind);
         decode(&input::read_bytes(Some(path))?)
