@@ -10,6 +10,7 @@ mod options;
 mod players;
 mod preferences;
 mod purpose;
+mod race;
 mod report;
 mod scene;
 mod searcher;

@@ -1,12 +1,7 @@
 //! What the moves of a race to a goal are good for. People walk forward in a race, however badly
 //! they play and even when they have lost, so weak levels and lost positions go by this.
 
-use super::Players;
-use crate::game::{Known, Move};
-use crate::search::{Line, Score};
-
-/// Below these winning chances a race counts as lost.
-const HOPELESS: f64 = 0.02;
+use crate::game::Move;
 
 /// What a move in a race is good for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +25,6 @@ pub enum Purpose {
 pub struct Purposes(pub Vec<(Move, Purpose)>);
 
 impl Purposes {
-    pub fn of<G: Players>(game: &G, moves: &[Move]) -> Self {
-        Self(moves.iter().copied().zip(game.purposes(moves)).collect())
-    }
-
     pub fn moves(&self, wanted: &[Purpose]) -> Vec<Move> {
         let fitting = (self.0.iter()).filter(|(_, purpose)| wanted.contains(purpose));
         fitting.map(|&(mv, _)| mv).collect()
@@ -61,41 +52,4 @@ impl Purposes {
         };
         self.moves(&[step, Purpose::Delay, Purpose::Obstruct])
     }
-}
-
-/// In a lost race, a step forward in place of a `chosen` move that does not even delay the rival.
-/// All moves lose there, so the search has no reason to prefer one that looks like trying.
-pub fn walk_on<G: Players>(game: &G, moves: &[Move], best: Score, chosen: Move) -> Option<Line> {
-    let is_gamble = G::PLAYS_FOR_MISTAKES && matches!(best, Score::Decided(_));
-    if best.chances(G::SCORE_SCALE) >= HOPELESS || is_gamble {
-        return None;
-    }
-    let aimless: &[Purpose] = match best.is_decisive() {
-        true => &[
-            Purpose::Dither,
-            Purpose::Obstruct,
-            Purpose::Waste,
-            Purpose::Prepare,
-        ],
-        false => &[Purpose::Dither],
-    };
-    let purposes = Purposes::of(game, moves);
-    if !purposes.is_aimless(chosen, aimless) {
-        return None;
-    }
-    let step = purposes.moves(&[Purpose::Advance])[0];
-    let mut next = game.clone();
-    next.make(step);
-    let known = next.outcome().is_none().then(|| next.known_result());
-    let score = match (best, known.flatten()) {
-        (Score::Proven { value, .. }, Some(Known::Win(plies))) => Score::Proven {
-            value,
-            plies: Some(plies + 1),
-        },
-        _ => Score::of_rank(best.rank()),
-    };
-    Some(Line {
-        score,
-        moves: vec![step],
-    })
 }

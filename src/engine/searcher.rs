@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use rand::{RngExt, SeedableRng};
 
 use super::players::Role;
-use super::purpose::{Purposes, walk_on};
+use super::purpose::Purposes;
+use super::race::walk_on;
 use super::{
     Abilities, Engine, Event, GameEngine, GameState, Info, Intent, Listener, Options, Players,
     Ratings, Root, Searcher, Strategy, Variation, Verdict, book, skill,

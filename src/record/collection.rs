@@ -4,51 +4,14 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::{GameTree, MAX_GAMES, ggf, pgn, sgf, transcripts, wthor};
+use super::{Format, GameTree, MAX_GAMES, ggf, pgn, sgf, transcripts, wthor};
 use crate::game::Spec;
-use crate::games;
-use crate::io::{FileKind, input};
+use crate::io::input;
 
 /// A format is recognised from at most this many of a file's first bytes.
 const HEAD_BYTES: usize = 64 << 10;
-
-/// The formats that are written. Files of any other become one of these as they are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Pgn,
-    Sgf,
-}
-
-impl Format {
-    /// SGF for Go, and PGN-style text for every other game.
-    pub fn usual_for(spec: &Spec) -> Self {
-        if games::is_go(spec) {
-            Self::Sgf
-        } else {
-            Self::Pgn
-        }
-    }
-
-    pub fn file_kind(self) -> FileKind {
-        match self {
-            Self::Pgn => FileKind::Pgn,
-            Self::Sgf => FileKind::Sgf,
-        }
-    }
-
-    /// The format that a file of this name is to be written in, if the name says so.
-    pub fn of_path(path: &Path) -> Result<Option<Self>> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        Ok(match extension.to_str() {
-            Some("pgn") => Some(Self::Pgn),
-            Some("sgf") => Some(Self::Sgf),
-            Some(other @ ("ggf" | "wtb")) => bail!("a .{other} file is only read; write a .pgn"),
-            _ => None,
-        })
-    }
-}
 
 /// The start of a file, without its comments and spaces.
 fn head(bytes: &[u8]) -> String {

@@ -1,14 +1,10 @@
 //! One line of play by the rules: a game spec, a start and the moves.
 
-use std::path::Path;
-
 use anyhow::Result;
 
-use super::{Format, Record};
 use crate::engine::Engine;
 use crate::game::{Outcome, Spec};
 use crate::games;
-use crate::io::output;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedGame {
@@ -63,12 +59,5 @@ impl RecordedGame {
             engine.play(name)?;
         }
         Ok(engine)
-    }
-
-    /// Writes a new record atomically, in the format of the extension or else the game's usual one.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let format = Format::of_path(path)?.unwrap_or_else(|| Format::usual_for(&self.spec));
-        let text = Record::of_game(self, format)?.text();
-        output::save(path, format.file_kind(), text.as_bytes())
     }
 }

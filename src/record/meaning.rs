@@ -1,59 +1,20 @@
-//! A game tree together with the rules that it is played by.
+//! What the nodes of a record mean, in either format.
+
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::sgf::{self, Points};
-use super::{Format, GameTree, Node, RecordedGame, pgn};
+use super::{Format, GameTree, Node, Record, RecordedGame, Step, pgn};
 use crate::engine::Engine;
 use crate::game::{Outcome, Side, Spec};
 use crate::games;
+use crate::io::output;
 
 /// The games whose PGN other programs write without a `Game` tag.
 pub(super) const UNNAMED_GAMES: [&str; 2] = ["othello", "quoridor"];
 
-/// One change of the position, with points and passes named as the game names them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    Stones(Vec<(String, Option<Side>)>),
-    Turn(Side),
-    Move(Side, String),
-    /// A move of the side whose turn it is, after a forced pass if that is left out.
-    Next(String),
-}
-
-#[derive(Clone)]
-pub struct Record {
-    pub tree: GameTree,
-    pub format: Format,
-    /// In SGF it has no `handicap`, as the tree sets up the stones.
-    pub spec: Spec,
-    /// How many of Black's stones are a handicap.
-    pub handicap: u16,
-    /// What a reader should know about how the record was understood.
-    pub notes: Vec<String>,
-    pub(super) points: Points,
-    /// Steps that place the handicap stones, if the record gives only their number.
-    pub(super) unplaced: Vec<Step>,
-    pub(super) colours: pgn::Colours,
-    /// Who makes the first move of PGN-style text.
-    pub(super) starter: Side,
-}
-
 impl Record {
-    pub(super) fn new(tree: GameTree, format: Format, spec: Spec) -> Self {
-        Self {
-            tree,
-            format,
-            spec,
-            handicap: 0,
-            notes: Vec::new(),
-            points: Points::Named,
-            unplaced: Vec::new(),
-            colours: pgn::Colours::default(),
-            starter: Side::First,
-        }
-    }
-
     /// What the tree does not specify is taken from `usual`. A record's spec may not name a file.
     pub fn of_tree(tree: GameTree, format: Format, usual: &Spec) -> Result<Self> {
         if format == Format::Sgf {
@@ -214,5 +175,14 @@ impl Record {
             Format::Pgn => pgn::text(&self.tree, self.starter),
             Format::Sgf => sgf::text(&self.tree) + "\n",
         }
+    }
+}
+
+impl RecordedGame {
+    /// Writes a new record atomically, in the format of the extension or else the game's usual one.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let format = Format::of_path(path)?.unwrap_or_else(|| Format::usual_for(&self.spec));
+        let text = Record::of_game(self, format)?.text();
+        output::save(path, format.file_kind(), text.as_bytes())
     }
 }

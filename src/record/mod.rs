@@ -5,9 +5,11 @@
 //! as a main line ([`RecordedGame`]) or with its variations (`Outline`).
 
 mod collection;
+mod format;
 mod game;
 mod ggf;
 mod meaning;
+mod model;
 mod opened;
 #[cfg(feature = "gui")]
 mod outline;
@@ -23,9 +25,10 @@ mod tests;
 
 use anyhow::{Result, ensure};
 
-pub use collection::{Collection, Format};
+pub use collection::Collection;
+pub use format::Format;
 pub use game::RecordedGame;
-pub use meaning::{Record, Step};
+pub use model::{Record, Step};
 pub use opened::Opened;
 #[cfg(feature = "gui")]
 pub use outline::OutlineNode;

@@ -6,6 +6,8 @@ use super::clock::{Allowance, Clock};
 use super::{Goal, Signals};
 use crate::game::{Move, Side};
 
+pub const MAX_DEPTH: u32 = 120;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Limits {
     pub depth: Option<u32>,

@@ -21,7 +21,7 @@ mod team;
 mod tunable;
 
 pub use abdada::{BusyNodes, Claim};
-pub use alphabeta::{AlphaBeta, MAX_DEPTH};
+pub use alphabeta::AlphaBeta;
 pub use auto::Auto;
 pub use book::{Book, BookEntry, BookPlan, Books, EmbeddedBook, SolvedBooks};
 pub use book_journal::BookJournals;
@@ -30,7 +30,7 @@ pub use clock::{Clock, MAX_TIME, Overtime, TimeControl};
 pub use job::{
     Findings, Job, Line, Player, Progress, Report, Step, Tally, Trace, sort_lines, sort_moves,
 };
-pub use limits::{Limits, Reporting, Restriction};
+pub use limits::{Limits, MAX_DEPTH, Reporting, Restriction};
 pub use mtdf::{Bounds, mtdf};
 pub use plain::PlainAlphaBeta;
 pub use score::Score;

@@ -5,6 +5,7 @@ mod go;
 mod katago;
 mod komi;
 pub(super) mod othello;
+mod points;
 mod read;
 mod rules;
 
@@ -13,9 +14,10 @@ use super::GameTree;
 pub(super) use decode::decode;
 #[cfg(feature = "gui")]
 pub(super) use go::INFORMATION;
-pub(super) use go::{PLAYERS, Points, record, result, result_text, root, set_up};
+pub(super) use go::{PLAYERS, record, result, result_text, root, set_up};
 pub use go::{opening_run, recorded_game, stones_of};
 pub use katago::{kata_rules, with_rules};
+pub(super) use points::Points;
 use read::charset;
 pub(super) use read::{read, split};
 

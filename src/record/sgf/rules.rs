@@ -4,7 +4,7 @@ use crate::game::Spec;
 use crate::io::input::quoted;
 use crate::record::{GameTree, Record};
 
-use super::go::{GAME, Points};
+use super::points::{GAME, Points};
 use super::with_rules;
 
 /// Our own root property. Its absence marks the files of anyply 0.1.0.

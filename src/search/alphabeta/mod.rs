@@ -12,8 +12,6 @@ use crate::platform::table::SharedTable;
 use node::Searcher;
 use root::Iteration;
 
-pub const MAX_DEPTH: u32 = 120;
-
 /// One thread's search, which reports each iteration and returns the last.
 type Deepen<'a> = dyn Fn(&SharedTable, Option<&BusyNodes>, &Job<'_>, &dyn Fn(&Iteration)) -> Iteration
     + Sync

@@ -9,10 +9,10 @@
 
 use rand::SeedableRng;
 
-use super::MAX_DEPTH;
 use super::ordering::{Candidate, Ordering, candidate_at};
 use crate::game::{Heuristics, Known, LateMove, Move, Playout, Random, Visit, mix};
 use crate::platform::table::SharedTable;
+use crate::search::MAX_DEPTH;
 use crate::search::entry::Entry;
 use crate::search::score::{self, DECISIVE, INFINITE, WIN};
 use crate::search::{BusyNodes, Claim, Job, Meter, Step};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::MAX_DEPTH;
 use crate::game::{Move, Side};
+use crate::search::MAX_DEPTH;
 
 const HISTORY_SLOTS: usize = 8192;
 const HISTORY_LIMIT: i32 = 16_000;

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::MAX_DEPTH;
 use super::node::{Searcher, Window};
 use crate::game::{Heuristics, LateMove, Move, Visit};
+use crate::search::MAX_DEPTH;
 use crate::search::score::{DECISIVE, INFINITE};
 use crate::search::{Line, Score, sort_lines, sort_moves};
 

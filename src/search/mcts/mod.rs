@@ -1,6 +1,7 @@
 //! Monte Carlo tree search, generic over the rule that selects and the evaluator of leaves, as in
 //! OpenSpiel. Threads share one tree, which is kept from move to move.
 
+mod evaluator;
 mod gumbel;
 mod playouts;
 mod selection;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+pub use evaluator::{Evaluator, Value};
 pub use gumbel::improve;
 pub use playouts::Playouts;
 pub use selection::{Puct, TUNABLES, Uct};
@@ -33,112 +35,6 @@ const SHORTEST_ROUND: u64 = 32;
 const FIRST_REPORT: u64 = 256;
 /// No game has more moves in a position.
 const MOST_MOVES: usize = 4096;
-
-/// What a position is worth to one side.
-#[derive(Clone, Copy, Debug)]
-pub struct Value {
-    /// Of winning, with a draw counting half.
-    pub chances: f32,
-    /// In points, where the evaluator knows it.
-    pub lead: f32,
-}
-
-impl Value {
-    fn of_sign(sign: i32, lead: f32) -> Self {
-        Self {
-            chances: (sign + 1) as f32 / 2.0,
-            lead,
-        }
-    }
-
-    fn of_finished<G: Rules>(game: &G) -> Option<Self> {
-        let sign = game.outcome()?.sign_for(game.side_to_move());
-        Some(Self::of_sign(sign, game.margin().unwrap_or(0.0) as f32))
-    }
-
-    /// The same for the other side.
-    #[inline(always)]
-    fn reversed(self) -> Self {
-        Self {
-            chances: 1.0 - self.chances,
-            lead: -self.lead,
-        }
-    }
-}
-
-/// A position at the end of a simulation, and what the evaluator makes of it.
-pub struct Leaf<G> {
-    pub game: G,
-    /// Whether the leaf is about to get children.
-    pub wants_priors: bool,
-    pub priors: Vec<(Move, f32)>,
-    pub value: Value,
-}
-
-/// Gives a position's value for the side to move, and a prior for each move.
-pub trait Evaluator<G>: Send + Sync {
-    /// What each thread needs of its own.
-    type Scratch;
-
-    /// The visits that a leaf takes before it gets children.
-    const VISITS_AS_LEAF: u32;
-
-    /// Whether values have a lead.
-    const KNOWS_LEAD: bool = false;
-
-    fn scratch(&self, seed: u64) -> Self::Scratch;
-
-    /// What one unit of `go depth` means.
-    fn visits_for_depth(&self, job: &Job<'_>) -> u64;
-
-    /// The visits of about a fifth of a second.
-    fn longest_round(&self, game: &G) -> u64;
-
-    /// The value of an unfinished game, which is left as it was. Adds to `priors` the legal moves
-    /// that are worth a search, at least one.
-    fn evaluate(
-        &self,
-        game: &mut G,
-        scratch: &mut Self::Scratch,
-        priors: Option<&mut Vec<(Move, f32)>>,
-        budget: Budget<'_>,
-    ) -> Value;
-
-    /// How many leaves a thread gathers for `evaluate_batch`.
-    fn batch_size(&self) -> usize {
-        1
-    }
-
-    /// Does the work of `evaluate` for each leaf. There may be fewer than `batch_size`, or none.
-    #[inline(always)]
-    fn evaluate_batch(
-        &self,
-        leaves: &mut [Leaf<G>],
-        scratch: &mut Self::Scratch,
-        budget: Budget<'_>,
-    ) {
-        for leaf in leaves {
-            let priors = leaf.wants_priors.then_some(&mut leaf.priors);
-            leaf.value = self.evaluate(&mut leaf.game, scratch, priors, budget);
-        }
-    }
-
-    /// Starts a search: the value of its root, and a prior for each of the job's moves.
-    fn evaluate_root(&self, game: &G, job: &Job<'_>) -> (Value, Vec<(Move, f32)>);
-
-    /// Where points have owners: each one's mean over this search, the first side being 1.
-    fn ownership(&self) -> Vec<f32> {
-        Vec::new()
-    }
-
-    /// The moves that led from an earlier root to this one, if its tree still holds.
-    fn moves_between(&self, _earlier: &G, _game: &G) -> Option<Vec<Move>> {
-        None
-    }
-
-    /// Forgets all that was learned, cheaply.
-    fn forget(&mut self) {}
-}
 
 pub struct MonteCarlo<G, S, E> {
     tree: Tree,

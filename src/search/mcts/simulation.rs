@@ -1,8 +1,8 @@
 //! One thread's simulations: selection, expansion, evaluation in batches, and backup.
 
+use super::evaluator::{Evaluator, Leaf, Value};
 use super::selection::{Parent, Selection};
 use super::tree::{Node, ROOT, Tree};
-use super::{Evaluator, Leaf, Value};
 use crate::game::{Move, Rules};
 use crate::search::{Budget, Job, Restriction};
 

@@ -1,5 +1,6 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use super::evaluator::Leaf;
 use super::*;
 use crate::game::{Outcome, Side};
 use crate::search::Signals;
