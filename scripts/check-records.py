@@ -49,8 +49,10 @@ def trees(path: Path, encoding: str | None = None) -> list[Tree]:
     data = path.read_bytes()
     named = re.search(rb"CA\[([^\]]+)", data)
     text = data.decode(encoding or (named[1].decode() if named else "utf-8"))
+    # In SGF, each of these is one line break.
+    text = text.replace("\r\n", "\n").replace("\n\r", "\n").replace("\r", "\n")
     # sgfmill needs the semicolon that one server leaves out.
-    text = re.sub(r"^\s*\(\s*(?=[A-Z]+\[)", "(;", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = re.sub(r"^\s*\(\s*(?=[A-Z]+\[)", "(;", text)
     return [plain(tree) for tree in sgf_grammar.parse_sgf_collection(text.encode())]
 
 
