@@ -33,7 +33,11 @@ fn is_path(word: &str) -> bool {
 fn line_without_folders(line: &str) -> String {
     let mut words =
         line.split(|letter: char| letter.is_whitespace() || "\"'`()[]<>=,".contains(letter));
-    let path = words.find(|word| is_path(word));
+    let is_closing_tag = |word: &str| {
+        let name = word.strip_prefix('/').unwrap_or("?");
+        line[..line.offset(word)].ends_with('<') && name.chars().all(char::is_alphanumeric)
+    };
+    let path = words.find(|word| is_path(word) && !is_closing_tag(word));
     let Some((path, last)) = path.zip(line.rfind(SEPARATORS)) else {
         return line.to_owned();
     };
@@ -91,7 +95,7 @@ mod tests {
 
     #[test]
     fn other_slashes_stay() {
-        let text = "x = 1/0 + a / b // 2.5\nbad fen 7/7/7/3x3 o\n+0.35/12 1/2.5 and/or";
+        let text = "x = 1/0 + a / b // 2.5\nbad fen 7/7/7/3x3 o\n+0.35/12 1/2.5 and/or <b>z</b>";
         assert_eq!(without_folders(text), text);
     }
 }
