@@ -8,6 +8,7 @@ use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::weights::Weights;
 use super::{Changes, resources};
 use crate::arena::setup::schedule::Shard;
 use crate::engine::{Options, SearchPlan};
@@ -16,6 +17,7 @@ use crate::games;
 use crate::io::FileKind;
 use crate::io::guard::{self, Mode};
 use crate::io::output::say;
+use crate::learn::Evaluation;
 use crate::search::{Book, BookJournals, BookPlan, SolvedBooks};
 
 const SOLVED: &str = "Connect Four";
@@ -63,6 +65,8 @@ pub struct Arguments {
     #[arg(long, value_name = "MIB", value_parser = resources::mebibytes())]
     hash: Option<usize>,
     #[command(flatten)]
+    weights: Weights,
+    #[command(flatten)]
     changes: Changes,
     /// Print the summary as one JSON object
     #[arg(long)]
@@ -98,6 +102,7 @@ fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Book> {
         "--stones is for connect4; give {} --positions or --minutes",
         game.name()
     );
+    arguments.weights.load(game)?;
     let hash_mib = arguments.hash.unwrap_or(Options::default().hash_mib);
     resources::options(threads, hash_mib.saturating_mul(threads))?;
     let journal = arguments.journal()?;
@@ -107,6 +112,7 @@ fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Book> {
     bar.enable_steady_tick(Duration::from_millis(200));
     let plan = SearchPlan {
         open: &|| games::open(game),
+        evaluation: arguments.weights.evaluation(),
         searches: arguments.positions.unwrap_or(u32::MAX) as usize,
         time: arguments.minutes.unwrap_or(Duration::MAX),
         nodes: arguments.nodes,
@@ -123,6 +129,10 @@ fn search(game: &Spec, arguments: &Arguments, threads: usize) -> Result<Book> {
 /// A shard writes no book.
 fn solve(books: &dyn SolvedBooks, arguments: &Arguments, threads: usize) -> Result<Option<Book>> {
     let stones = (arguments.stones).context("a book of connect4 is limited by --stones")?;
+    ensure!(
+        arguments.weights.evaluation() == Evaluation::BuiltIn,
+        "a book of connect4 holds exact scores, so it takes no --weights"
+    );
     let hash_mib = arguments.hash.unwrap_or(SOLVER_MIB);
     resources::options(threads, hash_mib)?;
     let journal = arguments.journal()?;

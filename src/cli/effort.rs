@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::resources;
+use super::weights::Weights;
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
@@ -32,6 +33,8 @@ pub struct Effort {
     /// Use no opening book
     #[arg(long, conflicts_with = "book")]
     no_book: bool,
+    #[command(flatten)]
+    weights: Weights,
 }
 
 impl Effort {
@@ -45,7 +48,9 @@ impl Effort {
         }
     }
 
+    /// Also loads the weights, for the engines that are opened later.
     pub fn options(&self, game: &Spec) -> Result<Options> {
+        self.weights.load(game)?;
         let mut options = resources::options(self.threads, self.hash)?;
         options.own_book = !self.no_book;
         if let Some(path) = &self.book {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::effort::{Strength, fresh_seed};
+use super::weights::Weights;
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::io::input::Lines;
@@ -26,6 +27,8 @@ pub struct Arguments {
     lag: Option<u32>,
     #[command(flatten)]
     strength: Strength,
+    #[command(flatten)]
+    weights: Weights,
     /// Resign a game of Go below this chance of winning; 0 for never
     #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = value_parser!(u8).range(0..=50))]
     resign: u8,
@@ -49,6 +52,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         resign_percent: arguments.resign,
     };
     let game = game.cloned().unwrap_or_else(crate::games::go);
+    arguments.weights.load(&game)?;
     gtp::serve(&game, preferences, Lines::open(None)?, Box::new(say))?;
     Ok(true)
 }

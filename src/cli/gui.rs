@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::weights::Weights;
 use crate::arena::storing::records::load_collection;
 use crate::game::Spec;
 use crate::games;
@@ -28,6 +29,8 @@ pub struct Arguments {
     /// Only print the link
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    weights: Weights,
 }
 
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
@@ -45,6 +48,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         };
         server.file = Some(open().with_context(|| path.display().to_string())?);
     }
+    arguments.weights.load_for_any(game)?;
     let links = server.links()?;
     say(&links.join("\n"));
     if stderr().is_terminal() {

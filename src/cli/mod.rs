@@ -18,6 +18,7 @@ mod selfplay;
 mod shorthand;
 mod solve;
 mod train;
+mod weights;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::effort::{Strength, fresh_seed};
+use super::weights::Weights;
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
@@ -16,6 +17,8 @@ use crate::protocol::nboard;
 pub struct Arguments {
     #[command(flatten)]
     strength: Strength,
+    #[command(flatten)]
+    weights: Weights,
     /// Use no opening book
     #[arg(long)]
     no_book: bool,
@@ -37,6 +40,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     if let Some(path) = &arguments.book {
         options.load_book(games::open(&game)?.abilities(), path)?;
     }
+    arguments.weights.load(&game)?;
     nboard::serve(&game, options, Lines::open(None)?, Box::new(say))?;
     Ok(true)
 }

@@ -7,6 +7,7 @@ pub mod maze;
 mod quoridor;
 mod ratings;
 mod reversi;
+pub mod weights;
 
 #[cfg(test)]
 mod conformance;
@@ -18,7 +19,6 @@ use anyhow::{Result, anyhow, ensure};
 use crate::engine::Engine;
 use crate::game::{Parameter, Settings, Spec};
 use crate::io::input::quoted;
-use crate::learn::Evaluation;
 use crate::search::{Tunable, mcts};
 
 const FAMILIES: &[&[Entry]] = &[
@@ -138,7 +138,8 @@ pub fn check_two_players(spec: &Spec) -> Result<()> {
 pub fn open(spec: &Spec) -> Result<Box<dyn Engine>> {
     let entry = find(spec)?;
     let mut engine = (entry.open)(&Settings::new(spec, entry.parameters)?)?;
-    engine.set_evaluation(&Evaluation::BuiltIn)?;
+    let learned = weights::of(engine.as_mut())?;
+    engine.set_learned(&learned);
     engine.set_ratings(ratings::of(entry.name));
     Ok(engine)
 }

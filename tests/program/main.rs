@@ -31,3 +31,4 @@ mod scripts;
 mod searched_book;
 mod terminal;
 mod train;
+mod weights;

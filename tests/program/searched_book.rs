@@ -61,12 +61,8 @@ fn a_journal_of_other_weights_is_refused() {
     let folder = tempdir().unwrap();
     let file = |name: &str| folder.path().join(name);
     let grow = |name, more: &str| build("othello", &file(name), &format!("--nodes 500 {more}"));
-    assert_eq!(grow("book", "--positions 2").status, 0);
-    // The weights are those in the program, so another build is needed to change them.
-    let journal = fs::read_to_string(file("book.journal")).unwrap();
-    let (front, back) = journal.split_once("xxh64:").unwrap();
-    let older = format!("{front}xxh64:{}{}", "0".repeat(16), &back[16..]);
-    fs::write(file("book.journal"), &older).unwrap();
+    assert_eq!(grow("book", "--positions 2 --weights none").status, 0);
+    let older = fs::read_to_string(file("book.journal")).unwrap();
     let merge = format!("--positions 4 {}", file("book.journal").display());
     for refused in [grow("book", "--positions 4"), grow("other", &merge)] {
         let cause = "the weights changed; begin another --journal";

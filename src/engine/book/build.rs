@@ -27,6 +27,8 @@ const SMALLEST_ROUND: usize = 2;
 pub struct SearchPlan<'a> {
     /// Opens an engine of the game.
     pub open: &'a dyn Fn() -> Result<Box<dyn Engine>>,
+    /// What those engines evaluate with.
+    pub evaluation: Evaluation,
     /// How many searches to make. Each adds a position, or a transposition to one.
     pub searches: usize,
     /// After this no search begins.
@@ -112,7 +114,7 @@ impl SearchPlan<'_> {
         let time = self.time;
         let mut start = (self.open)()?;
         let provenance = Provenance::default()
-            .with("the weights", start.weights_digest(&Evaluation::BuiltIn)?)
+            .with("the weights", start.weights_digest(&self.evaluation)?)
             .with("--hash", self.hash_mib);
         let books = start.books().context("this game has no books")?;
         let game = books.book_game();

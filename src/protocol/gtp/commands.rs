@@ -119,6 +119,10 @@ fn list_commands(_: &mut Session, _: &mut Request<'_>) -> Result<String> {
 
 fn start(session: &mut Session, spec: Spec) -> Result<String> {
     session.game = Game::new(&spec)?;
+    if spec != session.spec {
+        games::weights::misfit_note(session.game.engine.as_mut())
+            .inspect(|note| output::complain(note));
+    }
     session.spec = spec;
     session.reset_clocks();
     let seed = &mut session.preferences.options.seed;
