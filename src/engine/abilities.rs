@@ -81,6 +81,10 @@ pub trait GoBoard {
     /// Each point with its expected owner, from 1 for Black to −1 for White.
     fn ownership(&self) -> Vec<(String, f32)>;
 
+    /// What the network makes of the position, without a search. It sees the board in one of 8
+    /// symmetries, which are numbered as in KataGo.
+    fn raw_outputs(&self, symmetry: u8) -> RawOutputs;
+
     fn stones_with_status(&self, status: StoneStatus) -> Vec<String>;
 
     /// The count if the game ended here, with the dead stones taken off.
@@ -100,6 +104,25 @@ pub trait GoBoard {
 
     /// On an error nothing changes.
     fn edit(&mut self, edit: Edit<'_>) -> Result<()>;
+}
+
+/// A network's outputs, for the side to move.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RawOutputs {
+    /// The prior of each point, if a move there is legal.
+    pub policy: Vec<Option<f32>>,
+    pub pass: f32,
+    /// A draw counts half as a win, and half as a loss.
+    pub win: f32,
+    pub loss: f32,
+    pub no_result: f32,
+    /// The points by which the komi would have to change for an even game.
+    pub lead: f32,
+    /// The mean and the standard deviation of the final score.
+    pub score_mean: f32,
+    pub score_deviation: f32,
+    /// For each point, from 1 if it will be the mover's to −1 if the opponent's.
+    pub ownership: Vec<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -20,7 +20,8 @@ mod state;
 use anyhow::Result;
 
 pub use abilities::{
-    Abilities, Edit, FinalCount, GoBoard, Grid, MazeGenerator, Playouts, Scoring, StoneStatus,
+    Abilities, Edit, FinalCount, GoBoard, Grid, MazeGenerator, Playouts, RawOutputs, Scoring,
+    StoneStatus,
 };
 pub use book::SearchPlan;
 pub use game_engine::GameEngine;

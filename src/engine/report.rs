@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::search::mcts::Value;
 use crate::search::{Bounds, Findings, Score, Tally, Trace};
 
 pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
@@ -32,6 +33,8 @@ pub struct Info<'a> {
     pub variations: Vec<Variation>,
     /// See `Findings`.
     pub root_visits: Option<u32>,
+    /// See `Findings`.
+    pub root: Option<Value>,
     /// See `Findings`. Empty unless the option `Ownership` asks for it.
     pub ownership: &'a [f32],
 }

@@ -104,6 +104,7 @@ fn relay(
                 findings,
             ),
             root_visits: findings.map(|findings| findings.visits),
+            root: findings.map(|findings| findings.root),
             ownership: (findings.filter(|_| options.ownership))
                 .map_or(&[], |findings| &findings.ownership),
         })),

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
+use super::mcts::Value;
 use super::{Book, Bounds, Budget, Reporting, Restriction, Score};
 use crate::game::{Move, Random};
 
@@ -48,6 +49,10 @@ pub struct Tally {
     pub prior: f32,
     /// The mover's, in points, if the evaluator has learned it and the priors.
     pub lead: Option<f32>,
+    /// The standard deviation of the final lead.
+    pub deviation: f32,
+    /// A lower confidence bound of the winning chances.
+    pub lcb: f32,
 }
 
 /// What a tree search knows beyond its lines.
@@ -55,6 +60,8 @@ pub struct Tally {
 pub struct Findings {
     /// Those of the root, with the ones kept from earlier searches.
     pub visits: u32,
+    /// The mean of those visits, for the side to move.
+    pub root: Value,
     /// Of every move, in the order of the lines.
     pub tallies: Vec<Tally>,
     /// Where points have owners: each one's, from 1 for the first side to −1 for the second.

@@ -8,7 +8,9 @@ use super::graph::Point;
 use super::ownership::Ownership;
 use super::rules::{Go, PASS};
 use super::{handicap, life};
-use crate::engine::{Abilities, Edit, FinalCount, GoBoard, Grid, Playouts, Scoring, StoneStatus};
+use crate::engine::{
+    Abilities, Edit, FinalCount, GoBoard, Grid, Playouts, RawOutputs, Scoring, StoneStatus,
+};
 use crate::game::{Move, Random, Rules, Side};
 
 impl Go {
@@ -85,6 +87,10 @@ impl GoBoard for Go {
         let ownership = Ownership::survey(self);
         let entry = |point| (self.graph().name(point).to_owned(), ownership.of(point));
         self.graph().points().map(entry).collect()
+    }
+
+    fn raw_outputs(&self, symmetry: u8) -> RawOutputs {
+        self.network_outputs(symmetry)
     }
 
     fn stones_with_status(&self, status: StoneStatus) -> Vec<String> {

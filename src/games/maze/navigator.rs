@@ -181,6 +181,7 @@ impl Searcher for GameEngine<Explorer, Navigator> {
             plies_per_move: 1,
             variations,
             root_visits: None,
+            root: None,
             ownership: &[],
         };
         listener(Event::Info(&info));

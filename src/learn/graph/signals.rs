@@ -51,6 +51,11 @@ impl Forecast {
     pub fn chances(self) -> f32 {
         1.0 / (1.0 + (-self.logit).exp())
     }
+
+    /// The standard deviation of the lead, which has a logistic distribution.
+    pub fn deviation(self) -> f32 {
+        self.spread * std::f32::consts::PI / 3_f32.sqrt()
+    }
 }
 
 impl Outputs {

@@ -4,20 +4,32 @@ use crate::game::{Move, Rules};
 use crate::search::{Budget, Job};
 
 /// What a position is worth to one side.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value {
     /// Of winning, with a draw counting half.
     pub chances: f32,
     /// In points, where the evaluator knows it.
     pub lead: f32,
+    /// The mean square of the final lead. Unlike its deviation, it can be averaged.
+    pub square: f32,
 }
 
 impl Value {
-    pub(super) fn of_sign(sign: i32, lead: f32) -> Self {
+    pub fn new(chances: f32, lead: f32, deviation: f32) -> Self {
         Self {
-            chances: (sign + 1) as f32 / 2.0,
+            chances,
             lead,
+            square: lead * lead + deviation * deviation,
         }
+    }
+
+    /// The standard deviation of the final lead.
+    pub fn deviation(self) -> f32 {
+        (self.square - self.lead * self.lead).max(0.0).sqrt()
+    }
+
+    pub(super) fn of_sign(sign: i32, lead: f32) -> Self {
+        Self::new((sign + 1) as f32 / 2.0, lead, 0.0)
     }
 
     pub(super) fn of_finished<G: Rules>(game: &G) -> Option<Self> {
@@ -31,6 +43,7 @@ impl Value {
         Self {
             chances: 1.0 - self.chances,
             lead: -self.lead,
+            ..self
         }
     }
 }

@@ -83,12 +83,13 @@ pub fn improve<G: Rules, E: Evaluator<G>>(
 }
 
 fn mean(weighted: impl Iterator<Item = (f32, Value)>) -> Value {
-    let [weight, chances, lead] = weighted.fold([0.0; 3], |sums, (weight, value)| {
-        let terms = [1.0, value.chances, value.lead];
+    let [weight, chances, lead, square] = weighted.fold([0.0; 4], |sums, (weight, value)| {
+        let terms = [1.0, value.chances, value.lead, value.square];
         std::array::from_fn(|index| sums[index] + weight * terms[index])
     });
     Value {
         chances: (chances / weight).min(1.0),
         lead: lead / weight,
+        square: square / weight,
     }
 }

@@ -23,7 +23,7 @@ use super::{
     Budget, Findings, Job, Line, Player, Progress, Report, Restriction, Score, Tally, run_team,
 };
 use crate::game::{Move, Rules, mix};
-use selection::{Parent, Selection};
+use selection::{Parent, Selection, doubt};
 use simulation::Simulator;
 use tree::{Node, ROOT, Tree};
 
@@ -281,14 +281,21 @@ impl<'a> Search<'a> {
         let shown = (self.job.reporting).map_or(0, |reporting| reporting.lines);
         let best = round.ranking.iter().take(scored.max(shown));
         let mut lines = Vec::from_iter(best.map(|&child| self.line(child)));
-        let tally = |child: &Node<'_>| Tally {
-            mv: child.mv(),
-            visits: child.visits(),
-            prior: child.prior(),
-            lead: self.knows_lead.then(|| self.value(*child).lead),
+        let root = self.tree.node(ROOT);
+        let tally = |&child: &Node<'_>| {
+            let value = self.value(child);
+            Tally {
+                mv: child.mv(),
+                visits: child.visits(),
+                prior: child.prior(),
+                lead: self.knows_lead.then_some(value.lead),
+                deviation: value.deviation(),
+                lcb: (value.chances - doubt(root.value(), child.visits())).max(0.0),
+            }
         };
         let findings = Findings {
-            visits: self.tree.node(ROOT).visits(),
+            visits: root.visits(),
+            root: root.value().reversed(),
             tallies: round.ranking.iter().map(tally).collect(),
             ownership: (self.ownership)(),
         };

@@ -95,14 +95,18 @@ impl Puct {
             value.chances + weight * gain / (self.large_gain + gain.abs())
         }
     }
+}
 
-    /// The standard deviation of the result, scaled to 1 in an even game. It stops at a quarter,
-    /// since in a settled game the points still differ.
-    #[inline(always)]
-    fn deviation(parent: Parent) -> f32 {
-        let chances = parent.value.chances;
-        (4.0 * chances * (1.0 - chances)).max(1.0 / 16.0).sqrt()
-    }
+/// The standard deviation of the result, scaled to 1 in an even game. It stops at a quarter,
+/// since in a settled game the points still differ.
+#[inline(always)]
+fn volatility(Value { chances, .. }: Value) -> f32 {
+    (4.0 * chances * (1.0 - chances)).max(1.0 / 16.0).sqrt()
+}
+
+/// How far the value of a move with so many visits may be too high.
+pub fn doubt(parent: Value, visits: u32) -> f32 {
+    fraction(&VISIT_NOISE) * volatility(parent) / (visits.max(1) as f32).sqrt()
 }
 
 impl Selection for Puct {
@@ -113,14 +117,14 @@ impl Selection for Puct {
         children: impl Iterator<Item = Node<'a>> + Clone,
     ) -> Option<Node<'a>> {
         let visits = parent.visits.max(1) as f32;
-        let deviation = Self::deviation(parent);
+        let volatility = volatility(parent.value);
         let growth = fraction(&PUCT_GROWTH) * (visits / 500.0).ln_1p();
-        let exploration = (fraction(&PUCT_EXPLORATION) + growth) * deviation * visits.sqrt();
+        let exploration = (fraction(&PUCT_EXPLORATION) + growth) * volatility * visits.sqrt();
         let tried = children.clone().filter(|child| child.visits() > 0);
         let reduction =
             fraction(&FIRST_PLAY_REDUCTION) * tried.map(Node::prior).sum::<f32>().sqrt();
         let utility = self.utility(parent.root_lead);
-        let untried = utility(parent.value) - deviation * reduction;
+        let untried = utility(parent.value) - volatility * reduction;
         highest(children.map(|child| {
             let utility = match child.visits() {
                 0 => untried,
@@ -138,7 +142,6 @@ impl Selection for Puct {
         if 5.0 * visits < most {
             return visits / most - 2.0;
         }
-        self.utility(root.root_lead)(child.value())
-            - fraction(&VISIT_NOISE) * Self::deviation(root) / visits.sqrt()
+        self.utility(root.root_lead)(child.value()) - doubt(root.value, child.visits())
     }
 }

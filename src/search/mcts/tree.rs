@@ -12,10 +12,13 @@ use crate::platform::memory::SharedWords;
 use crate::search::Budget;
 
 pub const ROOT: usize = 0;
-pub const NODE_BYTES: usize = 32;
+const NODE_WORDS: usize = 5;
+pub const NODE_BYTES: usize = 8 * NODE_WORDS;
 
 /// Sums of values are whole numbers, so that they can be added atomically. This is their 1.
 const ONE: f32 = 65_536.0;
+/// The same for sums of squares, which need more room.
+const SQUARE_ONE: f32 = 64.0;
 
 /// Stands for the children while one thread is making them; as a range it is empty.
 const CLAIMED: u64 = 1 << 32;
@@ -27,16 +30,18 @@ pub struct Node<'a> {
     origin: &'a AtomicU64,
     chances: &'a AtomicU64,
     lead: &'a AtomicU64,
+    square: &'a AtomicU64,
     children: &'a AtomicU64,
 }
 
 impl<'a> Node<'a> {
     #[inline(always)]
-    fn new([origin, chances, lead, children]: &'a [AtomicU64; 4]) -> Self {
+    fn new([origin, chances, lead, square, children]: &'a [AtomicU64; NODE_WORDS]) -> Self {
         Self {
             origin,
             chances,
             lead,
+            square,
             children,
         }
     }
@@ -64,6 +69,7 @@ impl<'a> Node<'a> {
         Value {
             chances: mean(self.chances).min(1.0),
             lead: mean(self.lead),
+            square: mean(self.square) * (ONE / SQUARE_ONE),
         }
     }
 
@@ -83,6 +89,10 @@ impl<'a> Node<'a> {
         for (sum, term) in [(self.chances, value.chances), (self.lead, value.lead)] {
             sum.fetch_add((term * ONE) as i64 as u64, Relaxed);
         }
+        // Playouts know no lead, and are too quick to pay for a needless atomic sum.
+        if value.square > 0.0 {
+            (self.square).fetch_add((value.square * SQUARE_ONE) as u64, Relaxed);
+        }
     }
 
     /// Whether this thread is the one that gets to make the children.
@@ -94,19 +104,27 @@ impl<'a> Node<'a> {
 
     /// Takes over the visits and the subtree of `other`, and keeps its own prior.
     pub fn inherit(self, other: Node<'_>) {
-        let [_, chances, lead, children] = other.words();
+        let [_, chances, lead, square, children] = other.words();
         let origin = self.origin.load(Relaxed) | u64::from(other.visits());
-        self.write([origin, chances, lead, children]);
+        self.write([origin, chances, lead, square, children]);
     }
 
-    fn words(self) -> [u64; 4] {
-        [self.origin, self.chances, self.lead, self.children].map(|word| word.load(Relaxed))
+    fn words(self) -> [u64; NODE_WORDS] {
+        [
+            self.origin,
+            self.chances,
+            self.lead,
+            self.square,
+            self.children,
+        ]
+        .map(|word| word.load(Relaxed))
     }
 
-    fn write(self, [origin, chances, lead, children]: [u64; 4]) {
+    fn write(self, [origin, chances, lead, square, children]: [u64; NODE_WORDS]) {
         self.origin.store(origin, Relaxed);
         self.chances.store(chances, Relaxed);
         self.lead.store(lead, Relaxed);
+        self.square.store(square, Relaxed);
         self.children.store(children, Relaxed);
     }
 }
@@ -131,7 +149,7 @@ impl Tree {
     }
 
     fn capacity(&self) -> usize {
-        self.words.len() / 4
+        self.words.len() / NODE_WORDS
     }
 
     pub fn is_full(&self) -> bool {
@@ -162,7 +180,7 @@ impl Tree {
     }
 
     pub fn clear(&self) {
-        self.node(ROOT).write([0; 4]);
+        self.node(ROOT).write([0; NODE_WORDS]);
         self.used.store(1, Relaxed);
     }
 
@@ -174,7 +192,7 @@ impl Tree {
         }
         for (node, (mv, prior)) in self.nodes(first..first + moves.len()).zip(moves) {
             let prior = (prior * f32::from(u16::MAX)).ceil() as u16;
-            node.write([u64::from(mv.0) << 32 | u64::from(prior) << 48, 0, 0, 0]);
+            node.write([u64::from(mv.0) << 32 | u64::from(prior) << 48, 0, 0, 0, 0]);
         }
         parent.children.store(span(first, moves.len()), Release);
     }
@@ -215,7 +233,7 @@ impl Tree {
                 return false;
             }
             for (to, node) in (start..).zip(self.nodes(family.clone())) {
-                let [origin, chances, lead, _] = node.words();
+                let [origin, chances, lead, square, _] = node.words();
                 let old = node.children();
                 let kept = (!old.is_empty())
                     .then(|| {
@@ -225,7 +243,8 @@ impl Tree {
                     })
                     .flatten();
                 let children = kept.map_or(0, |index| span(starts[index], old.len()));
-                self.node(to).write([origin, chances, lead, children]);
+                self.node(to)
+                    .write([origin, chances, lead, square, children]);
             }
         }
         self.used.store(starts[families.len()], Relaxed);

@@ -7,12 +7,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::Result;
 
 use crate::game::{Move, mix};
+use crate::games::go::rules::PASS;
 use crate::platform::memory::SharedWords;
 use crate::search::mcts::Value;
 
 const ENTRY_WORDS: usize = 16;
 /// The moves that an entry holds, at two to a word.
 pub const MOVES: usize = 2 * (ENTRY_WORDS - 2);
+/// A deviation of one point is stored as this.
+const POINT: f32 = 128.0;
 
 pub struct Cache {
     words: SharedWords,
@@ -44,12 +47,15 @@ impl Cache {
             return None;
         }
         let moves: &[[u16; 2]] = bytemuck::cast_slice(&words[2..]);
-        let moves = moves.iter().take_while(|&&[_, prior]| prior > 0);
-        priors.extend(moves.map(|&[mv, prior]| (Move(mv), f32::from(prior) / f32::from(u16::MAX))));
+        let [deviation, pass] = moves[0];
+        let moves = moves[1..].iter().take_while(|&&[_, prior]| prior > 0);
+        let moves = std::iter::once([PASS.0, pass]).chain(moves.copied());
+        priors.extend(moves.map(|[mv, prior]| (Move(mv), f32::from(prior) / f32::from(u16::MAX))));
         let [chances, lead] = bytemuck::cast(words[1]);
-        Some(Value { chances, lead })
+        Some(Value::new(chances, lead, f32::from(deviation) / POINT))
     }
 
+    /// The pass comes first in `priors`, so the place for its move can hold the deviation.
     pub fn store(&self, key: u64, value: Value, priors: &[(Move, f32)]) {
         let mut words = [0; ENTRY_WORDS];
         words[1] = bytemuck::cast([value.chances, value.lead]);
@@ -57,6 +63,7 @@ impl Cache {
         for (slot, (mv, prior)) in slots.iter_mut().zip(priors) {
             *slot = [mv.0, ((prior * f32::from(u16::MAX)) as u16).max(1)];
         }
+        slots[0][0] = (value.deviation() * POINT) as u16;
         words[0] = words
             .iter()
             .fold(key ^ self.salt, |check, word| check ^ word);

@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::board::Stone;
 use super::rules::{Go, PASS};
+use crate::engine::RawOutputs;
 use crate::game::{Move, Rules};
 use crate::learn::Learned;
 use crate::learn::graph::{Network, Observation, Scratch, Weights};
@@ -81,6 +82,26 @@ impl Go {
         buffers.priors[0].1
     }
 
+    pub fn network_outputs(&self, _symmetry: u8) -> RawOutputs {
+        let mut buffers = Buffers::default();
+        let value = self.clone().consult(&mut buffers);
+        let mut policy = vec![None; self.graph().size()];
+        for &(mv, prior) in &buffers.priors[1..] {
+            policy[usize::from(mv.0 - 1)] = Some(prior);
+        }
+        RawOutputs {
+            policy,
+            pass: buffers.priors[0].1,
+            win: value.chances,
+            loss: 1.0 - value.chances,
+            no_result: 0.0,
+            lead: value.lead,
+            score_mean: value.lead,
+            score_deviation: value.deviation(),
+            ownership: buffers.scratch.outputs.ownership().collect(),
+        }
+    }
+
     /// Runs the network. The priors are of all legal moves, the pass first.
     fn consult(&mut self, buffers: &mut Buffers) -> Value {
         let Buffers {
@@ -104,14 +125,12 @@ impl Go {
         let is_foregone =
             !self.counts_territory() && seen.lead_bonus.abs() > self.graph().size() as f32;
         let forecast = scratch.outputs.forecast(seen);
-        let value = Value {
-            chances: if is_foregone {
-                f32::from(seen.lead_bonus > 0.0)
-            } else {
-                forecast.chances()
-            },
-            lead: forecast.lead,
+        let chances = if is_foregone {
+            f32::from(seen.lead_bonus > 0.0)
+        } else {
+            forecast.chances()
         };
+        let value = Value::new(chances, forecast.lead, forecast.deviation());
         self.with_final_pass(value, priors)
     }
 
@@ -128,10 +147,11 @@ impl Go {
             priors[0].1 += 1.0;
             normalise(priors);
         }
-        Value {
-            chances: value.chances.max(chances),
-            lead: value.lead.max(lead),
-        }
+        Value::new(
+            value.chances.max(chances),
+            value.lead.max(lead),
+            value.deviation(),
+        )
     }
 }
 
