@@ -9,6 +9,7 @@ mod games;
 mod gtp;
 #[cfg(feature = "gui")]
 mod gui;
+mod loading;
 mod maze;
 mod nboard;
 mod play;
@@ -91,6 +92,7 @@ struct Changes {
 pub fn run() -> ExitCode {
     // A program that calls this may have a logger of its own.
     let _ = env_logger::try_init();
+    crate::io::progress::WATCHER.get_or_init(|| loading::watch);
     let words = arena::respell(std::env::args_os().map(shorthand::shield_fen).collect());
     match Arguments::try_parse_from(words) {
         Ok(arguments) => exit_code(execute(arguments)),

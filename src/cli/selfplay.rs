@@ -20,7 +20,7 @@ use crate::io::output::{complain, say};
 use crate::io::provenance::{Digest, Provenance};
 use crate::io::{Contents, FileKind, guard};
 use crate::learn::data::{Encoding, LabelledGame, Reader};
-use crate::learn::{Evaluation, TeacherProtocol};
+use crate::learn::{Evaluation, Learned, TeacherProtocol};
 use crate::platform::threads::in_parallel;
 use crate::selfplay::{
     Labeller, OwnSearch, Schedule, Teacher, boards, settings, teacher_config, teacher_provenance,
@@ -44,7 +44,7 @@ pub struct Arguments {
     /// An outside engine that gives the labels: for Go one that has kata-raw-nn, else a UCI one
     #[arg(long, value_name = "COMMAND", conflicts_with = "from")]
     teacher: Option<String>,
-    /// The weights to play with, or none for the hand-written evaluation [default: the built-in ones]
+    /// The weights to play with, in Go also KataGo's, or none for the hand-written evaluation [default: the built-in ones]
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
     /// The nodes of a move's search [default: 2000; in Go, 50 visits]
@@ -142,17 +142,20 @@ impl Output {
     }
 }
 
-/// A digest of the weights that play on each of the `boards`.
-fn weights_digest(boards: &[Spec], from: &Evaluation) -> Result<Digest> {
-    let mut digests = BTreeMap::new();
+/// The weights that play on the `boards`, by their rules. All threads share them.
+fn load(boards: &[Spec], from: &Evaluation) -> Result<BTreeMap<Option<String>, Learned>> {
+    let mut loaded = BTreeMap::new();
     for spec in boards {
         let mut engine = crate::games::open(spec)?;
         let rules = engine.learner().and_then(|game| game.rules());
-        if let Entry::Vacant(entry) = digests.entry(rules) {
-            entry.insert(engine.weights_digest(from)?.value());
-        }
+        let learned = match loaded.entry(rules) {
+            Entry::Vacant(entry) => entry.insert(engine.load(from)?),
+            Entry::Occupied(entry) => entry.into_mut(),
+        };
+        (engine.learner().map_or(Ok(()), |game| game.check(learned)))
+            .with_context(|| format!("cannot play {spec}"))?;
     }
-    Ok(Digest::of(&digests))
+    Ok(loaded)
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
@@ -171,12 +174,17 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
         .map(|command| teacher_config(command, &settings.teacher, nodes));
     let teacher = teacher.transpose()?;
     let supervisor = Supervisor::new(None)?;
+    let loaded = match teacher {
+        Some(_) => BTreeMap::new(),
+        None => load(&boards, &from)?,
+    };
+    let digests = (loaded.iter()).map(|(rules, learned)| (rules, learned.digest().value()));
     let provenance = match &teacher {
         // Only a UCI teacher searches, so only its labels depend on the nodes.
         Some(config) if settings.teacher != TeacherProtocol::Uci => teacher_provenance(config),
         Some(config) => teacher_provenance(config).with("--nodes", nodes),
         None => Provenance::default()
-            .with("the weights", weights_digest(&boards, &from)?)
+            .with("the weights", Digest::of(&BTreeMap::from_iter(digests)))
             .with("--nodes", nodes),
     };
     let output = Output::open(arguments, &schedule, &provenance)?;
@@ -195,7 +203,10 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
     let work = || {
         let mut labeller: Box<dyn Labeller> = match &teacher {
             Some(config) => Box::new(Teacher::new(config, &supervisor)),
-            None => Box::new(OwnSearch::new(nodes, from.clone())),
+            None => Box::new((loaded.clone().into_iter()).fold(
+                OwnSearch::new(nodes, from.clone()),
+                |search, (rules, learned)| search.with_weights(rules, learned),
+            )),
         };
         while let Some(number) = next() {
             let mut fens = Vec::new();

@@ -84,10 +84,15 @@ pub fn add(entry: Entry) -> Result<()> {
 
 /// The search constants of every game.
 pub fn tunables() -> impl Iterator<Item = &'static Tunable> {
-    [quoridor::TUNABLES, reversi::TUNABLES, mcts::TUNABLES]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        go::TUNABLES,
+        quoridor::TUNABLES,
+        reversi::TUNABLES,
+        mcts::TUNABLES,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
 pub fn names() -> Vec<&'static str> {

@@ -30,7 +30,8 @@ pub fn choose(engine: &mut dyn Engine, evaluation: &Evaluation) -> Result<()> {
 impl Chosen {
     fn fits(&self, engine: &mut dyn Engine) -> bool {
         self.evaluation == Evaluation::HandWritten
-            || (engine.learner()).is_some_and(|game| game.rules() == self.rules)
+            || (engine.learner())
+                .is_some_and(|game| game.rules() == self.rules && game.check(&self.learned).is_ok())
     }
 }
 

@@ -5,6 +5,7 @@ pub mod guard;
 pub mod input;
 pub mod journal;
 pub mod output;
+pub mod progress;
 pub mod provenance;
 pub mod stored;
 

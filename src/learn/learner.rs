@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::data::Labels;
 use super::graph::{GraphGame, Network};
+use super::katago;
 use super::nnue::{Features, Nnue, NnueGame};
 use crate::game::Notation;
 use crate::io::provenance::Digest;
@@ -40,6 +41,7 @@ pub enum Learned {
     Graph(Arc<Network>),
     /// The game's embedded graph network, which is decoded only when it is first needed.
     Deferred(fn() -> Arc<Network>),
+    KataGo(Arc<katago::Network>),
 }
 
 impl Learned {
@@ -47,7 +49,7 @@ impl Learned {
         match self {
             Self::Graph(network) => Some(network.clone()),
             Self::Deferred(decode) => Some(decode()),
-            Self::None | Self::Nnue(_) => None,
+            Self::None | Self::Nnue(_) | Self::KataGo(_) => None,
         }
     }
 
@@ -58,8 +60,19 @@ impl Learned {
         }
     }
 
+    /// The name that a network of KataGo's gives itself.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::KataGo(network) => Some(&network.name),
+            _ => None,
+        }
+    }
+
     /// Runs store this digest to notice other weights, so it must not change between releases.
     pub fn digest(&self) -> Digest {
+        if let Self::KataGo(network) = self {
+            return network.digest.clone();
+        }
         match self.network() {
             Some(network) => Digest::of(&Some(network.weights())),
             None => Digest::of(&self.nnue().as_deref()),
@@ -115,6 +128,11 @@ pub trait Learner {
     fn rules(&self) -> Option<String>;
 
     fn load(&self, evaluation: &Evaluation) -> Result<Learned>;
+
+    /// Refuses weights that were loaded for another board of this game, and cannot play this one.
+    fn check(&self, _learned: &Learned) -> Result<()> {
+        Ok(())
+    }
 
     fn set_learned(&mut self, learned: &Learned);
 

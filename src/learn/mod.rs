@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod graph;
+pub mod katago;
 mod learner;
 pub mod nnue;
 pub mod training;

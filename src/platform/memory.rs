@@ -6,19 +6,23 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::{Context, Result};
 use memmap2::{MmapMut, MmapRaw};
 
+/// Zeroed memory, in huge pages where the system has them: they need fewer faults and miss the TLB less.
+pub fn pages(bytes: usize) -> Result<MmapMut> {
+    let map =
+        MmapMut::map_anon(bytes).with_context(|| format!("cannot allocate {} MiB", bytes >> 20))?;
+    #[cfg(target_os = "linux")]
+    if let Err(error) = map.advise(memmap2::Advice::HugePage) {
+        log::debug!("no huge pages: {error}");
+    }
+    Ok(map)
+}
+
 /// Zeroed, page-aligned atomic words. A page costs nothing until it is first touched.
 pub struct SharedWords(MmapRaw);
 
 impl SharedWords {
     pub fn new(bytes: usize) -> Result<Self> {
-        let map = MmapMut::map_anon(bytes)
-            .with_context(|| format!("cannot allocate {} MiB", bytes >> 20))?;
-        // Probes are scattered, so with small pages most would also miss the TLB.
-        #[cfg(target_os = "linux")]
-        if let Err(error) = map.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages: {error}");
-        }
-        Ok(Self(map.into()))
+        Ok(Self(pages(bytes)?.into()))
     }
 
     /// Zeroes every word. It writes only the non-zero ones, so untouched pages stay unallocated.
@@ -45,14 +49,14 @@ impl Deref for SharedWords {
     }
 }
 
-/// Starts loading the cache line that holds `value`.
+/// Starts loading the cache line that holds `value`, which need not exist.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch changes no state, and every x86-64 has it.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;

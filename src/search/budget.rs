@@ -107,10 +107,14 @@ impl<'a> Budget<'a> {
 
     /// Whether the search must end now.
     pub fn is_spent(&self) -> bool {
-        self.signals.is_stopped()
-            || self.called_off.is_some_and(|flag| flag.load(Relaxed))
+        self.called_off.is_some_and(|flag| flag.load(Relaxed))
             || self.nodes_left() == Some(0)
-            || self.time.is_some_and(|time| self.time_used() >= time.hard)
+            || self.is_interrupted()
+    }
+
+    /// Whether even the node that is under way must be given up.
+    pub fn is_interrupted(&self) -> bool {
+        self.signals.is_stopped() || self.time.is_some_and(|time| self.time_used() >= time.hard)
     }
 
     /// Whether `share` of the move's usual time is used, on a clock that keeps what is saved.

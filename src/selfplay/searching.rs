@@ -114,8 +114,11 @@ impl Labeller for OwnSearch {
         Ok(())
     }
 
+    /// A teacher's network, without a search, judges better than its own loose play would show.
     fn lambda(&self) -> f32 {
-        0.85
+        let is_raw =
+            self.nodes == 1 && self.loaded.values().any(|learned| learned.name().is_some());
+        if is_raw { 0.0 } else { 0.85 }
     }
 }
 

@@ -83,6 +83,11 @@ impl Arguments {
     }
 
     pub fn graph(&self, game: &dyn GraphGame, from: &Learned, seed: u64) -> Result<GraphModel> {
+        ensure!(
+            from.name().is_none(),
+            "KataGo's networks cannot be trained here; let one label positions with selfplay --from, \
+             and give those to --data"
+        );
         let previous = from.network();
         ensure!(
             previous.is_none() || self.blocks.or(self.channels).is_none(),

@@ -6,6 +6,7 @@ mod eval;
 mod graph;
 mod handicap;
 mod hints;
+mod katago;
 mod life;
 mod network;
 mod notation;
@@ -33,6 +34,7 @@ use crate::learn::{Learned, Learner};
 use crate::search::{AlphaBeta, Player, Solver};
 use board::Stone;
 use graph::{Graph, MAX_POINTS, Point};
+pub use network::TUNABLES;
 use rules::{Go, RuleSet};
 use scoring::Scoring;
 

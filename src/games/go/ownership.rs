@@ -50,8 +50,11 @@ impl Ownership {
         Self::mean(game, Go::first_impression)
     }
 
-    /// The opinion of the game's network over a short search.
+    /// The opinion of the game's network over a short search. KataGo's needs none.
     pub fn survey(game: &Go) -> Self {
+        if game.katago().is_some() {
+            return Self::mean(game.hurried(None), Go::first_impression);
+        }
         let Ok(mut search) = game.network_search(0) else {
             return Self::of_stones(&game.board);
         };

@@ -30,7 +30,9 @@ pub fn root(game: &Go, intent: Intent, stop: Stop<'_>) -> Root<Go> {
             return Root::default();
         }
         Intent::Play
-            if game.passes == 0 && game.pass_prior() < MIN_PASS_PRIOR && has_sound_move(game) =>
+            if game.passes == 0
+                && game.pass_prior(stop) < MIN_PASS_PRIOR
+                && has_sound_move(game) =>
         {
             return Root {
                 avoid: Some(PASS),

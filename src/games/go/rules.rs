@@ -91,6 +91,8 @@ pub struct Go {
     pub stones_key: u64,
     pub history: History,
     pub moves: Vec<Point>,
+    /// What takes each of those back on the board.
+    pub played: Vec<Played>,
     /// The largest numbers of black and of white stones in any position so far.
     pub most_stones: [u16; 2],
     /// The stones that Black and White have captured.
@@ -103,7 +105,6 @@ pub struct Go {
 
 #[derive(Clone, Copy)]
 pub struct Undo {
-    played: Played,
     passes: u8,
     stones_key: u64,
     most_stones: [u16; 2],
@@ -120,6 +121,7 @@ impl Go {
             stones_key: 0,
             history: History::new(),
             moves: Vec::new(),
+            played: Vec::new(),
             most_stones: [0; 2],
             prisoners: [0; 2],
             handicap: 0,
@@ -141,6 +143,13 @@ impl Go {
     /// `NOWHERE` after a pass, and at the start.
     pub fn last_move(&self) -> Point {
         self.moves.last().copied().unwrap_or(NOWHERE)
+    }
+
+    /// The moves from the last backwards, as far as the sides took turns.
+    pub fn alternating_moves(&self) -> impl Iterator<Item = Played> {
+        let colours = [self.colour().enemy(), self.colour()].into_iter().cycle();
+        let moves = self.played.iter().rev().take(self.moves.len()).zip(colours);
+        moves.map_while(|(&played, colour)| (played.colour == colour).then_some(played))
     }
 
     fn remember(&mut self) {
@@ -245,8 +254,8 @@ impl Rules for Go {
         }
         let mut before = self.board.stone_counts();
         before[self.side.index()] += u16::from(mv != PASS);
+        self.played.push(self.board.make(mv.0, colour));
         let undo = Undo {
-            played: self.board.make(mv.0, colour),
             passes,
             stones_key,
             most_stones: self.most_stones,
@@ -262,7 +271,9 @@ impl Rules for Go {
     }
 
     fn undo(&mut self, _mv: Move, undo: Undo) {
-        self.board.undo(undo.played);
+        if let Some(played) = self.played.pop() {
+            self.board.undo(played);
+        }
         self.history.pop();
         self.moves.pop();
         (self.most_stones, self.prisoners) = (undo.most_stones, undo.prisoners);

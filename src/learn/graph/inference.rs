@@ -63,12 +63,12 @@ impl Packed {
         while K::TAKES_BANDS
             && let Some(weights) = rest.split_off(..BAND * self.length)
         {
-            let band = kernel.multiply::<BAND>(inputs, weights);
+            let band = kernel.multiply::<ROWS, BAND>(inputs, weights, |_| {});
             unrolled!(offset in BAND { take(tile + offset, band[offset]) });
             tile += BAND;
         }
         while let Some(weights) = rest.split_off(..self.length) {
-            take(tile, kernel.multiply::<1>(inputs, weights)[0]);
+            take(tile, kernel.multiply::<ROWS, 1>(inputs, weights, |_| {})[0]);
             tile += 1;
         }
     }
@@ -423,7 +423,7 @@ impl Network {
                 }
             }
             let inputs = scratch.batch.as_flattened().as_chunks().0;
-            for &sums in &simd.multiply::<1>(inputs, &self.points.pairs)[0] {
+            for &sums in &simd.multiply::<ROWS, 1>(inputs, &self.points.pairs, |_| {})[0] {
                 let [policy, owner, correction, deviation, ..] =
                     simd.scale(simd.floats(sums), self.points.scale / ONE);
                 (scratch.outputs.points).push([policy, owner, correction, deviation]);

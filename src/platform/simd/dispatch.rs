@@ -1,5 +1,7 @@
 //! The one dispatcher: running code with the features of an instruction set.
 
+use std::sync::LazyLock;
+
 /// An instruction set that this CPU is known to have.
 pub trait Isa: Copy + Send + Sync + 'static {
     /// Runs `work` through the entry point that `E` has for this instruction set.
@@ -15,6 +17,15 @@ impl Isa for Portable {
     fn enter<E: Entry, R>(self, work: impl FnOnce() -> R) -> R {
         E::portable(work)
     }
+}
+
+/// Whether the networks may use an instruction set. `ANYPLY_SIMD` can name the only one, so that each
+/// can be timed on one machine.
+#[allow(dead_code, reason = "a back end may have no instruction sets")]
+pub fn is_allowed(name: &str) -> bool {
+    static ONLY: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("ANYPLY_SIMD").ok());
+    ONLY.as_ref()
+        .is_none_or(|only| only.is_empty() || only.eq_ignore_ascii_case(name))
 }
 
 macro_rules! declare_entry {
@@ -38,7 +49,7 @@ super::instruction_sets!(declare_entry! {});
 /// - `accelerated!(isa, || work)` uses the given one. The closure may be `move`.
 /// - `accelerated!(|simd| work)` uses `Native` if the CPU has it, and passes on which it chose.
 /// - `accelerated!(native, |simd| work)` is the same, with `Native::detect()` already known.
-/// - `accelerated!(widest, |simd| work)` uses the best of all.
+/// - `accelerated!(widest, |simd| work)` uses the best of all that `is_allowed`.
 macro_rules! accelerated {
     (@entry $($name:ident $entry:ident [$($feature:tt)+])*) => {
         struct Here;
@@ -64,7 +75,8 @@ macro_rules! accelerated {
         }
     };
     (@widest $simd:ident $work:tt $($name:ident $entry:ident $features:tt)*) => {
-        accelerated!(@first_of $simd $work $([$crate::platform::simd::$name::detect()])*)
+        accelerated!(@first_of $simd $work $([$crate::platform::simd::$name::detect()
+            .filter(|_| $crate::platform::simd::is_allowed(stringify!($entry)))])*)
     };
     (widest, |$simd:ident| $work:expr $(,)?) => {
         $crate::platform::simd::instruction_sets!(accelerated! { @widest $simd ($work) })

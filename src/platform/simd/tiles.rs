@@ -41,6 +41,11 @@ pub trait Simd: Isa {
     }
 
     #[inline(always)]
+    fn sub(self, one: Floats, other: Floats) -> Floats {
+        from_fn(|lane| one[lane] - other[lane])
+    }
+
+    #[inline(always)]
     fn mul(self, one: Floats, other: Floats) -> Floats {
         from_fn(|lane| one[lane] * other[lane])
     }
@@ -90,6 +95,34 @@ pub trait Simd: Isa {
         (a + c) + (b + d)
     }
 
+    /// The largest lane.
+    #[inline(always)]
+    fn largest(self, values: Floats) -> f32 {
+        values.into_iter().fold(f32::MIN, f32::max)
+    }
+
+    /// Moves each number's lowest bits into its exponent.
+    #[inline(always)]
+    fn shift_to_exponent(self, values: Floats) -> Floats {
+        from_fn(|lane| f32::from_bits(values[lane].to_bits() << 23))
+    }
+
+    /// Two to the power of each value, within 4 millionths. No value may be over 127.
+    #[inline(always)]
+    fn exp2(self, values: Floats) -> Floats {
+        // Adding this rounds to a whole number, and leaves its biased exponent in the lowest bits.
+        let rounder = self.splat(12_582_912.0 + 127.0);
+        let values = self.max(values, self.splat(-60.0));
+        let rounded = self.add(values, rounder);
+        let fraction = self.sub(values, self.sub(rounded, rounder));
+        // A polynomial that interpolates at Chebyshev's nodes, by Horner's rule.
+        let mut power = self.add(self.scale(fraction, 0.009_666), self.splat(0.055_922));
+        power = self.add(self.mul(power, fraction), self.splat(0.240_223));
+        power = self.add(self.mul(power, fraction), self.splat(0.693_121));
+        power = self.add(self.mul(power, fraction), self.splat(1.0));
+        self.mul(power, self.shift_to_exponent(rounded))
+    }
+
     #[inline(always)]
     fn floats(self, values: [i32; TILE]) -> Floats {
         from_fn(|lane| values[lane] as f32)
@@ -99,6 +132,13 @@ pub trait Simd: Isa {
     #[inline(always)]
     fn shorts(self, values: Floats) -> Shorts {
         from_fn(|lane| values[lane].round_ties_even() as i16)
+    }
+
+    /// Rounds values that fit 16 bits, and pairs them up lane by lane.
+    #[inline(always)]
+    fn paired_shorts(self, one: Floats, other: Floats) -> [[i16; 2]; TILE] {
+        let [one, other] = [self.shorts(one), self.shorts(other)];
+        from_fn(|lane| [one[lane], other[lane]])
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use crate::game::{Move, Rules};
 use crate::search::{Budget, Job};
 
 /// What a position is worth to one side.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Value {
     /// Of winning, with a draw counting half.
     pub chances: f32,
@@ -92,17 +92,30 @@ pub trait Evaluator<G>: Send + Sync {
     }
 
     /// Does the work of `evaluate` for each leaf. There may be fewer than `batch_size`, or none.
+    /// A slow evaluator gives up, and gives `None`, once the budget `is_interrupted`.
     #[inline(always)]
     fn evaluate_batch(
         &self,
         leaves: &mut [Leaf<G>],
         scratch: &mut Self::Scratch,
         budget: Budget<'_>,
-    ) {
+    ) -> Option<()> {
+        self.evaluate_each(leaves, scratch, budget)
+    }
+
+    /// `evaluate_batch`, one leaf after another.
+    #[inline(always)]
+    fn evaluate_each(
+        &self,
+        leaves: &mut [Leaf<G>],
+        scratch: &mut Self::Scratch,
+        budget: Budget<'_>,
+    ) -> Option<()> {
         for leaf in leaves {
             let priors = leaf.wants_priors.then_some(&mut leaf.priors);
             leaf.value = self.evaluate(&mut leaf.game, scratch, priors, budget);
         }
+        Some(())
     }
 
     /// Starts a search: the value of its root, and a prior for each of the job's moves.

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use evaluator::{Evaluator, Value};
+pub use evaluator::{Evaluator, Leaf, Value};
 pub use gumbel::improve;
 pub use playouts::Playouts;
 pub use selection::{Puct, TUNABLES, Uct};
@@ -31,7 +31,7 @@ use tree::{Node, ROOT, Tree};
 const MAX_VISITS: u32 = 1 << 31;
 /// The threads stop after each round of visits, so that the search can rank the moves and check its limits.
 const SHORTEST_ROUND: u64 = 32;
-/// The visits before the first report.
+/// The most visits before the first report.
 const FIRST_REPORT: u64 = 256;
 /// No game has more moves in a position.
 const MOST_MOVES: usize = 4096;
@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
         let start = budget.nodes();
         let mut round = self.rank_moves();
         let mut deepest = 1;
-        let mut next_report = FIRST_REPORT;
+        let mut next_report = FIRST_REPORT.min(2 * self.longest_round);
         let next_due = || (job.reporting).map(|reporting| budget.elapsed() + reporting.interval);
         let mut due = next_due();
         loop {

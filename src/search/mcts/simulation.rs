@@ -86,9 +86,12 @@ impl<'a, G: Rules, S: Selection, E: Evaluator<G>> Simulator<'a, G, S, E> {
     /// Evaluates the leaves that are waiting, expands them, and backs their values up.
     pub fn finish_batch(&mut self, budget: Budget<'_>) {
         let leaves = &mut self.leaves[..std::mem::take(&mut self.waiting)];
-        self.evaluator
-            .evaluate_batch(leaves, &mut self.scratch, budget);
+        let finished = (self.evaluator).evaluate_batch(leaves, &mut self.scratch, budget);
         for (leaf, path) in leaves.iter_mut().zip(&mut self.paths) {
+            if finished.is_none() {
+                abandon(self.tree.node(ROOT), path, leaf);
+                continue;
+            }
             if let Some(&(node, _)) = path.last().filter(|_| leaf.wants_priors) {
                 if !self.restrictions.is_empty() {
                     let side = leaf.game.side_to_move();
@@ -111,6 +114,19 @@ fn back_up<G: Rules>(root: Node<'_>, path: &mut Path<'_, G>, game: &mut G, mut v
         game.undo(node.mv(), undo);
     }
     root.reward(value.reversed());
+}
+
+/// Leaves the tree as if this simulation had never started.
+#[cold]
+fn abandon<G: Rules>(root: Node<'_>, path: &mut Path<'_, G>, leaf: &mut Leaf<G>) {
+    if let Some((node, _)) = path.last().filter(|_| leaf.wants_priors) {
+        node.release();
+    }
+    while let Some((node, undo)) = path.pop() {
+        node.take_visit_back();
+        leaf.game.undo(node.mv(), undo);
+    }
+    root.take_visit_back();
 }
 
 /// Keeps the moves that are permitted. Where few are, also those that the evaluator left out.

@@ -65,11 +65,17 @@ impl Evaluator<Nim> for Oracle {
         8
     }
 
-    fn evaluate_batch(&self, leaves: &mut [Leaf<Nim>], (): &mut (), budget: Budget<'_>) {
+    fn evaluate_batch(
+        &self,
+        leaves: &mut [Leaf<Nim>],
+        (): &mut (),
+        budget: Budget<'_>,
+    ) -> Option<()> {
         self.0.fetch_max(leaves.len(), Relaxed);
         for leaf in leaves {
             leaf.value = self.evaluate(&mut leaf.game, &mut (), Some(&mut leaf.priors), budget);
         }
+        Some(())
     }
 
     fn evaluate(

@@ -85,6 +85,10 @@ impl<'a> Node<'a> {
         self.origin.fetch_add(1, Relaxed);
     }
 
+    pub fn take_visit_back(self) {
+        self.origin.fetch_sub(1, Relaxed);
+    }
+
     pub fn reward(self, value: Value) {
         for (sum, term) in [(self.chances, value.chances), (self.lead, value.lead)] {
             sum.fetch_add((term * ONE) as i64 as u64, Relaxed);
@@ -100,6 +104,11 @@ impl<'a> Node<'a> {
         self.children
             .compare_exchange(0, CLAIMED, Relaxed, Relaxed)
             .is_ok()
+    }
+
+    /// Gives up a claim.
+    pub fn release(self) {
+        self.children.store(0, Relaxed);
     }
 
     /// Takes over the visits and the subtree of `other`, and keeps its own prior.
@@ -188,7 +197,7 @@ impl Tree {
     pub fn expand(&self, parent: Node<'_>, moves: &[(Move, f32)]) {
         let first = self.used.fetch_add(moves.len(), Relaxed);
         if first + moves.len() > self.capacity() {
-            return parent.children.store(0, Relaxed);
+            return parent.release();
         }
         for (node, (mv, prior)) in self.nodes(first..first + moves.len()).zip(moves) {
             let prior = (prior * f32::from(u16::MAX)).ceil() as u16;

@@ -6,8 +6,8 @@ use crate::games::go::graph::{NOWHERE, Point};
 /// What `Board::undo` needs.
 #[derive(Clone, Copy)]
 pub struct Played {
-    point: Point,
-    colour: Stone,
+    pub point: Point,
+    pub colour: Stone,
     ko: Point,
     prisoners: usize,
 }

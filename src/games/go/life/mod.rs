@@ -21,8 +21,10 @@ use std::cmp::Reverse;
 use super::board::{Board, Stone};
 use super::graph::Point;
 use crate::game::{Side, Stop};
+pub use benson::SideView;
 use enclosure::Enclosures;
 use search::{Answer, Goal};
+pub use set::{Links, Set};
 use survey::Survey;
 pub use survey::sekis;
 

@@ -127,18 +127,17 @@ pub struct Component<const N: usize> {
 /// The neighbours of each point.
 pub struct Links<const N: usize>(pub Vec<Set<N>>);
 
-impl Links<BOARD_WORDS> {
+impl<const N: usize> Links<N> {
+    /// The graph's points must fit the sets.
     pub fn of_graph(graph: &Graph) -> Self {
         let neighbours = |point| {
-            let mut set = BoardSet::EMPTY;
+            let mut set = Set::EMPTY;
             set.0[..graph.set_words()].copy_from_slice(graph.link_set(point));
             set
         };
         Self((0..graph.points().end).map(neighbours).collect())
     }
-}
 
-impl<const N: usize> Links<N> {
     /// The neighbours of all these points, which may include some of them.
     #[inline]
     pub fn around(&self, points: Set<N>) -> Set<N> {

@@ -5,13 +5,15 @@ use std::sync::atomic::AtomicU64;
 
 use anyhow::{Result, ensure};
 
+use super::opinion::Opinion;
 use super::{BUILT_IN, NAME, NetworkEvaluator};
 use crate::game::{Move, Notation, Rules};
+use crate::games::go::katago::{Symmetry, check_board};
 use crate::games::go::rules::Go;
 use crate::learn::data::{Labels, SMALLEST_SHARE, hundredths};
 use crate::learn::graph::{GraphGame, Network, Observation, Topology, Weights};
-use crate::learn::{Encoder, Evaluation, Learned, Learner, SelfPlay, TeacherProtocol};
-use crate::search::mcts::{Evaluator, improve};
+use crate::learn::{Encoder, Evaluation, Learned, Learner, SelfPlay, TeacherProtocol, katago};
+use crate::search::mcts::{Evaluator, Value, improve};
 use crate::search::{Budget, Job, Signals};
 
 impl GraphGame for Go {
@@ -34,6 +36,20 @@ impl GraphGame for Go {
     }
 }
 
+impl Go {
+    fn labels(&self, policy: Vec<(Move, f32)>, value: Value, owners: &[f32]) -> Labels {
+        let likely = (policy.into_iter()).filter(|&(_, share)| share >= SMALLEST_SHARE);
+        Labels {
+            policy: likely
+                .map(|(mv, share)| (self.move_name(mv), share))
+                .collect(),
+            value: value.chances.min(1.0),
+            score: value.lead,
+            ownership: owners.iter().copied().map(hundredths).collect(),
+        }
+    }
+}
+
 impl Learner for Go {
     fn rules(&self) -> Option<String> {
         None
@@ -43,10 +59,21 @@ impl Learner for Go {
         Ok(match evaluation {
             Evaluation::BuiltIn => Learned::Deferred(|| BUILT_IN.clone()),
             Evaluation::HandWritten => Learned::None,
-            Evaluation::File(path) => {
-                Learned::Graph(Arc::new(Network::new(Weights::read(NAME, path)?)))
-            }
+            Evaluation::File(path) => match katago::Network::open(path)? {
+                Some(network) => {
+                    check_board(self.graph())?;
+                    Learned::KataGo(Arc::new(network))
+                }
+                None => Learned::Graph(Arc::new(Network::new(Weights::read(NAME, path)?))),
+            },
         })
+    }
+
+    fn check(&self, learned: &Learned) -> Result<()> {
+        match learned {
+            Learned::KataGo(_) => check_board(self.graph()),
+            _ => Ok(()),
+        }
     }
 
     fn set_learned(&mut self, learned: &Learned) {
@@ -78,6 +105,15 @@ impl Learner for Go {
             !matches!(self.learned, Learned::None),
             "Go's self-play needs a network"
         );
+        if visits == 1 && self.katago().is_some() {
+            // A symmetry of its own for each position lets the teacher's biases average out.
+            let opinion = Opinion::of(self, Symmetry(seed as u8 % 8), &|| false);
+            return Ok(Some(self.labels(
+                opinion.priors,
+                opinion.value,
+                &opinion.owners,
+            )));
+        }
         let signals = Signals::default();
         let nodes = AtomicU64::new(0);
         let moves = self.legal_moves();
@@ -85,25 +121,16 @@ impl Learner for Go {
             seed,
             ..Job::plain(&moves, Budget::new(&signals, &nodes))
         };
-        let evaluator = NetworkEvaluator::new(0)?;
+        let evaluator = NetworkEvaluator::new(self, 0)?;
         let (policy, value) = improve(
             (self.puct(), &evaluator),
             &self.hurried(None),
             &job,
             visits as u32,
         )?;
-        let likely = policy
-            .into_iter()
-            .filter(|&(_, share)| share >= SMALLEST_SHARE);
-        let for_mover = |owner: f32| hundredths(self.sign() as f32 * owner);
-        Ok(Some(Labels {
-            policy: likely
-                .map(|(mv, share)| (self.move_name(mv), share))
-                .collect(),
-            value: value.chances,
-            score: value.lead,
-            ownership: evaluator.ownership().into_iter().map(for_mover).collect(),
-        }))
+        let for_mover = |owner: f32| self.sign() as f32 * owner;
+        let owners = Vec::from_iter(evaluator.ownership().into_iter().map(for_mover));
+        Ok(Some(self.labels(policy, value, &owners)))
     }
 
     fn final_labels(&self) -> Option<Labels> {

@@ -14,20 +14,28 @@ macro_rules! x86_kernel {
             const TAKES_BANDS: bool = [$($part),+].len() == 1;
 
             #[inline(always)]
-            fn multiply<const TILES: usize>(self, inputs: &[[i16; 2]], weights: &[Pairs]) -> [Sums; TILES] {
+            fn multiply<const HEIGHT: usize, const TILES: usize>(
+                self,
+                inputs: &[[i16; 2]],
+                weights: &[Pairs],
+                prefetch: impl Fn(usize),
+            ) -> [Sums<HEIGHT>; TILES] {
                 type Tile = [$register; [$($part),+].len()];
                 let length = weights.len() / TILES;
-                let mut rows = [inputs; ROWS];
+                let mut rows = [inputs; HEIGHT];
                 let mut tiles = [weights; TILES];
-                unrolled!(row in ROWS { rows[row] = &inputs[row * length..][..length] });
-                unrolled!(tile in BAND {
+                unrolled!(row in ROWS {
+                    if row < HEIGHT { rows[row] = &inputs[row * length..][..length] }
+                });
+                unrolled!(tile in WIDEST_BAND {
                     if tile < TILES { tiles[tile] = &weights[tile * length..][..length] }
                 });
-                let mut all: [[Tile; ROWS]; TILES] = bytemuck::Zeroable::zeroed();
+                let mut all: [[Tile; HEIGHT]; TILES] = bytemuck::Zeroable::zeroed();
                 for index in 0..length {
+                    prefetch(index);
                     unrolled!(row in ROWS {
-                        unrolled!(tile in BAND {
-                            if tile < TILES {
+                        unrolled!(tile in WIDEST_BAND {
+                            if row < HEIGHT && tile < TILES {
                                 let weights: Tile = bytemuck::must_cast(tiles[tile][index].0);
                                 // SAFETY: `self` exists only where the CPU has the feature.
                                 $(all[tile][row][$part] = unsafe {

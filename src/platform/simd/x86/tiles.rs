@@ -29,6 +29,12 @@ macro_rules! narrow_methods {
             let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
             _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
         }
+        largest[a: Floats as [__m256; 2]]() -> f32 {
+            let eight = _mm256_max_ps(a[0], a[1]);
+            let four = _mm_max_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps::<1>(eight));
+            let two = _mm_max_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_max_ss(two, _mm_movehdup_ps(two)))
+        }
         add_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_add_epi16(a, b) }
         sub_shorts[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_sub_epi16(a, b) }
         add_saturating[a: Shorts as __m256i, b: Shorts as __m256i]() -> Shorts { _mm256_adds_epi16(a, b) }
@@ -60,6 +66,9 @@ impl Simd for Avx2 {
         add[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
             [_mm256_add_ps(a[0], b[0]), _mm256_add_ps(a[1], b[1])]
         }
+        sub[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
+            [_mm256_sub_ps(a[0], b[0]), _mm256_sub_ps(a[1], b[1])]
+        }
         mul[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> Floats {
             [_mm256_mul_ps(a[0], b[0]), _mm256_mul_ps(a[1], b[1])]
         }
@@ -86,6 +95,15 @@ impl Simd for Avx2 {
         floats[a: [i32; TILE] as [__m256i; 2]]() -> Floats {
             [_mm256_cvtepi32_ps(a[0]), _mm256_cvtepi32_ps(a[1])]
         }
+        shift_to_exponent[a: Floats as [__m256i; 2]]() -> Floats {
+            [_mm256_slli_epi32::<23>(a[0]), _mm256_slli_epi32::<23>(a[1])]
+        }
+        paired_shorts[a: Floats as [__m256; 2], b: Floats as [__m256; 2]]() -> [[i16; 2]; TILE] {
+            [
+                _mm256_blend_epi16::<0xaa>(_mm256_cvtps_epi32(a[0]), _mm256_slli_epi32::<16>(_mm256_cvtps_epi32(b[0]))),
+                _mm256_blend_epi16::<0xaa>(_mm256_cvtps_epi32(a[1]), _mm256_slli_epi32::<16>(_mm256_cvtps_epi32(b[1]))),
+            ]
+        }
         shorts[a: Floats as [__m256; 2]]() -> Shorts {
             let packed = _mm256_packs_epi32(_mm256_cvtps_epi32(a[0]), _mm256_cvtps_epi32(a[1]));
             _mm256_permute4x64_epi64::<0b11_01_10_00>(packed)
@@ -97,10 +115,16 @@ impl Simd for Avx2 {
 macro_rules! wide_methods {
     () => { with_registers! {
         add[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_add_ps(a, b) }
+        sub[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_sub_ps(a, b) }
         mul[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_mul_ps(a, b) }
         div[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_div_ps(a, b) }
         sqrt[a: Floats as __m512]() -> Floats { _mm512_sqrt_ps(a) }
         max[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_max_ps(a, b) }
+        min[a: Floats as __m512, b: Floats as __m512]() -> Floats { _mm512_min_ps(a, b) }
+        shift_to_exponent[a: Floats as __m512i]() -> Floats { _mm512_slli_epi32::<23>(a) }
+        paired_shorts[a: Floats as __m512, b: Floats as __m512]() -> [[i16; 2]; TILE] {
+            _mm512_mask_blend_epi16(0xaaaa_aaaa, _mm512_cvtps_epi32(a), _mm512_slli_epi32::<16>(_mm512_cvtps_epi32(b)))
+        }
         splat[](value: f32) -> Floats { _mm512_set1_ps(value) }
         floats[a: [i32; TILE] as __m512i]() -> Floats { _mm512_cvtepi32_ps(a) }
         shorts[a: Floats as __m512]() -> Shorts { _mm512_cvtsepi32_epi16(_mm512_cvtps_epi32(a)) }
