@@ -27,7 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 OTHER_PROGRAMS = {
     *("cargo", "rustup", "git", "hyperfine", "parallel", "sbatch"),
-    *("cutegames", "fastchess", "gnugo", "katago", "titanium"),
+    *("cutegames", "fastchess", "gnugo", "gtp2ogs", "katago", "titanium"),
 }
 # Scripts that hand their flags to another program, and what follows `--` to anyply.
 WRAPPERS = {"scripts/slurm-match"}

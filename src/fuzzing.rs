@@ -21,7 +21,8 @@ use crate::io::input::{self, Lines};
 use crate::learn::nnue::NnueModel;
 use crate::learn::training::Length;
 use crate::learn::{Encoder, Evaluation, data};
-use crate::protocol::{self, gtp};
+use crate::protocol::katago::{Config, Protocol, config_file};
+use crate::protocol::{self, analysis, gtp};
 use crate::record::{Collection, Format, Record};
 use crate::scene::Viewpoint;
 use crate::search::{BookJournals, BookPlan, Limits};
@@ -40,9 +41,11 @@ pub fn run(name: &str, bytes: &[u8]) {
 
 type Target = fn(&[u8]) -> Result<()>;
 
-const TARGETS: [(&str, Target); 14] = [
+const TARGETS: [(&str, Target); 16] = [
     ("uci", uci),
     ("gtp", gtp),
+    ("analysis", analysis),
+    ("config", config),
     ("words", words),
     ("notation", notation),
     ("pgn", record),
@@ -152,13 +155,19 @@ fn uci(bytes: &[u8]) -> Result<()> {
     protocol::uci::serve(games::usual(), script, Box::new(outlet), admit).map(drop)
 }
 
+fn quick_config(protocol: Protocol) -> Result<Config> {
+    let mut config = Config::new(protocol, 1);
+    config.set("maxTime", "0.02")?;
+    config.set("maxPlayouts", "10")?;
+    Ok(config)
+}
+
 fn talk_gtp(script: String) -> Result<()> {
     let preferences = gtp::Preferences {
         options: quick_options(),
-        move_time: Some(Duration::from_millis(20)),
-        nodes: Some(10),
-        lag: None,
-        resign_percent: 5,
+        config: quick_config(Protocol::Gtp)?,
+        name: String::new(),
+        version: String::new(),
     };
     gtp::serve(
         &"go:size=5".parse()?,
@@ -173,10 +182,55 @@ fn gtp(bytes: &[u8]) -> Result<()> {
         let letters = line
             .replace(|letter: char| !letter.is_ascii_alphabetic(), "")
             .to_ascii_lowercase();
-        *line == "printsgf" || !["sgf", "file"].iter().any(|word| letters.contains(word))
+        *line == "printsgf"
+            || !["sgf", "file", "parammax"]
+                .iter()
+                .any(|word| letters.contains(word))
     };
     let text = String::from_utf8_lossy(bytes);
     talk_gtp(Vec::from_iter(text.split(['\r', '\n']).filter(is_harmless)).join("\n"))
+}
+
+fn analysis(bytes: &[u8]) -> Result<()> {
+    // A query may lift the limit on visits, but the limit on playouts must stay.
+    let text = String::from_utf8_lossy(bytes);
+    ensure!(
+        !["maxPlayouts", "\\u"]
+            .iter()
+            .any(|word| text.contains(word)),
+        "not here"
+    );
+    let preferences = analysis::Preferences {
+        config: quick_config(Protocol::Analysis)?,
+        hash_mib: 1,
+        model: Default::default(),
+        quits_without_waiting: false,
+    };
+    let outlet = |text: &str| {
+        let is_object = |line| {
+            serde_json::from_str(line).is_ok_and(|reply: serde_json::Value| reply.is_object())
+        };
+        assert!(text.lines().all(is_object), "{text}");
+    };
+    analysis::Session::new(&games::go(), preferences, Box::new(outlet))?.serve(lines(bytes))
+}
+
+/// KataGo's config, as a file and as the overrides of its command line.
+fn config(bytes: &[u8]) -> Result<()> {
+    let text = input::text_of(bytes.to_vec())?;
+    let mut settings = config_file::overrides(&text).unwrap_or_default();
+    for entry in config_file::parse(&text).unwrap_or_default() {
+        if let config_file::Entry::Set(setting) = entry {
+            settings.push(setting);
+        }
+    }
+    let mut config = Config::new(Protocol::Gtp, 2);
+    for (key, value) in settings {
+        config.set(&key, &value)?;
+    }
+    drop((config.limits(""), config.hash_mib(), config.line_length()));
+    assert!((1..=2).contains(&config.threads("numSearchThreads")));
+    games::open(&config.game(&games::go())?.0).map(drop)
 }
 
 /// The one-line languages: specs, the words after flags, and what players and engines type.

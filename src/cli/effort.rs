@@ -63,22 +63,24 @@ impl Effort {
 /// For a protocol that has no options.
 #[derive(clap::Args)]
 pub struct Strength {
-    /// Threads for the search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
-    threads: usize,
-    /// Memory for the search
-    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = resources::mebibytes())]
-    hash: usize,
+    /// Threads for the search [default: 1]
+    #[arg(long, value_name = "N", value_parser = resources::threads())]
+    threads: Option<usize>,
+    /// Memory for the search [default: 256]
+    #[arg(long, value_name = "MIB", value_parser = resources::mebibytes())]
+    hash: Option<usize>,
     /// The strength, from 0 to 20
     #[arg(long, value_name = "LEVEL", default_value_t = 20, value_parser = value_parser!(u32).range(0..=20))]
     skill: u32,
 }
 
 impl Strength {
-    pub fn options(&self) -> Result<Options> {
+    /// The arguments count where there is no flag.
+    pub fn options(&self, threads: usize, hash_mib: Option<usize>) -> Result<Options> {
+        let hash_mib = self.hash.or(hash_mib).unwrap_or(resources::PROTOCOL_MIB);
         Ok(Options {
             skill: self.skill,
-            ..resources::options(self.threads, self.hash)?
+            ..resources::options(self.threads.unwrap_or(threads), hash_mib)?
         })
     }
 }

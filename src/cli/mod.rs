@@ -1,5 +1,6 @@
 //! The command line.
 
+mod analysis;
 mod analyze;
 mod arena;
 mod bench;
@@ -9,6 +10,7 @@ mod games;
 mod gtp;
 #[cfg(feature = "gui")]
 mod gui;
+mod katago;
 mod loading;
 mod maze;
 mod nboard;
@@ -64,6 +66,8 @@ enum Command {
     Arena(arena::Command),
     /// Speak the Go Text Protocol
     Gtp(gtp::Arguments),
+    /// Speak KataGo's JSON analysis protocol, for Go
+    Analysis(analysis::Arguments),
     /// Speak the NBoard protocol, for Othello
     Nboard(nboard::Arguments),
     /// Show, route, explore and generate mazes
@@ -76,6 +80,8 @@ enum Command {
     Render(render::Arguments),
     /// List the games and their parameters
     Games(games::Arguments),
+    /// Print the version, and that of KataGo's protocols
+    Version,
     /// Print a shell completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -94,7 +100,7 @@ pub fn run() -> ExitCode {
     let _ = env_logger::try_init();
     crate::io::progress::WATCHER.get_or_init(|| loading::watch);
     let words = arena::respell(std::env::args_os().map(shorthand::shield_fen).collect());
-    match Arguments::try_parse_from(words) {
+    match Arguments::try_parse_from(katago::respell(words)) {
         Ok(arguments) => exit_code(execute(arguments)),
         Err(error) => shorthand::advise(error).exit(),
     }
@@ -135,6 +141,7 @@ fn execute(arguments: Arguments) -> Result<bool> {
         Some(Command::Bench(arguments)) => bench::run(given.as_ref(), &arguments),
         Some(Command::Arena(command)) => arena::run(given.as_ref(), command),
         Some(Command::Gtp(arguments)) => gtp::run(given.as_ref(), &arguments),
+        Some(Command::Analysis(arguments)) => analysis::run(given.as_ref(), &arguments),
         Some(Command::Nboard(arguments)) => nboard::run(given.as_ref(), &arguments),
         Some(Command::Maze(arguments)) => maze::run(given.as_ref(), &arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(&game, &arguments),
@@ -143,6 +150,13 @@ fn execute(arguments: Arguments) -> Result<bool> {
         Some(Command::Gui(arguments)) => gui::run(given.as_ref(), &arguments),
         Some(Command::Render(arguments)) => render::run(&game, &arguments),
         Some(Command::Games(arguments)) => games::run(given.as_ref(), &arguments),
+        Some(Command::Version) => {
+            let (own, theirs) = (env!("CARGO_PKG_VERSION"), protocol::katago::VERSION);
+            say(&format!(
+                "anyply {own}, with the protocols of KataGo v{theirs}"
+            ));
+            Ok(true)
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "anyply", &mut script);

@@ -35,7 +35,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let mut options = Options {
         own_book: !arguments.no_book,
         seed: arguments.seed.unwrap_or_else(fresh_seed),
-        ..arguments.strength.options()?
+        ..arguments.strength.options(1, None)?
     };
     if let Some(path) = &arguments.book {
         options.load_book(games::open(&game)?.abilities(), path)?;

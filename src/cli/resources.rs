@@ -6,6 +6,9 @@ use clap::builder::RangedU64ValueParser;
 use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
 use crate::search::check_threads;
 
+/// The usual memory of a protocol that has no option for it.
+pub const PROTOCOL_MIB: usize = 256;
+
 pub fn threads() -> RangedU64ValueParser<usize> {
     (1..=MAX_THREADS).into()
 }

@@ -10,7 +10,7 @@ use crate::learn::Evaluation;
 pub struct Weights {
     /// Evaluate with this file of weights, or with none for the hand-written evaluation
     #[arg(long, value_name = "FILE")]
-    weights: Option<String>,
+    pub weights: Option<String>,
 }
 
 impl Weights {

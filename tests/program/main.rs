@@ -3,6 +3,7 @@
 mod selfplay;
 mod support;
 
+mod analysis;
 mod arena;
 mod book;
 mod connect4;

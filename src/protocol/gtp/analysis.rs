@@ -1,17 +1,18 @@
 //! Live analysis in the formats of Leela Zero and KataGo, as KataGo's `docs/GTP_Extensions.md` has them.
 
-use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::Session;
 use super::request::Request;
-use super::{Session, go_vertex};
-use crate::engine::{Event, Info, Options, Variation};
+use super::thinking::until_input;
+use crate::engine::{Event, Info, Options};
 use crate::game::{Move, Side};
 use crate::io::input::quoted;
 use crate::io::output::Outlet;
-use crate::search::{Limits, Reporting, Restriction, Signals};
+use crate::protocol::katago::{Config, Figures, MoveFigures, Worth};
+use crate::search::{Limits, Reporting, Restriction};
 
 const USUAL_MOVES: usize = 10;
 /// KataGo's switches for figures that the network does not give.
@@ -32,7 +33,7 @@ struct Wishes {
     moves: usize,
     /// So many moves are shown even if they have had no visit.
     fewest_moves: usize,
-    score_scale: f64,
+    config: Config,
     restrictions: Vec<Restriction>,
     ownership: bool,
     root_info: bool,
@@ -54,7 +55,7 @@ impl Session {
             interval: Duration::from_secs(1),
             moves: USUAL_MOVES,
             fewest_moves: 0,
-            score_scale: self.game.engine.score_scale(),
+            config: self.preferences.config.clone(),
             restrictions: Vec::new(),
             ownership: false,
             root_info: false,
@@ -132,30 +133,30 @@ impl Session {
             ..self.preferences.options.clone()
         };
         self.game.give_turn(wishes.side)?;
-        let signals = Signals::default();
         let say = self.outlet.clone();
         let engine = &mut self.game.engine;
-        thread::scope(|scope| {
-            let analyst = thread::Builder::new().spawn_scoped(scope, || {
-                say(&format!("={}", request.id));
-                if let Err(error) =
-                    engine.search(&limits, &options, &signals, &wishes.reporter(&say))
-                {
-                    say(&format!("error: {error:#}"));
-                }
-                say("");
-            });
-            let analyst = analyst.context("cannot start a thread")?;
-            wait_for_input();
-            signals.stop();
-            analyst.join().map_err(|_| anyhow!("the analysis failed"))
+        until_input(wait_for_input, |signals| {
+            say(&format!("={}", request.id));
+            if let Err(error) = engine.search(&limits, &options, signals, &wishes.reporter(&say)) {
+                say(&format!("error: {error:#}"));
+            }
+            say("");
         })?;
         self.game.restore()
     }
 }
 
-fn vertices(names: &[String]) -> String {
-    Vec::from_iter(names.iter().map(|name| go_vertex(name))).join(" ")
+/// KataGo's words for what a position is worth.
+fn worth_text(worth: &Worth) -> String {
+    format!(
+        "utility {:.4} winrate {:.4} scoreMean {:.2} scoreStdev {:.2} scoreLead {:.2} scoreSelfplay {:.2}",
+        worth.utility,
+        worth.winrate,
+        worth.score_mean,
+        worth.score_stdev,
+        worth.score_lead,
+        worth.score_selfplay
+    )
 }
 
 impl Wishes {
@@ -181,55 +182,59 @@ impl Wishes {
         }
     }
 
-    fn move_info(&self, order: usize, line: &Variation) -> Option<String> {
-        let tally = line
-            .tally
-            .filter(|tally| tally.visits > 0 || order < self.fewest_moves)?;
-        let chances = line.score.chances(self.score_scale);
-        let prior = f64::from(tally.prior);
-        let lead = tally.lead.unwrap_or(0.0);
-        let figures = if self.is_katago {
-            let utility = 2.0 * chances - 1.0;
-            // The visits are not independent, so this is only a rough bound. GUIs sort by it.
-            let error = (chances * (1.0 - chances) / f64::from(tally.visits.max(1))).sqrt();
-            let lcb = (chances - error).max(0.0);
+    fn move_info(&self, figures: &MoveFigures) -> String {
+        let MoveFigures {
+            vertex,
+            order,
+            prior,
+            lcb,
+            utility_lcb,
+            pv,
+            worth,
+            ..
+        } = figures;
+        let numbers = if self.is_katago {
             format!(
-                "utility {utility:.4} winrate {chances:.4} scoreMean {lead:.2} scoreStdev 0 \
-                 scoreLead {lead:.2} scoreSelfplay {lead:.2} prior {prior:.4} lcb {lcb:.4}"
+                "{} prior {prior:.4} lcb {lcb:.4} utilityLcb {utility_lcb:.4}",
+                worth_text(worth)
             )
         } else {
-            format!("winrate {}", (chances * 1e4).round())
+            let [winrate, prior, lcb] =
+                [worth.winrate, *prior, *lcb].map(|share| (share * 1e4).round());
+            format!("winrate {winrate} prior {prior} lcb {lcb}")
         };
-        Some(format!(
-            "info move {} visits {} {figures} order {order} pv {}",
-            go_vertex(&line.moves[0]),
-            tally.visits,
-            vertices(&line.moves)
-        ))
+        format!(
+            "info move {vertex} visits {} {numbers} order {order} pv {}",
+            worth.visits,
+            pv.join(" ")
+        )
     }
 
     /// One line of analysis, if there is a move to show.
     fn analysis(&self, info: &Info<'_>) -> Option<String> {
-        let lines = info.variations.iter().enumerate();
-        let mut parts =
-            Vec::from_iter(lines.filter_map(|(order, line)| self.move_info(order, line)));
-        let best = info.variations.first().filter(|_| !parts.is_empty())?;
+        let view = self.config.perspective(self.side);
+        let Figures {
+            moves,
+            root,
+            ownership,
+        } = Figures::of(info, view, self.config.line_length())?;
+        let shown = moves
+            .iter()
+            .filter(|mv| mv.worth.visits > 0 || mv.order < self.fewest_moves);
+        let mut parts = Vec::from_iter(shown.map(|mv| self.move_info(mv)));
+        if parts.is_empty() {
+            return None;
+        }
         if self.is_katago && self.root_info {
-            let chances = best.score.chances(self.score_scale);
-            let visits = info.root_visits?;
-            let lead = best.tally?.lead.unwrap_or(0.0);
             parts.push(format!(
-                "rootInfo visits {visits} winrate {chances:.4} scoreMean {lead:.2} scoreLead {lead:.2}"
+                "rootInfo visits {} {}",
+                root.visits,
+                worth_text(&root)
             ));
         }
-        if self.is_katago && !info.ownership.is_empty() {
-            let sign = [1.0, -1.0][self.side.index()];
+        if self.is_katago && !ownership.is_empty() {
             parts.push("ownership".to_owned());
-            parts.extend(
-                info.ownership
-                    .iter()
-                    .map(|owner| format!("{:.3}", sign * owner)),
-            );
+            parts.extend(ownership.iter().map(|owner| format!("{owner:.3}")));
         }
         Some(parts.join(" "))
     }

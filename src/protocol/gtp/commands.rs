@@ -6,10 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Session;
-use super::clock;
-use super::colour_name;
 use super::game::Game;
 use super::request::Request;
+use super::{clock, colour_name, kata};
 use crate::engine::{GoBoard, Grid};
 use crate::game::{Side, Spec, lead_text};
 use crate::games;
@@ -25,8 +24,10 @@ const DONE: Result<String> = Ok(String::new());
 
 pub(super) const COMMANDS: &[(&str, Command)] = &[
     ("protocol_version", |_, _| Ok("2".to_owned())),
-    ("name", |_, _| Ok("anyply".to_owned())),
-    ("version", |_, _| Ok(env!("CARGO_PKG_VERSION").to_owned())),
+    ("name", |session, _| Ok(session.preferences.name.clone())),
+    ("version", |session, _| {
+        Ok(session.preferences.version.clone())
+    }),
     ("known_command", known_command),
     ("list_commands", list_commands),
     ("quit", |_, _| DONE),
@@ -38,6 +39,10 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
         start(session, session.spec.clone())
     }),
     ("komi", komi),
+    ("get_komi", |session, _| {
+        Ok(format!("{:?}", session.game.go_board()?.komi()))
+    }),
+    ("set_position", set_position),
     ("kgs-rules", set_rules),
     ("kata-set-rules", set_rules),
     ("kata-get-rules", |session, _| {
@@ -69,7 +74,21 @@ pub(super) const COMMANDS: &[(&str, Command)] = &[
         set_clocks(session, request, "canadian")
     }),
     ("kgs-time_settings", kgs_time_settings),
+    ("kata-time_settings", kgs_time_settings),
+    ("kata-list_time_settings", |_, _| {
+        Ok(clock::SYSTEMS.join(" "))
+    }),
     ("time_left", time_left),
+    ("kata-list-params", kata::list_params),
+    ("kata-get-param", kata::get_param),
+    ("kata-set-param", kata::set_param),
+    ("kata-raw-nn", kata::raw_nn),
+    // Any command ends an analysis and pondering.
+    ("stop", |_, _| DONE),
+    ("clear_cache", |session, _| {
+        session.game.engine.new_game();
+        session.game.restore().and(DONE)
+    }),
     ("final_score", final_score),
     ("final_status_list", final_status_list),
     ("showboard", |session, _| {
@@ -125,6 +144,7 @@ fn start(session: &mut Session, spec: Spec) -> Result<String> {
     }
     session.spec = spec;
     session.reset_clocks();
+    session.hopeless_moves = [0; 2];
     let seed = &mut session.preferences.options.seed;
     *seed = seed.wrapping_add(1);
     DONE
@@ -159,6 +179,10 @@ fn boardsize(session: &mut Session, request: &mut Request<'_>) -> Result<String>
 
 fn komi(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     let komi = request.number::<f64>()?.to_string();
+    set_komi(session, session.forced_komi().unwrap_or(komi))
+}
+
+fn set_komi(session: &mut Session, komi: String) -> Result<String> {
     if session.game.is_go() {
         let spec = session.game.record.spec.with("komi", &komi);
         session.game.set_game(spec)?;
@@ -239,13 +263,35 @@ fn is_legal(session: &mut Session, request: &mut Request<'_>) -> Result<String> 
     game.restore().and(Ok(u8::from(is_legal).to_string()))
 }
 
-fn set_up(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
+fn read_stones(
+    session: &Session,
+    request: &mut Request<'_>,
+) -> Result<Vec<(String, Option<Side>)>> {
     let mut stones = Vec::new();
     while !request.rest.is_empty() {
         let (side, name) = read_move(session, request)?;
         stones.push((name, Some(side)));
     }
+    Ok(stones)
+}
+
+fn set_up(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
+    let stones = read_stones(session, request)?;
     session.game.take(&[Step::Stones(stones)]).and(DONE)
+}
+
+/// Starts a game from these stones alone, with Black to move.
+fn set_position(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
+    session.game.go_board()?;
+    let stones = read_stones(session, request)?;
+    let points: HashSet<&String> = stones.iter().map(|(name, _)| name).collect();
+    ensure!(points.len() == stones.len(), "a vertex is given twice");
+    let mut game = Game::new(&session.spec.without("handicap"))?;
+    if !stones.is_empty() {
+        game.take(&[Step::Stones(stones)])?;
+    }
+    (session.game, session.hopeless_moves) = (game, [0; 2]);
+    DONE
 }
 
 fn generate(session: &mut Session, request: &mut Request<'_>, may_resign: bool) -> Result<String> {
@@ -266,7 +312,7 @@ fn kgs_time_settings(session: &mut Session, request: &mut Request<'_>) -> Result
 }
 
 fn set_clocks(session: &mut Session, request: &mut Request<'_>, system: &str) -> Result<String> {
-    session.time_control = clock::time_control(system, request)?;
+    (session.time_control, session.caps) = clock::time_control(system, request)?;
     session.reset_clocks();
     DONE
 }
@@ -370,6 +416,9 @@ fn loadsgf(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
         .context("cannot load file")?;
     guard::note_document(path, FileKind::Sgf);
     session.spec = session.game.record.spec.clone();
+    if let Some(komi) = session.forced_komi() {
+        set_komi(session, komi)?;
+    }
     // The reply is the colour alone.
     (session.game.record.notes.iter()).for_each(|note| output::complain(note));
     side_to_move(session, request)

@@ -4,19 +4,21 @@ mod analysis;
 mod clock;
 mod commands;
 mod game;
+mod kata;
 mod request;
 mod thinking;
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
+use super::katago::{Config, go_vertex};
 use crate::engine::Options;
 use crate::game::{PASS, Side, Spec};
-use crate::io::input::Lines;
+use crate::io::input::{Lines, quoted};
 use crate::io::output::Outlet;
 use crate::search::{Clock, TimeControl};
+use clock::Caps;
 use commands::COMMANDS;
 use game::Game;
 use request::Request;
@@ -25,23 +27,22 @@ pub fn colour_name(side: Side) -> &'static str {
     ["black", "white"][side.index()]
 }
 
-/// A move of Go as GTP writes it.
-fn go_vertex(name: &str) -> String {
-    match name {
-        PASS => name.to_owned(),
-        _ => name.to_ascii_uppercase(),
+pub fn colour_named(word: &str) -> Result<Side> {
+    match word.to_ascii_lowercase().as_str() {
+        "b" | "black" => Ok(Side::First),
+        "w" | "white" => Ok(Side::Second),
+        _ => bail!("expected black or white, not {}", quoted(word)),
     }
 }
 
-/// What GTP has no commands for.
+/// What the standard commands cannot set.
 pub struct Preferences {
     pub options: Options,
-    pub move_time: Option<Duration>,
-    pub nodes: Option<u64>,
-    /// What a move may lose on its way to the clock. By default that depends on the clock.
-    pub lag: Option<Duration>,
-    /// The chance of winning below which a game of Go is given up.
-    pub resign_percent: u8,
+    /// The limits of a move, resignation and pondering.
+    pub config: Config,
+    /// The replies to `name` and `version`.
+    pub name: String,
+    pub version: String,
 }
 
 struct Session {
@@ -52,6 +53,11 @@ struct Session {
     game: Game,
     time_control: Option<TimeControl>,
     clocks: [Option<Clock>; 2],
+    caps: Caps,
+    /// For each side, its latest moves in a row that were hopeless.
+    hopeless_moves: [u32; 2],
+    /// Whether the engine has moved, and nothing but its clock has changed since.
+    has_moved: bool,
     preferences: Preferences,
     /// GoGui skips the letter I in every game, and knows only the longer side of a board.
     is_gogui: bool,
@@ -73,6 +79,9 @@ pub fn serve(
         spec,
         time_control: None,
         clocks: [None; 2],
+        caps: Caps::default(),
+        hopeless_moves: [0; 2],
+        has_moved: false,
         preferences,
         is_gogui: false,
         outlet: Arc::new(outlet),
@@ -87,6 +96,7 @@ pub fn serve(
         };
         log::debug!("< {line}");
         let mut request = Request::parse(&line);
+        session.has_moved &= request.name == "time_left";
         match request.name.as_str() {
             "" if line.is_empty() => {}
             "lz-analyze" | "kata-analyze" => {
@@ -106,6 +116,9 @@ pub fn serve(
                     break;
                 }
             }
+        }
+        if let Err(error) = session.ponder(|| lines.wait()) {
+            log::warn!("cannot ponder: {error:#}");
         }
     }
     Ok(())
@@ -131,6 +144,11 @@ impl Session {
         let (name, command) = known.context("unknown command")?;
         self.is_gogui |= name.starts_with("gogui-rules");
         command(self, request)
+    }
+
+    fn forced_komi(&self) -> Option<String> {
+        let komi = self.preferences.config.number("ignoreGTPAndForceKomi");
+        komi.map(|komi| komi.to_string())
     }
 
     /// Go's own points skip the letter I, and those of other games do not.

@@ -3,11 +3,12 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use nom::bytes::complete::take_till;
 use nom::character::complete::{digit0, space0};
 use nom::{IResult, Parser};
 
+use super::colour_named;
 use crate::game::Side;
 use crate::io::input::quoted;
 
@@ -69,15 +70,13 @@ impl<'a> Request<'a> {
         Duration::try_from_secs_f64(seconds).context("syntax error: expected a time")
     }
 
+    /// A time, or a negative number for none.
+    pub fn optional_seconds(&mut self) -> Result<Option<Duration>> {
+        let is_negative = self.rest.starts_with('-');
+        Ok(Some(self.seconds()?).filter(|_| !is_negative))
+    }
+
     pub fn colour(&mut self) -> Result<Side> {
-        let word = self.word("a colour")?;
-        match word.to_ascii_lowercase().as_str() {
-            "b" | "black" => Ok(Side::First),
-            "w" | "white" => Ok(Side::Second),
-            _ => bail!(
-                "syntax error: expected black or white, not {}",
-                quoted(word)
-            ),
-        }
+        colour_named(self.word("a colour")?).context("syntax error")
     }
 }

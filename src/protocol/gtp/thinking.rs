@@ -1,14 +1,15 @@
-//! The commands that search: moves and resignation.
+//! The commands that search: moves, resignation and pondering.
 
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 
-use super::Session;
+use super::{Preferences, Session};
 use crate::engine::{Listener, Options, Verdict};
 use crate::game::{PASS, Side};
 use crate::record::Step;
-use crate::search::{Clock, Limits, Signals};
+use crate::search::{Clock, Limits, MAX_TIME, Signals};
 
 const USUAL_MOVE_TIME: Duration = Duration::from_secs(2);
 /// A game on a server can lose a second on each move, and one in a GUI a tenth.
@@ -16,31 +17,32 @@ const USUAL_LAG: Duration = Duration::from_secs(1);
 const LEAST_LAG: Duration = Duration::from_millis(100);
 /// For judging how quick a clock is.
 const USUAL_MOVES_LEFT: u32 = 100;
-/// Fewer visits are no ground for giving up.
+/// Fewer visits are no ground for giving up, unless a config allows resignation in so many words.
 const VISITS_TO_RESIGN: u64 = 100;
 
 impl Session {
-    /// The chance of winning with a move, in hundredths of a percent.
-    fn win_rate(&self, verdict: &Verdict, rank: usize) -> i32 {
-        let score = verdict.variations[rank].score;
-        (score.chances(self.game.engine.score_scale()) * 10_000.0).round() as i32
-    }
-
     pub(super) fn reset_clocks(&mut self) {
         self.clocks = [self.time_control.map(Clock::new); 2];
     }
 
     pub(super) fn limits(&self, side: Side) -> Limits {
-        let move_time = self.preferences.move_time;
-        let nodes = self.preferences.nodes;
+        let asked = self.preferences.config.limits("");
         let clock = self.clocks[side.index()];
-        let is_open = clock.is_none() && nodes.is_none();
+        let is_open = clock.is_none() && asked.nodes.is_none();
+        let usual = (asked.move_time).or(is_open.then_some(USUAL_MOVE_TIME));
+        // The lag may not take more than half of a move's time.
+        let cap = (self.caps.move_time).map(|cap| cap - self.lag(side).min(cap / 2));
         Limits {
-            move_time: move_time.or(is_open.then_some(USUAL_MOVE_TIME)),
-            nodes,
+            move_time: usual.into_iter().chain(cap).min(),
             clocks: [clock; 2],
-            ..Limits::default()
+            ..asked
         }
+    }
+
+    /// What a move may lose on its way to the clock.
+    fn lag(&self, side: Side) -> Duration {
+        let usual = || usual_lag(self.clocks[side.index()].unwrap_or_default());
+        (self.preferences.config.time("lagBuffer")).unwrap_or_else(usual)
     }
 
     /// Searches for `side`, whose turn it becomes.
@@ -58,16 +60,17 @@ impl Session {
     ) -> Result<Verdict> {
         let started = Instant::now();
         self.game.give_turn(side)?;
-        let clock = &mut self.clocks[side.index()];
         let options = Options {
-            move_overhead: (self.preferences.lag)
-                .unwrap_or_else(|| usual_lag(clock.unwrap_or_default())),
+            move_overhead: self.lag(side),
             ..options.clone()
         };
         let verdict = (self.game.engine).search(limits, &options, &Signals::default(), listener);
-        if let Some(clock) = clock {
+        if let Some(clock) = &mut self.clocks[side.index()] {
             clock.run(started.elapsed());
             clock.press();
+            clock.remaining = clock
+                .remaining
+                .min(self.caps.clock.unwrap_or(Duration::MAX));
         }
         verdict
     }
@@ -77,11 +80,26 @@ impl Session {
     }
 
     /// A handicap game looks hopeless at first, and a finished one is better counted.
-    fn gives_up(&self, verdict: &Verdict) -> bool {
+    fn gives_up(&mut self, side: Side, verdict: &Verdict) -> bool {
+        let config = &self.preferences.config;
+        let number = |name| config.number(name).unwrap_or_default();
+        // The threshold runs from −1 for a sure loss to 1 for a sure win.
+        let least_chances = (number("resignThreshold") + 1.0) / 2.0;
+        let scale = self.game.engine.score_scale();
+        let is_hopeless = (verdict.nodes >= VISITS_TO_RESIGN
+            || config.is_given("allowResignation"))
+            && (verdict.variations.first())
+                .is_some_and(|best| best.score.chances(scale) < least_chances);
+        let run = &mut self.hopeless_moves[side.index()];
+        *run = if is_hopeless {
+            run.saturating_add(1)
+        } else {
+            0
+        };
         self.game.is_go()
-            && verdict.nodes >= VISITS_TO_RESIGN
+            && config.flag("allowResignation")
+            && f64::from(*run) >= number("resignConsecTurns")
             && Self::choice(verdict) != PASS
-            && self.win_rate(verdict, 0) < i32::from(self.preferences.resign_percent) * 100
             && self.game.moves().len() * 2 >= self.game.engine.legal_moves().len()
     }
 
@@ -92,13 +110,47 @@ impl Session {
         verdict: &Verdict,
         may_resign: bool,
     ) -> Result<String> {
-        if may_resign && self.gives_up(verdict) {
+        if may_resign && self.gives_up(side, verdict) {
             return Ok("resign".to_owned());
         }
         let name = Self::choice(verdict);
         self.game.take(&[Step::Move(side, name.to_owned())])?;
+        self.has_moved = true;
         Ok(self.vertex(name))
     }
+
+    /// Searches on the opponent's time, if the config asks for that. The next search keeps the tree.
+    pub(super) fn ponder(&mut self, wait_for_input: impl FnOnce()) -> Result<()> {
+        let Preferences {
+            config, options, ..
+        } = &self.preferences;
+        if !(self.has_moved && self.game.is_go() && config.flag("ponderingEnabled")) {
+            return Ok(());
+        }
+        let mut limits = config.limits("Pondering");
+        // Without any limit this would be an analysis, whose tree does not suit a move to play.
+        limits.move_time.get_or_insert(MAX_TIME);
+        let engine = &mut self.game.engine;
+        until_input(wait_for_input, |signals| {
+            engine.search(&limits, options, signals, &|_| {})
+        })?
+        .map(drop)
+    }
+}
+
+/// Runs `search` on another thread, and stops it once `wait_for_input` returns.
+pub(super) fn until_input<T: Send>(
+    wait_for_input: impl FnOnce(),
+    search: impl FnOnce(&Signals) -> T + Send,
+) -> Result<T> {
+    let signals = Signals::default();
+    thread::scope(|scope| {
+        let searcher = thread::Builder::new().spawn_scoped(scope, || search(&signals));
+        let searcher = searcher.context("cannot start a thread")?;
+        wait_for_input();
+        signals.stop();
+        searcher.join().map_err(|_| anyhow!("the search failed"))
+    })
 }
 
 /// The margin for a network's lag. A quick clock is a local one, and could not spare much.

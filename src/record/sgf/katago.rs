@@ -8,7 +8,7 @@ use nom::multi::many1;
 use nom::{IResult, Parser};
 use serde_json::{Value, json};
 
-use super::rules::with_rule_set;
+use super::rules::{plain_name, with_rule_set};
 use crate::engine::Scoring;
 use crate::game::{Settings, Spec};
 use crate::games;
@@ -86,7 +86,7 @@ pub fn with_rules(spec: &Spec, text: &str) -> Result<Spec> {
             .get_mut(key)
             .with_context(|| format!("unknown rule {}", quoted(key)))? = setting.clone();
     }
-    let word = |key: &str| rules[key].to_string().replace('"', "").to_ascii_uppercase();
+    let word = |key: &str| word_of(&rules[key]);
     ensure!(word("hasButton") == "FALSE", "there is no button here");
     let tax = if given.get("tax").is_some() {
         word("tax")
@@ -118,4 +118,57 @@ pub fn with_rules(spec: &Spec, text: &str) -> Result<Spec> {
         spec = spec.with("suicide", &word("suicide").to_lowercase());
     }
     Ok(spec)
+}
+
+/// As `with_rules`, but a button, a tax or a bonus that no rule set here has is left out, with a note.
+pub fn nearest_rules(spec: &Spec, text: &str) -> Result<(Spec, Option<String>)> {
+    let mut rules = match plain_name(text).as_str() {
+        "stonescoring" | "ancientarea" => json!({ "scoring": "AREA", "tax": "ALL" }),
+        "ancientterritory" => json!({ "scoring": "TERRITORY", "tax": "ALL" }),
+        "agabutton" => json!({
+            "scoring": "AREA", "ko": "SITUATIONAL", "whiteHandicapBonus": "N-1", "hasButton": true,
+        }),
+        _ if text.starts_with('{') => serde_json::from_str(text).context("syntax error")?,
+        _ => match from_short_spelling(text) {
+            Some(rules) => rules,
+            None => return Ok((with_rules(spec, text)?, None)),
+        },
+    };
+    let usual = kata_rules(spec)?;
+    let is_territory = word_of(rules.get("scoring").unwrap_or(&usual["scoring"])) == "TERRITORY";
+    let foreign: &[(&str, &str)] = match is_territory {
+        true => &[
+            ("tax", "NONE"),
+            ("whiteHandicapBonus", "N"),
+            ("whiteHandicapBonus", "N-1"),
+        ],
+        false => &[("tax", "SEKI")],
+    };
+    let mut left_out = Vec::new();
+    for &(key, word) in [("hasButton", "TRUE"), ("tax", "ALL")]
+        .iter()
+        .chain(foreign)
+    {
+        if rules
+            .get(key)
+            .is_some_and(|setting| word_of(setting) == word)
+        {
+            rules.as_object_mut().map(|rules| rules.remove(key));
+            left_out.push(format!("{key} {word}"));
+        }
+    }
+    let spec = with_rules(spec, &rules.to_string())?;
+    let note = (!left_out.is_empty()).then(|| {
+        let used = spec.get("rules").unwrap_or("area");
+        format!(
+            "no rule set here has {}, so the game is counted as rules={used}",
+            left_out.join(" or ")
+        )
+    });
+    Ok((spec, note))
+}
+
+/// A rule's setting, whether it is written as a string, a number or a flag.
+fn word_of(setting: &Value) -> String {
+    setting.to_string().replace('"', "").to_ascii_uppercase()
 }

@@ -16,7 +16,7 @@ pub(super) use decode::decode;
 pub(super) use go::INFORMATION;
 pub(super) use go::{PLAYERS, record, result, result_text, root, set_up};
 pub use go::{opening_run, recorded_game, stones_of};
-pub use katago::{kata_rules, with_rules};
+pub use katago::{kata_rules, nearest_rules, with_rules};
 pub(super) use points::Points;
 use read::charset;
 pub(super) use read::{read, split};

@@ -32,9 +32,14 @@ const RULE_SETS: [(&str, Parameters); 6] = [
     ("area", &[]),
 ];
 
+/// A rule set's name as it is looked up.
+pub(super) fn plain_name(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_'], "")
+}
+
 /// `spec` under the rule set of that name, if it is one that we have.
 pub(super) fn with_rule_set(spec: &Spec, name: &str) -> Option<Spec> {
-    let name = name.to_lowercase().replace([' ', '-', '_'], "");
+    let name = plain_name(name);
     let name = name.trim_end_matches("rules");
     let (_, parameters) = RULE_SETS
         .iter()
