@@ -28,7 +28,9 @@ def play_game(anyply: str, path: Path) -> int:
     game = ["--game", "go:size=9,rules=chinese", "--rounds", "1", "--seed", "1"]
     command = [anyply, "match", *black, *white, *game, "--pgnout", str(path)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    text = path.read_text()
+    # A round has a second game, with the colours swapped.
+    text = path.read_text().split("\n(;")[0]
+    path.write_text(text)
     return text.count(";B[") + text.count(";W[")
 
 

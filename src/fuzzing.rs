@@ -5,7 +5,6 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 

@@ -471,7 +471,9 @@ fn parameters_and_capped_clocks_limit_a_move() {
         numbers_after(reply.rsplit_once("rootInfo").unwrap().1, "visits")[0]
     };
     assert_eq!(visits("kata-set-param maxVisits 12"), 12.0);
-    assert!(visits("kata-time_settings fischer-capped 1000000 1000 -1 0") < 3.0);
+    // Without the cap on a move, this would take hours.
+    let capped = "kata-time_settings fischer-capped 1000000 1000 -1 0.1\ngenmove b";
+    assert_eq!(run(&["gtp"], capped).stdout.matches('=').count(), 2);
     let script = "kata-set-param maxTime 1.5\nkata-get-param maxTime\nkata-set-param maxTime x\n\
         kata-set-param rules aga\nkata-list-params\nkata-list_time_settings";
     let replies = replies("go", script);

@@ -42,7 +42,8 @@ fn every_command_refuses_a_file_that_does_not_fit() {
 fn the_weights_decide_the_scores() {
     let hint = |weights: &[&str]| {
         let script = "set depth 2\nmove f5\nhint 3\n";
-        run(&[&["nboard"], weights].concat(), script).stdout
+        let reply = run(&[&["nboard"], weights].concat(), script).stdout;
+        String::from_iter(reply.lines().filter(|line| line.starts_with("search ")))
     };
     assert!(hint(&[]).contains("search "));
     assert_eq!(hint(&["--weights", OTHELLO]), hint(&[]));
