@@ -27,7 +27,7 @@ def play_game(anyply: str, path: Path) -> int:
     white = ["--engine", "name=strong", "nodes=100"]
     game = ["--game", "go:size=9,rules=chinese", "--rounds", "1", "--seed", "1"]
     command = [anyply, "match", *black, *white, *game, "--pgnout", str(path)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, check=True, capture_output=True)
     # A round has a second game, with the colours swapped.
     text = path.read_text().split("\n(;")[0]
     path.write_text(text)

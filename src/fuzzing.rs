@@ -202,7 +202,7 @@ fn analysis(bytes: &[u8]) -> Result<()> {
     let preferences = analysis::Preferences {
         config: quick_config(Protocol::Analysis)?,
         hash_mib: 1,
-        model: Default::default(),
+        model: String::new(),
         quits_without_waiting: false,
     };
     let outlet = |text: &str| {

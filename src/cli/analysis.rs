@@ -39,7 +39,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let hash_mib = (arguments.hash.or(config.hash_mib())).unwrap_or(resources::PROTOCOL_MIB);
     resources::options(config.cores(), hash_mib)?;
     let weights = arguments.katago.weights(&arguments.weights);
-    let file = match weights.evaluation() {
+    let model = match weights.evaluation() {
         Evaluation::BuiltIn => "built-in".to_owned(),
         Evaluation::File(path) => path.file_name().unwrap_or_default().display().to_string(),
         Evaluation::HandWritten => bail!("the analysis protocol needs a network"),
@@ -48,7 +48,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let preferences = Preferences {
         config,
         hash_mib,
-        model: [file.clone(), file],
+        model,
         quits_without_waiting: arguments.quit_without_waiting,
     };
     let session = Session::new(&game, preferences, Box::new(say))?;

@@ -30,8 +30,8 @@ pub struct Preferences {
     pub config: Config,
     /// For all searches together.
     pub hash_mib: usize,
-    /// The names of the network's file, and of the network.
-    pub model: [String; 2],
+    /// The name of the network's file.
+    pub model: String,
     /// Whether the end of the input also ends the searches.
     pub quits_without_waiting: bool,
 }
@@ -136,9 +136,9 @@ impl Session {
                 echo["engine"] = json!(concat!("anyply ", env!("CARGO_PKG_VERSION")));
             }
             "query_models" => {
-                let [file, name] = &self.preferences.model;
+                let name = &self.preferences.model;
                 echo["models"] =
-                    json!([{ "name": file, "internalName": name, "usesHumanSLProfile": false }]);
+                    json!([{ "name": name, "internalName": name, "usesHumanSLProfile": false }]);
             }
             "clear_cache" => drop(self.clearings.fetch_add(1, Relaxed)),
             action @ ("terminate" | "terminate_all") => {
