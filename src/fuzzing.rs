@@ -19,7 +19,7 @@ use crate::games::maze::{Canvas, Maze, Problem, Router};
 use crate::io::input::{self, Lines};
 use crate::learn::nnue::NnueModel;
 use crate::learn::training::Length;
-use crate::learn::{Encoder, Evaluation, data};
+use crate::learn::{Encoder, Evaluation, data, katago};
 use crate::protocol::katago::{Config, Protocol, config_file};
 use crate::protocol::{self, analysis, gtp};
 use crate::record::{Collection, Format, Record};
@@ -40,7 +40,8 @@ pub fn run(name: &str, bytes: &[u8]) {
 
 type Target = fn(&[u8]) -> Result<()>;
 
-const TARGETS: [(&str, Target); 16] = [
+const TARGETS: [(&str, Target); 17] = [
+    ("katago", katago),
     ("uci", uci),
     ("gtp", gtp),
     ("analysis", analysis),
@@ -200,6 +201,7 @@ fn analysis(bytes: &[u8]) -> Result<()> {
         "not here"
     );
     let preferences = analysis::Preferences {
+        internal_name: String::new(),
         config: quick_config(Protocol::Analysis)?,
         hash_mib: 1,
         model: String::new(),
@@ -424,6 +426,21 @@ fn stored(bytes: &[u8]) -> Result<()> {
         engine.set_evaluation(&Evaluation::File(file.0.clone()))?;
     }
     (0..3).try_for_each(|_| look_at(engine.as_mut(), &options))
+}
+
+/// A network of KataGo's that loads must also run.
+fn katago(mut bytes: &[u8]) -> Result<()> {
+    let board = katago::Inputs {
+        width: 5,
+        points: (0..15).map(|point| 1 | 1 << point).collect(),
+        globals: [0.5; katago::GLOBALS],
+    };
+    let network = katago::Network::decode(&mut bytes)?;
+    network.map_or(Ok(()), |network| {
+        network
+            .evaluate(&[board.clone(), board], &|| false)
+            .map(drop)
+    })
 }
 
 fn resume_book(engine: &dyn Engine, journal: &Path) -> Result<()> {

@@ -45,7 +45,9 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         Evaluation::HandWritten => bail!("the analysis protocol needs a network"),
     };
     weights.load(&game)?;
+    let learned = games::weights::of(games::open(&game)?.as_mut())?;
     let preferences = Preferences {
+        internal_name: learned.name().unwrap_or(&model).to_owned(),
         config,
         hash_mib,
         model,

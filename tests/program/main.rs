@@ -15,6 +15,7 @@ mod go_endings;
 mod gtp;
 #[cfg(feature = "gui")]
 mod gui;
+mod katago;
 mod levels;
 mod library;
 mod maze;

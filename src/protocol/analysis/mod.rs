@@ -32,6 +32,8 @@ pub struct Preferences {
     pub hash_mib: usize,
     /// The name of the network's file.
     pub model: String,
+    /// The name that the network gives itself.
+    pub internal_name: String,
     /// Whether the end of the input also ends the searches.
     pub quits_without_waiting: bool,
 }
@@ -136,9 +138,12 @@ impl Session {
                 echo["engine"] = json!(concat!("anyply ", env!("CARGO_PKG_VERSION")));
             }
             "query_models" => {
-                let name = &self.preferences.model;
-                echo["models"] =
-                    json!([{ "name": name, "internalName": name, "usesHumanSLProfile": false }]);
+                let Preferences {
+                    model,
+                    internal_name,
+                    ..
+                } = &self.preferences;
+                echo["models"] = json!([{ "name": model, "internalName": internal_name, "usesHumanSLProfile": false }]);
             }
             "clear_cache" => drop(self.clearings.fetch_add(1, Relaxed)),
             action @ ("terminate" | "terminate_all") => {

@@ -72,6 +72,7 @@ impl Evaluator<Nim> for Oracle {
         budget: Budget<'_>,
     ) -> Option<()> {
         self.0.fetch_max(leaves.len(), Relaxed);
+        (!budget.is_interrupted()).then_some(())?;
         for leaf in leaves {
             leaf.value = self.evaluate(&mut leaf.game, &mut (), Some(&mut leaf.priors), budget);
         }
@@ -102,6 +103,38 @@ impl Evaluator<Nim> for Oracle {
         let priors = job.moves.iter().map(|&mv| (mv, 1.0 / 3.0));
         (Value::of_sign(0, 0.0), priors.collect())
     }
+}
+
+#[test]
+fn a_batch_that_is_given_up_leaves_no_visit_behind() {
+    let game = Nim {
+        matches: 42,
+        mover: Side::First,
+    };
+    let mut search = MonteCarlo::new(Puct { large_gain: 1.0 }, Oracle::default(), 1 << 20).unwrap();
+    let signals = Signals::default();
+    let nodes = AtomicU64::new(0);
+    let moves = game.legal_moves();
+    // The stop comes with the second leaf of the second batch.
+    let pulse = || {
+        if nodes.load(Relaxed) == 10 {
+            signals.stop();
+        }
+    };
+    let budget = Budget::new(&signals, &nodes)
+        .with_nodes(100)
+        .with_pulse(&pulse);
+    search.search(&game, &Job::plain(&moves, budget));
+    let findings = search.findings().unwrap();
+    assert_eq!(findings.visits, 1 + 8);
+    assert_eq!(
+        findings
+            .tallies
+            .iter()
+            .map(|tally| tally.visits)
+            .sum::<u32>(),
+        8
+    );
 }
 
 #[test]
