@@ -82,8 +82,8 @@ pub trait GoBoard {
     fn ownership(&self) -> Vec<(String, f32)>;
 
     /// What the network makes of the position, without a search. It sees the board in one of 8
-    /// symmetries, which are numbered as in KataGo.
-    fn raw_outputs(&self, symmetry: u8) -> RawOutputs;
+    /// symmetries, which are numbered as in KataGo. `optimism` is the share of its optimistic policy.
+    fn raw_outputs(&self, symmetry: u8, optimism: f32) -> RawOutputs;
 
     fn stones_with_status(&self, status: StoneStatus) -> Vec<String>;
 

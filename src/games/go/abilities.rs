@@ -89,8 +89,8 @@ impl GoBoard for Go {
         self.graph().points().map(entry).collect()
     }
 
-    fn raw_outputs(&self, symmetry: u8) -> RawOutputs {
-        self.network_outputs(symmetry)
+    fn raw_outputs(&self, symmetry: u8, optimism: f32) -> RawOutputs {
+        self.network_outputs(symmetry, optimism)
     }
 
     fn stones_with_status(&self, status: StoneStatus) -> Vec<String> {

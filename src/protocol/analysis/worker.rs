@@ -76,7 +76,7 @@ impl<'a> Worker<'a> {
         let subject = Subject {
             task,
             view: query.config.perspective(engine.side_to_move()),
-            raw: board.raw_outputs(0),
+            raw: board.raw_outputs(0, 0.0),
         };
         let interval = query
             .first_report

@@ -44,7 +44,7 @@ pub fn set_param(session: &mut Session, request: &mut Request<'_>) -> Result<Str
     Ok(String::new())
 }
 
-/// `[COLOUR] SYMMETRY [OPTIMISM]`. The optimism has no effect.
+/// `[COLOUR] SYMMETRY [OPTIMISM]`
 pub fn raw_nn(session: &mut Session, request: &mut Request<'_>) -> Result<String> {
     const EXPECTED: &str = "a symmetry from 0 to 7, or all";
     let game = &mut session.game;
@@ -69,6 +69,7 @@ pub fn raw_nn(session: &mut Session, request: &mut Request<'_>) -> Result<String
     if !request.rest.is_empty() {
         Kind::Number(0.0, 1.0).check("the optimism", request.rest)?;
     }
+    let optimism = request.rest.parse().unwrap_or(0.0);
     let mover = colour.unwrap_or(game.engine.side_to_move());
     game.give_turn(mover)?;
     let board = game.go_board()?;
@@ -77,8 +78,14 @@ pub fn raw_nn(session: &mut Session, request: &mut Request<'_>) -> Result<String
         mover,
         viewer: Side::Second,
     };
-    let text =
-        symmetries.map(|symmetry| raw_text(symmetry, &board.raw_outputs(symmetry), view, width));
+    let text = symmetries.map(|symmetry| {
+        raw_text(
+            symmetry,
+            &board.raw_outputs(symmetry, optimism),
+            view,
+            width,
+        )
+    });
     let text = text.collect();
     game.restore().and(Ok(text))
 }

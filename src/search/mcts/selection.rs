@@ -15,6 +15,8 @@ tunables! {
     FIRST_PLAY_REDUCTION = ("FirstPlayReduction", 120, 1000);
     /// The most that points can add to the winning chances, or take from them.
     SCORE_UTILITY = ("ScoreUtility", 180, 500);
+    /// How much worse a pending visit is taken to be than the others, in PUCT.
+    VIRTUAL_LOSS = ("VirtualLoss", 250, 2000);
     /// How far one visit's value may be off, for the lower confidence bound.
     VISIT_NOISE = ("VisitNoise", 250, 1000);
 }
@@ -66,7 +68,10 @@ impl Selection for Uct {
         let exploration = fraction(&UCT_EXPLORATION);
         let log_visits = (parent.visits.max(1) as f32).ln();
         let bound = |child: Node<'_>| {
-            child.value().chances + exploration * (log_visits / child.visits() as f32).sqrt()
+            // Virtual loss: a pending visit counts as lost, which sends other threads elsewhere.
+            let visits = child.visits() as f32;
+            let chances = child.value().chances * (1.0 - child.pending() as f32 / visits);
+            chances + exploration * (log_visits / visits).sqrt()
         };
         (children.clone().find(|child| child.visits() == 0))
             .or_else(|| highest(children.map(|child| (bound(child), child))))
@@ -125,10 +130,15 @@ impl Selection for Puct {
             fraction(&FIRST_PLAY_REDUCTION) * tried.map(Node::prior).sum::<f32>().sqrt();
         let utility = self.utility(parent.root_lead);
         let untried = utility(parent.value) - volatility * reduction;
+        let virtual_loss = fraction(&VIRTUAL_LOSS) * volatility;
         highest(children.map(|child| {
-            let utility = match child.visits() {
-                0 => untried,
-                _ => utility(child.value()),
+            let utility = match (child.visits(), child.pending()) {
+                (0, _) => untried,
+                // To evaluate the same leaf twice would teach nothing.
+                (visits, pending) if visits <= pending => untried - 1.0,
+                (visits, pending) => {
+                    utility(child.value()) - virtual_loss * pending as f32 / visits as f32
+                }
             };
             let urgency = exploration * child.prior() / (1 + child.visits()) as f32;
             (utility + urgency, child)

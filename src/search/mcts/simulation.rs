@@ -62,7 +62,6 @@ impl<'a, G: Rules, S: Selection, E: Evaluator<G>> Simulator<'a, G, S, E> {
         let path = &mut self.paths[self.waiting];
         let root = self.tree.node(ROOT);
         let mut next = self.selection.select(parent(root, 0), choices);
-        // Virtual loss: a visit counts at once and its reward later, which sends others elsewhere.
         root.visit();
         while let Some(node) = next {
             path.push((node, leaf.game.make(node.mv())));

@@ -19,6 +19,8 @@ pub const NODE_BYTES: usize = 8 * NODE_WORDS;
 const ONE: f32 = 65_536.0;
 /// The same for sums of squares, which need more room.
 const SQUARE_ONE: f32 = 64.0;
+/// The bits above a sum of chances count its terms, modulo 65,536.
+const REWARD: u64 = 1 << 48;
 
 /// Stands for the children while one thread is making them; as a range it is empty.
 const CLAIMED: u64 = 1 << 32;
@@ -61,15 +63,24 @@ impl<'a> Node<'a> {
         f32::from((self.origin.load(Relaxed) >> 48) as u16) / f32::from(u16::MAX)
     }
 
-    /// The mean of the visits.
+    /// The visits whose simulations have not yet brought back a value.
+    #[inline(always)]
+    pub fn pending(self) -> u32 {
+        let rewards = (self.chances.load(Relaxed) / REWARD) as u16;
+        let pending = (self.visits() as u16).wrapping_sub(rewards);
+        // Another thread's reward may show before its visit does.
+        pending.cast_signed().max(0) as u32
+    }
+
+    /// The mean of the visits that are not pending.
     #[inline(always)]
     pub fn value(self) -> Value {
-        let share = 1.0 / (ONE * self.visits().max(1) as f32);
-        let mean = |sum: &AtomicU64| sum.load(Relaxed) as i64 as f32 * share;
+        let share = 1.0 / (ONE * self.visits().saturating_sub(self.pending()).max(1) as f32);
+        let mean = |sum: u64| sum as i64 as f32 * share;
         Value {
-            chances: mean(self.chances).min(1.0),
-            lead: mean(self.lead),
-            square: mean(self.square) * (ONE / SQUARE_ONE),
+            chances: mean(self.chances.load(Relaxed) % REWARD).min(1.0),
+            lead: mean(self.lead.load(Relaxed)),
+            square: mean(self.square.load(Relaxed)) * (ONE / SQUARE_ONE),
         }
     }
 
@@ -80,7 +91,7 @@ impl<'a> Node<'a> {
         first..first + word as u32 as usize
     }
 
-    /// Until its value comes a visit is a virtual loss, which steers other threads elsewhere.
+    /// The visit is pending until its `reward`.
     pub fn visit(self) {
         self.origin.fetch_add(1, Relaxed);
     }
@@ -90,9 +101,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn reward(self, value: Value) {
-        for (sum, term) in [(self.chances, value.chances), (self.lead, value.lead)] {
-            sum.fetch_add((term * ONE) as i64 as u64, Relaxed);
-        }
+        (self.chances).fetch_add(REWARD + (value.chances * ONE) as u64, Relaxed);
+        (self.lead).fetch_add((value.lead * ONE) as i64 as u64, Relaxed);
         // Playouts know no lead, and are too quick to pay for a needless atomic sum.
         if value.square > 0.0 {
             (self.square).fetch_add((value.square * SQUARE_ONE) as u64, Relaxed);

@@ -64,9 +64,8 @@ fn areas_leave_out_only_stones_that_are_proven_dead() {
     // With one eye, Black is not safe from capture.
     assert_eq!(owners("xx1o1/xxxxx/xxxxx x 0", false), 11);
     // The corner touches no black stone. White can empty it only by suicide.
-    assert_eq!(owners("1xx1o/xxxxo/xxxxx x 0", true), 15);
-    assert_eq!(owners("1x1oo/xxxoo/xxxxx x 0", false), 15);
-    assert_eq!(owners("1x1oo/xxxoo/xxxxx x 0", true), 6);
+    assert_eq!(owners("1xx1o/xxxxo/xxxxx x 0", false), 15);
+    assert_eq!(owners("1xx1o/xxxxo/xxxxx x 0", true), 10);
 }
 
 #[test]

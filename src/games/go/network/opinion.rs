@@ -69,7 +69,7 @@ impl Opinion {
     /// The opinion of the game's network. If KataGo's cannot finish before `stop`, the built-in one answers.
     pub fn of(game: &Go, symmetry: Symmetry, stop: Stop<'_>) -> Self {
         let mut opinion = Self::default();
-        match game.ask_katago(symmetry, stop) {
+        match game.ask_katago(symmetry, 0.0, stop) {
             Some(raw) => opinion.adopt(raw),
             None => opinion.consult_graph(&mut game.clone()),
         }
@@ -106,13 +106,13 @@ pub fn normalise(priors: &mut [(Move, f32)]) {
 }
 
 impl Go {
-    fn ask_katago(&self, symmetry: Symmetry, stop: Stop<'_>) -> Option<RawOutputs> {
+    fn ask_katago(&self, symmetry: Symmetry, optimism: f32, stop: Stop<'_>) -> Option<RawOutputs> {
         let network = self.katago()?;
         let outputs = network.evaluate_root(self.katago_inputs(network, symmetry), stop);
         let outputs = outputs
             .inspect_err(|error| log::error!("{error:#}"))
             .ok()??;
-        Some(self.katago_outputs(&outputs, symmetry, 0.0))
+        Some(self.katago_outputs(&outputs, symmetry, optimism))
     }
 
     /// Each point's owner without a search, from 1 for Black to −1 for White.
@@ -129,8 +129,8 @@ impl Go {
         Opinion::of(self, Symmetry(0), stop).priors[0].1
     }
 
-    pub fn network_outputs(&self, symmetry: u8) -> RawOutputs {
-        if let Some(raw) = self.ask_katago(Symmetry(symmetry), &|| false) {
+    pub fn network_outputs(&self, symmetry: u8, optimism: f32) -> RawOutputs {
+        if let Some(raw) = self.ask_katago(Symmetry(symmetry), optimism, &|| false) {
             return raw;
         }
         let mut opinion = Opinion::default();
