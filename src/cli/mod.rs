@@ -56,7 +56,7 @@ enum Command {
     /// List a recorded game's mistakes, with the better moves
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
-    /// Print the exact score of a position, or of each in a file
+    /// Print the exact score of each position given, or solve a problem of life and death
     Solve(solve::Arguments),
     /// Build an opening book for Connect Four, Reversi or Quoridor
     Book(book::Arguments),

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 
+use super::{Options, ProblemAnswer};
 use crate::game::{Move, Outcome, Side};
 use crate::io::input::quoted;
-use crate::search::Books;
+use crate::search::{Books, Limits, Signals};
 
 pub trait Abilities {
     /// The pieces, if they stand on a rectangle of points.
@@ -101,6 +102,16 @@ pub trait GoBoard {
 
     /// Plays light playouts from here: one, and more up to `most` until `is_stopped`.
     fn playouts(&self, most: usize, is_stopped: &dyn Fn() -> bool) -> Playouts;
+
+    /// Solves the problem of life and death among the points of `region`, or with none, the one that
+    /// it finds on the board. Of the limits it heeds the nodes and the time for a move.
+    fn solve_problem(
+        &self,
+        region: &[String],
+        limits: &Limits,
+        options: &Options,
+        signals: &Signals,
+    ) -> Result<ProblemAnswer>;
 
     /// On an error nothing changes.
     fn edit(&mut self, edit: Edit<'_>) -> Result<()>;

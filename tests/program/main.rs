@@ -31,6 +31,7 @@ mod scene;
 #[cfg(unix)]
 mod scripts;
 mod searched_book;
+mod solve;
 mod terminal;
 mod train;
 mod weights;

@@ -9,18 +9,41 @@ use super::ownership::Ownership;
 use super::rules::{Go, PASS};
 use super::{handicap, life};
 use crate::engine::{
-    Abilities, Edit, FinalCount, GoBoard, Grid, Playouts, RawOutputs, Scoring, StoneStatus,
+    Abilities, Edit, FinalCount, GoBoard, Grid, Options, Playouts, ProblemAnswer, RawOutputs,
+    Scoring, StoneStatus,
 };
 use crate::game::{Move, Random, Rules, Side};
+use crate::search::{Limits, Signals};
 
 impl Go {
     pub fn owner(&self, point: Point) -> Option<Side> {
         (Side::BOTH.into_iter()).find(|&side| Stone::of(side) == self.board.stone(point))
     }
 
-    fn list(&self, points: impl IntoIterator<Item = Point>) -> Vec<String> {
+    pub fn list(&self, points: impl IntoIterator<Item = Point>) -> Vec<String> {
         let names = points.into_iter().map(|point| self.graph().name(point));
         names.map(str::to_owned).collect()
+    }
+
+    /// The point of that name, or on a grid, the rectangle between two corners as in `a1:f5`.
+    fn points_named(&self, name: &str) -> Result<Vec<Point>> {
+        let Some(((one, other), (width, _))) = name.split_once(':').zip(self.graph().grid) else {
+            return Ok(vec![self.point_named(name)?]);
+        };
+        let place = |point: Point| {
+            [
+                usize::from(point - 1) % width,
+                usize::from(point - 1) / width,
+            ]
+        };
+        let [one, other] = [self.point_named(one)?, self.point_named(other)?].map(place);
+        let is_between = |&point: &Point| {
+            (0..2).all(|axis| {
+                (one[axis].min(other[axis])..=one[axis].max(other[axis]))
+                    .contains(&place(point)[axis])
+            })
+        };
+        Ok(self.graph().points().filter(is_between).collect())
     }
 
     fn named_count(&self, dead: Vec<Point>) -> FinalCount {
@@ -134,6 +157,18 @@ impl GoBoard for Go {
             played.count += 1;
         }
         played
+    }
+
+    fn solve_problem(
+        &self,
+        region: &[String],
+        limits: &Limits,
+        options: &Options,
+        signals: &Signals,
+    ) -> Result<ProblemAnswer> {
+        let parts = region.iter().map(|name| self.points_named(name));
+        let points = parts.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        life::solve_problem(self, points.collect(), limits, options, signals)
     }
 
     fn edit(&mut self, edit: Edit<'_>) -> Result<()> {

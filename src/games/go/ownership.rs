@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicU64;
 use super::board::Board;
 use super::graph::{NOWHERE, Point};
 use super::rules::{Go, RuleSet};
-use super::scoring::Scoring;
 use crate::game::{Rules, Side};
 use crate::search::mcts::Evaluator;
 use crate::search::{Budget, Job, Player, Signals};
@@ -37,13 +36,7 @@ impl Ownership {
     /// The built-in network's estimate, without a search. Game results can depend on it, so it uses
     /// only the stones: not the komi, the rules or `EvalFile`.
     pub fn of_stones(board: &Board) -> Self {
-        let rules = RuleSet {
-            komi: 0.5,
-            scoring: Scoring::Area,
-            suicide: false,
-            situational: false,
-        };
-        let mut game = Go::new(board.graph.clone(), rules);
+        let mut game = Go::new(board.graph.clone(), RuleSet::PLAIN);
         game.board.copy_from(board);
         game.board.ko = NOWHERE;
         game.stones_key = board.key();

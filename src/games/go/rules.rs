@@ -22,6 +22,14 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
+    /// For a question that is only about the stones.
+    pub const PLAIN: Self = Self {
+        komi: 0.5,
+        scoring: Scoring::Area,
+        suicide: false,
+        situational: false,
+    };
+
     /// The superko key: the stones' `key`, and under situational superko also the side to move.
     pub fn situation(self, key: u64, to_move: Stone) -> u64 {
         key ^ (u64::from(self.situational) * to_move.key_at(NOWHERE))

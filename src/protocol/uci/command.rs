@@ -87,6 +87,8 @@ pub enum Command {
     Perft(u32),
     /// Go's light playouts: how many, as typed, and for how long at most.
     Playouts(String, Option<Duration>),
+    /// Go's problem of life and death: its limits, and the points of its region.
+    Life(Box<Limits>, Vec<String>),
     Stop,
     PonderHit,
     Quit,
@@ -132,12 +134,13 @@ fn integer(input: &str) -> IResult<&str, &str> {
     all_consuming(recognize((opt(one_of("+-")), digit1))).parse(input)
 }
 
-/// The number after the `go` word `name`. Negative numbers count as 0, and huge ones as the largest.
-fn amount(name: &str, input: &mut &str) -> Result<u64> {
-    let (rest, token) = word(input).map_err(|_| anyhow!("go {name} needs a whole number"))?;
+/// The number after the word `name` of a `command`. Negative numbers count as 0, and huge ones as the largest.
+fn amount(command: &str, name: &str, input: &mut &str) -> Result<u64> {
+    let (rest, token) =
+        word(input).map_err(|_| anyhow!("{command} {name} needs a whole number"))?;
     ensure!(
         integer(token).is_ok(),
-        "go {name} needs a whole number, not {}",
+        "{command} {name} needs a whole number, not {}",
         quoted(token)
     );
     *input = rest;
@@ -146,6 +149,10 @@ fn amount(name: &str, input: &mut &str) -> Result<u64> {
     } else {
         token.parse().unwrap_or(u64::MAX)
     })
+}
+
+fn time(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds).min(MAX_TIME)
 }
 
 fn shallower(depth: Option<u32>, plies: u64) -> Option<u32> {
@@ -161,8 +168,7 @@ fn go<'a>(mut input: &'a str, skipped: &mut Vec<&'a str>) -> Result<Command> {
     while let Ok((rest, token)) = word(input) {
         input = rest;
         let name = token.to_ascii_lowercase();
-        let mut number = || amount(&name, &mut input);
-        let time = |milliseconds: u64| Duration::from_millis(milliseconds).min(MAX_TIME);
+        let mut number = || amount("go", &name, &mut input);
         match name.as_str() {
             "depth" => limits.depth = shallower(limits.depth, number()?),
             "mate" => {
@@ -229,10 +235,36 @@ fn playouts(input: &str) -> Result<Command> {
     let mut time = None;
     if let Ok((after, _)) = word(rest) {
         rest = after;
-        time = Some(Duration::from_millis(amount("movetime", &mut rest)?));
+        time = Some(Duration::from_millis(amount(
+            "playouts", "movetime", &mut rest,
+        )?));
     }
     ensure!(rest.is_empty(), "playouts cannot take {}", quoted(rest));
     Ok(Command::Playouts(count.join(" "), time))
+}
+
+fn life(mut input: &str) -> Result<Command> {
+    let mut limits = Limits::default();
+    let mut region = Vec::new();
+    while let Ok((rest, token)) = word(input) {
+        input = rest;
+        let name = token.to_ascii_lowercase();
+        match name.as_str() {
+            "nodes" => limits.nodes = Some(amount("life", &name, &mut input)?),
+            "movetime" => limits.move_time = Some(time(amount("life", &name, &mut input)?)),
+            "region" => {
+                let (rest, points) = words_until(&["nodes", "movetime"], input);
+                ensure!(!points.is_empty(), "life region needs at least one point");
+                region.extend(points.into_iter().flat_map(items).map(str::to_owned));
+                input = rest;
+            }
+            _ => bail!(
+                "life cannot take {}; expected movetime, nodes or region",
+                quoted(token)
+            ),
+        }
+    }
+    Ok(Command::Life(limits.into(), region))
 }
 
 fn set_option(input: &str) -> Result<Command> {
@@ -323,6 +355,7 @@ fn parse_skipping<'a>(line: &'a str, skipped: &mut Vec<&'a str>) -> Result<Comma
         "setoption" => return set_option(whole_rest),
         "position" => return Ok(Command::Position(rest.to_owned())),
         "playouts" => return playouts(rest),
+        "life" => return life(rest),
         "query" => return query(rest),
         "scene" => return rest.parse().map(Command::Scene),
         "debug" | "register" => return Ok(Command::Ignored),

@@ -56,7 +56,7 @@ struct State {
     waiting: VecDeque<Message>,
     /// The length of their lines.
     waiting_text: usize,
-    /// The searches that are running or waiting, oldest first; no limits for perft and playouts.
+    /// The searches that are running or waiting, oldest first; no limits for perft, playouts and life.
     searches: VecDeque<(Option<Limits>, Arc<Signals>)>,
     searching_since: Option<Instant>,
     closed: bool,
@@ -188,7 +188,7 @@ impl Inbox {
             Ok(Command::Go(limits)) => state
                 .searches
                 .push_back((Some(Limits::clone(limits)), signals.clone())),
-            Ok(Command::Perft(_) | Command::Playouts(..)) => {
+            Ok(Command::Perft(_) | Command::Playouts(..) | Command::Life(..)) => {
                 state.searches.push_back((None, signals.clone()))
             }
             _ => {}

@@ -134,6 +134,9 @@ impl Session {
                     game_commands::playouts(board, &count, time, signals)
                 });
             }
+            Command::Life(limits, region) => {
+                return inbox.while_searching(|| self.life(&region, &limits, signals));
+            }
             Command::Query(query) => return self.query(query),
             Command::Legal => {
                 return Ok(format!("legal {}", self.engine()?.legal_moves().join(" ")));
@@ -244,6 +247,13 @@ impl Session {
             Some(reply) => format!("bestmove {best} ponder {reply}"),
             None => format!("bestmove {best}"),
         })
+    }
+
+    fn life(&mut self, region: &[String], limits: &Limits, signals: &Signals) -> Result<String> {
+        let options = self.preferences.engine.clone();
+        let board = self.engine()?.go_board().ok_or_else(|| unknown("life"))?;
+        let answer = board.solve_problem(region, limits, &options, signals)?;
+        Ok(format!("life {}", serde_json::to_string(&answer)?))
     }
 
     fn perft(&mut self, depth: u32, signals: &Signals) -> Result<String> {

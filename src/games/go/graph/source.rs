@@ -7,6 +7,11 @@ use super::{Graph, edges, graphml, grid};
 use crate::game::Settings;
 
 impl Graph {
+    /// A grid of this width and height, with no sides joined.
+    pub fn plain_grid(size: (usize, usize)) -> Result<Self> {
+        grid::build(size, "grid", "", "")?.finish()
+    }
+
     pub fn from_settings(settings: &Settings<'_>) -> Result<Self> {
         let refuse = |names: &[&str], source: &str| {
             names.iter().try_for_each(|name| {

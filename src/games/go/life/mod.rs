@@ -3,10 +3,13 @@
 //! 1. Benson's rule keeps a chain alive, or leaves it no room to live.
 //! 2. A local search shows whether an enclosed chain can be taken although its owner moves first.
 //! 3. Playouts take the chain, or do not. The network only tips the close cases.
+//!
+//! `problem` uses the same local search to solve problems of life and death.
 
 mod benson;
 mod enclosure;
 mod playouts;
+mod problem;
 mod search;
 mod set;
 mod survey;
@@ -23,7 +26,8 @@ use super::graph::Point;
 use crate::game::{Side, Stop};
 pub use benson::SideView;
 use enclosure::Enclosures;
-use search::{Answer, Goal};
+pub use problem::solve_problem;
+use search::{Answer, Demand, Goal, Search};
 pub use set::{Links, Set};
 use survey::Survey;
 pub use survey::sekis;
@@ -126,17 +130,12 @@ fn search_locally(
             let goal = Goal {
                 attacker: case.owner.other(),
                 target,
+                demand: Demand::Capture,
             };
             let allowed = work_left.min(most);
-            let mut unused = allowed;
-            case.answer = search::solve(
-                zone,
-                goal,
-                zone.position(survey.board, case.owner),
-                &mut unused,
-                stop,
-            );
-            work_left -= allowed - unused;
+            let mut search = Search::new(zone, goal, stop);
+            case.answer = search.solve(zone.position(survey.board, case.owner), allowed);
+            work_left -= allowed - search.work_left;
             case.answer.is_none()
         });
     }

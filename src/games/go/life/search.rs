@@ -1,8 +1,9 @@
 //! The local search: can one side take a chain for good?
 //!
 //! It is a depth-first proof-number search (Nagai, 2002) over a graph of positions, with the 1 + ε
-//! thresholds of Pawlewicz and Lew (2007). There are no ko threats outside the zone, as in the
-//! Japanese rules' confirmation of life and death. Bent four in the corner is therefore dead.
+//! thresholds of Pawlewicz and Lew (2007). There are no ko threats outside the zone but those
+//! that the position counts, and they lapse when both sides pass. Bent four in the corner is
+//! therefore dead.
 
 use std::ops::Range;
 
@@ -25,6 +26,19 @@ const ROOMY_CAPTURE: u32 = 8;
 pub struct Goal {
     pub attacker: Side,
     pub target: Point,
+    pub demand: Demand,
+}
+
+/// What the attacker must achieve.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Demand {
+    /// It owns the target's point, or has captured the target with many stones. That shortcut
+    /// overlooks the rare play under the stones.
+    Capture,
+    /// It owns the target's point.
+    Ownership,
+    /// The target's point never becomes the defender's unconditionally, so a seki is enough.
+    NoEyes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,43 +76,17 @@ struct Node {
     is_on_path: bool,
 }
 
-struct Search<'a> {
+/// One fight, with all that is known about its positions.
+pub struct Search<'a> {
     zone: &'a Zone,
     goal: Goal,
     /// Nodes 0 and 1 are shared terminals: every position won by the first side, and by the second.
     nodes: Vec<Node>,
     edges: Vec<usize>,
     known: FxHashMap<Position, usize>,
-    work_left: &'a mut u32,
+    /// A unit of work is a position generated or a node revisited.
+    pub work_left: u32,
     stop: Stop<'a>,
-}
-
-/// Who wins the fight from `position`, unless `work_left` runs out or `stop` says so first.
-/// A unit of work is a position generated or a node revisited.
-pub fn solve(
-    zone: &Zone,
-    goal: Goal,
-    position: Position,
-    work_left: &mut u32,
-    stop: Stop<'_>,
-) -> Option<Answer> {
-    let won = |side| Node::new(position, ProofNumbers::won_by(side));
-    let mut search = Search {
-        zone,
-        goal,
-        nodes: Side::BOTH.map(won).into(),
-        edges: Vec::new(),
-        known: FxHashMap::default(),
-        work_left,
-        stop,
-    };
-    let root = search.node_of(position);
-    search.deepen(root, [INFINITE; 2], 0);
-    let numbers = search.nodes[root].numbers;
-    Some(Answer {
-        winner: numbers.winner()?,
-        is_proven: !numbers.rests_on_repetition,
-    })
 }
 
 impl Node {
@@ -112,9 +100,37 @@ impl Node {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// Keeps the recursion within any thread's stack.
     const MAX_DEPTH: usize = 400;
+
+    pub fn new(zone: &'a Zone, goal: Goal, stop: Stop<'a>) -> Self {
+        Self {
+            zone,
+            goal,
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            known: FxHashMap::default(),
+            work_left: 0,
+            stop,
+        }
+    }
+
+    /// Who wins the fight from `position`, unless that takes more than `work` or `stop` says so first.
+    pub fn solve(&mut self, position: Position, work: u32) -> Option<Answer> {
+        if self.nodes.is_empty() {
+            let won = |side| Node::new(position, ProofNumbers::won_by(side));
+            self.nodes.extend(Side::BOTH.map(won));
+        }
+        self.work_left = work;
+        let root = self.node_of(position);
+        self.deepen(root, [INFINITE; 2], 0);
+        let numbers = self.nodes[root].numbers;
+        Some(Answer {
+            winner: numbers.winner()?,
+            is_proven: !numbers.rests_on_repetition,
+        })
+    }
 
     fn target(&self) -> ZoneSet {
         ZoneSet::of(self.goal.target)
@@ -135,7 +151,8 @@ impl Search<'_> {
         let is_surrounded = side_view.empty.has(self.goal.target)
             && !region.border.meets(side_view.enemy)
             && !region.points.meets(side_view.by_enemy_wall);
-        match side_view.own.has(self.goal.target) || is_surrounded {
+        let is_owned = side_view.own.has(self.goal.target) || is_surrounded;
+        match is_owned || self.goal.demand == Demand::NoEyes {
             true => self.goal.attacker,
             false => self.goal.attacker.other(),
         }
@@ -145,7 +162,8 @@ impl Search<'_> {
     fn is_clean_capture(&self, before: &Position, after: &Position) -> bool {
         let defender = self.goal.attacker.other().index();
         let captured = before.stones[defender] - after.stones[defender];
-        if !captured.has(self.goal.target) || captured.len() < SAFE_CAPTURE {
+        let is_enough = captured.has(self.goal.target) && captured.len() >= SAFE_CAPTURE;
+        if !is_enough || self.goal.demand != Demand::Capture {
             return false;
         }
         let side_view = self.zone.side_view(after, self.goal.attacker);
@@ -185,9 +203,13 @@ impl Search<'_> {
     fn expand(&mut self, node: usize) {
         let position = self.nodes[node].position;
         let first = self.edges.len();
-        let after_pass = match position.follows_pass {
-            true => self.winner_by_area(&position).index(),
-            false => self.node_of(position.after_pass()),
+        let resumed = match position.follows_pass {
+            true => position.after_second_pass(),
+            false => Some(position.after_pass()),
+        };
+        let after_pass = match resumed {
+            Some(next) => self.node_of(next),
+            None => self.winner_by_area(&position).index(),
         };
         self.edges.push(after_pass);
         for point in self.zone.empty(&position).points() {
@@ -199,7 +221,7 @@ impl Search<'_> {
                 false => self.node_of(next),
             };
             self.edges.push(child);
-            *self.work_left = self.work_left.saturating_sub(1);
+            self.work_left = self.work_left.saturating_sub(1);
             if child == position.mover.index() {
                 break;
             }
@@ -258,8 +280,8 @@ impl Search<'_> {
         if self.nodes[node].numbers.winner().is_some() {
             return;
         }
-        if depth > Self::MAX_DEPTH || self.nodes.len().is_multiple_of(64) && (self.stop)() {
-            *self.work_left = 0;
+        if depth > Self::MAX_DEPTH || self.work_left.is_multiple_of(64) && (self.stop)() {
+            self.work_left = 0;
         }
         if self.nodes[node].edges.is_empty() {
             self.expand(node);
@@ -269,10 +291,10 @@ impl Search<'_> {
         loop {
             let (child, runner_up) = self.back_up(node);
             let proof = self.nodes[node].numbers.proof;
-            if proof[0] >= limits[0] || proof[1] >= limits[1] || *self.work_left == 0 {
+            if proof[0] >= limits[0] || proof[1] >= limits[1] || self.work_left == 0 {
                 break;
             }
-            *self.work_left -= 1;
+            self.work_left -= 1;
             let mut child_limits = limits;
             child_limits[mover] = limits[mover].min(runner_up + runner_up / 4 + 1);
             child_limits[1 - mover] -=

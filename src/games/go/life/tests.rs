@@ -4,12 +4,13 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use super::judge;
-use crate::engine::{GoBoard, StoneStatus};
+use crate::engine::{Fate, GoBoard, Options, StoneStatus};
 use crate::game::{Random, Side};
 use crate::games::go::board::Stone;
 use crate::games::go::graph::{Graph, Point};
 use crate::games::go::rules::Go;
 use crate::games::go::tests::open;
+use crate::search::{Limits, Signals};
 
 /// An eye space, the points of it that the attacker has taken, and the fate of the group around it.
 struct Shape {
@@ -273,5 +274,32 @@ fn bent_four_in_the_corner_is_dead() {
             ))
         };
         check_everywhere("size=13", place, &mut random);
+    }
+}
+
+#[test]
+fn the_vital_point_of_three_in_a_row_is_proven_on_lattices() {
+    let mut random = Random::seed_from_u64(4);
+    for board in ["honeycomb,size=9", "triangular,size=13", "torus,size=13"] {
+        let empty = open(&format!("go:board={board}"));
+        let posed = (0..500).find_map(|_| {
+            let cells = walked(empty.graph(), "...", &mut random)?;
+            let three = shape("three in a row", cells, StoneStatus::Dead);
+            let (game, group) = enclosed(&empty, &three, Side::Second, &mut random)?;
+            Some((game, group, three.space[1]))
+        });
+        let (mut game, group, middle) = posed.unwrap();
+        for (mover, fate) in [(Side::Second, Fate::Live), (Side::First, Fate::Kill)] {
+            game.give_turn(mover);
+            let limits = Limits::nodes(2000);
+            let answer = game.solve_problem(&[], &limits, &Options::default(), &Signals::default());
+            let answer = answer.unwrap();
+            assert_eq!(
+                (answer.best.as_str(), answer.result, answer.proven),
+                (game.graph().name(middle), fate, true),
+                "{board}: {answer:?}"
+            );
+            assert_eq!(answer.group, game.list(group.iter().copied()));
+        }
     }
 }

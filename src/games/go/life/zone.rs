@@ -28,11 +28,22 @@ pub struct Position {
     pub ko: Option<Point>,
     /// Whether another pass ends the fight.
     pub follows_pass: bool,
+    /// How often each side may yet retake a ko at once, as if after a threat elsewhere.
+    pub threats: [u8; 2],
 }
 
 impl Zone {
     /// The zone of these `points`, unless they are too many. They must be whole chains and empty points.
     pub fn new(board: &Board, points: BoardSet) -> Option<Self> {
+        Self::walled(board, points, &|at| board.stone(at))
+    }
+
+    /// Like `new`, with a safe stone of the colour that `wall_at` gives on each point around it.
+    pub fn walled(
+        board: &Board,
+        points: BoardSet,
+        wall_at: &dyn Fn(Point) -> Stone,
+    ) -> Option<Self> {
         if points.len() as usize > ZoneSet::CAPACITY {
             return None;
         }
@@ -50,7 +61,7 @@ impl Zone {
         };
         zone.links = Links(zone.points.iter().map(neighbours).collect());
         zone.by_wall = Side::BOTH.map(|side| {
-            let is_wall = |link: Point| !points.has(link) && board.stone(link) == Stone::of(side);
+            let is_wall = |link: Point| !points.has(link) && wall_at(link) == Stone::of(side);
             zone.select(|at| board.links(at).any(is_wall))
         });
         Some(zone)
@@ -61,8 +72,13 @@ impl Zone {
         Some(self.points.binary_search(&point).ok()? as Point)
     }
 
+    /// The point of the board that has this number in the zone.
+    pub fn point(&self, index: Point) -> Point {
+        self.points[usize::from(index)]
+    }
+
     fn select(&self, is_wanted: impl Fn(Point) -> bool) -> ZoneSet {
-        let is_wanted = |&index: &Point| is_wanted(self.points[usize::from(index)]);
+        let is_wanted = |&index: &Point| is_wanted(self.point(index));
         self.all.points().filter(is_wanted).collect()
     }
 
@@ -72,6 +88,7 @@ impl Zone {
             mover,
             ko: None,
             follows_pass: false,
+            threats: [0; 2],
         }
     }
 
@@ -91,10 +108,12 @@ impl Zone {
         }
     }
 
-    /// The position after a move on an empty point, unless that is suicide or retakes a ko at once.
+    /// The position after a move on an empty point, unless that is suicide or retakes a ko without a threat.
     pub fn play(&self, position: &Position, point: Point) -> Option<Position> {
+        let mut threats = position.threats;
         if position.ko == Some(point) {
-            return None;
+            let left = &mut threats[position.mover.index()];
+            *left = left.checked_sub(1)?;
         }
         let stone = ZoneSet::of(point);
         let before = self.side_view(position, position.mover);
@@ -118,6 +137,7 @@ impl Zone {
             mover: position.mover.other(),
             ko: captured.points().next().filter(|_| is_ko),
             follows_pass: false,
+            threats,
         })
     }
 }
@@ -130,6 +150,17 @@ impl Position {
             mover: self.mover.other(),
             ko: None,
             follows_pass: self.ko.is_none(),
+            threats: self.threats,
         }
+    }
+
+    /// Once both sides have passed, the fight goes on without ko threats, as in the Japanese rules'
+    /// confirmation of life and death. `None` if there were none, so that the fight is over.
+    pub fn after_second_pass(&self) -> Option<Self> {
+        (self.threats != [0; 2]).then(|| Self {
+            follows_pass: false,
+            threats: [0; 2],
+            ..self.after_pass()
+        })
     }
 }
