@@ -29,6 +29,7 @@ const FILES: &[(&str, &str)] = page_files![
     "keys.js",
     "layout.css",
     "leaving.js",
+    "life.js",
     "lines.js",
     "link.js",
     "log.js",

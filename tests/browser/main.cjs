@@ -10,6 +10,7 @@ require("./keeping.cjs");
 require("./endings.cjs");
 require("./accidents.cjs");
 require("./lattices.cjs");
+require("./life.cjs");
 require("./picker.cjs");
 require("./clocks.cjs");
 require("./editor.cjs");

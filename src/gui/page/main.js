@@ -11,6 +11,7 @@ import { watchGraph } from "./graph.js";
 import { watchRepeats } from "./guard.js";
 import { followEntry, watchHistory } from "./keeper.js";
 import { restoreCursor, watchKeys } from "./keys.js";
+import { drawLife, watchLife } from "./life.js";
 import { endPreview, watchLines } from "./lines.js";
 import { drawMoves, watchMoves } from "./moves.js";
 import { cueOpponent } from "./opponent.js";
@@ -49,6 +50,7 @@ function draw(scene) {
       [],
     );
   drawExtras(scene);
+  drawLife(scene);
   drawRecord();
   layTargets(scene);
   previewUnderMouse();
@@ -67,6 +69,7 @@ watchEarlier();
 watchEditor();
 watchGraph();
 watchKeys();
+watchLife();
 watchLines();
 watchMoves();
 watchPicker();
