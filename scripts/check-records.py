@@ -3,6 +3,8 @@
 
 kept DIRECTORY COPIES     each SGF file must have the same trees as its copy, as sgfmill reads them
 gtp ANYPLY DIRECTORY      the same for copies that `loadsgf` and `printsgf` make
+reviews DIRECTORY REVIEWS sgfmill must read each saved review and replay all its lines, and find
+                          in it all that the file of that name in DIRECTORY has, if there is one
 scores ANYPLY GNUGO N     N finished games must score as in GNU Go, given its dead stones;
                           also counts those that do so by anyply's own judgement
 """
@@ -17,7 +19,7 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from sgfmill import sgf_grammar
+from sgfmill import boards, sgf, sgf_grammar
 
 Tree = tuple[list[dict[str, list[str]]], list["Tree"]]
 
@@ -64,6 +66,66 @@ def check_kept(directory: Path, copies: Path) -> None:
     if not originals:
         sys.exit(f"{directory} holds no SGF file")
     print(f"{len(originals)} records have the same trees and properties as their copies")
+
+
+def with_bare_root(tree: Tree) -> Tree:
+    """A review gives a move that stands in the root a node of its own."""
+    (root, *line), children = tree
+    move = {name: values for name, values in root.items() if name in ("B", "W")}
+    rest = {name: values for name, values in root.items() if name not in move}
+    return [rest, *([move] if move else []), *line], children
+
+
+def holds(review: Tree, original: Tree) -> bool:
+    """Whether a review only adds properties, the ends of comments, and later variations."""
+    pairs = [(review, with_bare_root(original))]
+    while pairs:
+        ((node, *line), children), ((old, *old_line), old_children) = pairs.pop()
+        for name, values in old.items():
+            found = node.get(name, [])
+            if found != values and not (name == "C" and "".join(found).startswith("".join(values))):
+                return False
+        sequels = [(line, children)] if line else children
+        old_sequels = [(old_line, old_children)] if old_line else old_children
+        if len(sequels) < len(old_sequels):
+            return False
+        pairs += zip(sequels, old_sequels, strict=False)
+    return True
+
+
+def replay(game: sgf.Sgf_game) -> int:
+    """Plays every line and reads every figure, and gives the number of reviewed moves."""
+    reviewed = 0
+    lines = [(game.get_root(), boards.Board(game.get_size()))]
+    while lines:
+        node, board = lines.pop()
+        board.apply_setup(*node.get_setup_stones())
+        colour, point = node.get_move()
+        if point:
+            board.play(*point, colour)
+        signs = [node.get(name) for name in ("BM", "DO", "TE") if node.has_property(name)]
+        if colour and node.has_property("XA"):
+            reviewed += 1
+            if len(signs) > 1 or not 0 <= float(node.get("SBKV")) <= 100 or node.get("V") is None:
+                sys.exit(f"a reviewed move has {node.get_raw_property_map()}")
+        lines += [(child, board.copy()) for child in node]
+    return reviewed
+
+
+def check_reviews(directory: Path, reviews: Path) -> None:
+    paths = sorted(reviews.glob("*.sgf"))
+    moves = 0
+    for path in paths:
+        games = sgf_grammar.parse_sgf_collection(path.read_bytes())
+        moves += sum(replay(sgf.Sgf_game.from_coarse_game_tree(game)) for game in games)
+        original = directory / path.name
+        if original.exists():
+            pairs = zip(trees(path), trees(original, ENCODINGS.get(path.name)), strict=True)
+            if not all(holds(*pair) for pair in pairs):
+                sys.exit(f"the review of {path.name} has lost something")
+    if not moves:
+        sys.exit(f"{reviews} holds no review")
+    print(f"sgfmill reads {len(paths)} saved reviews, with {moves} reviewed moves")
 
 
 def talk(command: list[str], *lines: str) -> str:
@@ -162,6 +224,8 @@ def main() -> None:
         match sys.argv[1:]:
             case ["kept", directory, copies]:
                 check_kept(Path(directory), Path(copies))
+            case ["reviews", directory, reviews]:
+                check_reviews(Path(directory), Path(reviews))
             case ["gtp", anyply, directory]:
                 check_gtp(anyply, Path(directory), Path(scratch))
             case ["scores", anyply, gnugo, games]:

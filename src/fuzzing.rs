@@ -23,6 +23,7 @@ use crate::learn::{Encoder, Evaluation, data, katago};
 use crate::protocol::katago::{Config, Protocol, config_file};
 use crate::protocol::{self, analysis, gtp};
 use crate::record::{Collection, Format, Record};
+use crate::review::saved;
 use crate::scene::Viewpoint;
 use crate::search::{BookJournals, BookPlan, Limits};
 use crate::selfplay::{Plan, Run, open_encoder};
@@ -283,6 +284,9 @@ fn record(bytes: &[u8]) -> Result<()> {
         let again = open(text.clone().into_bytes()).expect("a record reads back");
         assert_eq!(again.game.moves, opened.game.moves, "{text}");
     }
+    let mut reviewed = opened.record.clone();
+    let judgements = saved::take(&mut reviewed);
+    saved::write(&mut reviewed, &judgements)?;
     #[cfg(feature = "gui")]
     opened
         .record

@@ -12,6 +12,7 @@ mod learn;
 mod platform;
 mod protocol;
 mod record;
+mod review;
 mod scene;
 mod search;
 

@@ -8,6 +8,8 @@ if has_data "go: other programs' SGF records, and the endings of real games"; th
   python3 scripts/check-go.py endings "$ANYPLY" "$DATA/go-endings" 14
   python3 scripts/check-go.py sgf "$ANYPLY" "$DATA/sgf"
   python3 scripts/check-records.py gtp "$ANYPLY" "$DATA/sgf"
+  "$ANYPLY" analyze "$DATA/sgf" --nodes 2 --out "$SCRATCH/reviews" >/dev/null
+  python3 scripts/check-records.py reviews "$DATA/sgf" "$SCRATCH/reviews"
 fi
 
 npm_install @sabaki/gtp

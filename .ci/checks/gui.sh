@@ -7,9 +7,12 @@ if has_data "gui: other programs' SGF records"; then
   export RECORDS=$DATA/sgf RECORD_COPIES=$SCRATCH/record-copies
   mkdir -p "$RECORD_COPIES"
 fi
+export REVIEWS=$SCRATCH/page-reviews
+mkdir -p "$REVIEWS"
 node --test-reporter=spec tests/browser/main.cjs
+pip_install sgfmill==1.1.1
+python3 scripts/check-records.py reviews "$DATA/sgf" "$REVIEWS"
 if [[ -v RECORDS ]]; then
-  pip_install sgfmill==1.1.1
   python3 scripts/check-records.py kept "$RECORDS" "$RECORD_COPIES"
 fi
 

@@ -11,7 +11,7 @@ use super::weights::Weights;
 use crate::engine::Options;
 use crate::game::Spec;
 use crate::games;
-use crate::search::Limits;
+use crate::search::{Limits, MAX_DEPTH};
 
 #[derive(clap::Args)]
 pub struct Effort {
@@ -21,9 +21,9 @@ pub struct Effort {
     /// The most nodes for a search; with one thread and no --movetime, the results repeat
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// Threads for the search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
-    threads: usize,
+    /// The most plies to look ahead; in Go, thousands of visits
+    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u32>,
     /// Memory for the search
     #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = resources::mebibytes())]
     hash: usize,
@@ -38,20 +38,22 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// With neither limit given, a search takes `usual_ms`.
+    /// With no limit given, a search takes `usual_ms`.
     pub fn limits(&self, usual_ms: Option<u32>) -> Limits {
-        let ms = self.movetime.or(usual_ms.filter(|_| self.nodes.is_none()));
+        let is_limited = self.nodes.is_some() || self.depth.is_some();
+        let ms = self.movetime.or(usual_ms.filter(|_| !is_limited));
         Limits {
             move_time: ms.map(|ms| Duration::from_millis(ms.into())),
             nodes: self.nodes,
+            depth: self.depth,
             ..Limits::default()
         }
     }
 
     /// Also loads the weights, for the engines that are opened later.
-    pub fn options(&self, game: &Spec) -> Result<Options> {
+    pub fn options(&self, game: &Spec, threads: usize) -> Result<Options> {
         self.weights.load(game)?;
-        let mut options = resources::options(self.threads, self.hash)?;
+        let mut options = resources::options(threads, self.hash)?;
         options.own_book = !self.no_book;
         if let Some(path) = &self.book {
             options.load_book(games::open(game)?.abilities(), path)?;

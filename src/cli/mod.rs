@@ -53,7 +53,7 @@ enum Command {
     Gui(gui::Arguments),
     /// Play any game in the terminal
     Play(play::Arguments),
-    /// List a recorded game's mistakes, with the better moves
+    /// Review games: list the mistakes with the better moves, and save them with the records
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
     /// Print the exact score of each position given, or solve a problem of life and death
@@ -135,7 +135,7 @@ fn execute(arguments: Arguments) -> Result<bool> {
             protocol::uci::serve(game, lines, Box::new(say), |_, _| Ok(()))
         }
         Some(Command::Play(arguments)) => play::run(given.as_ref(), &arguments),
-        Some(Command::Analyze(arguments)) => analyze::run(&game, &arguments),
+        Some(Command::Analyze(arguments)) => analyze::run(given.as_ref(), &arguments),
         Some(Command::Solve(arguments)) => solve::run(given.as_ref(), &arguments),
         Some(Command::Book(arguments)) => book::run(&game, &arguments),
         Some(Command::Bench(arguments)) => bench::run(given.as_ref(), &arguments),

@@ -1,13 +1,15 @@
 //! `anyply play`: a game in the terminal.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::builder::ArgPredicate;
 use clap::error::ErrorKind;
 use clap::value_parser;
 
 use super::effort::{Effort, fresh_seed};
-use super::shorthand;
+use super::{resources, shorthand};
 use crate::arena::storing::records::load_collection;
 use crate::engine::{Options, split_position};
 use crate::game::Spec;
@@ -32,8 +34,13 @@ pub struct Arguments {
     /// Who moves first
     #[arg(long, value_name = "PLAYER", default_value = "human")]
     first: Player,
-    /// Who moves second; auto is the strongest
-    #[arg(long, value_name = "PLAYER", default_value = "auto:5")]
+    /// Who moves second; auto is the strongest, and the default with --depth
+    #[arg(
+        long,
+        value_name = "PLAYER",
+        default_value = "auto:5",
+        default_value_if("depth", ArgPredicate::IsPresent, "auto")
+    )]
     second: Player,
     /// The level of every engine that plays, from 0 to 20
     #[arg(long, visible_alias = "level", value_name = "LEVEL", value_parser = value_parser!(u32).range(0..=20))]
@@ -53,6 +60,9 @@ pub struct Arguments {
     /// Starts the engine's random generator [default: from the time of day]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Threads for the search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = resources::threads())]
+    threads: usize,
     #[command(flatten)]
     effort: Effort,
 }
@@ -71,8 +81,14 @@ impl Arguments {
             overtime: self.byoyomi,
             ..self.clock.unwrap_or_default()
         };
+        // A depth sets the opponent's strength, and should not spoil the hints.
+        let mut hints = self.effort.limits(None);
+        hints.depth = None;
+        if hints.nodes.is_none() {
+            (hints.move_time).get_or_insert(Duration::from_millis(USUAL_MS.into()));
+        }
         Timing {
-            hints: self.effort.limits(Some(USUAL_MS)),
+            hints,
             moves: self.effort.limits((!has_clock).then_some(USUAL_MS)),
             clocks: has_clock.then(|| Clocks::new(control)),
         }
@@ -107,7 +123,7 @@ pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     };
     let options = Options {
         seed: arguments.seed.unwrap_or_else(fresh_seed),
-        ..arguments.effort.options(&record.spec)?
+        ..arguments.effort.options(&record.spec, arguments.threads)?
     };
     let seats = arguments.seats();
     let timing = arguments.timing();

@@ -1,7 +1,7 @@
 //! What people type before they have read the manual: a game in place of a file, or a bare fen.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::error::{ContextKind, ErrorKind};
@@ -34,6 +34,22 @@ pub fn game_in(word: &Path, given: Option<&Spec>) -> Result<Option<Spec>> {
         ensure!(named == given, "name one game, not {named} and {given}");
     }
     Ok(named)
+}
+
+/// The game to use, which the first operand may name, and the other operands.
+pub fn game_and_operands<'a>(
+    operands: &'a [PathBuf],
+    given: Option<&Spec>,
+) -> Result<(Spec, &'a [PathBuf])> {
+    let named = match operands.first() {
+        Some(word) => game_in(word, given)?,
+        None => None,
+    };
+    let others = &operands[usize::from(named.is_some())..];
+    Ok((
+        named.or(given.cloned()).unwrap_or_else(games::usual),
+        others,
+    ))
 }
 
 /// Puts a space before a fen that begins with `-`, so that it is not taken for a flag.

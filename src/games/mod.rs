@@ -121,6 +121,27 @@ pub fn is_go(spec: &Spec) -> bool {
     go::ENTRIES.iter().any(|entry| entry.name == spec.name())
 }
 
+/// How a game's players number its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Numbering {
+    /// A move and its reply share a number, as in chess.
+    Pairs,
+    Moves,
+    /// Each move has a number, but a pass has none.
+    Placements,
+}
+
+pub fn numbering(spec: &Spec) -> Result<Numbering> {
+    let entry = find(spec)?;
+    let is_reversi = (reversi::ENTRIES.iter()).any(|other| other.name == entry.name);
+    Ok(match entry.players {
+        _ if is_reversi => Numbering::Placements,
+        2 if !is_go(spec) => Numbering::Pairs,
+        _ => Numbering::Moves,
+    })
+}
+
 /// The game that a GUI asks for by a title or a spec. The bare name of `current` keeps its rules.
 pub fn titled(title: &str, current: &Spec) -> Result<Spec> {
     match title.to_ascii_lowercase().as_str() {

@@ -11,12 +11,14 @@ macro_rules! page_files {
 }
 
 const FILES: &[(&str, &str)] = page_files![
+    "advice.js",
     "analysis.js",
     "catalogue.js",
     "chrome.js",
     "clock.js",
     "collection.js",
     "connection.js",
+    "details.js",
     "dialogs.css",
     "earlier.js",
     "editor.js",
@@ -36,6 +38,7 @@ const FILES: &[(&str, &str)] = page_files![
     "main.js",
     "motion.js",
     "moves.js",
+    "numbering.js",
     "opponent.js",
     "panels.css",
     "picker.js",
@@ -45,6 +48,7 @@ const FILES: &[(&str, &str)] = page_files![
     "recorder.js",
     "records.css",
     "records.js",
+    "review.css",
     "review.js",
     "saving.js",
     "score.js",
@@ -63,6 +67,7 @@ const FILES: &[(&str, &str)] = page_files![
     "tour.js",
     "tournament.js",
     "tree.js",
+    "worst.js",
 ];
 
 const SHARED_FILES: &[(&str, &str)] = &[

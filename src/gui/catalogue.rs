@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use crate::engine::Strategy;
 use crate::game::{PASS, Spec, mix};
 use crate::games::{self, Entry};
+use crate::record::Format;
+use crate::review::Unit;
 use crate::scene::Viewpoint;
 
 const POSTER_PLIES: u64 = 16;
@@ -79,9 +81,10 @@ pub fn json(first_game: Option<&Spec>) -> Result<Value> {
     let describe = |entry: &Entry| {
         let mut game = entry.json();
         game["poster"] = poster(entry)?;
-        let is_go = games::is_go(&Spec::named(entry.name));
-        game["countsSingleMoves"] = is_go.into();
-        if is_go {
+        let spec = Spec::named(entry.name);
+        game["numbering"] = json!(games::numbering(&spec)?);
+        game["format"] = Format::usual_for(&spec).extension().into();
+        if games::is_go(&spec) {
             relate_boards(&mut game);
             arrange_form(&mut game);
         }
@@ -90,6 +93,8 @@ pub fn json(first_game: Option<&Spec>) -> Result<Value> {
     Ok(json!({
         "games": games::all().map(describe).collect::<Result<Value>>()?,
         "strategies": Strategy::NAMES,
+        "reviewThreads": super::review::threads(),
+        "thresholds": Value::from_iter(Unit::ALL.map(|unit| (unit.name(), unit.thresholds()))),
         "usual": games::usual().name(),
         "given": first_game.map(Spec::to_string),
     }))

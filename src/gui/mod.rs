@@ -1,5 +1,5 @@
-//! The server of the browser's board: the page, and WebSockets for the protocol, records and
-//! tournaments. Each connection has a thread.
+//! The server of the browser's board: the page, and WebSockets for the protocol, records,
+//! reviews and tournaments. Each connection has a thread.
 
 mod access;
 mod assets;
@@ -7,6 +7,7 @@ mod catalogue;
 mod http;
 mod records;
 mod restrictions;
+mod review;
 mod secret;
 mod socket;
 mod tournament;
@@ -30,7 +31,7 @@ use socket::Socket;
 
 const USUAL_PORT: u16 = 7878;
 const MAX_CONNECTIONS: usize = 96;
-/// A tab uses up to five.
+/// A tab uses up to six.
 const MAX_SOCKETS: usize = 32;
 const MAX_COMMAND_BYTES: usize = 2 << 20;
 /// A whole file in base64, or a game with its edits. `recorder.js` keeps to it.
@@ -144,6 +145,9 @@ impl Server {
             ("/engine", _) => return self.upgrade(stream, &request, MAX_COMMAND_BYTES, converse),
             ("/records", _) => {
                 return self.upgrade(stream, &request, MAX_RECORD_BYTES, records::serve);
+            }
+            ("/review", _) => {
+                return self.upgrade(stream, &request, MAX_COMMAND_BYTES, review::serve);
             }
             ("/tournament", _) => {
                 return self.upgrade(stream, &request, MAX_COMMAND_BYTES, tournament::serve);

@@ -1,6 +1,8 @@
 //! Reading and writing records for the page, which owns the file. No request depends on another:
 //! one splits a file into its games, and each later one brings the text of the games it is about.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -13,6 +15,7 @@ use crate::arena::storing::records::read_collection;
 use crate::game::{Outcome, Spec};
 use crate::games;
 use crate::record::{Collection, Format, Opened, OutlineNode, Record, RecordedGame, pgn};
+use crate::review::{Judgement, saved};
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Format", rename_all = "lowercase")]
@@ -90,7 +93,13 @@ struct Game {
     spec: String,
     start: Option<String>,
     tree: Vec<OutlineNode>,
+    /// The review of each move that has one, by its place in `tree`.
+    #[serde(default)]
+    reviews: BTreeMap<usize, Judgement>,
     players: [String; 2],
+    /// Whether `players` replace the names in the source.
+    #[serde(default, rename = "isRenamed")]
+    is_renamed: bool,
     /// How the main line ends, unless that is as the source has it.
     ending: Option<Ending>,
     /// Where the game was opened from. All that the page does not show is taken from there.
@@ -134,7 +143,9 @@ fn result_of(Opened { record, game, .. }: &Opened) -> Option<Outcome> {
     }
 }
 
-fn outline(opened: &Opened) -> Result<Value> {
+/// The game without what a saved review has added to it, and that review by the record's nodes.
+fn outline(mut opened: Opened) -> Result<Value> {
+    let reviews = saved::take(&mut opened.record);
     let outline = opened.record.outline()?;
     let score = opened.record.score().unwrap_or_default();
     Ok(json!({
@@ -142,7 +153,9 @@ fn outline(opened: &Opened) -> Result<Value> {
         "start": outline.start,
         "tree": outline.nodes,
         "players": opened.game.players,
-        "result": pgn::result_text(result_of(opened)),
+        "result": pgn::result_text(result_of(&opened)),
+        "reviews": reviews,
+        "isProblem": opened.record.is_problem(),
         "margin": score.split_once('+').map(|(_, margin)| margin.trim()),
         "notes": outline.notes,
         "information": opened.record.information(),
@@ -161,7 +174,12 @@ fn summary(source: Source) -> Value {
 
 fn save(game: Game) -> Result<Written> {
     let edit = |record: &Record| {
-        let mut edited = record.with_outline(&game.tree)?;
+        let mut bare = record.clone();
+        saved::take(&mut bare);
+        let (mut edited, ids) = bare.with_outline(&game.tree)?;
+        if game.is_renamed {
+            edited.rename_players(&game.players);
+        }
         // In SGF a variation may state a result of its own.
         let has_own_result = edited.score() != record.score();
         if let Some(Ending { result, margin }) = &game.ending
@@ -169,6 +187,13 @@ fn save(game: Game) -> Result<Written> {
         {
             edited.replace_result(pgn::result_named(result), margin);
         }
+        let by_node = |(place, judgement): (&usize, &Judgement)| {
+            Some(((*ids.get(*place)?)?, judgement.clone()))
+        };
+        saved::write(
+            &mut edited,
+            &game.reviews.iter().filter_map(by_node).collect(),
+        )?;
         anyhow::Ok(edited)
     };
     if let Some(source) = game.source {
@@ -179,7 +204,7 @@ fn save(game: Game) -> Result<Written> {
         });
     }
     let bare = RecordedGame {
-        players: game.players,
+        players: game.players.clone(),
         ..RecordedGame::new(admitted(&game.spec)?, game.start, Vec::new())
     };
     let format = Format::usual_for(&bare.spec);
@@ -194,7 +219,7 @@ fn answer(message: &str) -> Result<Value> {
             let (index, text) = split(&read_collection(bytes, None, &games::usual())?)?;
             json!({ "index": index, "text": text })
         }
-        Request::Open(source) => outline(&source.open()?)?,
+        Request::Open(source) => outline(source.open()?)?,
         Request::List(sources) => sources.into_iter().map(summary).collect(),
         Request::Save(game) => json!(save(game)?),
     })

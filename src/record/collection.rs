@@ -168,11 +168,16 @@ impl Collection {
 
     /// The whole file, with `game` in place of game `number` if it is given.
     pub fn text_with(&self, number: usize, game: Option<&str>) -> String {
+        self.text_with_each(|other| game.filter(|_| other == number))
+    }
+
+    /// The whole file, with each game for whose number `changed` gives a text replaced by that.
+    pub fn text_with_each<'a>(&self, changed: impl Fn(usize) -> Option<&'a str>) -> String {
         let mut text = String::new();
         let mut copied = 0;
         for (other, (span, _)) in (1..).zip(self.games.iter()) {
-            let replacement = match game {
-                Some(game) if other == number => game.to_owned(),
+            let replacement = match changed(other) {
+                Some(game) => game.to_owned(),
                 // Its `CA` must name the encoding that it is now written in.
                 _ if self.format == Format::Sgf && sgf::needs_charset(&self.text[span.clone()]) => {
                     let Ok(tree) = self.tree(other) else { continue };

@@ -25,6 +25,13 @@ impl Format {
         }
     }
 
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Pgn => "pgn",
+            Self::Sgf => "sgf",
+        }
+    }
+
     pub fn file_kind(self) -> FileKind {
         match self {
             Self::Pgn => FileKind::Pgn,

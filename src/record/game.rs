@@ -54,10 +54,22 @@ impl RecordedGame {
     /// An engine after the first `plies` moves of this game.
     pub fn engine_after(&self, plies: usize) -> Result<Box<dyn Engine>> {
         let mut engine = games::open(&self.spec)?;
+        self.set_up(engine.as_mut(), plies)?;
+        Ok(engine)
+    }
+
+    /// Puts an engine of this game at the position after its first `plies` moves.
+    pub fn set_up(&self, engine: &mut dyn Engine, plies: usize) -> Result<()> {
         engine.set_position(self.start.as_deref(), "")?;
         for name in self.moves.iter().take(plies) {
             engine.play(name)?;
         }
-        Ok(engine)
+        Ok(())
+    }
+
+    /// The node of the move with this index, unless it is a pass that the record leaves out.
+    pub fn node_of_move(&self, index: usize) -> Option<usize> {
+        let node = *self.nodes.get(index + 1)?;
+        (node != self.nodes[index]).then_some(node)
     }
 }

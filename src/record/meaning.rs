@@ -138,6 +138,7 @@ impl Record {
 
     pub fn set_comment(&mut self, node: usize, text: &str) {
         let name = self.comment_property();
+        self.tree.nodes[node].set(pgn::PREFACE, None::<&str>);
         self.tree.nodes[node].set(name, Some(text).filter(|text| !text.is_empty()));
     }
 

@@ -4,6 +4,7 @@
 //! keeps all that the file says. A [`Record`] adds the rules that it is played by, and is replayed
 //! as a main line ([`RecordedGame`]) or with its variations (`Outline`).
 
+mod annotation;
 mod collection;
 mod format;
 mod game;
@@ -25,6 +26,7 @@ mod tests;
 
 use anyhow::{Result, ensure};
 
+pub use annotation::{Annotation, Sign};
 pub use collection::Collection;
 pub use format::Format;
 pub use game::RecordedGame;

@@ -81,14 +81,18 @@ impl Opened {
         let number = self.number;
         let count = self.collection.count();
         let others = (count > 1).then(|| format!("This is game {number} of {count} in the file."));
+        others.into_iter().chain(self.notes()).collect()
+    }
+
+    /// The same, without the game's place in the file.
+    pub fn notes(&self) -> Vec<String> {
         let earlier = (self.game.moves_before_start > 0).then(|| {
             format!(
                 "The game begins after move {}, where the record sets up stones or departs from the rules.",
                 self.game.moves_before_start
             )
         });
-        let notes = self.game.notes.iter().cloned();
-        others.into_iter().chain(notes).chain(earlier).collect()
+        self.game.notes.iter().cloned().chain(earlier).collect()
     }
 
     /// The whole file, with `changed` for this game.

@@ -28,6 +28,9 @@ pub struct OutlineNode {
     /// A point, and the label or sign on it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<(String, String)>,
+    /// Whether `comment` has been edited, and replaces the record's.
+    #[serde(rename = "isCommented", skip_serializing)]
+    pub is_commented: bool,
     /// Whether the game ends here, so that even the first child is a variation.
     #[serde(skip_serializing)]
     pub ends: bool,
@@ -169,7 +172,9 @@ impl Record {
 
     /// The record with the moves of `edited`, which is its outline with nodes added, deleted or put
     /// in another order. The nodes that stay keep all their properties.
-    pub fn with_outline(&self, edited: &[OutlineNode]) -> Result<Self> {
+    ///
+    /// It also gives the record's node for each of `edited`. A pass that stays omitted has none.
+    pub fn with_outline(&self, edited: &[OutlineNode]) -> Result<(Self, Vec<Option<usize>>)> {
         let is_ordered = (1..edited.len()).all(|number| edited[number].parent < number);
         ensure!(is_ordered && !edited.is_empty(), "the moves are no tree");
         let outline = self.outline()?;
@@ -226,6 +231,17 @@ impl Record {
                 children.insert(place.min(children.len()), hidden);
             }
         }
+        let id_of = |(number, (node, &(id, _))): (usize, (&OutlineNode, &(usize, Side)))| {
+            (number == 0 || id != places[node.parent].0).then_some(id)
+        };
+        let ids = Vec::from_iter(edited.iter().zip(&places).enumerate().map(id_of));
+        // A comment on an omitted pass joins that of the move before it.
+        for ((node, id), &(holder, _)) in edited.iter().zip(&ids).zip(&places) {
+            if node.is_commented {
+                let earlier = id.map_or_else(|| record.comment(holder), |_| String::new());
+                record.set_comment(holder, format!("{earlier} {}", node.comment).trim());
+            }
+        }
         for (_, &(end, _)) in edited.iter().zip(&places).filter(|(node, _)| node.ends) {
             record.end_line_at(end)?;
         }
@@ -233,7 +249,7 @@ impl Record {
             record.outline()?.cut <= outline.cut,
             "a variation has an illegal move"
         );
-        Ok(record)
+        Ok((record, ids))
     }
 
     /// Makes all that follows `end` a variation. A file's variation replaces a move, so this one
@@ -278,6 +294,26 @@ impl Record {
         for node in Vec::from_iter(self.tree.line_from(0)) {
             (outdated.iter()).for_each(|name| self.tree.nodes[node].set(name, None::<&str>));
         }
+    }
+
+    /// Changes the names that differ from `names`, which are the first player's and the second's.
+    pub fn rename_players(&mut self, names: &[String; 2]) {
+        for (side, (name, old)) in names.iter().zip(self.players()).enumerate() {
+            match self.format {
+                _ if *name == old => {}
+                Format::Sgf => self.tree.set_info(sgf::PLAYERS[side], name),
+                Format::Pgn => {
+                    let name = if name.is_empty() { "?" } else { name };
+                    self.tree.nodes[0].set(self.colours.tags()[side], [name]);
+                }
+            }
+        }
+    }
+
+    /// Whether it is a problem of Go: it sets up White's stones before any move, and has no result.
+    pub fn is_problem(&self) -> bool {
+        let mut set_up = (self.tree.main_line()).take_while(|node| node.mover().is_none());
+        self.format == Format::Sgf && self.result().is_none() && set_up.any(|node| node.has("AW"))
     }
 
     /// What the record says about its game, as headings and texts.

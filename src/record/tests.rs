@@ -401,7 +401,7 @@ fn an_outline_shows_every_position_and_gives_back_what_it_hides() {
         ]
     );
     assert_eq!((nodes[0].marks.len(), notes.len()), (1, 1));
-    assert_eq!(record.with_outline(&nodes).unwrap().tree, record.tree);
+    assert_eq!(record.with_outline(&nodes).unwrap().0.tree, record.tree);
 
     let added = |parent, name: &str| OutlineNode {
         parent,
@@ -412,6 +412,7 @@ fn an_outline_shows_every_position_and_gives_back_what_it_hides() {
     let changed = record
         .with_outline(&nodes)
         .unwrap()
+        .0
         .text()
         .replace('\n', "");
     assert!(
@@ -443,7 +444,7 @@ fn a_pass_that_the_record_leaves_out_is_shown_and_stays_out() {
         (nodes[9].name.as_str(), nodes[9].id, nodes.len()),
         ("pass", None, 12)
     );
-    assert_eq!(record.with_outline(&nodes).unwrap().tree, record.tree);
+    assert_eq!(record.with_outline(&nodes).unwrap().0.tree, record.tree);
 }
 
 proptest! {

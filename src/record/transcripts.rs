@@ -18,11 +18,19 @@ const MIN_PLIES: usize = 3;
 const TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 
 /// Splits a line into an optional start position and its moves, which Edax separates by a semicolon.
+/// In an `.obf` problem, what follows the semicolon is the scores of the moves.
 fn start_and_moves<'a>(engine: &dyn Engine, line: &'a str) -> (Option<&'a str>, &'a str) {
     match line.split_once(';') {
+        Some((start, _)) if scores(engine, line).is_some() => (Some(start.trim()), ""),
         Some((start, moves)) if engine.looks_like_fen(start) => (Some(start.trim()), moves),
         _ => (None, line),
     }
+}
+
+/// The scores of the moves in an `.obf` problem, such as `G8:+18; H1:+12;`.
+fn scores<'a>(engine: &dyn Engine, line: &'a str) -> Option<&'a str> {
+    let (_, scores) = line.split_once(';')?;
+    engine.split_expected(line).map(|_| scores.trim())
 }
 
 /// Whether `text` is a whole game of its own.
@@ -58,6 +66,10 @@ fn game<'a>(
     let ours = [
         ("Game", spec.to_string()),
         ("FEN", start.unwrap_or_default().to_owned()),
+        (
+            "Scores",
+            scores(engine, text).unwrap_or_default().to_owned(),
+        ),
         (FAULT_TAG, fault.unwrap_or_default()),
     ];
     pgn::converted(tags.chain(ours), &moves, engine.side_to_move())

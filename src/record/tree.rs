@@ -73,6 +73,34 @@ impl Node {
         });
     }
 
+    /// Removes each property of this name whose text is unwanted.
+    pub(super) fn remove_if(&mut self, name: &str, is_unwanted: impl Fn(&str) -> bool) {
+        (self.properties)
+            .retain(|known| !known.is(name) || !is_unwanted(&unescaped(&known.values.concat())));
+    }
+
+    /// Adds a line to a property's text. What is there keeps its escapes and soft line breaks.
+    pub(super) fn append_line(&mut self, name: &str, line: &str) {
+        let known = self.properties.iter_mut().rfind(|known| known.is(name));
+        match known.and_then(|property| property.values.last_mut()) {
+            Some(value) => value.extend(["\n", &escaped(line)]),
+            None => self.push(name, line),
+        }
+    }
+
+    /// Undoes `append_line` for the last line that is unwanted.
+    pub(super) fn remove_line(&mut self, name: &str, is_unwanted: impl Fn(&str) -> bool) {
+        self.remove_if(name, &is_unwanted);
+        let known = self.properties.iter_mut().rfind(|known| known.is(name));
+        if let Some(value) = known.and_then(|property| property.values.last_mut()) {
+            let mut lines = Vec::from_iter(value.split('\n'));
+            if let Some(place) = lines.iter().rposition(|line| is_unwanted(&unescaped(line))) {
+                lines.remove(place);
+                *value = lines.join("\n");
+            }
+        }
+    }
+
     /// Replaces a property; with no values it is removed.
     pub fn set<T: AsRef<str>>(&mut self, name: &str, texts: impl IntoIterator<Item = T>) {
         let values = Vec::from_iter(texts.into_iter().map(|text| escaped(text.as_ref())));

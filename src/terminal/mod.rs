@@ -4,7 +4,7 @@ mod clock;
 mod command;
 mod player;
 mod prompt;
-mod review;
+mod report;
 mod session;
 mod show;
 
@@ -12,5 +12,5 @@ pub use clock::{Clocks, parse_byo_yomi, parse_main_time};
 #[cfg(any(test, feature = "fuzzing"))]
 pub use command::Command;
 pub use player::Player;
-pub use review::Review;
+pub use report::Report;
 pub use session::{Session, Timing};

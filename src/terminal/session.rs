@@ -16,6 +16,7 @@ use crate::io::input::{items, quoted};
 use crate::io::output;
 use crate::protocol::uci::evaluation;
 use crate::record::{Collection, Format, Opened, RecordedGame};
+use crate::review::words;
 use crate::search::{Clock, Limits};
 
 /// The game being played.
@@ -300,7 +301,7 @@ impl Session {
         let verdict = self.game.engine.think(&self.timing.hints, &self.options)?;
         let best = verdict.variations.into_iter().next();
         let best = best.context("the search was too short to find anything")?;
-        let verdict = show::verdict(self.game.engine.as_ref(), self.game.players, &best);
+        let verdict = words::verdict(self.game.engine.as_ref(), self.game.players, &best);
         Ok((best, verdict))
     }
 

@@ -2,11 +2,9 @@
 
 use console::Style;
 
-use crate::engine::{Engine, GoBoard, StoneStatus, Variation};
+use crate::engine::{Engine, GoBoard, StoneStatus};
 use crate::game::{Ink, Outcome, Side};
 use crate::io::output::{printable, say};
-use crate::protocol::uci::score_text;
-use crate::search::Score;
 
 /// The plies of a line that are worth reading.
 const SHOWN_PLIES: usize = 6;
@@ -50,55 +48,6 @@ pub fn board(engine: &dyn Engine) {
 
 pub fn line(moves: &[String]) -> String {
     moves[..moves.len().min(SHOWN_PLIES)].join(" ")
-}
-
-/// In Reversi, the lead in discs that a score stands for, unless it says only who wins.
-pub fn discs(engine: &dyn Engine, score: Score) -> Option<f64> {
-    score.points(engine.point()?)
-}
-
-/// A line's score for the side to move, as in "Red wins in 7" or "White 64%, W+2.5".
-pub fn verdict(engine: &dyn Engine, players: u8, line: &Variation) -> String {
-    let mover = engine.side_to_move();
-    let score = line.score;
-    let leader = if score.rank() < 0 {
-        mover.other()
-    } else {
-        mover
-    };
-    let name = engine.side_names()[leader.index()];
-    match score {
-        Score::Proven { plies, .. } if players == 1 => match plies {
-            Some(1) => "1 step to go".to_owned(),
-            Some(steps) => format!("{steps} steps to go"),
-            None => "no way to the goal".to_owned(),
-        },
-        _ if players == 1 => "no route found in time".to_owned(),
-        Score::Proven { value: 0.0, .. } => "a draw".to_owned(),
-        Score::Proven {
-            plies: Some(plies), ..
-        } => format!("{name} wins in {}", plies.div_ceil(2)),
-        Score::Proven { value, .. } => format!("{name} wins by {}", score_text(value.abs())),
-        Score::Decided(_) => format!("{name} wins"),
-        Score::Estimate(_) | Score::Chances(_) => {
-            let share = score.chances(engine.score_scale());
-            let share = share.max(1.0 - share);
-            let lead = line.tally.and_then(|tally| tally.lead).map(|lead| {
-                let ahead = if lead < 0.0 { mover.other() } else { mover };
-                format!(
-                    ", {:.1}+{:.1}",
-                    engine.side_names()[ahead.index()],
-                    lead.abs()
-                )
-            });
-            let discs = discs(engine, score).map(|discs| format!(", +{:.1} discs", discs.abs()));
-            format!(
-                "{name} {:.0}%{}",
-                (100.0 * share).min(99.0),
-                lead.or(discs).unwrap_or_default()
-            )
-        }
-    }
 }
 
 /// The stones that were taken off a finished game of Go, and how people can correct that.

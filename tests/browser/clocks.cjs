@@ -109,7 +109,7 @@ visit("a game that was lost on time stays over after a move in Analyse", async (
   await visitor.press("Play");
   await visitor.reads("#status.over", "Red wins on time");
   assert.equal(await visitor.count("#targets *"), 0);
-  assert.match(await visitor.saved(), /1\. d \( 1\. d c \) 1-0/);
+  assert.match(await visitor.saved("#save-bare"), /1\. d \( 1\. d c \) 1-0/);
 });
 
 const restarted = new Server();

@@ -3,7 +3,7 @@
 const assert = require("node:assert/strict");
 const { visit } = require("./support.cjs");
 
-const saved = async (visitor) => (await visitor.saved()).replaceAll("\n", " ");
+const saved = async (visitor) => (await visitor.saved("#save-bare")).replaceAll("\n", " ");
 
 visit("a variation that becomes the main line brings its own result", async (visitor, page) => {
   await visitor.sit("connect4");

@@ -4,6 +4,7 @@
 require("./games.cjs");
 require("./table.cjs");
 require("./study.cjs");
+require("./review.cjs");
 require("./phone.cjs");
 require("./records.cjs");
 require("./keeping.cjs");

@@ -73,7 +73,7 @@ for (const [phone, viewport] of [
         "game.sgf",
         `(;SZ[9]EV[Cup];B[ee];W[cc];B[gc];W[cg]C[${"A long comment. ".repeat(30)}])`,
       );
-      await visitor.reads("#lines", "visits");
+      await visitor.reads("#effort", "visits");
       const panel = await page.locator("#panel").boundingBox();
       for (const [selector, least] of [
         ["#verdict", 15],

@@ -88,6 +88,8 @@ for (const [name, game] of [["league", "connect4"], ["test", "othello"]]) {
       assert.deepEqual(shapesIn(await page.innerHTML("#board")), shapesIn(picture));
       for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowLeft");
     }
+    const numbers = await page.locator("#moves li > small").allTextContents();
+    assert.deepEqual(numbers.slice(0, 3), game === "othello" ? ["1.", "2.", "3."] : ["1.", "", "2."]);
   });
 }
 

@@ -88,29 +88,11 @@ visit("a tournament's results outlast a reload, and the next one asks first", as
   assert.equal((await visitor.saved("#save-games")).match(/\[Result /g).length, 2);
 });
 
-visit("a review outlasts a reload", async (visitor, page) => {
-  await visitor.sit("connect4:size=5x4", "&moves=b,b,c,c,d,d,d&ply=6&mode=analyse");
-  await visitor.reads("#move-list .blunder", "??");
-  await visitor.press("Play");
-  // With no search allowed, a mark can only come from the storage.
-  await page.addInitScript(() => {
-    const { send } = WebSocket.prototype;
-    WebSocket.prototype.send = function (text) {
-      if (!text.includes("\ngo ")) send.call(this, text);
-    };
-  });
-  await visitor.reloadOnce();
-  await visitor.press("Analyse");
-  await visitor.reads("#move-list .blunder", "??");
-  await visitor.reads("#graph .fault.blunder", "was better");
-});
-
-visit("Reversi is scored in discs, and a proven loss of discs is marked", async (visitor) => {
+visit("Reversi is scored in discs", async (visitor) => {
   await visitor.sit("othello", "&mode=analyse");
   await visitor.reads("#verdict", /^(Black|White) \+\d\.\d discs$/);
-  await visitor.reads('.score[data-move="f5"]', /^[+−]\d\.\d$/);
+  await visitor.reads(".score.best", /^0$/);
   await visitor.sit("othello:size=4", "&mode=analyse&moves=b1,a3");
-  await visitor.reads("#advice", /was better than a3, by \d+ discs/);
   await visitor.reads("#verdict", /wins by \d+ discs/);
 });
 
@@ -123,27 +105,11 @@ visit("during an analysis, Go's territory is that of the analysis", async (visit
     socket.on("framesent", ({ payload }) => asked.push(/ owners=(\S+)/.exec(payload)?.[1]));
   });
   await visitor.sit("go:size=7", "&moves=d4&mode=analyse&show=territory");
-  await visitor.reads("#lines", "visits");
+  await visitor.reads("#effort", "visits");
   await visitor.settledPly();
   const inPercent = reported
     .filter(Boolean)
     .map((owners) => String(owners.split(" ").map((owner) => Math.round(100 * owner))));
   assert.ok(inPercent.includes(asked.findLast(Boolean)));
   assert.ok((await visitor.count("#shapes .territory.black")) > 0);
-});
-
-visit("a seeming mistake is marked only if a longer search bears it out", async (visitor, page) => {
-  await visitor.sit("go:size=9", "&moves=e5");
-  const lossOf = (looks) =>
-    page.evaluate(async (judgements) => {
-      const [{ table }, { weigh }] = await Promise.all([import("./table.js"), import("./review.js")]);
-      table.root.judgement = { chances: 0.75, best: "d4", visits: 200 };
-      Object.assign(table.node, { judgement: { chances: 0.25, visits: 200 }, loss: undefined });
-      await weigh(table.node, async () => judgements.shift());
-      return table.node.loss?.chances;
-    }, looks);
-  const look = (chances, visits = 1500) => ({ chances, visits });
-  assert.equal(await lossOf([look(0.5), look(0.25)]), 0);
-  assert.equal(await lossOf([look(0.75), look(0.125)]), 0.5);
-  assert.equal(await lossOf([look(0.75, 100), look(0.25, 100)]), undefined);
 });

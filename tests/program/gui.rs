@@ -372,6 +372,32 @@ fn what_follows_the_end_of_a_game_is_saved_as_a_variation() {
 }
 
 #[test]
+fn a_review_answers_each_move_and_cannot_name_a_file() {
+    let server = Server::start(&[]);
+    let mut socket = server.socket("/review").unwrap();
+    let mut ask = |spec: &str, moves: &[&str]| {
+        socket.ask_json(&json!({ "id": 7, "spec": spec, "moves": moves, "nodes": 2000 }))
+    };
+    for (spec, moves, refusal) in [
+        ("maze:file=Cargo.toml", &["e"][..], "cannot name a file"),
+        ("connect4", &["z"], "cannot play 'z'"),
+        ("connect4", &[], "no move to judge"),
+    ] {
+        let reply = ask(spec, moves);
+        assert!(
+            reply["id"] == 7 && reply["error"].to_string().contains(refusal),
+            "{reply}"
+        );
+    }
+    let reply = ask("connect4", &["a", "b", "a", "b", "a", "b", "c"]);
+    let judgement = &reply["judgement"];
+    assert_eq!(
+        json!([judgement["mark"], judgement["better"]]),
+        json!(["blunder", ["a"]])
+    );
+}
+
+#[test]
 fn a_tournament_shows_the_end_of_a_game_of_go_with_the_dead_stones_off() {
     let server = Server::start(&[]);
     let mut request = tournament("go:size=5", 2, 1);

@@ -27,6 +27,7 @@ mod records;
 mod release;
 mod repetition;
 mod reversi;
+mod review;
 mod scene;
 #[cfg(unix)]
 mod scripts;

@@ -1,6 +1,4 @@
-//! `anyply play` and `anyply analyze`.
-
-use serde_json::Value;
+//! `anyply play`.
 
 use crate::support::run;
 
@@ -136,74 +134,23 @@ fn a_saved_game_loads_in_any_other_and_replaces_no_file_unasked() {
     }
 }
 
-fn analysis(game: &str, record: &str) -> Value {
-    let run = run(
-        &["analyze", "-", "--game", game, "--nodes", "3000", "--json"],
-        record,
-    );
-    serde_json::from_str(&run.stdout).expect(&run.stderr)
-}
-
 #[test]
-fn analyze_names_each_mistake_and_the_better_move() {
-    // Yellow does not block, and Red then misses the win.
-    let record = "[White \"A\x1b[2J\"] [FEN \"7/7/7/x6/x2o3/x2o3 o\"] 1... d 2. b *";
-    let report = analysis("connect4", record);
-    for index in 0..2 {
-        let reviewed = &report["moves"][index];
-        assert_eq!(
-            (&reviewed["fault"], &reviewed["best"]["move"]),
-            (&"blunder".into(), &"a".into())
-        );
-    }
-    let text = run(&["analyze", "-", "--nodes", "3000"], record).stdout;
-    let lines = Vec::from_iter(text.lines());
-    assert_eq!(lines[0], "connect4: Red (A [2J) against Yellow, 2 plies, *");
-    assert_eq!(
-        lines[2],
-        "2. b        blunder     Yellow wins in 1; better was a (Red wins in 1: a)"
-    );
-    assert_eq!(lines[4], "Yellow: 0 inaccuracies, 0 mistakes, 1 blunder");
-}
-
-#[test]
-fn analyze_reads_sgf_and_a_lone_walk() {
-    let go = analysis("connect4", "(;SZ[3]KM[0.5]PB[Lee];B[aa])");
-    assert_eq!(go["players"][0]["name"], "Lee");
-    assert_eq!(go["moves"][0]["fault"], "blunder");
-    let walk = analysis("maze:data=QS4uQg", "e w e e e");
-    let faults = walk["moves"].as_array().unwrap().iter();
-    let faults = Vec::from_iter(faults.map(|step| step["fault"].is_string()));
-    assert_eq!(faults, [false, true, false, false, false]);
-    let refused = run(&["analyze", "-"], "1. d z");
-    assert!(refused.status == 1 && refused.stderr.contains("move 2"));
-}
-
-/// Black to move, with six squares left.
-const ENDING: &str = "xoooxo2/xooooxxo/xoxxxxxo/xooxxxxo/xoxoxxoo/xoxoooo1/xooxxo2/xoooooo1 x";
-
-#[test]
-fn reversi_is_scored_in_discs() {
+fn a_hint_in_reversi_is_in_discs() {
     let hint = played("othello", "hint");
     assert!(last_line(&hint).contains(" discs: "), "{hint}");
-    let record = format!("[Game \"othello\"] [FEN \"{ENDING}\"] 1. g1 *");
-    let reviewed = &analysis("othello", &record)["moves"][0];
-    assert!(reviewed["fault"].is_null(), "{reviewed}");
-    assert_eq!(reviewed["discs_lost"], 8.0);
-    let text = run(&["analyze", "-"], record).stdout;
-    assert!(text.contains("-8  from +14 to +6; best was h"), "{text}");
 }
 
 #[test]
-fn a_short_search_blames_no_move() {
-    let record = "[Game \"quoridor\"] 1. a1v e8 2. d1v e7 3. e1h *";
-    let faults = |nodes| {
-        let run = run(&["analyze", "-", "--nodes", nodes], record);
-        (run.stdout.matches("better was").count(), run.stderr)
+fn a_depth_sets_how_far_the_engine_looks_ahead() {
+    // Unless Yellow plays beside Red's two discs, Red wins four plies from here.
+    let reply = |depth| {
+        let position = ["--position", "c c d", "--seed", "1", "--depth", depth];
+        run(&[&["play"], &position[..]].concat(), "history").stdout
     };
-    let (marked, note) = faults("200");
-    assert!(marked == 0 && note.contains("too short to judge"), "{note}");
-    assert!(faults("30000").0 > 0);
+    let (short, long) = (reply("1"), reply("4"));
+    assert!(short.contains("Yellow is auto."), "{short}");
+    let defends = |said: &str| last_line(said).ends_with(['b', 'e']);
+    assert!(!defends(&short) && defends(&long), "{short}{long}");
 }
 
 #[test]

@@ -170,12 +170,7 @@ fn typed_position(
 }
 
 pub fn run(given: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
-    let named = match arguments.operands.first() {
-        Some(word) => shorthand::game_in(word, given)?,
-        None => None,
-    };
-    let operands = &arguments.operands[usize::from(named.is_some())..];
-    let game = named.or(given.cloned()).unwrap_or_else(games::usual);
+    let (game, operands) = shorthand::game_and_operands(&arguments.operands, given)?;
     let mut printer = Printer {
         json: arguments.json,
         progress: ProgressBar::hidden(),

@@ -1,30 +1,25 @@
-// The analyst: it scores every legal move of the position shown, and judges the rest of the game.
+// The analyst: it scores the best moves of the position shown.
 
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
-import { drawGraph } from "./graph.js";
-import { keep } from "./keeper.js";
-import { drawLines, isPreviewing } from "./lines.js";
-import { drawMoves } from "./moves.js";
-import { glance, judgeBy, judgementOf, weigh } from "./review.js";
-import { settings } from "./settings.js";
+import { drawLines, isPreviewing, SHOWN_LINES, SHOWN_MOVES } from "./lines.js";
 import { show } from "./stage.js";
 import { table } from "./table.js";
 import { complain } from "./toast.js";
 
 /** Short searches come first, since a long one may be silent while it tries for a proof. */
-const FIRST_SEARCHES_MS = [250, 1500];
-const LONG_SEARCH_MS = 20_000;
-const MOST_LINES = 4096;
+const SEARCHES_MS = [250, 1500, 20_000];
+const DEEPER_MS = 300_000;
+const CONTINUATION_MS = 1000;
+/** Up to this many legal moves are all scored. Of more, only a few candidates are. */
+const MOST_SCORED = 20;
+const CANDIDATES = 5;
 
 const analyst = new Connection("analyst");
 
 /** @typedef {{ node: GameNode, lines: Line[], depth: number, nodes: number, isBusy: boolean }} Study */
 /** @type {Study | undefined} */
 let study;
-
-const showsAnalysis = () =>
-  !table.draft && (table.mode === "analyse" || (table.mode === "play" && settings.analysis));
 
 /**
  * The board's layers show whose each point is by this analysis, and need no search of their own.
@@ -45,11 +40,11 @@ function draw() {
   drawLines(table.scene, study?.lines ?? []);
   if (!study) return;
   const { depth, nodes, isBusy, lines } = study;
-  const effort = `Depth ${depth} · ${nodes.toLocaleString("en", { notation: "compact" })} nodes`;
+  const count = nodes.toLocaleString("en", { notation: "compact" });
+  const effort = lines[0]?.visits === undefined ? `Depth ${depth} · ${count} nodes` : `${count} visits`;
   byId("effort").textContent = isSolved(lines) ? "Solved" : lines.length > 0 ? effort : "";
   byId("analysis").setAttribute("aria-busy", String(isBusy));
   byId("deeper").hidden = isBusy || isSolved(lines) || lines.length === 0;
-  drawGraph(table.scene);
 }
 
 /**
@@ -80,18 +75,22 @@ const isSolved = (lines) => lines.length > 0 && lines.every(({ score }) => score
  */
 async function scoreMoves(mine, scene, milliseconds) {
   if (study !== mine || isSolved(mine.lines) || scene.result) return;
+  const legal = new Set([
+    ...scene.targets.flatMap((target) => (target.legal ? target.move : [])),
+    ...scene.buttons,
+  ]);
+  const wanted = legal.size > MOST_SCORED ? CANDIDATES : MOST_SCORED;
   const accept = (/** @type {Line[]} */ lines, /** @type {number[] | undefined} */ owners) => {
     if (study !== mine || lines.length === 0) return;
-    mine.lines = merged(mine.lines, lines);
+    mine.lines = merged(mine.lines, lines).slice(0, wanted);
     [mine.depth, mine.nodes] = [lines[0].depth, lines[0].nodes];
-    mine.node.judgement = judgementOf(mine.lines[0], table.game.turnAt(mine.node), scene);
     if (owners) shade(mine, owners).catch(complain);
     draw();
   };
   // A new search begins with shallow reports, which must not replace the last one's.
   /** @type {number[] | undefined} */
   let owners;
-  const options = { MultiPV: MOST_LINES, Ownership: true };
+  const options = { MultiPV: wanted, Ownership: true };
   const { lines } = await analyst.search(
     table.game.positionOf(mine.node),
     options,
@@ -102,43 +101,33 @@ async function scoreMoves(mine, scene, milliseconds) {
     },
   );
   accept(lines, owners);
-  keep();
 }
 
 /**
- * Judges the line's other positions, the last first, so that the table helps with the earlier ones.
- * Then it weighs the moves, from those nearest to the position shown.
+ * A proof gives only as much of its line as is at hand, so the lines that are shown are solved on.
  * @param {Study} mine
- * @param {Scene} scene
  */
-async function review(mine, scene) {
-  const judge = judgeBy(async (position, limits) => {
-    const found =
-      study === mine && (await analyst.search(position, { MultiPV: 1, Ownership: false }, limits));
-    return found && study === mine ? found : undefined;
-  }, scene);
-  const line = scene.sides.length < 2 ? [] : table.game.line;
-  const distance = (/** @type {GameNode} */ { ply }) => Math.abs(ply - mine.node.ply);
-  const steps = [
-    ...line.toReversed().flatMap((node) => (node.judgement ? [] : { node, step: glance })),
-    ...line.toSorted((one, other) => distance(one) - distance(other)).map((node) => ({ node, step: weigh })),
-  ];
-  for (const { node, step } of steps) {
-    if (study !== mine) return;
-    const { judgement, loss } = node;
-    await step(node, judge);
-    if (node.judgement === judgement && node.loss?.chances === loss?.chances) continue;
-    draw();
-    drawMoves();
-    keep();
+async function continueProofs(mine) {
+  for (const line of mine.lines.slice(0, SHOWN_LINES)) {
+    while (study === mine && line.score.solved !== undefined && line.moves.length < SHOWN_MOVES) {
+      const end = table.game.positionOf(mine.node, line.moves);
+      const { lines } = await analyst.search(end, { MultiPV: 1 }, `solve movetime ${CONTINUATION_MS}`);
+      if (lines[0]?.score.solved === undefined) break;
+      line.moves = [...line.moves, ...lines[0].moves];
+    }
   }
 }
 
 /**
  * @param {Study} mine
- * @param {() => Promise<void>} work
+ * @param {Scene} scene
+ * @param {number[]} times The milliseconds of each search.
  */
-async function busily(mine, work) {
+async function analyse(mine, scene, times) {
+  const work = async () => {
+    for (const milliseconds of times) await scoreMoves(mine, scene, milliseconds);
+    await continueProofs(mine);
+  };
   mine.isBusy = true;
   draw();
   await work().catch(complain);
@@ -151,27 +140,17 @@ async function busily(mine, work) {
  * @param {Scene} scene
  */
 export function cueAnalyst(scene) {
-  document.body.classList.toggle("analysing", showsAnalysis());
-  const node = showsAnalysis() ? table.node : undefined;
-  if (node && scene.result) node.judgement = { chances: 1 - (scene.result.winner ?? 0.5), isCertain: true };
+  document.body.classList.toggle("analysing", table.showsAnalysis);
+  const node = table.showsAnalysis ? table.node : undefined;
   if (node === study?.node) return draw();
   analyst.stop();
-  const mine = (study = node && { node, lines: [], depth: 0, nodes: 0, isBusy: true });
-  if (!mine) return draw();
-  busily(mine, async () => {
-    await scoreMoves(mine, scene, FIRST_SEARCHES_MS[0]);
-    await scoreMoves(mine, scene, FIRST_SEARCHES_MS[1]);
-    await review(mine, scene);
-    await scoreMoves(mine, scene, LONG_SEARCH_MS);
-    await review(mine, scene);
-  });
+  study = node && { node, lines: [], depth: 0, nodes: 0, isBusy: true };
+  if (study) analyse(study, scene, SEARCHES_MS);
+  else draw();
 }
 
 export function watchAnalysis() {
   byId("deeper").addEventListener("click", () => {
-    const [mine, scene] = [study, table.scene];
-    if (mine && scene)
-      busily(mine, () => scoreMoves(mine, scene, 15 * LONG_SEARCH_MS).then(() => review(mine, scene)));
+    if (study && table.scene) analyse(study, table.scene, [DEEPER_MS]);
   });
-  addEventListener("resize", draw);
 }

@@ -71,7 +71,10 @@ export function watchChrome() {
   });
   byId("copy-link").addEventListener("click", copyLink);
   const menu = typed("menu", HTMLDialogElement);
-  byId("menu-button").addEventListener("click", () => menu.showModal());
+  byId("menu-button").addEventListener("click", () => {
+    byId("save-bare").hidden = !table.shownGame.isReviewed;
+    menu.showModal();
+  });
   menu.addEventListener("click", () => menu.close(), true);
   byId("set-up").addEventListener("click", async () => {
     if (table.draft || !(await mayLeaveTournament())) return;

@@ -1,7 +1,6 @@
 // The document that a tab works on: one game, or a file's games with the changes to each.
 
 import { Game } from "./game.js";
-import { nodesOf } from "./tree.js";
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -54,8 +53,7 @@ export class Collection {
    */
   turnTo(number, asRead) {
     const { game, others } = this;
-    if (game.edits > 0 || nodesOf(game.root).some((node) => node.judgement))
-      others.set(this.number, game.stored());
+    if (game.edits > 0 || game.isReviewed) others.set(this.number, game.stored());
     const stored = others.get(number);
     others.delete(number);
     this.game = stored ? new Game(stored) : asRead;
@@ -64,7 +62,7 @@ export class Collection {
 
   /** Copies of the game on the table and of each that differs from the file, in the file's order. */
   gamesToWrite() {
-    const edited = [...this.others].filter(([, game]) => game.edits);
+    const edited = [...this.others].filter(([, game]) => game.edits || game.tree.some((node) => node.review));
     edited.push([this.number, this.game.stored()]);
     edited.sort(([one], [other]) => one - other);
     return new Map(edited.map(([number, stored]) => [number, new Game(stored)]));

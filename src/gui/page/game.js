@@ -15,7 +15,9 @@ import {
 
 export class Game {
   /** @param {StoredGame} stored */
-  constructor({ spec, start, sides, tree, at, ply, names, about, control, edits = 0, savedEdits = 0 }) {
+  constructor(stored) {
+    const { spec, start, sides, tree, at, ply, names, isRenamed, about, control } = stored;
+    const { edits = 0, savedEdits = 0 } = stored;
     const nodes = unflatten(tree);
     this.spec = spec;
     this.start = start;
@@ -23,6 +25,8 @@ export class Game {
     this.sides = sides;
     /** The players' names, from a record or a tournament. */
     this.names = names ?? [];
+    /** Whether the names have been edited, and replace those of the record. */
+    this.isRenamed = isRenamed;
     /** What the record that it came from says about it. */
     this.about = about;
     this.control = control;
@@ -59,10 +63,24 @@ export class Game {
 
   /** @returns {StoredGame} */
   stored() {
-    const { spec, start, sides, names, about, control, edits, savedEdits, root, node, line } = this;
+    const { spec, start, sides, names, isRenamed, about, control, edits, savedEdits, root, node, line } =
+      this;
     const at = nodesOf(root).indexOf(line[line.length - 1]);
     const tree = flatten(root);
-    return { spec, start, sides, tree, at, ply: node.ply, names, about, control, edits, savedEdits };
+    return {
+      spec,
+      start,
+      sides,
+      tree,
+      at,
+      ply: node.ply,
+      names,
+      isRenamed,
+      about,
+      control,
+      edits,
+      savedEdits,
+    };
   }
 
   get isUnsaved() {
@@ -164,6 +182,50 @@ export class Game {
     if (!node.parent) return;
     node.parent.children = node.parent.children.filter((child) => child !== node);
     node.parent.next = undefined;
+    this.edits += 1;
+  }
+
+  /**
+   * @param {GameNode} node
+   * @param {string} comment
+   */
+  setComment(node, comment) {
+    Object.assign(node, { comment, isCommented: true });
+    this.edits += 1;
+  }
+
+  get isReviewed() {
+    return nodesOf(this.root).some((node) => node.review);
+  }
+
+  dropReview() {
+    for (const node of nodesOf(this.root)) node.review = undefined;
+  }
+
+  /** @param {string[]} names */
+  rename(names) {
+    this.names = names;
+    this.isRenamed = true;
+    this.#outdate(["Black", "White"]);
+  }
+
+  /**
+   * Gives the main line another result, or none.
+   * @param {Verdict | undefined} verdict
+   */
+  setResult(verdict) {
+    lastOf(this.root).verdict = verdict;
+    if (this.about) this.about.end = -1;
+    this.#outdate(["Result"]);
+  }
+
+  /**
+   * Counts an edit that makes these rows of the record's information outdated.
+   * @param {string[]} headings
+   */
+  #outdate(headings) {
+    const { about } = this;
+    if (about) about.information = about.information.filter(([heading]) => !headings.includes(heading));
     this.edits += 1;
   }
 

@@ -10,10 +10,15 @@ const ENDINGS = ["resigned", "counted", "recorded", "time"];
 
 /** @param {string} text */
 function readSeat(text) {
-  const [strategy, level] = text.split(":");
+  const [strategy, level, plies] = text.split(":");
   if (!catalogue.strategies.includes(strategy)) return newSeat(true);
-  return { human: false, strategy, level: /^(1?\d|20)$/.test(level) ? Number(level) : 20 };
+  const depth = /^([1-9]\d?|1[01]\d|120)$/.test(plies) ? Number(plies) : undefined;
+  return { human: false, strategy, level: /^(1?\d|20)$/.test(level) ? Number(level) : 20, depth };
 }
+
+/** @param {Seat} seat */
+const writeSeat = ({ human, strategy, level, depth }) =>
+  human ? "human" : [strategy, level, ...(depth ? [depth] : [])].join(":");
 
 /** @returns {Setup | undefined} */
 export function readLink() {
@@ -57,7 +62,7 @@ export function currentLink() {
     fen: start,
     moves: moves.join(",") || null,
     ply: game.node === end ? null : game.positionOf().moves.length,
-    players: view.seats?.map((seat) => (seat.human ? "human" : `${seat.strategy}:${seat.level}`)),
+    players: view.seats?.map(writeSeat),
     mode: view.mode === "play" ? null : view.mode,
     clock: game.control && writeControl(game.control),
     flip: view.flip || table.isSecondAlone ? Number(view.flip ?? false) : null,

@@ -1,40 +1,54 @@
 // The list of moves, with variations, and a field to type one.
 
-import { entryOf } from "./catalogue.js";
-import { button, byId, capitalised, html, refill, typed } from "./dom.js";
+import { button, byId, html, refill, typed } from "./dom.js";
+import { numbering } from "./numbering.js";
 import { confirmed } from "./question.js";
-import { counted, faultOf } from "./score.js";
+import { counted, SIGNS } from "./score.js";
 import { server } from "./server.js";
 import { table } from "./table.js";
 import { reason, tell } from "./toast.js";
 import { nodesOf, pathTo, sequelOf } from "./tree.js";
 
 const list = byId("move-list");
+/** @type {Map<GameNode, HTMLButtonElement>} */
+const buttons = new Map();
+/** The move that the list was last scrolled to. @type {GameNode | undefined} */
+let scrolledTo;
 
-/** @param {GameNode} node */
-function shownFault(node) {
-  const isShown = document.body.classList.contains("analysing");
-  return isShown ? faultOf(node) : undefined;
+/** @typedef {ReturnType<typeof numbering>} Numbering */
+
+/**
+ * Shows a move's mark. Its button stays, so that a review disturbs no click and no scrolling.
+ * @param {GameNode} node
+ */
+export function markMove(node) {
+  const element = buttons.get(node);
+  if (!element?.firstChild) return;
+  const mark = table.showsAnalysis && node.review?.mark;
+  element.className = mark || "";
+  element.firstChild.nodeValue = (node.move || "•") + (mark ? SIGNS[mark] : "");
 }
 
 /**
  * @param {GameNode} node
  * @param {number} index The moves before it, counted as if the first player had begun.
- * @param {number} sides How many moves share a number.
+ * @param {Numbering} counting
  * @param {boolean} isFirst Whether it follows a break, and so needs its number in any case.
  */
-function drawMove(node, index, sides, isFirst) {
+function drawMove(node, index, counting, isFirst) {
+  const { sides, isCounted } = counting;
   const [number, opens] = [Math.floor(index / sides) + 1, index % sides === 0];
-  const [fault, isCurrent] = [shownFault(node), node === table.node];
+  const isCurrent = node === table.node;
   const attributes = {
-    class: fault?.name,
-    title: node.comment,
+    title: node.comment || undefined,
     "aria-current": isCurrent && "true",
     "data-key": isCurrent && "current",
     tabindex: isCurrent ? 0 : -1,
   };
-  const move = button(attributes, () => table.goTo(node), (node.move || "•") + (fault?.sign ?? ""));
-  if (!node.move) return html("span", { class: "turn" }, html("small"), move);
+  const move = button(attributes, () => table.goTo(node), "•");
+  buttons.set(node, move);
+  markMove(node);
+  if (!isCounted(node)) return html("span", { class: "turn" }, html("small"), move);
   if (!opens && !isFirst) return move;
   return html(
     "span",
@@ -49,24 +63,24 @@ function drawMove(node, index, sides, isFirst) {
  * `first` and the main line after it, with the variations that branch off.
  * @param {GameNode | undefined} first
  * @param {number} before The index of its move.
- * @param {number} sides
+ * @param {Numbering} counting
  * @returns {HTMLElement[]}
  */
-function drawBranch(first, before, sides) {
+function drawBranch(first, before, counting) {
   /** @type {HTMLElement[]} */
   const parts = [];
   let isFirst = true;
   let index = before;
   for (let node = first; node; node = sequelOf(node)) {
-    const move = drawMove(node, index, sides, isFirst);
+    const move = drawMove(node, index, counting, isFirst);
     if (move instanceof HTMLButtonElement) parts.at(-1)?.append(move);
     else parts.push(move);
     const { parent } = node;
     const others = parent && sequelOf(parent) === node ? parent.children.slice(1) : [];
-    for (const other of others) parts.push(drawVariation(other, index, sides));
+    for (const other of others) parts.push(drawVariation(other, index, counting));
     isFirst = others.length > 0 || !node.move;
-    if (node.move) index += 1;
-    for (const tried of node.verdict ? node.children : []) parts.push(drawVariation(tried, index, sides));
+    if (counting.isCounted(node)) index += 1;
+    for (const tried of node.verdict ? node.children : []) parts.push(drawVariation(tried, index, counting));
   }
   return parts;
 }
@@ -74,34 +88,34 @@ function drawBranch(first, before, sides) {
 /**
  * @param {GameNode} first
  * @param {number} index
- * @param {number} sides
+ * @param {Numbering} counting
  */
-function drawVariation(first, index, sides) {
+function drawVariation(first, index, counting) {
   const variation = html("div", { class: "variation" });
-  for (const part of drawBranch(first, index, sides)) variation.append(part);
+  for (const part of drawBranch(first, index, counting)) variation.append(part);
   return variation;
 }
 
 export function drawMoves() {
   const { root, node } = table;
-  const sides = entryOf(table.spec).countsSingleMoves ? 1 : (table.scene?.sides.length ?? 2);
-  list.classList.toggle("single", sides === 1);
-  const index = table.game.turnAt(root) % sides;
-  const tried = root.verdict && root.children.map((first) => drawVariation(first, index, sides));
-  refill(list, tried ?? drawBranch(root.children[0], index, sides));
-  const fault = shownFault(node);
-  const margin = node.loss?.margin ? `, by ${counted(node.loss.margin, table.scene?.unit)}` : "";
-  byId("advice").textContent = fault
-    ? `${capitalised(fault.name)}: ${node.loss?.better} was better than ${node.move}${margin}.`
-    : "";
+  const counting = numbering();
+  const index = counting.first;
+  const { scrollTop } = list;
+  list.classList.toggle("single", counting.sides === 1);
+  buttons.clear();
+  const tried = root.verdict && root.children.map((first) => drawVariation(first, index, counting));
+  refill(list, tried ?? drawBranch(root.children[0], index, counting));
+  list.scrollTop = scrollTop;
   byId("comment").textContent = node.comment ?? "";
   byId("promote").hidden = pathTo(node).every((step) => !step.parent || sequelOf(step.parent) === step);
   byId("prune").hidden = table.mode !== "analyse" || !node.parent;
-  const current = list.querySelector("[aria-current]")?.getBoundingClientRect();
+  // Only a step to another move scrolls the list, and only once the list has a size.
+  const current = buttons.get(node)?.getBoundingClientRect();
   const frame = list.getBoundingClientRect();
-  if (current)
+  if (current && node !== scrolledTo)
     list.scrollTop +=
       Math.max(0, current.bottom + 8 - frame.bottom) + Math.min(0, current.top - 8 - frame.top);
+  scrolledTo = frame.height > 0 ? node : undefined;
 }
 
 /**

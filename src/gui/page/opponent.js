@@ -51,11 +51,8 @@ function search(node, seat, among) {
   const time = table.game.control
     ? limitsOf(table.game.control, table.game.timesAt(node), table.game.turnAt(node))
     : `movetime ${settings.thinking}`;
-  return engine.search(
-    table.game.positionOf(node),
-    options,
-    among ? `${time} searchmoves ${among.join(" ")}` : time,
-  );
+  const limits = [time, seat.depth && `depth ${seat.depth}`, among && `searchmoves ${among.join(" ")}`];
+  return engine.search(table.game.positionOf(node), options, limits.filter(Boolean).join(" "));
 }
 
 /**

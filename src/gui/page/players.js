@@ -1,6 +1,7 @@
 // The players' cards, and the dialog that says who plays a side.
 
 import { button, byId, html, icon, refill, typed } from "./dom.js";
+import { FULL_STRENGTH } from "./seats.js";
 import { remember, settings } from "./settings.js";
 import { drawPiece } from "./shapes.js";
 import { explanationOf, strategyOptions } from "./strategies.js";
@@ -8,10 +9,11 @@ import { table } from "./table.js";
 
 const dialog = typed("seat", HTMLDialogElement);
 const strategy = typed("seat-strategy", HTMLSelectElement);
-const [human, machine, level, delay, thinking, analysis] = [
+const [human, machine, level, depth, delay, thinking, analysis] = [
   "human",
   "engine",
   "level",
+  "depth",
   "delay",
   "thinking",
   "analysis",
@@ -23,6 +25,7 @@ function showValues() {
   byId("seat-explanation").textContent = explanationOf(strategy.value);
   thinking.disabled = Boolean(table.game.control);
   byId("seat-level-value").textContent = level.value;
+  byId("seat-depth-value").textContent = depth.valueAsNumber > 0 ? depth.value : "any";
   byId("seat-delay-value").textContent = `${Number(delay.value) / 1000} s`;
   byId("seat-thinking-value").textContent = `${Number(thinking.value) / 1000} s`;
 }
@@ -38,6 +41,7 @@ function edit(side, name) {
   (seat.human ? human : machine).checked = true;
   strategy.replaceChildren(...strategyOptions(seat.strategy));
   [level.value, delay.value, thinking.value] = [seat.level, settings.delay, settings.thinking].map(String);
+  depth.value = String(seat.depth ?? 0);
   analysis.checked = settings.analysis;
   showValues();
   dialog.showModal();
@@ -45,9 +49,14 @@ function edit(side, name) {
 
 function apply() {
   const wasSecondAlone = table.isSecondAlone;
-  table.seats[edited] = { human: human.checked, strategy: strategy.value, level: Number(level.value) };
+  table.seats[edited] = {
+    human: human.checked,
+    strategy: strategy.value,
+    level: Number(level.value),
+    depth: depth.valueAsNumber || undefined,
+  };
   remember({ delay: Number(delay.value), thinking: Number(thinking.value), analysis: analysis.checked });
-  if (!human.checked) remember({ level: Number(level.value) });
+  if (!human.checked && !depth.valueAsNumber) remember({ level: Number(level.value) });
   // Your own side is at the bottom.
   if (table.scene?.ends && table.isSecondAlone !== wasSecondAlone) table.flip = table.isSecondAlone;
   table.refresh();
@@ -85,6 +94,10 @@ export function drawPlayers(scene, { captions, ending, isFixed = false }) {
 }
 
 export function watchSeats() {
+  // A depth takes the place of the level as the measure of strength.
+  depth.addEventListener("input", () => {
+    if (!table.seats[edited].depth) level.value = String(FULL_STRENGTH);
+  });
   dialog.addEventListener("input", showValues);
   dialog.addEventListener("change", apply);
 }

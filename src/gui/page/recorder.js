@@ -106,9 +106,12 @@ export async function readGame(file, number) {
   const read = await ask({ open: await sourceOf(file, number) });
   const { spec, start, tree, notes, information } = read;
   const { sides } = await rules.scene({ spec, start, moves: [] });
+  for (const node of tree) node.review = node.id === undefined ? undefined : read.reviews[node.id];
   const game = new Game({ spec, start, sides: sides.length, tree, names: read.players });
   game.node.verdict = verdictOf(read.result, read.margin ?? undefined);
   game.about = { notes: [...file.notes, ...notes], information, end: game.node.id };
+  // A problem's main line is its solution, so it opens before the first move.
+  if (read.isProblem) game.node = game.line.find((node) => node.move)?.parent ?? game.node;
   return game;
 }
 
@@ -144,15 +147,19 @@ async function newEnding(game) {
  * @returns {Promise<{ format: string, text: string }>}
  */
 export async function writeGame(game, source) {
-  const { spec, start, root, players } = game;
+  const { spec, start, root, players, isRenamed } = game;
+  const nodes = flatten(root);
   const end = nodesOf(root).indexOf(lastOf(root));
-  const tree = flatten(root).map(({ parent, move, id }, place) => ({
+  const tree = nodes.map(({ parent, move, id, comment, isCommented }, place) => ({
     parent,
     move,
     id,
     ends: place === end || undefined,
+    ...(isCommented && { comment, isCommented }),
   }));
-  return ask({ save: { spec, start, tree, players, source, ending: await newEnding(game) } });
+  const reviews = Object.fromEntries(nodes.map(({ review }, place) => [place, review]));
+  const ending = await newEnding(game);
+  return ask({ save: { spec, start, tree, reviews, players, isRenamed, source, ending } });
 }
 
 /**

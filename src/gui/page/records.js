@@ -30,7 +30,7 @@ async function openGame(file, number) {
   const failure = await table.replace(async () => {
     const collection = file === table.collection.file ? table.collection : new Collection(game, file, number);
     if (collection.game !== game) collection.turnTo(number, game);
-    const mode = table.mode === "analyse" ? "analyse" : "play";
+    const mode = table.mode === "analyse" || collection.game.isReviewed ? "analyse" : "play";
     return { collection, view: { seats: [true, true].map(newSeat), mode } };
   });
   if (!failure && game.about?.notes.length) tell(game.about.notes.join(" "));
@@ -129,6 +129,7 @@ export function drawRecord() {
 export function watchRecords() {
   const chooser = typed("record-file", HTMLInputElement);
   byId("save").addEventListener("click", () => save().catch(complain));
+  byId("save-bare").addEventListener("click", () => save({ withReview: false }).catch(complain));
   byId("open").addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", () => {
     openRecord(chooser.files?.[0]);

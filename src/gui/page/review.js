@@ -1,102 +1,114 @@
-// Going through a game: the winning chances at each position, and what each move lost.
+// Has the server's reviewer judge each move of the line on the board. A move keeps its review.
 
-import { certainty, chancesOf, faultOf } from "./score.js";
+import { catalogue } from "./catalogue.js";
+import { keep } from "./keeper.js";
+import { awaitAnswer, loseServer, openSocket, server } from "./server.js";
+import { remember, settings } from "./settings.js";
 import { table } from "./table.js";
-
-const GLANCE_MS = 200;
-const SECOND_LOOK_MS = 700;
-/** A network is slow on a large board, so its second look has so many visits, if time allows. */
-const [VISITS, LONGEST_MS] = [1500, 10_000];
-/** The first player's share of a result. @type {Record<string, number>} */
-const POINTS = { p1win: 1, draw: 0.5, p2win: 0 };
+import { complain } from "./toast.js";
 
 /**
- * Searches a position within limits. It gives nothing once the analyst is wanted elsewhere.
- * @typedef {(position: Position, limits: string) => Promise<{ lines: Line[], result: string } | undefined>} Search
+ * A socket, and the requests that it has yet to answer, by their ids.
+ * @typedef {object} Session
+ * @property {import("./game.js").Game} game
+ * @property {WebSocket} socket
+ * @property {Promise<unknown>} opened
+ * @property {Map<number, { node: GameNode, settle: (value?: unknown) => void }>} asked
  */
 
-/**
- * @param {Line} best
- * @param {number} mover
- * @param {Scene} scene
- * @returns {Judgement}
- */
-export function judgementOf({ score, moves, nodes, visits }, mover, scene) {
-  const chances = chancesOf(score, scene);
-  const margin = scene.margins && score.solved !== undefined ? score.solved * (1 - 2 * mover) : undefined;
-  const isCertain = certainty(score) !== undefined;
-  return {
-    chances: mover === 0 ? chances : 1 - chances,
-    margin,
-    isCertain,
-    best: moves[0],
-    visits: visits && nodes,
-  };
-}
+/** @type {Session | undefined} */
+let session;
+let lastId = 0;
+/** The moves that the reviewer could not judge. @type {WeakSet<GameNode>} */
+let refused = new WeakSet();
+/** @type {((node?: GameNode) => void)[]} */
+const listeners = [];
 
-/** @param {Judgement} judgement */
-const isFirm = ({ visits = VISITS }) => visits >= VISITS / 2;
+/** @param {(node?: GameNode) => void} listener Gets the node whose review has come, or none if all have gone. */
+export const onReview = (listener) => listeners.push(listener);
 
-/**
- * What `mover` loses by coming to `worse` rather than to `better`.
- * @param {Judgement} better
- * @param {Judgement} worse
- * @param {number} mover
- */
-function gap(better, worse, mover) {
-  const sign = 1 - 2 * mover;
-  const margin = better.margin === undefined || worse.margin === undefined ? 0 : better.margin - worse.margin;
-  return { chances: sign * (better.chances - worse.chances), margin: sign * margin };
+/** @param {GameNode} node */
+export const isReviewable = (node) => Boolean(node.parent && node.move && !node.fen) && !refused.has(node);
+
+/** Closing the socket ends its searches. */
+function endSession() {
+  const ended = session;
+  session = undefined;
+  for (const { settle } of ended?.asked.values() ?? []) settle();
+  ended?.opened.then(() => ended.socket.close());
 }
 
 /**
- * @param {Search} search
- * @param {Scene} scene
- * @returns {(position: Position, mover: number, limits: string) => Promise<Judgement | undefined>}
+ * @param {Session} mine
+ * @param {{ id: number, judgement?: Judgement, error?: string }} reply
  */
-export const judgeBy = (search, scene) => async (position, mover, limits) => {
-  const found = await search(position, limits);
-  if (found && found.result in POINTS) return { chances: POINTS[found.result], isCertain: true };
-  return found?.lines[0] && judgementOf(found.lines[0], mover, scene);
-};
-
-/** @typedef {ReturnType<typeof judgeBy>} Judge */
-
-/**
- * @param {GameNode} node
- * @param {Judge} judge
- */
-export async function glance(node, judge) {
-  const judgement = await judge(
-    table.game.positionOf(node),
-    table.game.turnAt(node),
-    `movetime ${GLANCE_MS}`,
-  );
-  node.judgement ??= judgement;
-}
-
-/**
- * Finds what the move to `node` lost. A short search flatters the side to move wherever a fight is
- * open, so that every move there seems to lose. Unless that loss is proven, it counts only as far as
- * longer searches after the move and after the better one, with the same side to move, bear it out.
- * @param {GameNode} node
- * @param {Judge} judge
- */
-export async function weigh(node, judge) {
-  const { parent, judgement: after } = node;
-  const before = parent?.judgement;
-  if (!parent || !before?.best || !after || node.fen || !node.move) return;
-  const [mover, better] = [table.game.turnAt(parent), before.best];
-  const seeming = { ...gap(before, after, mover), better };
-  if (better === node.move || !faultOf({ loss: seeming })) node.loss = undefined;
-  else if (before.isCertain && after.isCertain) node.loss = seeming;
-  else if (node.loss?.better !== better) {
-    const limits = before.visits ? `nodes ${VISITS} movetime ${LONGEST_MS}` : `movetime ${SECOND_LOOK_MS}`;
-    const best = await judge(table.game.positionOf(parent, [better]), 1 - mover, limits);
-    const played = best && (await judge(table.game.positionOf(node), 1 - mover, limits));
-    if (!best || !played || !isFirm(best) || !isFirm(played)) return;
-    const { chances, margin } = gap(best, played, mover);
-    // What the longer searches took off the loss, still longer ones may take off again.
-    node.loss = { chances: seeming.chances - 2 * Math.max(0, seeming.chances - chances), margin, better };
+function hear(mine, { id, judgement, error }) {
+  const request = mine.asked.get(id);
+  if (session !== mine || !request) return;
+  const { node, settle } = request;
+  mine.asked.delete(id);
+  settle();
+  node.review = judgement;
+  if (!judgement) {
+    refused.add(node);
+    complain(`Cannot review ${node.move}: ${error}`);
   }
+  for (const listener of listeners) listener(node);
+  keep();
+  cueReview();
+}
+
+function startSession() {
+  const socket = openSocket("review");
+  const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
+  /** @type {Session} */
+  const mine = { game: table.game, socket, opened, asked: new Map() };
+  socket.addEventListener("message", ({ data }) => hear(mine, JSON.parse(data)));
+  socket.addEventListener("close", () => {
+    if (session !== mine) return;
+    endSession();
+    loseServer();
+  });
+  return mine;
+}
+
+/** @param {GameNode} node */
+function ask(node) {
+  const { socket, opened, asked } = (session ??= startSession());
+  const { limit, amount } = settings.review;
+  const id = ++lastId;
+  const request = { id, ...table.game.positionOf(node), ...(limit && { [limit]: amount }) };
+  awaitAnswer(new Promise((settle) => asked.set(id, { node, settle })));
+  opened.then(() => socket.send(JSON.stringify(request)));
+}
+
+/** Starts, continues or stops the review, as the table now stands. The move shown comes first. */
+export function cueReview() {
+  const isWanted = table.showsAnalysis && !server.isLost;
+  if (!isWanted || session?.game !== table.game) endSession();
+  if (!isWanted) return;
+  const busy = new Set([...(session?.asked.values() ?? [])].map(({ node }) => node));
+  const open = [...new Set([table.node, ...table.game.line])].filter(
+    (node) => !node.review && isReviewable(node) && !busy.has(node),
+  );
+  for (const node of open.slice(0, catalogue.reviewThreads - busy.size)) ask(node);
+  if (session?.asked.size === 0) endSession();
+}
+
+/**
+ * Drops the game's review, and begins another.
+ * @param {ReviewEffort} effort
+ */
+export function reviewAgain(effort) {
+  remember({ review: effort });
+  endSession();
+  refused = new WeakSet();
+  table.game.dropReview();
+  for (const listener of listeners) listener();
+  keep();
+  cueReview();
+}
+
+export function watchReview() {
+  server.addEventListener("change", cueReview);
 }

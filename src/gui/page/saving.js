@@ -23,12 +23,13 @@ async function saveAlone(game) {
   download(`${readSpec(game.spec).name}.${format}`, text);
 }
 
-export async function save() {
+export async function save({ withReview = true } = {}) {
   if (table.draft && !(await isDraftSound())) return;
   const { collection, game, shownGame } = table;
   if (shownGame !== game) return saveAlone(shownGame);
   const { file } = collection;
   const games = collection.gamesToWrite();
+  if (!withReview) for (const copy of games.values()) copy.dropReview();
   if (file) {
     const extension = `.${file.format}`;
     const name = file.name.toLowerCase().endsWith(extension)

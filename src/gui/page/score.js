@@ -1,17 +1,14 @@
-// Scores as winning chances and in words, and what counts as a mistake.
+// Scores and losses, as numbers and in words.
+
+import { catalogue } from "./catalogue.js";
 
 /** From here on `cp` means a certain result. */
 const CERTAIN = 20_000;
 
-/** By the winning chances that a move throws away, worst first. */
-export const FAULTS = [
-  { loss: 0.3, sign: "??", name: "blunder" },
-  { loss: 0.2, sign: "?", name: "mistake" },
-  { loss: 0.1, sign: "?!", name: "inaccuracy" },
-];
-
-/** A proven loss of this margin is an inaccuracy, even if the winner stays the same. */
-const NOTABLE_MARGIN = 6;
+/** @type {Record<Mark, string>} */
+export const SIGNS = { good: "!", inaccuracy: "?!", mistake: "?", blunder: "??" };
+/** In the order of the reviewer's thresholds. */
+const FAULTS = ["inaccuracy", "mistake", "blunder"];
 
 /**
  * "1 disc", or "2 discs".
@@ -72,26 +69,92 @@ export function inWords(score, scene) {
 }
 
 /**
- * The same for the mover in a few letters: "W7", "−4", "=", or as an estimate "62" or "+3.5".
+ * The mover's lead in points or discs, if the score tells it.
+ * @param {Score} score
+ * @param {Scene} scene
+ */
+function leadOf(score, { margins }) {
+  if (!margins) return score.lead;
+  return score.solved ?? (certainty(score) ? undefined : (score.cp ?? 0) / 100);
+}
+
+/**
+ * The same as `inWords`, but a lead is only "W+2.5", to leave room for a line's moves.
  * @param {Score} score
  * @param {Scene} scene
  */
 export function inBrief(score, scene) {
-  const [{ cp = 0, mate, solved }, sign] = [score, certainty(score)];
-  if (scene.sides.length === 1) return String(mate ?? "–");
-  if (sign === undefined && scene.margins) return `${cp < 0 ? "−" : "+"}${(Math.abs(cp) / 100).toFixed(1)}`;
-  if (sign === undefined) return String(percent(chancesOf(score, scene)));
-  if (sign === 0) return "=";
-  if (scene.unit && solved) return `${sign > 0 ? "+" : "−"}${Math.abs(solved)}`;
-  return `${sign > 0 ? "W" : "L"}${mate ? Math.abs(mate) : ""}`;
+  const lead = leadOf(score, scene);
+  if (lead === undefined || score.solved === 0) return inWords(score, scene);
+  const [initial] = scene.sides[lead < 0 ? 1 - scene.turn : scene.turn].name;
+  return `${initial}+${Math.abs(lead).toFixed(score.solved === undefined ? 1 : 0)}`;
 }
 
 /**
- * What is wrong with the move that led to a node, if anything.
- * @param {{ loss?: Loss }} node
+ * Such as "4.5 points", "2 discs" or "12%".
+ * @param {Loss} loss
  */
-export function faultOf({ loss }) {
-  if (!loss) return undefined;
-  const fault = FAULTS.find((known) => loss.chances >= known.loss);
-  return fault ?? (loss.margin >= NOTABLE_MARGIN ? FAULTS.at(-1) : undefined);
+export function amountOf({ unit, loss, isExact }) {
+  if (unit === "chances") return `${Math.round(10 * loss) / 10}%`;
+  return isExact && Number.isInteger(loss) ? counted(loss, unit.slice(0, -1)) : `${loss.toFixed(1)} ${unit}`;
 }
+
+/**
+ * The same in a few letters: "−4.5", "−2" or "−12%".
+ * @param {Loss} loss
+ */
+export function lossInBrief({ unit, loss, isExact }) {
+  const digits = loss.toFixed(
+    unit === "chances" || loss >= 9.95 || (isExact && Number.isInteger(loss)) ? 0 : 1,
+  );
+  return Number(digits) === 0 ? "0" : `−${digits}${unit === "chances" ? "%" : ""}`;
+}
+
+/**
+ * What a candidate loses against the best move, in a game for two.
+ * @param {Score} score
+ * @param {Score} best
+ * @param {Scene} scene
+ * @returns {Loss}
+ */
+function lossOf(score, best, scene) {
+  const [own, most] = [leadOf(score, scene), leadOf(best, scene)];
+  if (own === undefined || most === undefined)
+    return { unit: "chances", loss: Math.max(0, 100 * (chancesOf(best, scene) - chancesOf(score, scene))) };
+  const isExact = score.solved !== undefined && best.solved !== undefined;
+  return { unit: scene.margins ? "discs" : "points", loss: Math.max(0, most - own), isExact };
+}
+
+/**
+ * A candidate's label on the board, and its grade by the reviewer's thresholds. The label says what
+ * the move loses or, where only winning counts, its proven result: "W7", "L3" or "=".
+ * @param {Score} score
+ * @param {Score} best
+ * @param {Scene} scene
+ */
+export function badgeOf(score, best, scene) {
+  const { mate } = score;
+  if (scene.sides.length === 1)
+    return { label: String(mate ?? "–"), grade: mate === best.mate ? "sound" : "mistake" };
+  const loss = lossOf(score, best, scene);
+  const grade =
+    FAULTS[catalogue.thresholds[loss.unit].findLastIndex((least) => loss.loss >= least)] ?? "sound";
+  const sign = certainty(score);
+  if (loss.unit !== "chances") return { label: lossInBrief(loss), grade };
+  if (sign === undefined)
+    return { label: score === best ? `${percent(chancesOf(score, scene))}%` : lossInBrief(loss), grade };
+  const label = sign === 0 ? "=" : `${sign > 0 ? "W" : "L"}${mate ? Math.abs(mate) : ""}`;
+  return { label, grade: sign < 0 ? "lost" : grade };
+}
+
+/** @param {Judgement | undefined} review */
+export const isFault = (review) => FAULTS.includes(review?.mark ?? "");
+
+/**
+ * The moves that a review has marked as faults, the worst first.
+ * @param {GameNode[]} nodes
+ */
+export const faultsOf = (nodes) =>
+  nodes
+    .filter(/** @returns {node is ReviewedNode} */ (node) => isFault(node.review))
+    .toSorted((one, other) => other.review.loss - one.review.loss);

@@ -3,6 +3,8 @@
 import { capitalised } from "./dom.js";
 import { settings } from "./settings.js";
 
+export const FULL_STRENGTH = 20;
+
 /**
  * @param {boolean} human
  * @returns {Seat}
@@ -12,5 +14,7 @@ export const newSeat = (human) => ({ human, strategy: "auto", level: settings.le
 /** @param {Seat} seat */
 export function describeSeat(seat) {
   if (seat.human) return "Human";
-  return `${seat.strategy === "auto" ? "Engine" : capitalised(seat.strategy)}, level ${seat.level}`;
+  const depth = seat.depth && `depth ${seat.depth}`;
+  const level = !(depth && seat.level === FULL_STRENGTH) && `level ${seat.level}`;
+  return `${seat.strategy === "auto" ? "Engine" : capitalised(seat.strategy)}, ${[level, depth].filter(Boolean).join(", ")}`;
 }

@@ -7,6 +7,8 @@ export const settings = {
   delay: 500,
   thinking: 1000,
   analysis: false,
+  /** @type {ReviewEffort} */
+  review: { limit: "", amount: 0 },
   level: 5,
   clock: ["", "5", "3", "3"],
 };

@@ -5,6 +5,7 @@ import { Connection } from "./connection.js";
 import { Game } from "./game.js";
 import { describeSeat, newSeat } from "./seats.js";
 import { LOST, server } from "./server.js";
+import { settings } from "./settings.js";
 import { complain, hush, reason, tell } from "./toast.js";
 import { favour, nodesOf, pathTo } from "./tree.js";
 
@@ -118,21 +119,26 @@ class Table {
     return this.#sceneOf(this.draft, further, extra);
   }
 
+  /** The same from another position of the game. */
+  lookFrom(/** @type {GameNode} */ node, /** @type {string[]} */ further = []) {
+    return this.#sceneOf(undefined, further, [], node);
+  }
+
   /**
    * @param {Draft | undefined} draft
    * @param {string[]} further
    * @param {string[]} extra
    */
-  #sceneOf(draft, further = [], extra = []) {
-    const { owners } = this.node;
+  #sceneOf(draft, further = [], extra = [], node = this.node) {
+    const { owners } = node;
     const layers = [`show=${this.layers}`, further.length === 0 && owners && `owners=${owners}`];
     const words = [
       this.flip && "flip",
       this.angles && `angles=${this.angles}`,
       ...(this.layers.length > 0 && !draft ? layers : []),
-      ...(draft ? [`edit=${draft.tool}`, ...draft.changes] : markingOf(further.length > 0 ? {} : this.node)),
+      ...(draft ? [`edit=${draft.tool}`, ...draft.changes] : markingOf(further.length > 0 ? {} : node)),
     ];
-    return rules.scene(this.game.positionOf(this.node, further), [
+    return rules.scene(this.game.positionOf(node, further), [
       ...words.filter((word) => typeof word === "string"),
       ...extra,
     ]);
@@ -205,6 +211,10 @@ class Table {
   /** @param {GameNode} node */
   isHumanAt(node) {
     return this.mode !== "play" || this.seats[this.game.turnAt(node)].human;
+  }
+
+  get showsAnalysis() {
+    return !this.draft && (this.mode === "analyse" || (this.mode === "play" && settings.analysis));
   }
 
   get hasHuman() {

@@ -35,7 +35,7 @@ let host;
 let listed = [];
 
 /** @param {string} spec */
-const fileName = (spec) => `tournament.${entryOf(spec).countsSingleMoves ? "sgf" : "pgn"}`;
+const fileName = (spec) => `tournament.${entryOf(spec).format}`;
 
 function drawEntrants() {
   const row = (/** @type {typeof entrants[0]} */ entrant, /** @type {number} */ index) => {

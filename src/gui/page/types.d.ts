@@ -22,12 +22,19 @@ interface GameEntry {
   parameters: Parameter[];
   presets: { title: string; spec: string }[];
   poster: Picture;
-  countsSingleMoves: boolean;
+  /** Whether a pair of moves has a number, each move, or each move but a pass. */
+  numbering: "pairs" | "moves" | "placements";
+  /** That of a new record. */
+  format: FileIndex["format"];
 }
 
 interface Catalogue {
   games: GameEntry[];
   strategies: string[];
+  /** How many moves the server reviews at a time. */
+  reviewThreads: number;
+  /** The least loss for an inaccuracy, a mistake and a blunder. */
+  thresholds: Record<Loss["unit"], number[]>;
   usual: string;
   given: string | null;
   /** The record that the server was started with. */
@@ -59,6 +66,8 @@ interface NodeFields {
   /** The side to move: at the root, and in each node of a record. */
   turn?: number;
   comment?: string;
+  /** Whether the comment has been edited, and replaces the record's. */
+  isCommented?: boolean;
   /** A point, and the label or sign on it. */
   marks?: [string, string][];
   verdict?: Verdict;
@@ -69,9 +78,8 @@ interface NodeFields {
   spent?: number;
   /** The engine that made the move, if one did. */
   engine?: string;
-  judgement?: Judgement;
   /** That of the move to here. */
-  loss?: Loss;
+  review?: Judgement;
 }
 
 /** A node of a tree, which is a list of them with the root first. */
@@ -89,6 +97,9 @@ interface RecordedGame {
   margin: string | null;
   notes: string[];
   information: string[][];
+  /** A saved review, by the ids of the nodes. */
+  reviews: Record<number, Judgement>;
+  isProblem: boolean;
 }
 
 interface FileIndex {
@@ -160,23 +171,33 @@ interface Draft {
   changes: string[];
 }
 
-/** A search's view of a position, for the first player. */
-interface Judgement {
-  chances: number;
-  isCertain: boolean;
-  /** Once it is proven, in a game whose scores are margins. */
-  margin?: number;
-  best?: string;
-  /** Those of the whole search, if it has a network. */
-  visits?: number;
+/** What a move gives away against the best one. Chances are in percentage points. */
+interface Loss {
+  unit: "points" | "discs" | "chances" | "steps";
+  loss: number;
+  isExact?: boolean;
 }
 
-/** What a move gave away against a better one. */
-interface Loss {
+type Mark = "good" | "inaccuracy" | "mistake" | "blunder";
+
+/** The reviewer's verdict on a move. */
+interface Judgement extends Loss {
+  side: number;
+  mark: Mark | null;
+  /** The first player's, after the move. */
   chances: number;
-  margin: number;
-  better: string;
+  lead: number | null;
+  /** The best move and its line, unless the move loses nothing. */
+  better: string[];
 }
+
+/** `limit` is `movetime`, `nodes` or `depth`, or empty for the reviewer's usual effort. */
+interface ReviewEffort {
+  limit: string;
+  amount: number;
+}
+
+type ReviewedNode = GameNode & { review: Judgement };
 
 /** A position in the tree of variations. The first child is the main line. */
 interface GameNode extends NodeFields {
@@ -193,6 +214,8 @@ interface Seat {
   human: boolean;
   strategy: string;
   level: number;
+  /** The most plies that it looks ahead. */
+  depth?: number;
 }
 
 type Mode = "play" | "analyse" | "tournament";
@@ -229,7 +252,8 @@ interface StoredGame {
   /** The position shown, if it is not that end. */
   ply?: number;
   names?: string[];
-  /** `end` is the id of the node that the record's own result belongs to. */
+  isRenamed?: boolean;
+  /** `end` is the id of the node that the record's own result belongs to, or −1 once that is edited. */
   about?: { notes: string[]; information: string[][]; end?: number };
   control?: TimeControl;
   edits?: number;

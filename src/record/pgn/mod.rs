@@ -30,9 +30,9 @@ pub(super) const COMMENT: &str = ":comment";
 /// A comment between a variation's bracket and its first move.
 pub(super) const PREFACE: &str = ":preface";
 /// What is written right after a move, such as `!?`.
-const SUFFIX: &str = ":suffix";
+pub(super) const SUFFIX: &str = ":suffix";
 /// A word such as `$2`, or a variation's result.
-const GLYPH: &str = ":glyph";
+pub(super) const GLYPH: &str = ":glyph";
 /// A comment that ends with its line, with the sign that begins it.
 const LINE_COMMENT: &str = ":line";
 /// The result after the last move.
@@ -224,6 +224,14 @@ impl Record {
             root.push(name, value);
         }
         root.properties.extend(kept);
+    }
+
+    /// Gives PGN-style text the tag `Game` if it lacks that, so that it opens without `--game`.
+    pub fn name_game(&mut self) -> Result<()> {
+        if self.format == Format::Pgn && !self.tree.root().has("Game") {
+            self.tree.nodes[0].push("Game", &self.spec.self_contained()?.to_string());
+        }
+        Ok(())
     }
 
     pub fn colours(&self) -> Colours {

@@ -103,7 +103,8 @@ pub fn pack(entries: &[Entry<'_>]) -> Result<String> {
     let mut dictionary = Dictionary::default();
     let mut replays = Vec::new();
     for of_one_game in entries.chunk_by(|one, next| one.0.game == next.0.game) {
-        let mut board = games::open(&Spec::from_record(&of_one_game[0].0.game)?)?;
+        let spec = Spec::from_record(&of_one_game[0].0.game)?;
+        let mut board = games::open(&spec)?;
         for (heading, game) in of_one_game {
             let frames = frames(game, board.as_mut(), &mut dictionary);
             let notes = game
@@ -113,6 +114,7 @@ pub fn pack(entries: &[Entry<'_>]) -> Result<String> {
             replays.push(json!({
                 "frames": frames.with_context(|| format!("game {}", game.number))?,
                 "moves": game.moves,
+                "numbering": games::numbering(&spec)?,
                 "opening": game.opening,
                 "notes": Vec::from_iter(notes),
                 "reason": without_folders(&game.reason),

@@ -69,6 +69,8 @@ type Caption = [number, string[], string | null];
 interface PackedGame {
   frames: number[][];
   moves: string[];
+  /** Whether a pair of moves has a number, each move, or each move but a pass. */
+  numbering: "pairs" | "moves" | "placements";
   opening: number;
   notes: MoveNote[];
   reason: string;

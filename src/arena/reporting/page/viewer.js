@@ -144,9 +144,12 @@ function showScores(replay) {
 /** @param {Replay} replay */
 function showMoves(replay) {
   const offset = moverOf(replay, 0);
+  let count = 0;
   const items = replay.moves.map((name, index) => {
     const [note, turn] = [noteOn(replay, index), index + offset];
-    const number = html("small", {}, turn % 2 && index ? "" : `${Math.floor(turn / 2) + 1}.`);
+    const ofPair = turn % 2 && index ? "" : `${Math.floor(turn / 2) + 1}.`;
+    const ofMove = replay.numbering === "placements" && name === "pass" ? "" : `${++count}.`;
+    const number = html("small", {}, replay.numbering === "pairs" ? ofPair : ofMove);
     const remark = html("small", {}, index < replay.opening ? "book" : note ? scoreText(note) : "");
     const move = button({}, () => stepTo(index + 1), html("span", {}, name), remark);
     return html("li", { style: `grid-column: ${1 + (turn % 2)}` }, number, move);
