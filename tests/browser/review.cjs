@@ -188,6 +188,7 @@ visit("a comment, the names and the result are edited, and stay text", async (vi
   await page.keyboard.press("ArrowLeft");
   await visitor.reaches(1);
   await visitor.press("Edit");
+  await page.waitForSelector("#details[open]");
   assert.equal(await page.inputValue("#details-comment"), "Old");
   await page.fill("#details-comment", "<b>New] \\ é");
   await page.fill("#details-name-1", "<i>Eve]");
@@ -204,6 +205,7 @@ visit("a comment, the names and the result are edited, and stay text", async (vi
 
   await visitor.sit("othello", "&moves=f5");
   await visitor.press("Edit");
+  await page.waitForSelector("#details[open]");
   await page.fill("#details-comment", "a } b");
   assert.match(await page.$eval("#details-comment", (field) => field.validationMessage), /cannot hold/);
   await page.fill("#details-comment", "Usual");
