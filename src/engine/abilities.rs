@@ -82,6 +82,9 @@ pub trait GoBoard {
     /// Each point with its expected owner, from 1 for Black to −1 for White.
     fn ownership(&self) -> Vec<(String, f32)>;
 
+    /// Whether the network is one of KataGo's, whose visits can take very long.
+    fn has_katago_network(&self) -> bool;
+
     /// What the network makes of the position, without a search. It sees the board in one of 8
     /// symmetries, which are numbered as in KataGo. `optimism` is the share of its optimistic policy.
     fn raw_outputs(&self, symmetry: u8, optimism: f32) -> RawOutputs;

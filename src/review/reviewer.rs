@@ -18,6 +18,8 @@ use crate::search::{Limits, MAX_DEPTH, Score, Signals, Tally};
 
 /// The time for each search of the first look, if no limit is given.
 const USUAL_TIME: Duration = Duration::from_millis(100);
+/// KataGo's networks get so many visits instead, as a large one may not finish even one in that time.
+const KATAGO_VISITS: u64 = 25;
 /// A second look has this many times the nodes and the time of the first.
 const DEEPER_FACTOR: u32 = 3;
 /// Under a limit of depth, it has this many plies more.
@@ -92,8 +94,10 @@ fn first_limits(engine: &dyn Engine, given: &Limits) -> Limits {
             .filter(|disc| disc.is_none())
             .count()
     });
+    let is_slow = engine.go_board().is_some_and(|go| go.has_katago_network());
     let time = match empties {
         _ if *given != Limits::default() => return given.clone(),
+        _ if is_slow => return Limits::nodes(KATAGO_VISITS),
         Some(..=SOLVED_EMPTIES) => SOLVING_TIME,
         _ => USUAL_TIME,
     };

@@ -62,6 +62,24 @@ fn gtp_and_the_analysis_protocol_use_it_on_every_size() {
 }
 
 #[test]
+fn a_review_counts_its_visits_and_not_its_time() {
+    let (_folder, path) = tiny();
+    let review = |limit: &[&str]| {
+        let command = [
+            "analyze",
+            "go:size=7",
+            "a1 d4 b1",
+            "--json",
+            "--weights",
+            &path,
+        ];
+        run(&[&command[..], limit].concat(), "").stdout
+    };
+    assert!(review(&[]).contains("mean_loss"));
+    assert_eq!(review(&[]), review(&["--nodes", "25"]));
+}
+
+#[test]
 fn it_labels_positions_with_and_without_a_search() {
     let (folder, path) = tiny();
     for nodes in ["1", "8"] {

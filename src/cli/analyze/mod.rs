@@ -24,8 +24,8 @@ use sources::{Destination, Source};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The limits are those of each search of a first look, which takes 100 ms unless one \
-    is given. A move that seems bad gets a second look, with three times the time or nodes, or two \
+    after_help = "The limits are those of each search of a first look, which takes 100 ms, or 25 \
+    visits with KataGo's networks, unless one is given. A move that seems bad gets a second look, with three times the time or nodes, or two \
     plies more. Each thread judges a move of its own, and has --hash to itself."
 )]
 pub struct Arguments {

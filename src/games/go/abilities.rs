@@ -112,6 +112,10 @@ impl GoBoard for Go {
         self.graph().points().map(entry).collect()
     }
 
+    fn has_katago_network(&self) -> bool {
+        self.katago().is_some()
+    }
+
     fn raw_outputs(&self, symmetry: u8, optimism: f32) -> RawOutputs {
         self.network_outputs(symmetry, optimism)
     }

@@ -16,8 +16,6 @@ use crate::search::mcts::{Evaluator, Leaf, Value};
 use crate::search::{Budget, Job, tunables};
 
 tunables! {
-    /// In thousandths, the share of KataGo's optimistic policy below the root.
-    POLICY_OPTIMISM = ("PolicyOptimism", 0, 1000);
     /// The most positions that one thread has KataGo's network evaluate together.
     LARGEST_BATCH = ("LargestBatch", 4, 16);
 }
@@ -110,12 +108,11 @@ impl NetworkEvaluator {
         let outputs = outputs
             .inspect_err(|error| log::error!("{error:#}"))
             .transpose()?;
-        let optimism = POLICY_OPTIMISM.get() as f32 / 1000.0;
         for (number, leaf) in unknown.into_iter().enumerate() {
             let game = &mut leaf.game;
             match &outputs {
                 Ok(outputs) => {
-                    opinion.adopt(game.katago_outputs(&outputs[number], symmetry(game), optimism))
+                    opinion.adopt(game.katago_outputs(&outputs[number], symmetry(game), 0.0))
                 }
                 Err(_) => opinion.consult_graph(game),
             }

@@ -49,7 +49,6 @@ fn every_version_and_kind_of_block_gives_the_outputs_of_plain_arithmetic() {
             version,
             is_binary: number % 2 == 0,
             channels: [20, 70, 6, 48][number % 4],
-            ..TINY
         };
         let (width, height) = [(9, 9), (2, 2), (7, 4), (3, 13)][(number + number / 4) % 4];
         let board = board(width, height, 1);
