@@ -3,7 +3,7 @@
 const assert = require("node:assert");
 const { Controller, ControllerStateTracker } = require("@sabaki/gtp");
 
-const ANALYSIS = /^(info move \w+ visits \d+ winrate \d+ order \d+ pv( [A-Z]\d+| pass)+ ?)+$/;
+const ANALYSIS = /^(info move \w+ visits \d+ winrate \d+ prior \d+ lcb \d+ order \d+ pv( [A-Z]\d+| pass)+ ?)+$/;
 
 // As in Sabaki, it is the next command that ends an analysis.
 async function analyse(controller, colour) {
