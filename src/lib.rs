@@ -1,9 +1,11 @@
 #![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
-// Much of the core is there for the front ends, which WebAssembly lacks.
+// Much of the core is there for the command line, which WebAssembly lacks.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod api;
+mod arena;
+mod driver;
 mod engine;
 mod game;
 mod games;
@@ -17,15 +19,11 @@ mod scene;
 mod search;
 
 #[cfg(not(target_family = "wasm"))]
-mod arena;
-#[cfg(not(target_family = "wasm"))]
 mod cli;
-#[cfg(not(target_family = "wasm"))]
-mod driver;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(all(feature = "gui", not(target_family = "wasm")))]
+#[cfg(feature = "gui")]
 mod gui;
 #[cfg(not(target_family = "wasm"))]
 mod selfplay;

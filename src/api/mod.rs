@@ -2,6 +2,8 @@
 
 mod added;
 mod engine;
+#[cfg(web)]
+mod wasm;
 
 use std::fmt;
 

@@ -6,9 +6,11 @@
 //! - `playing`: the referee, and the runner that hands out the games
 //! - `tune` and `check`: the other two commands that run engines
 
+#[cfg(not(target_family = "wasm"))]
 pub mod check;
 pub mod playing;
 pub mod reporting;
 pub mod setup;
 pub mod storing;
+#[cfg(not(target_family = "wasm"))]
 pub mod tune;

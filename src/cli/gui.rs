@@ -1,6 +1,5 @@
 //! `anyply gui`: the browser's board.
 
-use std::collections::HashSet;
 use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
@@ -34,23 +33,6 @@ pub struct Arguments {
     weights: Weights,
 }
 
-/// The weights must fit the `first` game, or one of the boards that the picker offers.
-fn load_weights(weights: &Weights, first: Option<&Spec>) -> Result<()> {
-    let Err(error) = weights.load(&first.cloned().unwrap_or_else(games::go)) else {
-        return Ok(());
-    };
-    // Many boards take the same weights, and one attempt is enough for them all.
-    let mut tried = HashSet::new();
-    for (_, preset) in games::all().flat_map(|entry| entry.presets) {
-        let spec = preset.parse()?;
-        let rules = games::open(&spec)?.learner().map(|game| game.rules());
-        if tried.insert(rules) && weights.load(&spec).is_ok() {
-            return Ok(());
-        }
-    }
-    Err(error).context("the weights serve no usual board, nor one that --game names")
-}
-
 pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let mut server = Server::bind(arguments.host.as_deref(), arguments.port, game)?;
     if let Some(path) = &arguments.record {
@@ -66,7 +48,7 @@ pub fn run(game: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         };
         server.file = Some(open().with_context(|| path.display().to_string())?);
     }
-    load_weights(&arguments.weights, game)?;
+    games::weights::choose_for_any(game, &arguments.weights.evaluation())?;
     let links = server.links()?;
     say(&links.join("\n"));
     if stderr().is_terminal() {

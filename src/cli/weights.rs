@@ -20,9 +20,6 @@ impl Weights {
 
     /// Has every engine use the weights from now on. They must fit `game`.
     pub fn load(&self, game: &Spec) -> Result<()> {
-        match self.evaluation() {
-            Evaluation::BuiltIn => Ok(()),
-            chosen => games::weights::choose(games::open(game)?.as_mut(), &chosen),
-        }
+        games::weights::choose(game, &self.evaluation())
     }
 }

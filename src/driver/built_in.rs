@@ -1,6 +1,6 @@
 //! This program's own player, in the runner's process.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,6 +11,7 @@ use super::{Answer, Driver, MoveInfo, Termination, Turn};
 use crate::engine::{Engine, Options, Preferences};
 use crate::game::Spec;
 use crate::games;
+use crate::platform::time::Instant;
 use crate::search::Limits;
 
 struct BuiltIn<'a> {

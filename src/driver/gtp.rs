@@ -1,6 +1,6 @@
 //! Speaking the Go Text Protocol to an engine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,6 +11,7 @@ use crate::engine::Engine;
 use crate::game::{PASS, Settings, Side, Spec};
 use crate::games;
 use crate::io::input::quoted;
+use crate::platform::time::Instant;
 use crate::protocol::gtp::colour_name;
 use crate::record::sgf::kata_rules;
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -16,6 +16,7 @@ use super::Termination;
 use super::supervisor::Supervisor;
 use crate::io::input::quoted;
 use crate::io::output::complain;
+use crate::platform::time::Instant;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_REPLY_BYTES: usize = 16 << 20;

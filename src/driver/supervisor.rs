@@ -2,12 +2,12 @@
 
 use std::path::Path;
 use std::sync::OnceLock;
-use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
 use crate::io::FileKind;
 use crate::io::journal::Journal;
+use crate::platform::time::Instant;
 use crate::search::Signals;
 
 pub struct Supervisor {

@@ -1,6 +1,6 @@
 //! Speaking UCI and UGI to an engine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,6 +9,7 @@ use super::process::{Fault, Process};
 use super::{Answer, Driver, MoveInfo, Termination, Turn, patience};
 use crate::game::Spec;
 use crate::io::input::quoted;
+use crate::platform::time::Instant;
 
 pub const GAME: &str = "Game";
 pub const VARIANT: &str = "UCI_Variant";

@@ -11,7 +11,7 @@ use crate::platform::memory::SharedWords;
 use crate::search::{Book, Books};
 
 pub const MAX_HASH_MIB: u64 = 1 << 20;
-pub const MAX_THREADS: u64 = 128;
+pub const MAX_THREADS: u64 = if cfg!(target_family = "wasm") { 1 } else { 128 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -97,10 +97,14 @@ impl Default for Options {
 
 impl Options {
     /// The book to use in the game that has these `books`.
-    pub fn book(&self, books: Option<&dyn Books>) -> Option<&Book> {
-        let books = books.filter(|_| self.own_book)?;
-        let loaded = self.book_file.as_deref();
-        (loaded.filter(|book| book.game() == books.book_game())).or_else(|| books.built_in_book())
+    pub fn book(&self, books: Option<&dyn Books>) -> Result<Option<&Book>> {
+        let Some(books) = books.filter(|_| self.own_book) else {
+            return Ok(None);
+        };
+        match self.book_file.as_deref() {
+            Some(book) if book.game() == books.book_game() => Ok(Some(book)),
+            _ => books.built_in_book().get(books),
+        }
     }
 
     /// Loads a book for `game`; an empty path unloads it.

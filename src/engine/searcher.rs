@@ -176,7 +176,7 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         let uses_book = limits.solve.is_some() || (is_auto && depth.is_none());
         let fewest_lines = if weakened { skill::CANDIDATES } else { 1 };
         let shown_lines = (limits.reporting).map_or(options.multi_pv, |reporting| reporting.lines);
-        let book = options.book(game.books().filter(|_| uses_book));
+        let book = options.book(game.books().filter(|_| uses_book))?;
         let job = Job {
             moves: &moves,
             restrictions: &limits.restrictions,

@@ -162,10 +162,16 @@ pub fn check_two_players(spec: &Spec) -> Result<()> {
 
 /// An engine at the start position of the game that `spec` names.
 pub fn open(spec: &Spec) -> Result<Box<dyn Engine>> {
-    let entry = find(spec)?;
-    let mut engine = (entry.open)(&Settings::new(spec, entry.parameters)?)?;
+    let mut engine = open_bare(spec)?;
     let learned = weights::of(engine.as_mut())?;
     engine.set_learned(&learned);
+    Ok(engine)
+}
+
+/// As `open`, but with no weights loaded.
+fn open_bare(spec: &Spec) -> Result<Box<dyn Engine>> {
+    let entry = find(spec)?;
+    let mut engine = (entry.open)(&Settings::new(spec, entry.parameters)?)?;
     engine.set_ratings(ratings::of(entry.name));
     Ok(engine)
 }

@@ -1,10 +1,12 @@
 //! Weights that take the place of the built-in ones in every engine that this process opens.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use crate::engine::Engine;
+use crate::game::Spec;
 use crate::learn::{Evaluation, Learned};
 
 struct Chosen {
@@ -16,15 +18,35 @@ struct Chosen {
 
 static CHOSEN: OnceLock<Chosen> = OnceLock::new();
 
-/// Loads `evaluation` for the game of `engine`. Every engine that is opened later shares that one
-/// copy, if it fits.
-pub fn choose(engine: &mut dyn Engine, evaluation: &Evaluation) -> Result<()> {
+/// Loads `evaluation` for `game`. Every engine that is opened later shares that one copy, if it fits.
+pub fn choose(game: &Spec, evaluation: &Evaluation) -> Result<()> {
+    if *evaluation == Evaluation::BuiltIn {
+        return Ok(());
+    }
+    let mut engine = super::open_bare(game)?;
     let chosen = Chosen {
         evaluation: evaluation.clone(),
         learned: engine.load(evaluation)?,
         rules: engine.learner().and_then(|game| game.rules()),
     };
     (CHOSEN.set(chosen)).map_err(|_| anyhow!("the weights can be chosen only once"))
+}
+
+/// As `choose`, for the `first` game, or else for any preset board that the weights fit.
+pub fn choose_for_any(first: Option<&Spec>, evaluation: &Evaluation) -> Result<()> {
+    let Err(error) = choose(&first.cloned().unwrap_or_else(super::go), evaluation) else {
+        return Ok(());
+    };
+    // Many boards take the same weights, and one attempt is enough for them all.
+    let mut tried = HashSet::new();
+    for (_, preset) in super::all().flat_map(|entry| entry.presets) {
+        let spec = preset.parse()?;
+        let rules = super::open_bare(&spec)?.learner().map(|game| game.rules());
+        if tried.insert(rules) && choose(&spec, evaluation).is_ok() {
+            return Ok(());
+        }
+    }
+    Err(error).context("the weights serve neither this game nor any usual board")
 }
 
 impl Chosen {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::restrictions::admit_game;
-use super::socket::Socket;
+use super::{Service, refusal};
 use crate::arena::storing::records::read_collection;
 use crate::game::{Outcome, Spec};
 use crate::games;
@@ -225,12 +225,10 @@ fn answer(message: &str) -> Result<Value> {
     })
 }
 
-pub fn serve(socket: Socket) -> Result<()> {
-    let sender = socket.sender();
-    for message in socket {
-        let reply =
-            answer(&message).unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
-        sender.send(&reply.to_string());
+pub struct Records;
+
+impl Service for Records {
+    fn answer(&self, message: &str, say: &dyn Fn(&str)) {
+        say(&answer(message).unwrap_or_else(refusal).to_string());
     }
-    Ok(())
 }

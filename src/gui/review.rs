@@ -1,20 +1,14 @@
-//! Reviews for the page. Each message asks about one move, and a few threads answer them as they
-//! come. Closing the socket ends their searches.
+//! Reviews for the page. Each message asks about one move.
 
-use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use anyhow::{Context, Result};
-
+use super::Service;
 use super::restrictions::admit_game;
-use super::socket::Socket;
 use crate::engine::Options;
 use crate::review::{self, Reviewer};
 use crate::search::Signals;
 
-const MAX_THREADS: usize = 4;
-/// The page asks for no more moves at a time than there are threads.
-const MAX_WAITING: usize = 2 * MAX_THREADS;
+pub const MAX_THREADS: usize = 4;
 
 /// How many moves are reviewed at a time. One core is left to the analysis of the position shown.
 pub fn threads() -> usize {
@@ -22,26 +16,28 @@ pub fn threads() -> usize {
     (cores - 1).clamp(1, MAX_THREADS)
 }
 
-pub fn serve(mut socket: Socket) -> Result<()> {
-    let sender = socket.sender();
-    let reviewer = Reviewer::new(Options::default());
-    let signals = Signals::default();
-    let (queue, requests) = mpsc::sync_channel::<String>(MAX_WAITING);
-    let requests = Mutex::new(requests);
-    let next = || requests.lock().ok()?.recv().ok();
-    let work = || {
-        while let Some(message) = next().filter(|_| !signals.is_stopped()) {
-            let reply = review::answer(&reviewer, &message, admit_game, &signals);
-            sender.send(&reply.to_string());
+pub struct Reviews {
+    reviewer: Reviewer,
+    signals: Signals,
+}
+
+impl Default for Reviews {
+    fn default() -> Self {
+        Self {
+            reviewer: Reviewer::new(Options::default()),
+            signals: Signals::default(),
         }
-    };
-    thread::scope(|scope| {
-        for _ in 0..threads() {
-            (thread::Builder::new().spawn_scoped(scope, work)).context("cannot start a thread")?;
+    }
+}
+
+impl Service for Reviews {
+    fn answer(&self, message: &str, say: &dyn Fn(&str)) {
+        if !self.signals.is_stopped() {
+            say(&review::answer(&self.reviewer, message, admit_game, &self.signals).to_string());
         }
-        let queued = socket.try_for_each(|message| queue.try_send(message));
-        signals.stop();
-        drop(queue);
-        queued.context("too many moves are waiting for their review")
-    })
+    }
+
+    fn call_off(&self) {
+        self.signals.stop();
+    }
 }

@@ -1,27 +1,24 @@
-//! A tournament for the page to watch. The first message sets it up, and each later one is a new
-//! pause between moves. Closing the socket calls it off.
+//! A tournament for the page to watch. The first message sets it up, and each later one asks for the
+//! next game, so that the page sets the pace.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::restrictions::admit_game;
-use super::socket::{Sender, Socket};
-use crate::arena::playing::exhibition::{Exhibition, Happening};
+use super::{Service, refusal};
+use crate::arena::playing::exhibition::Exhibition;
+use crate::driver::supervisor::Supervisor;
+use crate::engine::Engine;
 use crate::game::Kind;
 use crate::scene::Viewpoint;
 
 const MAX_ENGINES: u64 = 8;
 const MAX_ROUNDS: u64 = 500;
 const MAX_MOVE_MS: u64 = 10_000;
-const MAX_PAUSE_MS: u64 = 1000;
 const HASH_MIB: u32 = 16;
-/// A finished game stays on the board for this many pauses.
-const FINAL_PAUSES: u64 = 4;
 
 #[derive(Deserialize)]
 struct Entrant {
@@ -36,7 +33,6 @@ struct Request {
     /// Each pairing plays two games a round.
     rounds: u32,
     movetime: u32,
-    pause: u64,
     seed: u64,
 }
 
@@ -64,63 +60,48 @@ impl Request {
     }
 }
 
-fn ending(outcome: Result<()>) -> Value {
-    match outcome {
-        Ok(()) => json!({ "done": true }),
-        Err(error) => json!({ "error": format!("{error:#}") }),
-    }
+pub struct Tournament {
+    exhibition: Mutex<Option<Exhibition>>,
+    supervisor: Supervisor,
 }
 
-fn tell(exhibition: &Exhibition, happening: Happening<'_>, sender: &Sender, pause: u64) {
-    let (message, pauses) = match happening {
-        Happening::Position(number, players, board) => {
-            let without_dead_stones = Viewpoint {
-                guess: true,
-                ..Viewpoint::default()
-            };
+impl Tournament {
+    pub fn new() -> Result<Self> {
+        Ok(Self {
+            exhibition: Mutex::default(),
+            supervisor: Supervisor::new(None)?,
+        })
+    }
+
+    /// Tells each position of a game, and returns the news of its end.
+    fn go_on(&self, message: &str, say: &dyn Fn(&str)) -> Result<Value> {
+        let mut running = (self.exhibition.lock()).unwrap_or_else(PoisonError::into_inner);
+        let Some(exhibition) = running.as_mut() else {
+            let exhibition = serde_json::from_str::<Request>(message)?.exhibition()?;
+            return Ok(json!({ "standings": running.insert(exhibition).standings() }));
+        };
+        let without_dead_stones = Viewpoint {
+            guess: true,
+            ..Viewpoint::default()
+        };
+        let show = |number: u64, players: [&str; 2], board: &dyn Engine| {
             let scene = board.scene(&without_dead_stones).ok();
-            (
-                json!({ "number": number, "players": players, "scene": scene }),
-                1,
-            )
-        }
-        Happening::Standings(standings, game) => {
-            let pauses = game.map_or(0, |_| FINAL_PAUSES);
-            let record = game.and_then(|game| exhibition.record(game).ok());
-            (
-                json!({ "standings": standings, "game": game, "record": record }),
-                pauses,
-            )
-        }
-    };
-    sender.send(&message.to_string());
-    thread::sleep(Duration::from_millis(pauses * pause.min(MAX_PAUSE_MS)));
-}
-
-fn watch(socket: &mut Socket, sender: &Sender) -> Result<()> {
-    let request: Request =
-        serde_json::from_str(&socket.next().context("no tournament was asked for")?)?;
-    let exhibition = request.exhibition()?;
-    let pause = AtomicU64::new(request.pause);
-    let play = || {
-        let outcome =
-            exhibition.play(&|happening| tell(&exhibition, happening, sender, pause.load(Relaxed)));
-        sender.send(&ending(outcome).to_string());
-    };
-    thread::scope(|scope| {
-        (thread::Builder::new().spawn_scoped(scope, play)).context("cannot start a thread")?;
-        for milliseconds in socket.filter_map(|message| message.parse().ok()) {
-            pause.store(milliseconds, Relaxed);
-        }
-        exhibition.call_off();
-        Ok(())
-    })
-}
-
-pub fn serve(mut socket: Socket) -> Result<()> {
-    let sender = socket.sender();
-    if let Err(error) = watch(&mut socket, &sender) {
-        sender.send(&ending(Err(error)).to_string());
+            say(&json!({ "number": number, "players": players, "scene": scene }).to_string());
+        };
+        let Some(game) = exhibition.play_next(&self.supervisor, &show)? else {
+            return Ok(json!({ "done": true }));
+        };
+        let record = exhibition.record(&game).ok();
+        Ok(json!({ "standings": exhibition.standings(), "game": game, "record": record }))
     }
-    Ok(())
+}
+
+impl Service for Tournament {
+    fn answer(&self, message: &str, say: &dyn Fn(&str)) {
+        say(&self.go_on(message, say).unwrap_or_else(refusal).to_string());
+    }
+
+    fn call_off(&self) {
+        self.supervisor.call_off();
+    }
 }

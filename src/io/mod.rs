@@ -1,5 +1,6 @@
 //! Text in and files out.
 
+pub mod asset;
 mod file_kind;
 pub mod guard;
 pub mod input;

@@ -17,6 +17,8 @@ use crate::io::input::{self, quoted};
 use crate::io::provenance::Provenance;
 use crate::io::{FileKind, output};
 
+const DAMAGED: &str = "the file is damaged: its checksum does not match";
+
 /// A kind of file, in the version that this program writes.
 #[derive(Clone, Copy)]
 pub struct Format {
@@ -43,6 +45,13 @@ pub fn names_game(bytes: &[u8], game: &str) -> bool {
     heading(bytes).is_ok_and(|(_, (.., named))| named == game.as_bytes())
 }
 
+/// Checks a whole file against the checksum at its end.
+pub fn check_sum(bytes: &[u8]) -> Result<()> {
+    let (checked, checksum) = bytes.split_last_chunk().context(DAMAGED)?;
+    ensure!(crc32fast::hash(checked).to_le_bytes() == *checksum, DAMAGED);
+    Ok(())
+}
+
 impl Format {
     /// `game` is a spec with every rule spelled out, so that equal games have equal text.
     pub fn encode(self, game: &str, contents: &impl Serialize) -> Result<Vec<u8>> {
@@ -63,14 +72,12 @@ impl Format {
         game: &str,
         bytes: &[u8],
     ) -> Result<(T, Provenance)> {
-        const DAMAGED: &str = "the file is damaged: its checksum does not match";
         let Self { kind, version, .. } = self;
         let (rest, (its_kind, its_version, its_game)) = heading(bytes)
             .ok()
             .with_context(|| format!("this is no {kind} file of anyply, or it is damaged"))?;
-        let (contents, checksum) = rest.split_last_chunk().context(DAMAGED)?;
-        let checked = &bytes[..bytes.len() - checksum.len()];
-        ensure!(crc32fast::hash(checked).to_le_bytes() == *checksum, DAMAGED);
+        check_sum(bytes)?;
+        let (contents, _) = rest.split_last_chunk::<4>().context(DAMAGED)?;
         ensure!(
             its_kind == kind.as_bytes(),
             "the file is of the kind {}, not '{kind}'",

@@ -4,12 +4,16 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
-use memmap2::{MmapMut, MmapRaw};
+#[cfg(not(target_family = "wasm"))]
+pub use memmap2::{MmapMut as Pages, MmapRaw as RawPages};
+
+#[cfg(target_family = "wasm")]
+pub use super::heap::{Pages, Pages as RawPages};
 
 /// Zeroed memory, in huge pages where the system has them: they need fewer faults and miss the TLB less.
-pub fn pages(bytes: usize) -> Result<MmapMut> {
+pub fn pages(bytes: usize) -> Result<Pages> {
     let map =
-        MmapMut::map_anon(bytes).with_context(|| format!("cannot allocate {} MiB", bytes >> 20))?;
+        Pages::map_anon(bytes).with_context(|| format!("cannot allocate {} MiB", bytes >> 20))?;
     #[cfg(target_os = "linux")]
     if let Err(error) = map.advise(memmap2::Advice::HugePage) {
         log::debug!("no huge pages: {error}");
@@ -17,12 +21,13 @@ pub fn pages(bytes: usize) -> Result<MmapMut> {
     Ok(map)
 }
 
-/// Zeroed, page-aligned atomic words. A page costs nothing until it is first touched.
-pub struct SharedWords(MmapRaw);
+/// Zeroed atomic words that start a cache line. A page costs nothing until it is first touched.
+pub struct SharedWords(RawPages);
 
 impl SharedWords {
+    #[cfg_attr(target_family = "wasm", expect(clippy::useless_conversion))]
     pub fn new(bytes: usize) -> Result<Self> {
-        Ok(Self(pages(bytes)?.into()))
+        Ok(Self(RawPages::from(pages(bytes)?)))
     }
 
     /// Zeroes every word. It writes only the non-zero ones, so untouched pages stay unallocated.
@@ -38,7 +43,7 @@ impl Deref for SharedWords {
 
     #[inline(always)]
     fn deref(&self) -> &[AtomicU64] {
-        // SAFETY: the mapping is writable, page-aligned and zeroed, lives as long as `self`, and is
+        // SAFETY: the mapping is writable, aligned and zeroed, lives as long as `self`, and is
         // reached only as these atomics.
         unsafe {
             std::slice::from_raw_parts(

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::BookJournals;
 use crate::io::FileKind;
+use crate::io::asset::Asset;
 use crate::io::stored::{Format, names_game};
 
 const FORMAT: Format = Format {
@@ -130,18 +131,22 @@ impl Book {
     }
 }
 
-/// A book in the binary, which is decoded when its game first asks for it.
-pub struct EmbeddedBook(&'static [u8], OnceLock<Option<Book>>);
+/// A book that comes with the program, decoded when its game first asks for it.
+pub struct EmbeddedBook(Asset, OnceLock<Option<Book>>);
 
 impl EmbeddedBook {
-    pub const fn new(bytes: &'static [u8]) -> Self {
-        Self(bytes, OnceLock::new())
+    pub const fn new(file: Asset) -> Self {
+        Self(file, OnceLock::new())
     }
 
     /// The book, if it is for this game.
-    pub fn get(&self, books: &dyn Books) -> Option<&Book> {
-        let decode = || Book::decode(books, self.0).ok();
-        names_game(self.0, &books.book_game()).then(|| self.1.get_or_init(decode).as_ref())?
+    pub fn get(&self, books: &dyn Books) -> Result<Option<&Book>> {
+        if !self.0.is_for(&books.book_game()) {
+            return Ok(None);
+        }
+        let bytes = self.0.bytes()?;
+        let decode = || Book::decode(books, bytes).ok();
+        Ok(self.1.get_or_init(decode).as_ref())
     }
 }
 
@@ -154,7 +159,7 @@ pub trait Books {
     /// In a searched book it has 64 bits.
     fn book_key(&self) -> u128;
 
-    fn built_in_book(&self) -> Option<&'static Book>;
+    fn built_in_book(&self) -> &'static EmbeddedBook;
 
     /// Its own builder, if its books are solved. Any other game's books grow by searches.
     fn solved_books(&self) -> Option<&dyn SolvedBooks> {

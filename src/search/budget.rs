@@ -1,10 +1,11 @@
 //! When a search must end. Without a time limit no decision here reads the clock.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Signals;
 use super::clock::Allowance;
+use crate::platform::time::Instant;
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {

@@ -2,14 +2,22 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
 
-#[derive(Debug, Default)]
+use crate::platform::time::Instant;
+
+/// Looks for signals from outside, and gives them to the search.
+#[cfg(web)]
+type Poll = Box<dyn Fn(&Signals) + Send + Sync>;
+
+#[derive(Default)]
 pub struct Signals {
     stopped: AtomicBool,
     ponder_hit: OnceLock<Instant>,
     sleeper: Mutex<()>,
     changed: Condvar,
+    /// The web has no other threads, so there the search has to ask.
+    #[cfg(web)]
+    poll: OnceLock<Poll>,
 }
 
 impl Signals {
@@ -24,7 +32,14 @@ impl Signals {
         self.wake();
     }
 
+    #[cfg(web)]
+    pub fn poll_by(&self, poll: Poll) {
+        self.poll.get_or_init(|| poll);
+    }
+
     pub fn is_stopped(&self) -> bool {
+        #[cfg(web)]
+        self.poll.get().inspect(|poll| poll(self));
         self.stopped.load(Relaxed)
     }
 
@@ -33,6 +48,15 @@ impl Signals {
     }
 
     /// Sleeps until the search is stopped, or `released` holds after a signal.
+    #[cfg(web)]
+    pub fn wait(&self, released: impl Fn() -> bool) {
+        while !self.is_stopped() && !released() {
+            crate::platform::host::doze();
+        }
+    }
+
+    /// Sleeps until the search is stopped, or `released` holds after a signal.
+    #[cfg(not(web))]
     pub fn wait(&self, released: impl Fn() -> bool) {
         let guard = self.sleeper.lock().unwrap_or_else(PoisonError::into_inner);
         drop(

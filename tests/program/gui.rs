@@ -92,6 +92,14 @@ impl Socket {
         self.next()
     }
 
+    /// What a tournament tells next. After the standings it waits to be asked for another game.
+    fn news_after(&mut self, last: &Value) -> Value {
+        if last["standings"].is_object() {
+            self.0.send("next".into()).unwrap();
+        }
+        self.next().parse().unwrap()
+    }
+
     fn ask_json(&mut self, request: &Value) -> Value {
         serde_json::from_str(&self.ask(&request.to_string())).unwrap()
     }
@@ -103,7 +111,7 @@ fn status(reply: &str) -> &str {
 
 fn tournament(game: &str, engines: usize, movetime: u32) -> Value {
     let engines = vec![json!({ "strategy": "mcts", "level": 20 }); engines];
-    json!({ "game": game, "engines": engines, "rounds": 1, "movetime": movetime, "pause": 0, "seed": 1 })
+    json!({ "game": game, "engines": engines, "rounds": 1, "movetime": movetime, "seed": 1 })
 }
 
 #[test]
@@ -262,6 +270,7 @@ fn sockets_are_limited_and_closing_one_ends_its_work() {
     let mut endless = tournament("go:size=5", 2, 10_000);
     endless["rounds"] = json!(500);
     playing.ask_json(&endless);
+    playing.ask("next");
     let mut idle = Vec::from_iter(std::iter::from_fn(|| server.socket("/engine")).take(100));
     assert_eq!(idle.len(), 30);
     // A socket's place is given back only once its threads have ended.
@@ -407,7 +416,7 @@ fn a_tournament_shows_the_end_of_a_game_of_go_with_the_dead_stones_off() {
     let mut news = socket.ask_json(&request);
     while news["scene"]["marking"]["marked"][0].is_null() {
         assert!(news["done"].is_null(), "no game had a dead stone");
-        news = socket.next().parse().unwrap();
+        news = socket.news_after(&news);
     }
 }
 
@@ -417,7 +426,7 @@ fn a_tournament_is_played_by_built_in_engines_within_limits() {
     let mut socket = server.socket("/tournament").unwrap();
     let mut news = vec![socket.ask_json(&tournament("connect4:size=4x4,connect=3", 3, 1))];
     while news[news.len() - 1]["done"].is_null() {
-        news.push(serde_json::from_str(&socket.next()).unwrap());
+        news.push(socket.news_after(&news[news.len() - 1]));
     }
     let finished = news
         .iter()

@@ -21,17 +21,14 @@ use crate::record::Format;
 
 const MAX_PLIES: usize = 2000;
 
-pub enum Happening<'a> {
-    /// A position of the game of this number, and its first and second player.
-    Position(u64, [&'a str; 2], &'a dyn Engine),
-    /// The standings as `anyply match --json` gives them, and the game that has just ended.
-    Standings(Value, Option<&'a FinishedGame>),
-}
+/// Is shown each position, with the number of its game and the first and the second player.
+pub type Spectator<'a> = &'a dyn Fn(u64, [&str; 2], &dyn Engine);
 
 pub struct Exhibition {
     game: Spec,
     setup: Setup,
-    supervisor: Supervisor,
+    openings: Openings,
+    standings: Standings,
 }
 
 impl Exhibition {
@@ -57,9 +54,10 @@ impl Exhibition {
             built_in::start(config, &game, &supervisor)?;
         }
         Ok(Self {
+            openings: Openings::new(&setup.openings, &game, seed)?,
+            standings: Standings::new(&setup, Shard::WHOLE),
             game,
             setup,
-            supervisor,
         })
     }
 
@@ -68,30 +66,34 @@ impl Exhibition {
         Heading::new(&self.setup).text(game, Format::usual_for(&self.game))
     }
 
-    pub fn call_off(&self) {
-        self.supervisor.call_off();
+    /// The standings as `anyply match --json` gives them.
+    pub fn standings(&self) -> Value {
+        self.standings.json()
     }
 
-    /// Plays until the last game ends or the tournament is cancelled.
-    pub fn play(&self, tell: &dyn Fn(Happening<'_>)) -> Result<()> {
+    /// Plays the next game, unless the last one is over or the `supervisor` calls it off.
+    pub fn play_next(
+        &mut self,
+        supervisor: &Supervisor,
+        spectator: Spectator<'_>,
+    ) -> Result<Option<FinishedGame>> {
         let setup = &self.setup;
-        let spectator = |fixture: Fixture, board: &dyn Engine| {
-            let names = fixture.seats.map(|seat| &*setup.engines[seat].name);
-            tell(Happening::Position(fixture.number, names, board));
+        let played = self.standings.played as usize;
+        let Some(fixture) = setup.schedule(Shard::WHOLE).nth(played) else {
+            return Ok(None);
         };
-        let mut referee = Referee::new(setup, &self.game, &self.supervisor);
-        (referee.start, referee.spectator) = (built_in::start, &spectator);
-        let mut openings = Openings::new(&setup.openings, &self.game, setup.seed)?;
-        let mut standings = Standings::new(setup, Shard::WHOLE);
-        tell(Happening::Standings(standings.json(), None));
-        for fixture in setup.schedule(Shard::WHOLE) {
-            let game = referee.play(fixture, &openings.of_round(fixture.round)?)?;
-            if self.supervisor.is_called_off() {
-                break;
-            }
-            standings.add(&game);
-            tell(Happening::Standings(standings.json(), Some(&game)));
+        let show = |fixture: Fixture, board: &dyn Engine| {
+            let names = fixture.seats.map(|seat| &*setup.engines[seat].name);
+            spectator(fixture.number, names, board);
+        };
+        let mut referee = Referee::new(setup, &self.game, supervisor);
+        referee.start = built_in::start;
+        referee.spectator = &show;
+        let game = referee.play(fixture, &self.openings.of_round(fixture.round)?)?;
+        if supervisor.is_called_off() {
+            return Ok(None);
         }
-        Ok(())
+        self.standings.add(&game);
+        Ok(Some(game))
     }
 }

@@ -4,8 +4,12 @@
 pub mod exhibition;
 pub mod openings;
 pub mod referee;
+#[cfg(not(target_family = "wasm"))]
 mod resume;
+#[cfg(not(target_family = "wasm"))]
 pub mod runner;
+#[cfg(not(target_family = "wasm"))]
 mod signals;
 mod swiss;
+#[cfg(not(target_family = "wasm"))]
 pub mod workers;

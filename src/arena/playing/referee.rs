@@ -15,6 +15,7 @@ use crate::engine::Engine;
 use crate::game::{Outcome, PASS, Side, Spec, mix};
 use crate::games;
 use crate::io::input::quoted;
+use crate::platform::time::system_time;
 
 /// A game in progress, in the record's spelling and in each engine's.
 struct Board {
@@ -165,7 +166,7 @@ impl<'a> Referee<'a> {
             reason: ending.reason,
             stderr: ending.stderr,
             dead: ending.dead,
-            date: Some(jiff::Timestamp::now().strftime("%Y.%m.%d").to_string()),
+            date: today(),
             fen: opening.fen.clone(),
             opening: opening.moves.len(),
             moves: board.rules.history(),
@@ -331,6 +332,11 @@ impl<'a> Referee<'a> {
             (!may_resume || !can_all_capture).then(|| scoring::ruling(own_count, &opinions))
         })
     }
+}
+
+fn today() -> Option<String> {
+    let now = jiff::Timestamp::try_from(system_time()).ok()?;
+    Some(now.strftime("%Y.%m.%d").to_string())
 }
 
 impl Drop for Referee<'_> {

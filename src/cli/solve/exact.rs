@@ -106,9 +106,8 @@ impl<'a> ExactSolver<'a> {
         let books = engine
             .books()
             .filter(|_| !arguments.json && !arguments.all_moves);
-        if let Some(score) =
-            books.and_then(|books| books.solved_books()?.book_score(options.book(Some(books))?))
-        {
+        let book = options.book(books)?;
+        if let Some(score) = books.and_then(|books| books.solved_books()?.book_score(book?)) {
             return Ok(Solved {
                 score: Some(self.as_asked(score)),
                 ..Solved::default()

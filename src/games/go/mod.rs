@@ -119,7 +119,11 @@ pub const ENTRIES: &[Entry] = &[Entry {
         "go:edges=Hub-a+Hub-b+Hub-c+Hub-d+Hub-e+a-b+x-y+alone,komi=0.5",
     ],
     bench_depth: 2,
-    open: |settings| Ok(GameEngine::boxed(start(settings)?)),
+    open: |settings| {
+        // The network is decoded where no error can be reported, so any download happens here.
+        network::NETWORK_FILE.bytes()?;
+        Ok(GameEngine::boxed(start(settings)?))
+    },
 }];
 
 fn start(settings: &Settings<'_>) -> Result<Go> {

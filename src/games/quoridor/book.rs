@@ -3,9 +3,10 @@
 use super::board::Squares;
 use super::rules::Quoridor;
 use crate::game::{Side, mix};
-use crate::search::{Book, Books, EmbeddedBook};
+use crate::io::asset::asset;
+use crate::search::{Books, EmbeddedBook};
 
-static STANDARD_BOOK: EmbeddedBook = EmbeddedBook::new(include_bytes!("quoridor.book"));
+static STANDARD_BOOK: EmbeddedBook = EmbeddedBook::new(asset!("quoridor.book"));
 
 impl<W: Squares> Books for Quoridor<W> {
     fn book_game(&self) -> String {
@@ -38,7 +39,7 @@ impl<W: Squares> Books for Quoridor<W> {
         image_key(false).min(image_key(true)).into()
     }
 
-    fn built_in_book(&self) -> Option<&'static Book> {
-        STANDARD_BOOK.get(self)
+    fn built_in_book(&self) -> &'static EmbeddedBook {
+        &STANDARD_BOOK
     }
 }

@@ -6,14 +6,15 @@ use super::eval::{FEATURES, Standing};
 use super::position::Action;
 use super::rules::Quoridor;
 use crate::game::{Move, Side};
+use crate::io::asset::asset;
 use crate::learn::{
     Active, Embedded, Evaluator, FeatureSet, FeatureSetV1, Features, MoveRows, Symmetries,
     pack_planes, unary,
 };
 
 static WEIGHTS: [Embedded; 2] = [
-    Embedded::new(include_bytes!("quoridor.weights")),
-    Embedded::new(include_bytes!("quoridor8.weights")),
+    Embedded::new(asset!("quoridor.weights")),
+    Embedded::new(asset!("quoridor8.weights")),
 ];
 
 const STAGES: usize = 8;

@@ -4,10 +4,11 @@ use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::rules::Reversi;
 use crate::game::mix;
+use crate::io::asset::asset;
 use crate::platform::bits::Word;
-use crate::search::{Book, Books, EmbeddedBook};
+use crate::search::{Books, EmbeddedBook};
 
-static OTHELLO_BOOK: EmbeddedBook = EmbeddedBook::new(include_bytes!("othello.book"));
+static OTHELLO_BOOK: EmbeddedBook = EmbeddedBook::new(asset!("othello.book"));
 
 impl<K: Kernel> Books for Reversi<K> {
     fn book_game(&self) -> String {
@@ -30,7 +31,7 @@ impl<K: Kernel> Books for Reversi<K> {
         images.iter().map(image_key).min().map_or(0, u128::from)
     }
 
-    fn built_in_book(&self) -> Option<&'static Book> {
-        OTHELLO_BOOK.get(self)
+    fn built_in_book(&self) -> &'static EmbeddedBook {
+        &OTHELLO_BOOK
     }
 }

@@ -7,6 +7,7 @@ use super::geometry::Shape;
 use super::kernel::Kernel;
 use super::patterns::{MOST_GROUPS, Patterns};
 use super::rules::Reversi;
+use crate::io::asset::asset;
 use crate::learn::{
     Active, Embedded, Evaluator, FeatureSet, FeatureSetV1, Features, Nnue, Symmetries,
 };
@@ -14,9 +15,9 @@ use crate::platform::bits::Word;
 use crate::platform::simd::{Simd, TILE, accelerated};
 
 static WEIGHTS: [Embedded; 3] = [
-    Embedded::new(include_bytes!("othello.weights")),
-    Embedded::new(include_bytes!("hexreversi.weights")),
-    Embedded::new(include_bytes!("hexreversi-forced.weights")),
+    Embedded::new(asset!("othello.weights")),
+    Embedded::new(asset!("hexreversi.weights")),
+    Embedded::new(asset!("hexreversi-forced.weights")),
 ];
 
 const COUNTS: usize = 9;

@@ -1,7 +1,8 @@
-// The text protocol over a WebSocket. Each connection is an engine of its own.
+// The text protocol over a socket. Each connection is an engine of its own.
 
 import { log } from "./log.js";
-import { awaitAnswer, loseServer, openSocket, server } from "./server.js";
+import { awaitAnswer, loseServer, server } from "./server.js";
+import { openSocket } from "./transport.js";
 
 const ERROR = "info string error: ";
 const OWNERSHIP = "info string ownership ";
@@ -59,17 +60,23 @@ function readOwners(texts) {
 
 /** A request names its whole position, so one that a lost server cuts off is sent again on its return. */
 export class Connection {
-  /** @type {Promise<WebSocket> | undefined} */
+  /** @type {Promise<Socket> | undefined} */
   #socket;
   /** @type {Request[]} */
   #requests = [];
   #spec = "";
+  /** Why the last socket closed, if it said. */
+  #reason = "";
   /** Is called when a request is made or answered. */
   onActivity = () => {};
 
-  /** @param {string} name What the log calls it. */
-  constructor(name) {
+  /**
+   * @param {string} name What the log calls it.
+   * @param {SocketOptions} [options]
+   */
+  constructor(name, options = { searches: true }) {
     this.name = name;
+    this.options = options;
     server.addEventListener("change", () => {
       if (server.isLost || this.#socket) return;
       for (const request of this.#requests.splice(0)) this.#submit(request);
@@ -80,13 +87,14 @@ export class Connection {
     return this.#requests.length > 0;
   }
 
-  /** @returns {Promise<WebSocket>} */
+  /** @returns {Promise<Socket>} */
   #connect() {
-    const socket = openSocket("engine");
+    const socket = openSocket("engine", this.options);
     socket.addEventListener("message", (event) => this.#hear(event.data.split("\n")));
-    socket.addEventListener("close", () => {
+    socket.addEventListener("close", ({ reason }) => {
       [this.#socket, this.#spec] = [undefined, ""];
-      loseServer();
+      this.#reason = reason;
+      loseServer(reason);
     });
     return new Promise((resolve) => socket.addEventListener("open", () => resolve(socket)));
   }
@@ -103,7 +111,7 @@ export class Connection {
   /** @param {Request} request */
   #submit(request) {
     if (request.attempts === MOST_ATTEMPTS)
-      return request.reject(new Error("anyply breaks off the connection"));
+      return request.reject(new Error(this.#reason || "anyply breaks off the connection"));
     this.#requests.push(request);
     if (server.isLost && !this.#socket) return;
     const game = request.spec === this.#spec ? [] : [`setoption name Game value ${request.spec}`];

@@ -2,8 +2,9 @@
 
 import { catalogue } from "./catalogue.js";
 import { Game } from "./game.js";
-import { awaitAnswer, LOST, openSocket } from "./server.js";
+import { awaitAnswer } from "./server.js";
 import { markingOf, rules } from "./table.js";
+import { LOST, openSocket } from "./transport.js";
 import { flatten, lastOf, nodesOf } from "./tree.js";
 
 const LARGEST_FILE = 64 << 20;
@@ -32,7 +33,7 @@ async function ask(request) {
   const socket = openSocket("records");
   const answer = new Promise((resolve, reject) => {
     socket.addEventListener("open", () => socket.send(message));
-    socket.addEventListener("close", () => reject(new Error(LOST)));
+    socket.addEventListener("close", ({ reason }) => reject(new Error(reason || LOST)));
     socket.addEventListener("message", ({ data }) => resolve(JSON.parse(data)));
   });
   const reply = await awaitAnswer(answer);
@@ -60,7 +61,7 @@ const base64Of = (blob) =>
  */
 export async function readFile(file, fallback) {
   if (file.size > LARGEST_FILE)
-    throw new Error("a page takes up to 64 MiB; start anyply gui with the file's name");
+    throw new Error("a page takes up to 64 MiB; for more, start anyply gui with the file's name");
   /** @type {{ index: FileIndex, text: string }} */
   const { index, text } = await ask({ split: await base64Of(file) });
   return { ...index, name: file.name, text: new Blob([text]), usual: catalogue.usual, fallback };

@@ -1,17 +1,18 @@
-// Has the server's reviewer judge each move of the line on the board. A move keeps its review.
+// Has the engine's reviewer judge each move of the line on the board. A move keeps its review.
 
 import { catalogue } from "./catalogue.js";
 import { keep } from "./keeper.js";
-import { awaitAnswer, loseServer, openSocket, server } from "./server.js";
+import { awaitAnswer, loseServer, server } from "./server.js";
 import { remember, settings } from "./settings.js";
 import { table } from "./table.js";
 import { complain } from "./toast.js";
+import { openSocket } from "./transport.js";
 
 /**
  * A socket, and the requests that it has yet to answer, by their ids.
  * @typedef {object} Session
  * @property {import("./game.js").Game} game
- * @property {WebSocket} socket
+ * @property {Socket} socket
  * @property {Promise<unknown>} opened
  * @property {Map<number, { node: GameNode, settle: (value?: unknown) => void }>} asked
  */
@@ -39,6 +40,15 @@ function endSession() {
 }
 
 /**
+ * @param {GameNode} node
+ * @param {string} [error]
+ */
+function refuse(node, error) {
+  refused.add(node);
+  complain(`Cannot review ${node.move}: ${error}`);
+}
+
+/**
  * @param {Session} mine
  * @param {{ id: number, judgement?: Judgement, error?: string }} reply
  */
@@ -49,25 +59,24 @@ function hear(mine, { id, judgement, error }) {
   mine.asked.delete(id);
   settle();
   node.review = judgement;
-  if (!judgement) {
-    refused.add(node);
-    complain(`Cannot review ${node.move}: ${error}`);
-  }
+  if (!judgement) refuse(node, error);
   for (const listener of listeners) listener(node);
   keep();
   cueReview();
 }
 
 function startSession() {
-  const socket = openSocket("review");
+  const socket = openSocket("review", { searches: true });
   const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
   /** @type {Session} */
   const mine = { game: table.game, socket, opened, asked: new Map() };
   socket.addEventListener("message", ({ data }) => hear(mine, JSON.parse(data)));
-  socket.addEventListener("close", () => {
+  socket.addEventListener("close", ({ reason, wasClean }) => {
     if (session !== mine) return;
+    // An engine that gives a reason for its failure would fail on the same moves again.
+    if (reason && !wasClean) for (const { node } of mine.asked.values()) refuse(node, reason);
     endSession();
-    loseServer();
+    loseServer(reason);
   });
   return mine;
 }

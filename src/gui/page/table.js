@@ -4,15 +4,16 @@ import { Collection } from "./collection.js";
 import { Connection } from "./connection.js";
 import { Game } from "./game.js";
 import { describeSeat, newSeat } from "./seats.js";
-import { LOST, server } from "./server.js";
+import { server } from "./server.js";
 import { settings } from "./settings.js";
 import { complain, hush, reason, tell } from "./toast.js";
+import { LOST } from "./transport.js";
 import { favour, nodesOf, pathTo } from "./tree.js";
 
 /** @typedef {{ collection: Collection, view: View }} Work */
 
 /** It never searches, so it always answers at once. */
-export const rules = new Connection("rules");
+export const rules = new Connection("rules", { searches: false });
 
 /** @type {Mode[]} */
 export const MODES = ["play", "analyse", "tournament"];

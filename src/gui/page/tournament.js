@@ -9,14 +9,16 @@ import { confirmed } from "./question.js";
 import { verdictOf } from "./recorder.js";
 import { openRecord } from "./records.js";
 import { download } from "./saving.js";
-import { LOST, openSocket } from "./server.js";
 import { show } from "./stage.js";
 import { showStatus } from "./status.js";
 import { strategyOptions } from "./strategies.js";
 import { table } from "./table.js";
 import { complain } from "./toast.js";
+import { LOST, openSocket } from "./transport.js";
 
 const [FEWEST_ENGINES, MOST_ENGINES] = [2, 8];
+/** A finished game stays on the board for this many pauses. */
+const FINAL_PAUSES = 4;
 const pane = typed("tournament", HTMLFormElement);
 const [games, movetime, pause] = ["games", "movetime", "pause"].map((name) =>
   typed(`tournament-${name}`, HTMLInputElement),
@@ -27,7 +29,7 @@ const entrants = [
   { strategy: "classic", level: 20 },
 ];
 
-/** @type {WebSocket | undefined} */
+/** @type {Socket | undefined} */
 let socket;
 /** The game that was on the table when the tournament began. @type {Game | undefined} */
 let host;
@@ -189,7 +191,7 @@ const stopButton = button({ class: "action", "data-key": "stop" }, mayLeaveTourn
 async function start() {
   const question = "Replace the results of the last tournament, whose games are not saved?";
   if (table.collection.tournament?.isUnsaved && !(await confirmed(question, "Replace them"))) return;
-  const mine = (socket = openSocket("tournament"));
+  const mine = (socket = openSocket("tournament", { searches: true }));
   const [rounds, seed] = [games.valueAsNumber / 2, freshSeed()];
   const request = {
     game: table.spec,
@@ -197,14 +199,22 @@ async function start() {
     rounds,
     seed,
     movetime: movetime.valueAsNumber,
-    pause: pause.valueAsNumber,
   };
   mine.addEventListener("open", () => mine.send(JSON.stringify(request)));
-  mine.addEventListener(
-    "message",
-    ({ data }) => socket === mine && table.game === host && hear(JSON.parse(data)),
-  );
-  mine.addEventListener("close", () => socket === mine && hear({ error: LOST }));
+  // The news of a game comes as fast as it is played, and is shown at the visitor's pace.
+  let shown = Promise.resolve();
+  const showInTurn = (/** @type {News} */ news) => {
+    shown = shown.then(async () => {
+      if (socket !== mine || table.game !== host) return;
+      hear(news);
+      const wait = pause.valueAsNumber * (news.game ? FINAL_PAUSES : Number(Boolean(news.scene)));
+      // A hidden tab's timers run only once a second, or even once a minute.
+      if (wait > 0 && !document.hidden) await new Promise((resolve) => setTimeout(resolve, wait));
+      if (news.standings && socket === mine) mine.send("next");
+    }).catch(complain);
+  };
+  mine.addEventListener("message", ({ data }) => showInTurn(JSON.parse(data)));
+  mine.addEventListener("close", ({ reason }) => showInTurn({ error: reason || LOST }));
   host = table.game;
   pane.classList.add("running");
 }
@@ -229,7 +239,6 @@ export function watchTournament() {
   });
   byId("save-games").addEventListener("click", saveGames);
   addEventListener("beforeunload", (event) => socket && event.preventDefault());
-  pause.addEventListener("input", () => socket?.readyState === WebSocket.OPEN && socket.send(pause.value));
   pane.addEventListener("submit", (event) => {
     event.preventDefault();
     start();

@@ -294,3 +294,13 @@ interface Parts {
   file?: RecordFile;
   tournament?: Tournament;
 }
+
+/** What the page uses of a WebSocket. */
+type Socket = Pick<WebSocket, "addEventListener" | "send" | "close">;
+
+interface SocketOptions {
+  /** Whether it needs the weights that the visitor has chosen, which may be large. */
+  searches?: boolean;
+}
+
+type OpenSocket = (path: string, options?: SocketOptions) => Socket;

@@ -4,7 +4,6 @@ mod kinds;
 mod lines;
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -33,7 +32,11 @@ pub fn open(path: Option<&Path>) -> Result<Source> {
         "cannot read {}: it is a directory",
         path.display()
     );
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    #[cfg(not(web))]
+    let file = std::fs::File::open(path);
+    #[cfg(web)]
+    let file = crate::platform::host::read(&path.to_string_lossy(), false).map(io::Cursor::new);
+    let file = file.with_context(|| format!("cannot read {}", path.display()))?;
     super::guard::note_input(path);
     Ok(Box::new(BufReader::new(file)))
 }

@@ -26,8 +26,8 @@ fn is_decompressed(start: &[u8]) -> bool {
 impl Network {
     /// Gives none if the file is of another kind.
     pub fn open(path: &Path) -> Result<Option<Self>> {
-        // A pipe could not be opened again by the reader of another kind.
-        if !path.is_file() {
+        // A pipe could not be opened again by the reader of another kind. The web has no pipes.
+        if !path.is_file() && !cfg!(web) {
             return Ok(None);
         }
         let source = progress::watched(path, Box::new(input::open(Some(path))?));

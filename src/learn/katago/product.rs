@@ -6,10 +6,9 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use memmap2::MmapMut;
 
 use super::tensor::Tensor;
-use crate::platform::memory::{pages, prefetch};
+use crate::platform::memory::{Pages, pages, prefetch};
 use crate::platform::simd::{
     FloatTile, Floats, MatMul, Pairs, ROWS, Shorts, Simd, TILE, WIDEST_BAND, accelerated, unrolled,
 };
@@ -217,7 +216,7 @@ pub struct Packed {
     places: usize,
     /// The pairs of one tile.
     length: usize,
-    pairs: MmapMut,
+    pairs: Pages,
     scales: Vec<FloatTile>,
 }
 

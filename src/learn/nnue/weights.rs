@@ -14,7 +14,8 @@ use super::tables::Tables;
 use super::version_one;
 use crate::game::{Move, Side, Term};
 use crate::io::FileKind;
-use crate::io::stored::{self, Format};
+use crate::io::asset::Asset;
+use crate::io::stored::Format;
 use crate::platform::simd::Simd;
 
 const FORMAT: Format = Format {
@@ -123,27 +124,27 @@ pub fn with_learned_term(mut terms: Vec<Term>, learned: Option<i32>) -> Vec<Term
     terms
 }
 
-/// A weights file inside the program, decoded when it is first needed.
+/// A weights file that comes with the program, decoded when it is first needed.
 pub struct Embedded {
-    bytes: &'static [u8],
+    file: Asset,
     model: OnceLock<Arc<Nnue>>,
 }
 
 impl Embedded {
-    pub const fn new(bytes: &'static [u8]) -> Self {
+    pub const fn new(file: Asset) -> Self {
         Self {
-            bytes,
+            file,
             model: OnceLock::new(),
         }
     }
 
     /// The weights, if they are for these rules.
     pub fn decoded(&self, set: &FeatureSet) -> Result<Option<Arc<Nnue>>> {
-        if !stored::names_game(self.bytes, &set.rules) {
+        if !self.file.is_for(&set.rules) {
             return Ok(None);
         }
         if self.model.get().is_none() {
-            let model = FORMAT.decode::<Nnue>(&set.rules, self.bytes)?;
+            let model = FORMAT.decode::<Nnue>(&set.rules, self.file.bytes()?)?;
             let model = Arc::new(model.checked(set)?);
             self.model.get_or_init(|| model);
         }

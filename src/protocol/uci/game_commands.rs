@@ -1,6 +1,6 @@
 //! The commands that only a game with the right ability answers.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
@@ -8,6 +8,7 @@ use super::reply::rate;
 use crate::engine::{Abilities, GoBoard, MazeGenerator};
 use crate::game::{Side, lead_text};
 use crate::io::input::quoted;
+use crate::platform::time::Instant;
 use crate::search::Signals;
 
 /// Those of all games. What follows one of them is its argument, even a point called `go`.

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,6 +11,7 @@ use super::command::{self, Command};
 use super::transcript::Transcript;
 use crate::io::input::{Unreadable, quoted};
 use crate::io::output::Outlet;
+use crate::platform::time::Instant;
 use crate::search::{Limits, Signals};
 
 /// About what a waiting command takes, beside its text.

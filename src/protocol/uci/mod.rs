@@ -2,6 +2,8 @@
 
 mod command;
 mod game_commands;
+#[cfg(web)]
+mod hosted;
 mod inbox;
 mod reply;
 mod session;
@@ -10,6 +12,8 @@ mod tuning;
 #[cfg(feature = "gui")]
 mod untrusted;
 
+#[cfg(web)]
+pub use hosted::HostedSession;
 pub use reply::{evaluation, score_text};
 pub use session::serve;
 #[cfg(feature = "gui")]

@@ -6,7 +6,7 @@ use std::thread;
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::command::{self, Command, Dialect, Query};
-use super::inbox::Inbox;
+use super::inbox::{Inbox, Message};
 use super::{game_commands, reply};
 use crate::engine::{Engine, Preferences, option};
 use crate::game::{Outcome, Side, Spec};
@@ -74,15 +74,19 @@ impl Session {
     /// Obeys the inbox until it closes, and says whether every command was accepted.
     pub fn run(mut self) -> bool {
         while let Some(message) = self.inbox.next() {
-            self.inbox.acknowledge(&message);
-            if message.command.is_err() {
-                self.void_for(&message.line);
-            }
-            let answer = (message.command).and_then(|command| self.obey(command, &message.signals));
-            let text = answer.unwrap_or_else(|error| self.reject(&error));
-            self.inbox.transcript.say(&text);
+            self.answer(message);
         }
         !self.any_rejected && !self.inbox.transcript.has_log_failed()
+    }
+
+    pub fn answer(&mut self, message: Message) {
+        self.inbox.acknowledge(&message);
+        if message.command.is_err() {
+            self.void_for(&message.line);
+        }
+        let answer = (message.command).and_then(|command| self.obey(command, &message.signals));
+        let text = answer.unwrap_or_else(|error| self.reject(&error));
+        self.inbox.transcript.say(&text);
     }
 
     /// A line that could not be read still voids the position or the game that it began to set.

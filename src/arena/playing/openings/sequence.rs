@@ -24,8 +24,8 @@ const MOVES_WEIGHED: usize = 160;
 const JUDGING_NODES: u64 = 1000;
 
 /// The openings in order. Each depends on the seed and on those before it, never on the shard.
-pub struct Openings<'a> {
-    source: &'a OpeningSource,
+pub struct Openings {
+    source: OpeningSource,
     engine: Box<dyn Engine>,
     random: Random,
     most_plies: usize,
@@ -33,10 +33,10 @@ pub struct Openings<'a> {
     generated: Vec<Opening>,
 }
 
-impl<'a> Openings<'a> {
-    pub fn new(source: &'a OpeningSource, game: &Spec, seed: u64) -> Result<Self> {
+impl Openings {
+    pub fn new(source: &OpeningSource, game: &Spec, seed: u64) -> Result<Self> {
         let mut openings = Self {
-            source,
+            source: source.clone(),
             engine: games::open(game)?,
             random: Random::seed_from_u64(0),
             most_plies: source.plies.unwrap_or(0),

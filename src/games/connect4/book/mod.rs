@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::rules::Connect4;
 use crate::game::{Move, Rules};
+use crate::io::asset::asset;
 use crate::platform::bits::Word;
 use crate::search::{Book, BookPlan, Books, EmbeddedBook, Solution, SolvedBooks};
 
-static STANDARD_BOOK: EmbeddedBook = EmbeddedBook::new(include_bytes!("7x6.book"));
+static STANDARD_BOOK: EmbeddedBook = EmbeddedBook::new(asset!("7x6.book"));
 
 impl<W: Word> Books for Connect4<W> {
     fn book_game(&self) -> String {
@@ -21,8 +22,8 @@ impl<W: Word> Books for Connect4<W> {
         self.oriented_key().0
     }
 
-    fn built_in_book(&self) -> Option<&'static Book> {
-        STANDARD_BOOK.get(self)
+    fn built_in_book(&self) -> &'static EmbeddedBook {
+        &STANDARD_BOOK
     }
 
     fn solved_books(&self) -> Option<&dyn SolvedBooks> {

@@ -13,6 +13,7 @@ use anyhow::Result;
 
 use super::katago::check_board;
 use super::rules::Go;
+use crate::io::asset::{Asset, asset};
 use crate::learn::graph::{Network, Weights};
 use crate::learn::{Learned, katago};
 use crate::search::mcts::{MonteCarlo, Puct};
@@ -22,8 +23,10 @@ pub use evaluator::TUNABLES;
 /// The game that files of weights name.
 const NAME: &str = "go";
 
+pub static NETWORK_FILE: Asset = asset!("go.network");
+
 static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    let weights = Weights::decode(NAME, include_bytes!("go.network"));
+    let weights = (NETWORK_FILE.bytes()).and_then(|bytes| Weights::decode(NAME, bytes));
     Arc::new(Network::new(
         weights.expect("the embedded network is whole"),
     ))

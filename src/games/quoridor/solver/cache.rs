@@ -1,10 +1,10 @@
 //! Solved layers, packed to whole bytes a row, in a fixed amount of memory.
 
 use anyhow::{Context, Result};
-use memmap2::MmapMut;
 
 use super::layer::{Pairs, Wins};
 use crate::games::quoridor::board::{Board, Squares};
+use crate::platform::memory::Pages;
 
 const WAYS: usize = 4;
 /// The key, the generation, and the walls in hand.
@@ -14,7 +14,7 @@ const SLACK: usize = size_of::<u128>();
 
 pub struct Cache<W> {
     board: Board<W>,
-    bytes: MmapMut,
+    bytes: Pages,
     row_bytes: usize,
     entry_bytes: usize,
     /// Entries of other generations count as empty.
@@ -28,7 +28,7 @@ impl<W: Squares> Cache<W> {
         let entry_bytes = HEADER_BYTES + 4 * rows * row_bytes + SLACK;
         Ok(Self {
             board,
-            bytes: MmapMut::map_anon(bytes.max(WAYS * entry_bytes))
+            bytes: Pages::map_anon(bytes.max(WAYS * entry_bytes))
                 .with_context(|| format!("cannot allocate {} MiB", bytes >> 20))?,
             row_bytes,
             entry_bytes,

@@ -6,7 +6,7 @@ use crate::web;
 
 macro_rules! page_files {
     ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("page/", $name)))),*]
+        &[$(($name, include_str!(concat!("../page/", $name)))),*]
     };
 }
 
@@ -66,6 +66,7 @@ const FILES: &[(&str, &str)] = page_files![
     "toast.js",
     "tour.js",
     "tournament.js",
+    "transport.js",
     "tree.js",
     "worst.js",
 ];
@@ -83,7 +84,7 @@ pub fn find(path: &str) -> Option<Reply<'static>> {
     let name = path.strip_prefix('/')?;
     match name {
         "" => {
-            let page = include_str!("page/index.html")
+            let page = include_str!("../page/index.html")
                 .replace("<!-- paints -->", svg::PAINTS)
                 .replace("<!-- icons -->", web::ICONS);
             Some(Reply::file("index.html", page))
