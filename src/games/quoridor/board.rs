@@ -39,7 +39,6 @@ pub struct Board<W> {
     pub jumps: bool,
     pub squares: W,
     pub slots: W,
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub simd: Option<Native>,
     goals: [W; 2],
 }

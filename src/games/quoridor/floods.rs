@@ -1,7 +1,7 @@
-//! Four flood fills at once with AVX2, each on a board of its own.
+//! Four flood fills at once, each on a board of its own.
 
 use super::board::{Slots, Squares, Wall, Walls};
-use crate::platform::simd::{Avx2, Lanes, accelerated};
+use crate::platform::simd::{Lanes, Native, accelerated};
 
 const LANES: usize = 4;
 
@@ -13,7 +13,7 @@ impl<W: Squares> Walls<W> {
     #[inline(always)]
     pub fn distances_in_lanes(
         &self,
-        isa: Avx2,
+        isa: Native,
         mut trials: Slots<W>,
         (from, goal): (u32, W),
         mut visit: impl FnMut(Wall, Option<u32>),
@@ -31,7 +31,7 @@ impl<W: Squares> Walls<W> {
     #[inline(always)]
     fn flood_lanes(
         &self,
-        isa: Avx2,
+        isa: Native,
         batch: &[Option<Wall>; LANES],
         from: u32,
         goal: W,
@@ -64,7 +64,7 @@ impl<W: Squares> Walls<W> {
 }
 
 #[inline(always)]
-fn load<W: Squares>(isa: Avx2, [a, b, c, d]: [W; LANES]) -> Sets {
+fn load<W: Squares>(isa: Native, [a, b, c, d]: [W; LANES]) -> Sets {
     [
         Lanes::new(isa, [a.low(), b.low(), c.low(), d.low()]),
         Lanes::new(isa, [a.high(), b.high(), c.high(), d.high()]),

@@ -5,7 +5,6 @@ mod book;
 mod classic;
 mod eval;
 mod features;
-#[cfg(target_arch = "x86_64")]
 mod floods;
 mod heuristics;
 mod notation;

@@ -125,7 +125,6 @@ impl<W: Squares> Position<W> {
         trials: Slots<W>,
         mut visit: impl FnMut(Wall, Option<u32>),
     ) {
-        #[cfg(target_arch = "x86_64")]
         if let Some(simd) = board.simd {
             let journey = (self.pawn(side), board.goal(side));
             return self.walls.distances_in_lanes(simd, trials, journey, visit);

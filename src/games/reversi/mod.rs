@@ -28,12 +28,13 @@ use crate::engine::{Abilities, Engine, GameEngine, Grid, Players};
 use crate::game::{Kind, Parameter, Settings};
 use crate::io::input::quoted;
 use crate::learn::Learner;
+use crate::platform::simd::Native;
 use crate::search::{Books, Player, Solver};
 use board::Board;
 use discs::Passing;
 use geometry::{Geometry, Shape};
 pub(super) use heuristics::TUNABLES;
-use kernel::{Kernel, Scalar};
+use kernel::{HexagonLines, Kernel, Scalar, SquareLines, Vector};
 use rules::Reversi;
 use start::Start;
 
@@ -135,16 +136,11 @@ fn open(shape: Shape, start: Start, passing: Passing) -> Box<dyn Engine> {
     if shape.cell_count() > u64::BITS {
         return engine(rules, Scalar::<u128>::new);
     }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(isa) = crate::platform::simd::Avx2::detect() {
+    if let Some(isa) = Native::detect() {
         return if shape.is_hexagon() {
-            engine(rules, |geometry| {
-                kernel::Vector::<kernel::HexagonLines>::new(isa, geometry)
-            })
+            engine(rules, |geometry| Vector::<HexagonLines>::new(isa, geometry))
         } else {
-            engine(rules, |geometry| {
-                kernel::Vector::<kernel::SquareLines>::new(isa, geometry)
-            })
+            engine(rules, |geometry| Vector::<SquareLines>::new(isa, geometry))
         };
     }
     engine(rules, Scalar::<u64>::new)

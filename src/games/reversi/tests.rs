@@ -94,9 +94,8 @@ fn the_portable_kernel_agrees_with_a_walk_over_coordinates() {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 #[test]
-fn the_avx2_kernels_agree_with_the_portable_one() {
+fn the_vector_kernels_agree_with_the_scalar_one() {
     use super::kernel::{HexagonLines, SquareLines, Vector};
 
     fn compare<K: Kernel<Word = u64>>(vector: &Board<K>) {
@@ -111,7 +110,7 @@ fn the_avx2_kernels_agree_with_the_portable_one() {
             );
         }
     }
-    let Some(isa) = crate::platform::simd::Avx2::detect() else {
+    let Some(isa) = crate::platform::simd::Native::detect() else {
         return crate::io::output::complain("skipped: this CPU has no AVX2");
     };
     for shape in shapes().filter(|shape| shape.cell_count() <= 64) {

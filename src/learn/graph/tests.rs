@@ -6,7 +6,7 @@ use super::*;
 use crate::game::Random;
 use crate::learn::data::Labels;
 use crate::learn::training::Adam;
-use crate::platform::simd::{Avx2, Portable};
+use crate::platform::simd::{Portable, for_each_detected};
 
 const SHAPE: Shape = Shape {
     blocks: 3,
@@ -177,16 +177,10 @@ fn inference_is_near_floating_point_and_the_same_on_every_cpu() {
         }
         network.evaluate_with(Portable, &topology, &seen, &mut scratch);
         assert_eq!(numbers(&scratch.outputs), fast);
-        // A CPU that has a better kernel has not run these yet.
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = crate::platform::simd::Avx512::detect() {
-            network.evaluate_with(kernel, &topology, &seen, &mut scratch);
+        for_each_detected!(|simd| {
+            network.evaluate_with(simd, &topology, &seen, &mut scratch);
             assert_eq!(numbers(&scratch.outputs), fast);
-        }
-        if let Some(kernel) = Avx2::detect() {
-            network.evaluate_with(kernel, &topology, &seen, &mut scratch);
-            assert_eq!(numbers(&scratch.outputs), fast);
-        }
+        });
     }
 }
 

@@ -28,6 +28,33 @@ pub fn is_allowed(name: &str) -> bool {
         .is_none_or(|only| only.is_empty() || only.eq_ignore_ascii_case(name))
 }
 
+/// Defines a type for each instruction set. `$detected` is the macro of `std::arch` that tests a feature.
+#[allow(unused_macros, reason = "a back end may have no instruction sets")]
+macro_rules! define_instruction_sets {
+    ($detected:ident: $($name:ident $entry:ident [$($feature:tt)+])*) => {$(
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name(());
+
+        impl $name {
+            /// The only way to get the value, which is thereby proof of the features.
+            #[inline]
+            pub fn detect() -> Option<Self> {
+                ($(std::arch::$detected!($feature))&&+).then_some(Self(()))
+            }
+        }
+
+        impl super::Isa for $name {
+            #[inline(always)]
+            fn enter<E: super::Entry, R>(self, work: impl FnOnce() -> R) -> R {
+                // SAFETY: `self` exists, so `detect` found every feature.
+                unsafe { E::$entry(work) }
+            }
+        }
+    )*};
+}
+#[allow(unused_imports, reason = "a back end may have no instruction sets")]
+pub(super) use define_instruction_sets;
+
 macro_rules! declare_entry {
     ($($name:ident $entry:ident $features:tt)*) => {
         /// A function for each instruction set, which is compiled with its features. Each use of
@@ -93,3 +120,16 @@ macro_rules! accelerated {
     }};
 }
 pub(crate) use accelerated;
+
+/// Runs the body of a closure with each instruction set that this CPU has, besides `Portable`.
+#[cfg(test)]
+macro_rules! for_each_detected {
+    (@ $simd:ident $work:tt $($name:ident $entry:ident $features:tt)*) => {
+        $(if let Some($simd) = $crate::platform::simd::$name::detect() { $work })*
+    };
+    (|$simd:ident| $work:expr $(,)?) => {
+        $crate::platform::simd::instruction_sets!(for_each_detected! { @ $simd { $work } })
+    };
+}
+#[cfg(test)]
+pub(crate) use for_each_detected;

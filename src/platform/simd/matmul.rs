@@ -1,5 +1,8 @@
 //! The product of 16-bit matrices, in which a large network spends most of its time.
 
+use bytemuck::{Pod, Zeroable, must_cast};
+use wide::{i16x32, i32x16};
+
 use super::dispatch::Portable;
 use super::tiles::{Simd, TILE};
 
@@ -16,9 +19,9 @@ pub const WIDEST_BAND: usize = 4;
 pub struct Pairs(pub [[i16; 2]; TILE]);
 
 // SAFETY: it is integers without padding.
-unsafe impl bytemuck::Zeroable for Pairs {}
+unsafe impl Zeroable for Pairs {}
 // SAFETY: as above.
-unsafe impl bytemuck::Pod for Pairs {}
+unsafe impl Pod for Pairs {}
 
 pub type Sums<const HEIGHT: usize = ROWS> = [[i32; TILE]; HEIGHT];
 
@@ -33,22 +36,19 @@ pub trait MatMul: Simd {
         self,
         inputs: &[[i16; 2]],
         weights: &[Pairs],
-        _prefetch: impl Fn(usize),
+        prefetch: impl Fn(usize),
     ) -> [Sums<HEIGHT>; TILES] {
-        let mut all = [[[0_i32; TILE]; HEIGHT]; TILES];
-        let length = weights.len() / TILES;
-        for (tile, weights) in all.iter_mut().zip(weights.chunks_exact(length)) {
-            for (sums, row) in tile.iter_mut().zip(inputs.chunks_exact(length)) {
-                for (pair, Pairs(weights)) in row.iter().zip(weights) {
-                    for (sum, weights) in sums.iter_mut().zip(weights) {
-                        let [one, other] =
-                            [0, 1].map(|at| i32::from(pair[at]) * i32::from(weights[at]));
-                        *sum = sum.wrapping_add(one.wrapping_add(other));
-                    }
-                }
-            }
-        }
-        all
+        // The sums of two rows fill half of the sixteen registers of SSE2, or of WebAssembly on x86.
+        in_groups::<2, HEIGHT, TILES, i32x16>(
+            inputs,
+            weights,
+            prefetch,
+            #[inline(always)]
+            |sums, pair, &weights| {
+                let weights: i16x32 = must_cast(weights);
+                *sums += weights.dot(must_cast(i32x16::splat(must_cast(pair))));
+            },
+        )
     }
 
     /// Runs the kernel's instructions on registers alone, and tells how many multiply-adds they did.
@@ -67,3 +67,44 @@ macro_rules! unrolled {
     ($name:ident in [$($number:literal)+] $body:block) => { $({ let $name: usize = $number; $body })+ };
 }
 pub(crate) use unrolled;
+
+/// `MatMul::multiply` where the registers hold the sums of only a `GROUP` of two or three rows, in one tile.
+/// `add` adds a pair of inputs times their weights to the `Registers` of a row.
+#[inline(always)]
+pub(super) fn in_groups<
+    const GROUP: usize,
+    const HEIGHT: usize,
+    const TILES: usize,
+    Registers: Pod,
+>(
+    inputs: &[[i16; 2]],
+    weights: &[Pairs],
+    prefetch: impl Fn(usize),
+    add: impl Fn(&mut Registers, [i16; 2], &Pairs),
+) -> [Sums<HEIGHT>; TILES] {
+    let length = weights.len() / TILES;
+    let mut rows = [inputs; HEIGHT];
+    unrolled!(row in ROWS {
+        if row < HEIGHT { rows[row] = &inputs[row * length..][..length] }
+    });
+    let mut all = [[[0; TILE]; HEIGHT]; TILES];
+    for (tile, output) in all.iter_mut().enumerate() {
+        let weights = &weights[tile * length..][..length];
+        let mut sums = [Registers::zeroed(); HEIGHT];
+        unrolled!(group in [0 1 2] {
+            if group * GROUP < HEIGHT {
+                for index in 0..length {
+                    if group == 0 { prefetch(index) }
+                    unrolled!(member in [0 1 2] {
+                        let row = group * GROUP + member;
+                        if member < GROUP && row < HEIGHT {
+                            add(&mut sums[row], rows[row][index], &weights[index]);
+                        }
+                    });
+                }
+            }
+        });
+        *output = must_cast(sums);
+    }
+    all
+}

@@ -5,15 +5,23 @@
 //!
 //! A back end lists its instruction sets in `instruction_sets!`, names the usual one `Native`, and
 //! implements [`Simd`] and [`MatMul`] for each. Any method that it leaves out has a portable default.
+//! It also defines [`Lanes`], four bitboards in the registers of `Native`.
 
 mod dispatch;
+mod lanes;
 mod matmul;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 cfg_select! {
     target_arch = "x86_64" => {
         mod x86;
         pub(crate) use x86::*;
+    }
+    target_arch = "aarch64" => {
+        mod neon;
+        pub(crate) use neon::*;
     }
     _ => {
         mod portable;

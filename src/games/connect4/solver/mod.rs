@@ -9,7 +9,6 @@ mod lines;
 mod ordering;
 mod search;
 mod table;
-#[cfg(target_arch = "x86_64")]
 mod vector;
 
 use anyhow::Result;
@@ -45,7 +44,6 @@ impl ExactSolver {
         if let Some(solution) = job.book.and_then(|book| game.best_by_book(book, job.moves)) {
             return Some(solution);
         }
-        #[cfg(target_arch = "x86_64")]
         if W::BITS == 64
             && let Some(lines) = vector::VectorLines::new(&game.board)
         {

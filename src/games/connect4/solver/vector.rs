@@ -1,21 +1,22 @@
-//! Lines of four on a 64-bit board with AVX2: one direction in each lane.
+//! Lines of four on a 64-bit board: one direction in each lane.
 
 use super::super::board::Board;
 use super::lines::Lines;
 use crate::platform::bits::Word;
-use crate::platform::simd::{Avx2, Isa, Lanes};
+use crate::platform::simd::{Isa, Lanes, Native};
 
 #[derive(Clone, Copy)]
 pub struct VectorLines {
-    isa: Avx2,
+    isa: Native,
     /// The bits that one, two and three steps take in each direction.
     steps: [Lanes; 3],
 }
 
 impl VectorLines {
     pub fn new<W: Word>(board: &Board<W>) -> Option<Self> {
-        let isa = Avx2::detect().filter(|_| W::BITS == 64 && board.connect == 4)?;
         let height = u64::from(board.height);
+        let shifts_fit = 3 * (height + 2) < 64;
+        let isa = Native::detect().filter(|_| W::BITS == 64 && board.connect == 4 && shifts_fit)?;
         let directions = [1, height, height + 1, height + 2];
         let steps = [1, 2, 3].map(|count| Lanes::new(isa, directions.map(|step| step * count)));
         Some(Self { isa, steps })

@@ -1,7 +1,6 @@
 //! Moves, flips and stability on bitboards, worked out on all axes at once.
 
 mod scalar;
-#[cfg(target_arch = "x86_64")]
 mod vector;
 
 use std::ops::{BitAnd, BitOr, Not};
@@ -9,7 +8,6 @@ use std::ops::{BitAnd, BitOr, Not};
 use crate::platform::bits::Word;
 use crate::platform::simd::{Isa, Native};
 pub use scalar::Scalar;
-#[cfg(target_arch = "x86_64")]
 pub use vector::{HexagonLines, SquareLines, Vector};
 
 pub const FORWARD: usize = 0;

@@ -10,7 +10,7 @@ use super::product::{Packed, Rows, Target};
 use super::tensor::Tensor;
 use super::{Inputs, Network, Outputs};
 use crate::game::mix;
-use crate::platform::simd::{FloatTile, Portable};
+use crate::platform::simd::{FloatTile, Portable, for_each_detected};
 use author::Design;
 pub use author::TINY;
 
@@ -103,15 +103,10 @@ fn every_instruction_set_and_every_batch_gives_the_same_bits() {
         network.evaluate_with(Portable, &boards, &|| false).unwrap(),
         expected
     );
-    #[cfg(target_arch = "x86_64")]
-    {
-        use crate::platform::simd::{Avx2, Avx512};
-        let wide = Avx512::detect().map(|simd| network.evaluate_with(simd, &boards, &|| false));
-        let narrow = Avx2::detect().map(|simd| network.evaluate_with(simd, &boards, &|| false));
-        for found in wide.into_iter().chain(narrow) {
-            assert_eq!(found.unwrap(), expected);
-        }
-    }
+    for_each_detected!(|simd| {
+        let found = network.evaluate_with(simd, &boards, &|| false);
+        assert_eq!(found.unwrap(), expected);
+    });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Four bitboards in one AVX2 register. The operations are quick only inside `accelerated!`.
 
 use std::arch::x86_64::*;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 use super::Avx2;
 
@@ -40,15 +40,6 @@ operators! {
     Sub sub _mm256_sub_epi64,
 }
 
-impl Not for Lanes {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self ^ self.spread(u64::MAX)
-    }
-}
-
 impl Lanes {
     #[inline(always)]
     pub fn new(_proof: Avx2, words: [u64; 4]) -> Self {
@@ -85,11 +76,5 @@ impl Lanes {
     #[inline(always)]
     pub fn unless_equal(self, a: Self, b: Self) -> Self {
         self & !Self(avx2!(_mm256_cmpeq_epi64(a.0, b.0)))
-    }
-
-    /// Empties each lane in which `condition` is empty.
-    #[inline(always)]
-    pub fn only_if(self, condition: Self) -> Self {
-        self.unless_equal(condition, self.spread(0))
     }
 }

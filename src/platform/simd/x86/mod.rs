@@ -23,25 +23,4 @@ pub(crate) use instruction_sets;
 /// Short vectors gain nothing from AVX-512, so most code stops at AVX2.
 pub type Native = Avx2;
 
-macro_rules! define {
-    ($($name:ident $entry:ident [$($feature:tt)+])*) => {$(
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name(());
-
-        impl $name {
-            /// The only way to get the value, which is thereby proof of the features.
-            pub fn detect() -> Option<Self> {
-                ($(std::arch::is_x86_feature_detected!($feature))&&+).then_some(Self(()))
-            }
-        }
-
-        impl super::Isa for $name {
-            #[inline(always)]
-            fn enter<E: super::Entry, R>(self, work: impl FnOnce() -> R) -> R {
-                // SAFETY: `self` exists, so `detect` found every feature.
-                unsafe { E::$entry(work) }
-            }
-        }
-    )*};
-}
-instruction_sets!(define! {});
+instruction_sets!(super::define_instruction_sets! { is_x86_feature_detected: });

@@ -1,10 +1,10 @@
-//! On a hexagon the four slanting directions are rotations, which fit in one AVX2 register. The
+//! On a hexagon the four slanting directions are rotations, which fit in one set of lanes. The
 //! rows are contiguous bits, and are handled by scalar code in parallel.
 
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
-use crate::platform::simd::{Avx2, Lanes};
+use crate::platform::simd::{Lanes, Native};
 
 /// The axis and direction of each lane.
 const SLANTS: [(usize, usize); 4] = [(1, FORWARD), (2, FORWARD), (1, BACKWARD), (2, BACKWARD)];
@@ -50,7 +50,7 @@ impl HexagonLines {
 impl Lines for HexagonLines {
     const WRAP: bool = true;
 
-    fn new(isa: Avx2, geometry: &Geometry<u64>) -> Self {
+    fn new(isa: Native, geometry: &Geometry<u64>) -> Self {
         let ring = geometry.shape.cell_count();
         let axes = geometry.axes;
         let leap = |steps: u32| {

@@ -1,4 +1,4 @@
-//! The AVX2 kernels, for boards of up to 64 cells. No line on them has more than seven inner cells,
+//! The kernels on `Lanes`, for boards of up to 64 cells. No line on them has more than seven inner cells,
 //! so Kogge-Stone fills with leaps of one, two and four steps cross any run.
 
 mod hexagon;
@@ -7,7 +7,7 @@ mod square;
 use super::{FORWARD, Kernel};
 use crate::games::reversi::geometry::{Axis, Geometry};
 use crate::platform::bits::Word;
-use crate::platform::simd::{Avx2, Isa, Lanes};
+use crate::platform::simd::{Isa, Lanes, Native};
 pub use hexagon::HexagonLines;
 pub use square::SquareLines;
 
@@ -16,7 +16,7 @@ pub trait Lines: Send + Sync + 'static {
     /// Whether a step can wrap around the ring.
     const WRAP: bool;
 
-    fn new(isa: Avx2, geometry: &Geometry<u64>) -> Self;
+    fn new(isa: Native, geometry: &Geometry<u64>) -> Self;
 
     fn beyond(&self, from: u64, through: u64) -> u64;
 
@@ -47,7 +47,7 @@ fn flips_down(ray: u64, own: u64, other: u64) -> u64 {
 }
 
 pub struct Vector<L> {
-    isa: Avx2,
+    isa: Native,
     lines: L,
     /// For one, two and four steps: the rotation in bits, and the ring's length minus that.
     leaps: [(Lanes, Lanes); 3],
@@ -56,7 +56,7 @@ pub struct Vector<L> {
 }
 
 impl<L: Lines> Vector<L> {
-    pub fn new(isa: Avx2, geometry: &Geometry<u64>) -> Self {
+    pub fn new(isa: Native, geometry: &Geometry<u64>) -> Self {
         assert_eq!(L::WRAP, geometry.shape.is_hexagon());
         let lanes = |words: [u64; 4]| Lanes::new(isa, words);
         let ring = u64::from(geometry.shape.cell_count());
@@ -106,7 +106,7 @@ impl<L: Lines> Kernel for Vector<L> {
     }
 
     #[inline(always)]
-    fn native(&self) -> Option<Avx2> {
+    fn native(&self) -> Option<Native> {
         Some(self.isa)
     }
 

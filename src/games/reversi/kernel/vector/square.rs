@@ -1,10 +1,10 @@
-//! On a square no line wraps around the ring, so steps are plain shifts. One register handles the
-//! four forward directions, and another register or scalar code the four backward ones.
+//! On a square no line wraps around the ring, so steps are plain shifts. One set of lanes handles the
+//! four forward directions, and another set or scalar code the four backward ones.
 
 use super::{Lines, flips_down, ray};
 use crate::games::reversi::geometry::Geometry;
 use crate::games::reversi::kernel::{BACKWARD, FORWARD};
-use crate::platform::simd::{Avx2, Lanes};
+use crate::platform::simd::{Lanes, Native};
 
 pub struct SquareLines {
     /// The shifts for one and two steps.
@@ -17,7 +17,7 @@ pub struct SquareLines {
 impl Lines for SquareLines {
     const WRAP: bool = false;
 
-    fn new(isa: Avx2, geometry: &Geometry<u64>) -> Self {
+    fn new(isa: Native, geometry: &Geometry<u64>) -> Self {
         let axes = geometry.axes;
         let rays = |cell, direction| {
             Lanes::new(isa, axes.map(|axis| ray(geometry, axis, direction, cell)))

@@ -1,8 +1,13 @@
-//! The back end of a processor for which no SIMD is written.
+//! The back end of WebAssembly, and of any other processor that has no code of its own here.
+
+mod lanes;
+
+pub use lanes::Lanes;
 
 pub type Native = super::Portable;
 
 impl Native {
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
         Some(Self)
     }
