@@ -32,7 +32,7 @@ mod terminal;
 #[cfg(not(target_family = "wasm"))]
 mod web;
 
-pub use api::{Analysis, Engine, Error, ErrorKind, Game, Limit, Score};
+pub use api::{Analysis, Engine, Error, ErrorKind, Game, Limit, Limits, Score, Stop, Variation};
 pub use game::{Outcome, Side};
 #[cfg(not(target_family = "wasm"))]
-pub use {api::run_with, cli::run};
+pub use {api::run_hosted, api::run_with, cli::run};

@@ -1,12 +1,14 @@
 //! One game in play, for another program.
 
 use std::fmt;
-use std::time::Duration;
 
-use super::{Error, ErrorKind, Game, added};
+use anyhow::anyhow;
+
+use super::{Analysis, Error, ErrorKind, Game, Limits, added};
 use crate::engine::Preferences;
-use crate::game::{Outcome, Side};
-use crate::search::{self, Goal, Limits};
+use crate::game::{Move, Outcome, Side};
+use crate::scene::Viewpoint;
+use crate::search::Goal;
 use crate::{engine, games};
 
 /// A game, a position in it, and the search. It shows as the board in text.
@@ -16,42 +18,8 @@ use crate::{engine, games};
 pub struct Engine {
     engine: Box<dyn engine::Engine>,
     preferences: Preferences,
-}
-
-/// When a search ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// After this many plies, at most 120.
-    Depth(u32),
-    /// After this many nodes, or playouts in a Monte Carlo search.
-    Nodes(u64),
-    /// After this long.
-    Time(Duration),
-    /// Once the value is proven, which on a large board may be never.
-    Solved,
-}
-
-/// A value for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Score {
-    /// In the game's own units, as the protocol's `score cp`.
-    Estimate(i32),
-    /// The game's solved score, as `anyply solve` prints it.
-    Solved(f64),
-}
-
-/// What a search found.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The move to play and the expected replies; empty if there is no move to make.
-    pub line: Vec<String>,
-    /// That of the best move; none in a finished game, or if the search was too short.
-    pub score: Option<Score>,
-    /// The nodes or playouts searched.
-    pub nodes: u64,
+    /// The legal moves, or nothing if they have not been listed in this position.
+    actions: Vec<u16>,
 }
 
 impl Engine {
@@ -69,11 +37,17 @@ impl Engine {
     }
 
     fn new(engine: Box<dyn engine::Engine>) -> Self {
-        let preferences = Preferences::default();
         Self {
             engine,
-            preferences,
+            preferences: Preferences::default(),
+            actions: Vec::new(),
         }
+    }
+
+    /// The engine, for a call that changes its position.
+    fn moving(&mut self) -> &mut dyn engine::Engine {
+        self.actions.clear();
+        self.engine.as_mut()
     }
 
     /// Sets any option of the protocol but `Game`, `UCI_Variant` and `Debug Log File`.
@@ -84,14 +58,14 @@ impl Engine {
 
     /// Sets up `startpos`, a move list, a fen, or what follows `position` in the protocol.
     pub fn set_position(&mut self, position: &str) -> Result<(), Error> {
-        self.engine
+        self.moving()
             .read_position(position)
             .map_err(|cause| ErrorKind::Position.because(cause))
     }
 
     /// Plays one move.
     pub fn play(&mut self, name: &str) -> Result<(), Error> {
-        self.engine
+        self.moving()
             .play(name)
             .map(drop)
             .map_err(|cause| ErrorKind::Move.because(cause))
@@ -99,7 +73,7 @@ impl Engine {
 
     /// Takes back the last move.
     pub fn undo(&mut self) -> Result<(), Error> {
-        self.engine
+        self.moving()
             .undo()
             .map_err(|cause| ErrorKind::Move.because(cause))
     }
@@ -107,6 +81,34 @@ impl Engine {
     /// The legal moves; none in a finished game.
     pub fn legal_moves(&self) -> Vec<String> {
         self.engine.legal_moves()
+    }
+
+    /// The legal moves as numbers, in the order of [`legal_moves`](Self::legal_moves), for loops in
+    /// which names would cost too much. The numbering may change between releases.
+    pub fn legal_actions(&mut self) -> &[u16] {
+        if self.actions.is_empty() {
+            self.engine.list_moves(&mut self.actions);
+        }
+        &self.actions
+    }
+
+    /// Plays one of [`legal_actions`](Self::legal_actions).
+    pub fn play_action(&mut self, action: u16) -> Result<(), Error> {
+        match self.legal_actions().contains(&action) {
+            true => self.moving().make(Move(action)),
+            false => Err(anyhow!("cannot play action {action}: it is no legal move")),
+        }
+        .map_err(|cause| ErrorKind::Move.because(cause))
+    }
+
+    /// Whether an action has the same name in every position, so that a caller can keep the names.
+    pub fn has_fixed_names(&self) -> bool {
+        self.engine.has_fixed_names()
+    }
+
+    /// The moves played since the start or the fen, forced passes included.
+    pub fn history(&self) -> Vec<String> {
+        self.engine.history()
     }
 
     /// Whose turn it is.
@@ -124,29 +126,42 @@ impl Engine {
         self.engine.fen()
     }
 
-    /// Searches the position, and blocks until `limit`. It fails only for want of memory.
-    pub fn search(&mut self, limit: Limit) -> Result<Analysis, Error> {
-        let limits = match limit {
-            Limit::Depth(plies) => Limits::depth(plies.min(search::MAX_DEPTH)),
-            Limit::Nodes(nodes) => Limits::nodes(nodes),
-            Limit::Time(time) => Limits {
-                move_time: Some(time.min(search::MAX_TIME)),
-                ..Limits::default()
-            },
-            Limit::Solved => Limits::solve(Goal::Score),
-        };
-        let verdict = (self.engine)
-            .think(&limits, &self.preferences.engine)
-            .map_err(|cause| ErrorKind::Resources.because(cause))?;
-        let score = verdict.variations.first().map(|best| match best.score {
-            search::Score::Proven { value, .. } => Score::Solved(value),
-            other => Score::Estimate(other.rank()),
-        });
-        Ok(Analysis {
-            line: verdict.choice,
-            score,
-            nodes: verdict.nodes,
-        })
+    /// The position as an SVG document, as `anyply render` draws it.
+    pub fn svg(&self) -> Result<String, Error> {
+        (self.engine.picture(Viewpoint::default()))
+            .map_err(|cause| ErrorKind::Position.because(cause))
+    }
+
+    /// Searches the position, and blocks until a [`Limit`](super::Limit) or one of several
+    /// [`Limits`] is reached. It fails only for want of memory.
+    pub fn search(&mut self, limits: impl Into<Limits>) -> Result<Analysis, Error> {
+        let limits = limits.into();
+        let options = limits.options(&self.preferences.engine);
+        (self.engine)
+            .search(&limits.search, &options, limits.signals(), &|_| {})
+            .map(|verdict| Analysis::of_search(verdict, options.multi_pv))
+            .map_err(|cause| ErrorKind::Resources.because(cause))
+    }
+
+    /// Finds the exact score as `anyply solve` does, even that of a finished game. If the `limits`
+    /// are too tight for a proof, their last part goes to a guess, whose score is an estimate.
+    pub fn solve(&mut self, limits: impl Into<Limits>) -> Result<Analysis, Error> {
+        let limits = limits.into();
+        let options = limits.options(&self.preferences.engine);
+        (self.engine)
+            .prove(Goal::Score, &limits.search, &options, limits.signals())
+            .map(|proof| Analysis::of_proof(proof, options.multi_pv))
+            .map_err(|cause| ErrorKind::Resources.because(cause))
+    }
+}
+
+/// A clone has the position, its moves and the options. It starts with empty tables, so it is cheap.
+impl Clone for Engine {
+    fn clone(&self) -> Self {
+        Self {
+            preferences: self.preferences.clone(),
+            ..Self::new(self.engine.fork())
+        }
     }
 }
 

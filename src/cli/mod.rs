@@ -23,6 +23,7 @@ mod solve;
 mod train;
 mod weights;
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
@@ -96,10 +97,15 @@ struct Changes {
 
 /// Runs the program on the process's arguments, as the binary `anyply` does.
 pub fn run() -> ExitCode {
+    run_on(std::env::args_os().collect())
+}
+
+/// The first of the `words` is the program's name.
+pub fn run_on(words: Vec<OsString>) -> ExitCode {
     // A program that calls this may have a logger of its own.
     let _ = env_logger::try_init();
     crate::io::progress::WATCHER.get_or_init(|| loading::watch);
-    let words = arena::respell(std::env::args_os().map(shorthand::shield_fen).collect());
+    let words = arena::respell(words.into_iter().map(shorthand::shield_fen).collect());
     match Arguments::try_parse_from(katago::respell(words)) {
         Ok(arguments) => exit_code(execute(arguments)),
         Err(error) => shorthand::advise(error).exit(),

@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::game::Spec;
 use crate::games;
 use crate::io::{FileKind, output};
-use crate::scene::{Viewpoint, svg};
+use crate::scene::Viewpoint;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -69,9 +69,8 @@ impl Arguments {
 }
 
 pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
-    let mut scene = arguments.engine(game)?.scene(&Viewpoint {
+    let document = arguments.engine(game)?.picture(Viewpoint {
         flip: arguments.flip,
-        guess: true,
         angles: arguments.angles,
         layers: arguments
             .show
@@ -80,11 +79,6 @@ pub fn run(game: &Spec, arguments: &Arguments) -> Result<bool> {
             .collect(),
         ..Viewpoint::default()
     })?;
-    // Nobody can click on a picture.
-    scene
-        .shapes
-        .retain(|shape| !shape.class.starts_with("hint"));
-    let document = svg::document(&scene);
     match &arguments.out {
         Some(path) => output::save(path, FileKind::Picture, document.as_bytes())?,
         None => output::say(document.trim_end()),

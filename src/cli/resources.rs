@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 
+pub use crate::engine::all_cores;
 use crate::engine::{MAX_HASH_MIB, MAX_THREADS, Options, check_hash};
 use crate::search::check_threads;
 
@@ -15,12 +16,6 @@ pub fn threads() -> RangedU64ValueParser<usize> {
 
 pub fn mebibytes() -> RangedU64ValueParser<usize> {
     (1..=MAX_HASH_MIB).into()
-}
-
-/// A thread for each core.
-pub fn all_cores() -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    cores.min(MAX_THREADS as usize)
 }
 
 /// The usual options with these two, if the system grants them.

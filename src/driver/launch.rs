@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -11,10 +12,33 @@ use super::process::Process;
 use super::supervisor::Supervisor;
 use crate::io::input::quoted;
 
+/// Where this program is, when the process's executable is only its host, as Python is.
+pub struct Installation {
+    /// What starts the program again.
+    pub command: PathBuf,
+    /// The file that holds its code.
+    pub library: PathBuf,
+}
+
+static INSTALLATION: OnceLock<Installation> = OnceLock::new();
+
+impl Installation {
+    pub fn declare(self) -> Result<()> {
+        // Engines start in directories of their own.
+        let command = path::absolute(self.command).context("cannot find this program")?;
+        (INSTALLATION.set(Self { command, ..self }))
+            .map_err(|_| anyhow!("a process can run the program only once"))
+    }
+}
+
+fn own_command() -> io::Result<PathBuf> {
+    (INSTALLATION.get()).map_or_else(env::current_exe, |hosted| Ok(hosted.command.clone()))
+}
+
 fn this_program() -> Result<PathBuf> {
-    let path = env::current_exe().context("cannot find this program")?;
+    let path = own_command().context("cannot find this program")?;
     // Once a new build has replaced the file, Linux still has the running one.
-    Ok(if path.exists() {
+    Ok(if path.exists() || INSTALLATION.get().is_some() {
         path
     } else {
         "/proc/self/exe".into()
@@ -30,7 +54,8 @@ fn on_path(name: &str) -> Option<PathBuf> {
 /// The file that `command` runs, if there is one.
 pub fn program_file(cmd: Option<&str>, dir: Option<&str>) -> Option<PathBuf> {
     let Some(cmd) = cmd else {
-        return this_program().ok();
+        let library = INSTALLATION.get().map(|hosted| hosted.library.clone());
+        return library.or_else(|| this_program().ok());
     };
     let file = |name: String| match locate(&name, Path::new(dir.unwrap_or("."))).ok()? {
         path if path.is_absolute() => path.is_file().then_some(path),
@@ -63,7 +88,7 @@ pub fn command(cmd: Option<&str>, dir: Option<&str>) -> Result<Command> {
         None => this_program()?,
     });
     command.current_dir(dir);
-    if let (None, Ok(path)) = (env::var_os("ANYPLY"), env::current_exe()) {
+    if let (None, Ok(path)) = (env::var_os("ANYPLY"), own_command()) {
         command.env("ANYPLY", path);
     }
     Ok(command)

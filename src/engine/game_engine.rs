@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::{Abilities, Drawing, Edit, GameState, Position, Syntax};
-use crate::game::{Ink, Notation, Outcome, Rules, Side, View};
+use crate::game::{Ink, Move, Notation, Outcome, Rules, Side, View};
 use crate::io::input::quoted;
 use crate::scene::{Scene, Scenery, Viewpoint, draft_scene};
 use crate::search::Signals;
@@ -19,6 +19,15 @@ impl<G: Notation, S> GameEngine<G, S> {
         Self {
             state: GameState::new(start.clone()),
             start,
+            searcher,
+        }
+    }
+
+    /// A copy of the game, for another searcher.
+    pub fn with_searcher(&self, searcher: S) -> Self {
+        Self {
+            start: self.start.clone(),
+            state: self.state.clone(),
             searcher,
         }
     }
@@ -39,7 +48,15 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
 
     fn play(&mut self, name: &str) -> Result<String> {
         let mv = self.state.parse(name)?;
-        Ok(self.state.make(mv))
+        let name = self.state.game.move_name(mv);
+        self.state.make(mv);
+        Ok(name)
+    }
+
+    fn make(&mut self, mv: Move) -> Result<()> {
+        self.state.check_length()?;
+        self.state.make(mv);
+        Ok(())
     }
 
     fn undo(&mut self) -> Result<()> {
@@ -63,6 +80,12 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
 
     fn legal_moves(&self) -> Vec<String> {
         self.state.legal_moves()
+    }
+
+    fn list_moves(&self, numbers: &mut Vec<u16>) {
+        if !self.is_over() {
+            self.state.game.for_each_move(|mv| numbers.push(mv.0));
+        }
     }
 
     fn side_to_move(&self) -> Side {
@@ -129,6 +152,10 @@ impl<G: Notation, S> Syntax for GameEngine<G, S> {
     fn name_moves_by_point(&mut self) {
         self.start.name_moves_by_point();
         self.state.game.name_moves_by_point();
+    }
+
+    fn has_fixed_names(&self) -> bool {
+        self.start.has_fixed_names()
     }
 }
 

@@ -10,6 +10,7 @@ mod options;
 mod players;
 mod preferences;
 mod problem;
+mod proof;
 mod purpose;
 mod race;
 mod report;
@@ -26,17 +27,18 @@ pub use abilities::{
 };
 pub use book::SearchPlan;
 pub use game_engine::GameEngine;
-pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, check_hash};
+pub use options::{MAX_HASH_MIB, MAX_THREADS, Options, Strategy, all_cores, check_hash};
 pub use players::{Intent, Players, Root};
 pub use preferences::{Preferences, option};
 pub use problem::{Fate, ProblemAnswer};
+pub use proof::{Proof, score_for};
 pub use purpose::Purpose;
 pub use report::{Event, Info, Listener, Variation, Verdict};
 pub use skill::{FULL_STRENGTH, Ratings};
 pub use state::{GameState, split_position};
 
 pub use crate::game::MAX_GAME_PLIES;
-use crate::game::{Outcome, Side, Term, View};
+use crate::game::{Move, Outcome, Side, Term, View};
 use crate::io::provenance::Digest;
 use crate::learn::{Evaluation, Learned, Learner};
 use crate::scene::{Scene, Viewpoint};
@@ -55,6 +57,9 @@ pub trait Position {
     /// Plays exactly one move of the side to move, and gives the name that this game prints for it.
     fn play(&mut self, name: &str) -> Result<String>;
 
+    /// Plays one of `list_moves`. Only the length of the game is checked.
+    fn make(&mut self, mv: Move) -> Result<()>;
+
     fn undo(&mut self) -> Result<()>;
 
     /// Changes a Go board outside the rules. Unless only dead stones are marked, it becomes a start:
@@ -65,6 +70,9 @@ pub trait Position {
     fn history(&self) -> Vec<String>;
 
     fn legal_moves(&self) -> Vec<String>;
+
+    /// Appends the numbers of `legal_moves`.
+    fn list_moves(&self, numbers: &mut Vec<u16>);
 
     fn side_to_move(&self) -> Side;
 
@@ -104,6 +112,8 @@ pub trait Syntax {
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
 
     fn name_moves_by_point(&mut self);
+
+    fn has_fixed_names(&self) -> bool;
 }
 
 /// The position as text and as a picture.
@@ -125,6 +135,9 @@ pub trait Searcher {
 
     /// Returns to the start position, forgets the tables and restarts the random generator.
     fn new_game(&mut self);
+
+    /// Another engine with this position, its moves and its weights, but with a new searcher.
+    fn fork(&self) -> Box<dyn Engine>;
 
     /// The static evaluation of an unfinished game, and the terms that add up to it.
     fn evaluate(&mut self) -> (i32, Vec<Term>);

@@ -127,6 +127,12 @@ impl Options {
     }
 }
 
+/// A thread for each core.
+pub fn all_cores() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    cores.min(MAX_THREADS as usize)
+}
+
 /// Checks that the system grants this much memory.
 pub fn check_hash(mib: usize) -> Result<()> {
     SharedWords::new(mib.saturating_mul(1 << 20)).map(drop)

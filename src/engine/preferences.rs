@@ -39,7 +39,7 @@ pub mod option {
 }
 
 /// The values of all options but the game and the log.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Preferences {
     pub engine: Options,
     pub ponder: bool,

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Engine;
 use crate::io::input::quoted;
-use crate::scene::{Offer, Scene, Viewpoint};
+use crate::scene::{Offer, Scene, Viewpoint, svg};
 
 fn check_offered(what: &str, name: &str, offers: &[Offer]) -> Result<()> {
     let names: Vec<&str> = offers.iter().map(|offer| offer.name).collect();
@@ -40,6 +40,17 @@ impl dyn Engine + '_ {
             scene.flip();
         }
         Ok(scene)
+    }
+
+    /// The position as an SVG document. In a finished game of Go it marks the dead stones.
+    pub fn picture(&self, viewpoint: Viewpoint) -> Result<String> {
+        let mut scene = self.scene(&Viewpoint {
+            guess: true,
+            ..viewpoint
+        })?;
+        // Nobody can click on a picture.
+        (scene.shapes).retain(|shape| !shape.class.starts_with("hint"));
+        Ok(svg::document(&scene))
     }
 
     /// Adds the move history, the legal moves, the side to move and the fen.

@@ -32,6 +32,14 @@ pub struct Seat<G> {
 }
 
 impl<G: Players> Seat<G> {
+    fn new(ratings: Ratings) -> Self {
+        Self {
+            player: None,
+            random: None,
+            ratings,
+        }
+    }
+
     fn player(&mut self, game: &G, role: Role, mib: usize) -> Result<&mut dyn Player<G>> {
         // Any other player is dropped here, before the new one allocates.
         let kept = (self.player.take()).filter(|seated| (seated.0, seated.1) == (role, mib));
@@ -53,12 +61,7 @@ impl<G: Players> Seat<G> {
 impl<G: Players + Abilities + View + Scenery> GameEngine<G, Seat<G>> {
     /// The engine of a game for two.
     pub fn boxed(start: G) -> Box<dyn Engine> {
-        let seat = Seat {
-            player: None,
-            random: None,
-            ratings: Ratings::default(),
-        };
-        Box::new(Self::new(start, seat))
+        Box::new(Self::new(start, Seat::new(Ratings::default())))
     }
 }
 
@@ -111,7 +114,7 @@ fn relay(
     }
 }
 
-impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
+impl<G: Players + Abilities + View + Scenery> Searcher for GameEngine<G, Seat<G>> {
     fn search(
         &mut self,
         limits: &Limits,
@@ -254,6 +257,10 @@ impl<G: Players + Abilities> Searcher for GameEngine<G, Seat<G>> {
         if let Some((.., player)) = &mut self.searcher.player {
             player.forget();
         }
+    }
+
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.with_searcher(Seat::new(self.searcher.ratings)))
     }
 
     fn evaluate(&mut self) -> (i32, Vec<Term>) {

@@ -6,9 +6,10 @@ use crate::game::{Move, Notation, Rules};
 use crate::io::input::{items, quoted};
 use crate::search::Signals;
 
+#[derive(Clone)]
 pub struct GameState<G: Rules> {
     pub game: G,
-    played: Vec<(String, Move, G::Undo)>,
+    played: Vec<(Move, G::Undo)>,
 }
 
 impl<G: Notation> GameState<G> {
@@ -45,15 +46,20 @@ impl<G: Notation> GameState<G> {
             "cannot play {}: the game is over",
             quoted(name)
         );
-        ensure!(
-            self.played.len() < G::MAX_PLIES,
-            "cannot play {}: the game has reached the limit of {} plies",
-            quoted(name),
-            G::MAX_PLIES
-        );
+        (self.check_length()).with_context(|| format!("cannot play {}", quoted(name)))?;
         self.game
             .parse_move(name)
             .map_err(|reason| illegal(name, &reason, &self.legal_moves()))
+    }
+
+    /// Checks that the game has room for another move.
+    pub fn check_length(&self) -> Result<()> {
+        ensure!(
+            self.played.len() < G::MAX_PLIES,
+            "the game has reached the limit of {} plies",
+            G::MAX_PLIES
+        );
+        Ok(())
     }
 
     pub fn legal_moves(&self) -> Vec<String> {
@@ -72,15 +78,13 @@ impl<G: Notation> GameState<G> {
         Ok(moves)
     }
 
-    /// Plays a legal move, and gives its name.
-    pub fn make(&mut self, mv: Move) -> String {
-        let name = self.game.move_name(mv);
-        self.played.push((name.clone(), mv, self.game.make(mv)));
-        name
+    /// Plays a legal move.
+    pub fn make(&mut self, mv: Move) {
+        self.played.push((mv, self.game.make(mv)));
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let (_, mv, undo) = self.played.pop().context("there is no move to undo")?;
+        let (mv, undo) = self.played.pop().context("there is no move to undo")?;
         self.game.undo(mv, undo);
         Ok(())
     }
@@ -91,17 +95,28 @@ impl<G: Notation> GameState<G> {
     }
 
     pub fn moves(&self) -> Vec<Move> {
-        self.played.iter().map(|&(_, mv, _)| mv).collect()
+        self.played.iter().map(|&(mv, _)| mv).collect()
     }
 
+    /// A name can depend on the position, so this takes the moves back in a copy.
     pub fn history(&self) -> Vec<String> {
-        self.played.iter().map(|(name, ..)| name.clone()).collect()
+        let mut game = self.game.clone();
+        let mut names = Vec::from_iter(self.played.iter().rev().map(|&(mv, undo)| {
+            game.undo(mv, undo);
+            game.move_name(mv)
+        }));
+        names.reverse();
+        names
     }
 
     /// The names of `moves` played in turn from here.
     pub fn names(&self, moves: &[Move]) -> Vec<String> {
-        let mut line = Self::new(self.game.clone());
-        moves.iter().map(|&mv| line.make(mv)).collect()
+        let mut game = self.game.clone();
+        Vec::from_iter(moves.iter().map(|&mv| {
+            let name = game.move_name(mv);
+            game.make(mv);
+            name
+        }))
     }
 
     pub fn perft(

@@ -11,6 +11,11 @@ pub trait Notation: Rules {
     /// The name of a move that is legal here.
     fn move_name(&self, mv: Move) -> String;
 
+    /// Whether a move has the same name in every position of this game, whatever its fen.
+    fn has_fixed_names(&self) -> bool {
+        false
+    }
+
     /// The legal move of that name in an unfinished game. An error gives the reason, and need not
     /// repeat the text.
     fn parse_move(&self, text: &str) -> Result<Move>;

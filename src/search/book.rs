@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::BookJournals;
 use crate::io::FileKind;
 use crate::io::asset::Asset;
-use crate::io::stored::{Format, names_game};
+use crate::io::stored::Format;
 
 const FORMAT: Format = Format {
     kind: "book",

@@ -1,5 +1,6 @@
 //! The stop and ponder-hit signals that other threads send to a running search.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 
@@ -18,6 +19,12 @@ pub struct Signals {
     /// The web has no other threads, so there the search has to ask.
     #[cfg(web)]
     poll: OnceLock<Poll>,
+}
+
+impl fmt::Debug for Signals {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (out.debug_struct("Signals").field("stopped", &self.stopped)).finish_non_exhaustive()
+    }
 }
 
 impl Signals {

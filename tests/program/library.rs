@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyply::{Engine, ErrorKind, Limit, Outcome, Score, Side};
+use anyply::{Engine, ErrorKind, Limit, Limits, Outcome, Score, Side, Stop};
 
 use crate::support::{PROGRAM, run_program};
 
@@ -122,4 +122,60 @@ fn an_engine_refuses_bad_calls_and_stays_as_it_was() {
     );
     engine.undo().unwrap();
     assert!(engine.to_string().ends_with("Red (x) to move"));
+}
+
+#[test]
+fn actions_are_the_legal_moves_and_the_history_names_them() {
+    for spec in [
+        "connect4",
+        "connect4:notation=drop",
+        "quoridor:size=5",
+        "othello:size=6",
+        "hexreversi:side=3",
+        "go:size=4",
+        "maze",
+        "mazerace",
+    ] {
+        let mut engine = Engine::open(spec).unwrap();
+        let mut by_name = engine.clone();
+        let mut known = std::collections::HashMap::new();
+        let mut played = Vec::new();
+        while engine.outcome().is_none() && played.len() < 60 {
+            let names = engine.legal_moves();
+            let actions = engine.legal_actions().to_vec();
+            assert_eq!(names.len(), actions.len(), "{spec}");
+            for (&action, name) in actions.iter().zip(&names) {
+                let first = known.entry(action).or_insert_with(|| name.clone());
+                assert!(first == name || !engine.has_fixed_names(), "{spec}");
+            }
+            let index = played.len() * 5 % names.len();
+            engine.play_action(actions[index]).unwrap();
+            by_name.play(&names[index]).unwrap();
+            played.push(names[index].clone());
+            assert_eq!(engine.fen(), by_name.fen(), "{spec}");
+        }
+        let refusal = engine.play_action(u16::MAX).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::Move);
+        assert_eq!(engine.clone().history(), played, "{spec}");
+    }
+}
+
+#[test]
+fn a_list_is_solved_in_order_unless_it_is_bad_or_stopped() {
+    let engine = Engine::open("connect4:size=4x4").unwrap();
+    let positions = ["startpos", "a b a b a b", "a b a b a b a"];
+    let scores = |limits| {
+        let solved = engine.solve_all(&positions, limits, Some(2)).unwrap();
+        Vec::from_iter(solved.iter().map(|analysis| analysis.score))
+    };
+    let exact = [0.0, 5.0, -5.0].map(|score| Some(Score::Solved(score)));
+    assert_eq!(scores(Limits::default()), exact);
+
+    let stop = Stop::default();
+    stop.stop();
+    assert_eq!(scores(Limits::default().with_stop(&stop)), [None; 3]);
+
+    let error = (engine.solve_all(&["a", "z"], Limits::default(), None)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Position);
+    assert!(error.to_string().starts_with("the position at index 1: "));
 }

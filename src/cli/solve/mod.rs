@@ -239,11 +239,7 @@ fn solve_lines(
         let position = read.as_ref().map_or(line, |&(position, _)| position);
         let answer = read.and_then(|(_, expected)| match arguments.asks_for_life() {
             true => problem::solve(engine.as_ref(), arguments, &options),
-            false => solver.solve(engine.as_mut(), expected, &|| {
-                let mut twin = games::open(game)?;
-                twin.read_position(position)?;
-                Ok(twin)
-            }),
+            false => solver.solve(engine.as_mut(), expected),
         });
         printer.print("line", number, Some(position), answer);
     }

@@ -82,11 +82,10 @@ fn line_to_solve(record: &Record, after_move: Option<usize>) -> Result<RecordedG
 
 fn solve_end(game: &RecordedGame, arguments: &Arguments) -> Result<Answer> {
     game.notes.iter().for_each(|note| complain(note));
-    let open = || game.engine_after(usize::MAX);
-    let mut engine = open()?;
+    let mut engine = game.engine_after(usize::MAX)?;
     let options = arguments.options(engine.as_ref())?;
     match engine.go_board().is_some() || arguments.asks_for_life() {
         true => problem::solve(engine.as_ref(), arguments, &options),
-        false => ExactSolver::new(arguments, &options).solve(engine.as_mut(), None, &open),
+        false => ExactSolver::new(arguments, &options).solve(engine.as_mut(), None),
     }
 }

@@ -112,6 +112,10 @@ impl<W: Word> Notation for Connect4<W> {
         self.spelling = Spelling::Point;
     }
 
+    fn has_fixed_names(&self) -> bool {
+        !matches!(self.spelling, Spelling::Drop | Spelling::Point)
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move> {
         let (column, rank) = match written(text) {
             Ok((_, Written::Lettered(column, rank))) => (Some(column), rank),

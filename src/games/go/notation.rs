@@ -75,6 +75,10 @@ impl Notation for Go {
         self.graph().name(mv.0).to_owned()
     }
 
+    fn has_fixed_names(&self) -> bool {
+        true
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move> {
         let mv = self.lenient_move(text)?;
         match (mv != PASS).then(|| self.ban(mv.0)).flatten() {

@@ -11,8 +11,8 @@ use super::explorer::{Explorer, NO_ROUTE, direction};
 use super::route::{Effort, Interrupted, Route, Router};
 use super::wanderer::wrong_turn;
 use crate::engine::{
-    Event, FULL_STRENGTH, GameEngine, GameState, Info, Listener, Options, Ratings, Searcher,
-    Strategy, Variation, Verdict,
+    Engine, Event, FULL_STRENGTH, GameEngine, GameState, Info, Listener, Options, Ratings,
+    Searcher, Strategy, Variation, Verdict,
 };
 use crate::game::{Random, Rules, Side, Term, mix};
 use crate::search::{Budget, Limits, Score, Signals};
@@ -195,6 +195,10 @@ impl Searcher for GameEngine<Explorer, Navigator> {
 
     fn new_game(&mut self) {
         (self.state, self.searcher.searches) = (GameState::new(self.start.clone()), 0);
+    }
+
+    fn fork(&self) -> Box<dyn Engine> {
+        Box::new(self.with_searcher(Navigator::default()))
     }
 
     fn evaluate(&mut self) -> (i32, Vec<Term>) {

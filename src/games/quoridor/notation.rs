@@ -218,6 +218,10 @@ impl<W: Squares> Notation for Quoridor<W> {
         }
     }
 
+    fn has_fixed_names(&self) -> bool {
+        true
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move> {
         let text = text.to_ascii_lowercase();
         if text == "pass" {

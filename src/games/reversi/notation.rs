@@ -120,6 +120,10 @@ impl<K: Kernel> Notation for Reversi<K> {
         format!("{}{}", file_letter(file as u32), rank + 1)
     }
 
+    fn has_fixed_names(&self) -> bool {
+        true
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move> {
         let (_, point) = all_consuming(written)
             .parse(text)
