@@ -61,6 +61,19 @@ fn time_network(spec: Spec, as_json: bool) -> Result<bool> {
     Ok(true)
 }
 
+/// The nodes of the game's search, and its time.
+fn search(spec: &Spec) -> Result<(u64, Duration)> {
+    let mut engine = games::open(spec)?;
+    let limits = Limits::depth(games::find(spec)?.bench_depth);
+    let options = Options {
+        own_book: false,
+        ..Options::default()
+    };
+    let started = Instant::now();
+    let nodes = engine.think(&limits, &options)?.nodes;
+    Ok((nodes, started.elapsed()))
+}
+
 pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     if arguments.network {
         return time_network(only.cloned().unwrap_or(Spec::named("go")), arguments.json);
@@ -75,15 +88,7 @@ pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
     let mut total_time = Duration::ZERO;
     let mut rows = Vec::new();
     for spec in specs {
-        let mut engine = games::open(&spec)?;
-        let limits = Limits::depth(games::find(&spec)?.bench_depth);
-        let options = Options {
-            own_book: false,
-            ..Options::default()
-        };
-        let started = Instant::now();
-        let nodes = engine.think(&limits, &options)?.nodes;
-        let time = started.elapsed();
+        let (nodes, time) = search(&spec)?;
         (total_nodes, total_time) = (total_nodes + nodes, total_time + time);
         rows.push(json!({ "game": spec.to_string(), "nodes": nodes, "nps": rate(nodes, time) }));
         if !arguments.json {
@@ -101,4 +106,28 @@ pub fn run(only: Option<&Spec>, arguments: &Arguments) -> Result<bool> {
         say(&format!("{total_nodes} nodes {nps} nps"));
     }
     Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A change that is meant to alter a search changes its count here too.
+    #[test]
+    fn bench_has_these_node_counts() {
+        let count = |name| (name, search(&Spec::named(name)).unwrap().0);
+        assert_eq!(
+            Vec::from_iter(games::all().map(|entry| count(entry.name))),
+            [
+                ("connect4", 1_287_189),
+                ("quoridor", 15_727),
+                ("quoridor8", 6020),
+                ("hexreversi", 19_867),
+                ("othello", 25_105),
+                ("go", 2000),
+                ("maze", 73),
+                ("mazerace", 27_075),
+            ]
+        );
+    }
 }

@@ -63,9 +63,7 @@ visit("in byo-yomi a period is kept by a move within it, and lost otherwise", as
 
 visit("the engine is told the clocks", async (visitor, page) => {
   const sent = [];
-  page.on("websocket", (socket) =>
-    socket.on("framesent", ({ payload }) => sent.push(...payload.split("\n"))),
-  );
+  await visitor.overhear((_, way, text) => way === "sent" && sent.push(...text.split("\n")));
   await page.addInitScript(() => localStorage.setItem("anyply", '{"delay": 0}'));
   for (const [game, clock, limits] of [
     ["quoridor", "600+2", /^go wtime 600000 btime 600000 winc 2000 binc 2000$/],

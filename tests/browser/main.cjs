@@ -1,5 +1,5 @@
-// Drives the page of `$ANYPLY gui` in Chromium, which is on the PATH or named by $CHROMIUM,
-// and in Firefox, which is `firefox-esr` or $FIREFOX.
+// Drives the page of `$ANYPLY gui`, or the static site in the folder $SITE if that is set. It uses
+// Chromium, which is on the PATH or named by $CHROMIUM, and Firefox, which is `firefox-esr` or $FIREFOX.
 
 require("./games.cjs");
 require("./table.cjs");
@@ -15,5 +15,5 @@ require("./life.cjs");
 require("./picker.cjs");
 require("./clocks.cjs");
 require("./editor.cjs");
-require("./outages.cjs");
+require(process.env.SITE ? "./site.cjs" : "./outages.cjs");
 require("./firefox.cjs");

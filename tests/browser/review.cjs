@@ -14,8 +14,12 @@ const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 const reviewEnds = (page) => page.waitForSelector('#review[aria-busy="false"]', { state: "attached" });
 const movesListed = (page) => page.locator("#move-list > .turn button").allTextContents();
 
-/** From the next load on, a review can only come from a record or from the storage. */
-const forbidReviews = (page) => page.routeWebSocket(/\/review/, () => {});
+/** Gives a function after whose call a review can only come from a record or from the storage. */
+async function reviewSwitch(visitor) {
+  let isForbidden = false;
+  await visitor.overhear((path) => path === "review" && isForbidden && new Promise(() => {}));
+  return () => (isForbidden = true);
+}
 
 async function reviewWithNodes(visitor, page, nodes) {
   await visitor.press("Review again");
@@ -52,10 +56,7 @@ visit("the page and analyze give the same marks and losses at the same nodes", a
 visit("a review leaves the move list in place, and its marks stay as one steps", async (visitor, page) => {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.routeWebSocket(/\/review/, (socket) => {
-    const server = socket.connectToServer();
-    server.onMessage((message) => released.then(() => socket.send(message)));
-  });
+  await visitor.overhear((path) => path === "review" && released);
   await visitor.sit(...MISSED_WIN);
   await visitor.reads("#review-progress", "Reviewed 0 of 7 moves");
   const first = await page.$("#move-list button");
@@ -99,6 +100,7 @@ visit("a fault is explained, its better line is played, and it is tried again", 
 });
 
 visit("a saved review is shown at once, and saving it again changes nothing", async (visitor, page) => {
+  const forbidReviews = await reviewSwitch(visitor);
   await visitor.sit("connect4");
   const found = [];
   for (const [name, record] of [
@@ -114,7 +116,7 @@ visit("a saved review is shown at once, and saving it again changes nothing", as
   }
   // scripts/check-records.py has sgfmill read this one.
   if (process.env.REVIEWS) writeFileSync(join(process.env.REVIEWS, "page.sgf"), found[0][1]);
-  await forbidReviews(page);
+  forbidReviews();
   await visitor.open("game=connect4&players=human,human");
   for (const [name, saved, marked, worst] of found) {
     await visitor.study(name, saved);
@@ -133,9 +135,10 @@ visit("a saved review is shown at once, and saving it again changes nothing", as
 });
 
 visit("a review outlasts a reload", async (visitor, page) => {
+  const forbidReviews = await reviewSwitch(visitor);
   await visitor.sit(...MISSED_WIN);
   await reviewEnds(page);
-  await forbidReviews(page);
+  forbidReviews();
   await visitor.reloadOnce();
   await visitor.reads("#move-list .blunder", "??");
   await visitor.reads("#graph .fault.blunder", "was better");

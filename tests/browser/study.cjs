@@ -96,13 +96,11 @@ visit("Reversi is scored in discs", async (visitor) => {
   await visitor.reads("#verdict", /wins by \d+ discs/);
 });
 
-visit("during an analysis, Go's territory is that of the analysis", async (visitor, page) => {
+visit("during an analysis, Go's territory is that of the analysis", async (visitor) => {
   const [reported, asked] = [[], []];
-  page.on("websocket", (socket) => {
-    socket.on("framereceived", ({ payload }) =>
-      reported.push(/^info string ownership (.*)/.exec(payload)?.[1]),
-    );
-    socket.on("framesent", ({ payload }) => asked.push(/ owners=(\S+)/.exec(payload)?.[1]));
+  await visitor.overhear((_, way, text) => {
+    if (way === "sent") asked.push(/ owners=(\S+)/.exec(text)?.[1]);
+    else reported.push(/^info string ownership (.*)/.exec(text)?.[1]);
   });
   await visitor.sit("go:size=7", "&moves=d4&mode=analyse&show=territory");
   await visitor.reads("#effort", "visits");

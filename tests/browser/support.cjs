@@ -5,6 +5,7 @@ const { execFileSync } = require("node:child_process");
 const { readFileSync } = require("node:fs");
 const { after, test } = require("node:test");
 const { chromium } = require("playwright-core");
+const { Host } = require("./host.cjs");
 const { Server } = require("./server.cjs");
 
 const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map(
@@ -20,8 +21,27 @@ const PHONES = [
 ];
 const DESKTOP = { viewport: { width: 900, height: 640 } };
 
+const { SITE } = process.env;
+/** The browser reports it when a worker of the static site finds that its bell has rung. */
+const BELL = /^blob:/;
+/** Takes the place of the page's transport, and passes each message through `overheard`. */
+const EAVESDROPPER = `
+  export * from "./transport.js?real";
+  import * as real from "./transport.js?real";
+  export function openSocket(path, options) {
+    const [socket, relay] = [real.openSocket(path, options), new EventTarget()];
+    let last = Promise.resolve();
+    const pass = (event) =>
+      (last = last
+        .then(() => event.data && overheard(path, "heard", event.data))
+        .then(() => relay.dispatchEvent(new event.constructor(event.type, event))));
+    for (const type of ["open", "message", "close"]) socket.addEventListener(type, pass);
+    const send = (text) => overheard(path, "sent", text) && socket.send(text);
+    return Object.assign(relay, { send, close: () => socket.close() });
+  }`;
+
 // With --host every request of the page has to carry the secret.
-const server = new Server("--host", "127.0.0.1");
+const server = SITE ? new Host(SITE) : new Server("--host", "127.0.0.1");
 const usualLink = server.start();
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -60,6 +80,23 @@ class Visitor {
       await changed;
     }, fragment);
     return this.settledPly();
+  }
+
+  /** Has every load come from the network. */
+  withoutServiceWorker() {
+    return this.page.addInitScript(() => delete Navigator.prototype.serviceWorker);
+  }
+
+  /**
+   * Tells `listener` the socket, "sent" or "heard", and the text of each message. The page hears a
+   * message only when the listener has returned. This must come before the page's first load.
+   */
+  async overhear(listener) {
+    await this.withoutServiceWorker();
+    await this.page.exposeFunction("overheard", listener);
+    await this.page.route("**/transport.js", (route) =>
+      route.fulfill({ contentType: "text/javascript", body: EAVESDROPPER }),
+    );
   }
 
   /** Where on the screen a move's target is. */
@@ -220,19 +257,22 @@ class Visitor {
  * message that is not `expected`. It may bring a server of its `own`.
  */
 function visit(name, act, { phone = false, own, expected, ...options } = {}) {
-  test(name, async () => {
+  test(name, { skip: SITE && own instanceof Server && "it is about anyply gui" }, async () => {
     const link = await (own?.start() ?? usualLink);
     const context = await (
       await browser
     ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
     const [page, { host }, troubles] = [await context.newPage(), new URL(link), []];
     context.setDefaultTimeout(PATIENCE_MS);
-    context.on("console", (message) => expected?.test(message.text()) || troubles.push(message.text()));
+    context.on("console", (message) => {
+      if (!expected?.test(message.text()) && !BELL.test(message.location().url))
+        troubles.push(message.text());
+    });
     context.on("weberror", (failure) => troubles.push(failure.error().stack));
     context.on("request", (request) => {
       const url = new URL(request.url());
       // The browser's own error page has pictures.
-      if (url.host !== host && url.protocol !== "data:") troubles.push(url.href);
+      if (url.host !== host && url.protocol !== "data:" && !BELL.test(url.href)) troubles.push(url.href);
     });
     try {
       await act(new Visitor(page, phone, link), page);

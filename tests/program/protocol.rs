@@ -328,7 +328,9 @@ fn bench_repeats_its_node_count() {
         assert_eq!((words.len(), words[1], words[3]), (4, "nodes", "nps"));
         words[0].parse::<u64>().unwrap()
     };
-    assert_eq!(nodes(), nodes());
+    let json = run(&["bench", "--game", "connect4:size=5x4", "--json"], "").stdout;
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(json["games"][0]["nodes"], nodes());
 }
 
 #[test]

@@ -12,6 +12,8 @@ import { lastOf } from "./tree.js";
 const BURST = 12;
 const INTERVAL_MS = 400;
 const TAB_KEY = "anyply-entry";
+/** A failed download, or a lack of memory. */
+const PASSING_FAILURE = /cannot load|memory/;
 
 /** The changes of the URL that still count against the burst. */
 let recent = 0;
@@ -105,8 +107,11 @@ export async function followEntry() {
   arriving += 1;
   const failure = await table.replace(async () => (await storedWork(id)) ?? (setup && workOf(setup)));
   arriving -= 1;
+  // The game on the table would take the entry's place, and a link may be all that holds its moves.
+  const mayPass = PASSING_FAILURE.test(failure ?? "");
+  if (mayPass) history.pushState(null, "");
   keep();
-  return failure;
+  return mayPass ? `${failure}. Go back to try again.` : failure;
 }
 
 export function watchHistory() {

@@ -204,14 +204,16 @@ async function start() {
   // The news of a game comes as fast as it is played, and is shown at the visitor's pace.
   let shown = Promise.resolve();
   const showInTurn = (/** @type {News} */ news) => {
-    shown = shown.then(async () => {
-      if (socket !== mine || table.game !== host) return;
-      hear(news);
-      const wait = pause.valueAsNumber * (news.game ? FINAL_PAUSES : Number(Boolean(news.scene)));
-      // A hidden tab's timers run only once a second, or even once a minute.
-      if (wait > 0 && !document.hidden) await new Promise((resolve) => setTimeout(resolve, wait));
-      if (news.standings && socket === mine) mine.send("next");
-    }).catch(complain);
+    shown = shown
+      .then(async () => {
+        if (socket !== mine || table.game !== host) return;
+        hear(news);
+        const wait = pause.valueAsNumber * (news.game ? FINAL_PAUSES : Number(Boolean(news.scene)));
+        // A hidden tab's timers run only once a second, or even once a minute.
+        if (wait > 0 && !document.hidden) await new Promise((resolve) => setTimeout(resolve, wait));
+        if (news.standings && socket === mine) mine.send("next");
+      })
+      .catch(complain);
   };
   mine.addEventListener("message", ({ data }) => showInTurn(JSON.parse(data)));
   mine.addEventListener("close", ({ reason }) => showInTurn({ error: reason || LOST }));

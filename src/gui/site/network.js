@@ -7,7 +7,12 @@ import { chooseWeights } from "./transport.js";
 
 const input = html("input", { id: "network-file", type: "file", hidden: true });
 const open = button({ id: "open-network" }, () => input.click(), icon("open"), "Open a network");
-const drop = button({ id: "drop-network", hidden: true }, () => use(), icon("close"), "Use the built-in weights");
+const drop = button(
+  { id: "drop-network", hidden: true },
+  () => use(),
+  icon("close"),
+  "Use the built-in weights",
+);
 
 /** @param {File} [file] */
 async function use(file) {

@@ -1,7 +1,8 @@
-// Serves the site from a cache. `scripts/build-web` puts the constant `BUILD` before this text.
+// Serves the site from a cache.
 // A new build takes over when the last tab of the old one has closed, so files of two builds never mix.
 
-/* global BUILD */
+/** `scripts/build-web` fills this in: a digest of the site, and the names of its files. */
+const BUILD = { version: "", shell: [""], assets: [""] };
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 /** Other sites of the same origin have caches too. */
 const PREFIX = `anyply ${worker.registration.scope} `;

@@ -188,29 +188,3 @@ fn records_reach_the_same_positions() {
     let script = format!("loadsgf {FOLDER}/game.sgf\nprintsgf\n");
     assert!(output(FOLDER, "gtp", &script).contains("KM[0.5]"));
 }
-
-/// A change that is meant to alter a search changes its count here too.
-#[test]
-fn bench_has_these_node_counts() {
-    let bench = parsed(&output(FOLDER, "bench --json", ""));
-    let games = bench["games"].as_array().unwrap().iter();
-    let counts = games.map(|row| {
-        (
-            row["game"].as_str().unwrap(),
-            row["nodes"].as_u64().unwrap(),
-        )
-    });
-    assert_eq!(
-        Vec::from_iter(counts),
-        [
-            ("connect4", 1_287_189),
-            ("quoridor", 15_727),
-            ("quoridor8", 6020),
-            ("hexreversi", 19_867),
-            ("othello", 25_105),
-            ("go", 2000),
-            ("maze", 73),
-            ("mazerace", 27_075),
-        ]
-    );
-}

@@ -21,7 +21,10 @@ const messages = execFileSync(
     maxBuffer: Infinity,
   },
 );
-const built = messages.trim().split("\n").flatMap((line) => JSON.parse(line).filenames ?? []);
+const built = messages
+  .trim()
+  .split("\n")
+  .flatMap((line) => JSON.parse(line).filenames ?? []);
 
 const games = join(root, "src/games");
 const assets = readdirSync(games, { recursive: true, encoding: "utf8" })
