@@ -18,7 +18,7 @@ if (!folder) {
   console.error("usage: scripts/compare-web.cjs ANYPLY PACKAGE");
   process.exit(2);
 }
-const maze = execFileSync(program, ["maze", "generate", "--size", "601", "--seed", "1"]).toString(
+const maze = execFileSync(program, ["maze", "generate", "--size", "1001", "--seed", "1"]).toString(
   "base64url",
 );
 /** The name, the game, the position and the limit. */

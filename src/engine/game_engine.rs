@@ -83,9 +83,7 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
     }
 
     fn list_moves(&self, numbers: &mut Vec<u16>) {
-        if !self.is_over() {
-            self.state.game.for_each_move(|mv| numbers.push(mv.0));
-        }
+        numbers.extend(self.state.game.legal_moves().iter().map(|mv| mv.0));
     }
 
     fn side_to_move(&self) -> Side {
