@@ -13,3 +13,6 @@ mypy --strict --ignore-missing-imports --cache-dir "$SCRATCH/mypy" scripts/*.py
 npm_install oxlint
 mapfile -t javascript < <(git ls-files '*.js' '*.cjs' '*.mjs' '*.ts')
 "$NODE_PATH/.bin/oxlint" --deny-warnings "${javascript[@]}"
+# The linter goes by a file's ending.
+cp scripts/build-web "$SCRATCH/build-web.cjs"
+"$NODE_PATH/.bin/oxlint" --deny-warnings "$SCRATCH/build-web.cjs"

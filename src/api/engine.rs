@@ -11,6 +11,9 @@ use crate::scene::Viewpoint;
 use crate::search::Goal;
 use crate::{engine, games};
 
+/// Room for these spares a new engine the steps by which a list grows.
+const USUAL_MOST_ACTIONS: usize = 256;
+
 /// A game, a position in it, and the search. It shows as the board in text.
 ///
 /// Specs, positions, moves and options are written as in the protocol. A call that fails changes
@@ -87,6 +90,7 @@ impl Engine {
     /// which names would cost too much. The numbering may change between releases.
     pub fn legal_actions(&mut self) -> &[u16] {
         if self.actions.is_empty() {
+            self.actions.reserve(USUAL_MOST_ACTIONS);
             self.engine.list_moves(&mut self.actions);
         }
         &self.actions

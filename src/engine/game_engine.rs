@@ -83,7 +83,7 @@ impl<G: Notation + Abilities, S> Position for GameEngine<G, S> {
     }
 
     fn list_moves(&self, numbers: &mut Vec<u16>) {
-        numbers.extend(self.state.game.legal_moves().iter().map(|mv| mv.0));
+        self.state.game.list_moves(|mv| numbers.push(mv.0));
     }
 
     fn side_to_move(&self) -> Side {

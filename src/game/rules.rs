@@ -121,12 +121,16 @@ pub trait Rules: Clone + Send + Sync + 'static {
         1.0
     }
 
-    /// The legal moves; none in a finished game.
+    /// Visits the legal moves in the order in which users see them. A finished game has none.
+    fn list_moves(&self, visit: impl FnMut(Move)) {
+        if !self.is_over() {
+            self.for_each_move(visit);
+        }
+    }
+
     fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
-        if !self.is_over() {
-            self.for_each_move(|mv| moves.push(mv));
-        }
+        self.list_moves(|mv| moves.push(mv));
         moves
     }
 

@@ -33,6 +33,7 @@ pub fn choose(game: &Spec, evaluation: &Evaluation) -> Result<()> {
 }
 
 /// As `choose`, for the `first` game, or else for any preset board that the weights fit.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub fn choose_for_any(first: Option<&Spec>, evaluation: &Evaluation) -> Result<()> {
     let Err(error) = choose(&first.cloned().unwrap_or_else(super::go), evaluation) else {
         return Ok(());

@@ -233,7 +233,7 @@ impl<K: Kernel> Rules for Reversi<K> {
     }
 
     /// In the order of their names, which a hexagon's bits do not follow.
-    fn legal_moves(&self) -> Vec<Move> {
+    fn list_moves(&self, visit: impl FnMut(Move)) {
         let mut moves = Vec::new();
         if !self.state.over {
             self.for_each_move(|mv| moves.push(mv));
@@ -242,7 +242,7 @@ impl<K: Kernel> Rules for Reversi<K> {
             PASS => (i32::MAX, 0),
             _ => self.board.geometry.point(mv.0.into()),
         });
-        moves
+        moves.into_iter().for_each(visit);
     }
 
     fn perft(&mut self, depth: u32) -> u64 {
