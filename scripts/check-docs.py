@@ -26,7 +26,7 @@ from urllib.parse import unquote
 ROOT = Path(__file__).resolve().parent.parent
 
 OTHER_PROGRAMS = {
-    *("cargo", "rustup", "git", "hyperfine", "parallel", "sbatch"),
+    *("cargo", "rustup", "git", "hyperfine", "pip", "python3", "parallel", "sbatch"),
     *("cutegames", "fastchess", "gnugo", "gtp2ogs", "katago", "titanium"),
 }
 # Scripts that hand their flags to another program, and what follows `--` to anyply.

@@ -1,5 +1,6 @@
-// A plain file server. It serves a folder under a sub-path, with no header but each file's type.
+// A plain file server. It serves a folder under a sub-path, with no header but each file's type and tag.
 
+const { createHash } = require("node:crypto");
 const { once } = require("node:events");
 const { readFile } = require("node:fs/promises");
 const { createServer } = require("node:http");
@@ -9,8 +10,8 @@ const SUB_PATH = "/some/games/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 class Host {
-  /** The files that were served, by name. */
-  served = new Map();
+  /** The name and the bytes of each download. */
+  served = [];
   /** Matches the names of the files that get an error. */
   broken = /^$/;
   #server = createServer((request, response) => this.#answer(request, response));
@@ -26,9 +27,11 @@ class Host {
     const bytes = this.files[name] ?? (await readFile(join(this.folder, name)).catch(() => undefined));
     if (!pathname.startsWith(SUB_PATH) || !bytes) return response.writeHead(404).end();
     if (this.broken.test(name)) return response.writeHead(503).end();
-    this.served.set(name, bytes);
+    const etag = `"${createHash("sha1").update(bytes).digest("hex")}"`;
+    if (request.headers["if-none-match"] === etag) return response.writeHead(304).end();
+    this.served.push({ name, bytes });
     response
-      .writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" })
+      .writeHead(200, { etag, "content-type": TYPES[extname(name)] ?? "application/octet-stream" })
       .end(bytes);
   }
 

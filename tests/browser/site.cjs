@@ -39,12 +39,11 @@ for (const [game, move, asset] of [
       await visitor.follow(`game=${game}&players=human,auto:20&moves=${move}`);
       await visitor.reaches(2);
       await cached(page, asset);
-      assert.deepEqual(
-        [...own.served.keys()].filter((name) => ASSET.test(name)),
-        [asset],
-      );
-      const bytes = [...own.served.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
-      assert.ok(bytes <= 3e6, `${bytes} bytes`);
+      const assets = own.served.map(({ name }) => name).filter((name) => ASSET.test(name));
+      assert.deepEqual(assets, [asset]);
+      const total = own.served.reduce((sum, { bytes }) => sum + gzipSync(bytes).length, 0);
+      console.log(`a first game of ${game} downloads ${total} bytes, if they are compressed by gzip`);
+      assert.ok(total <= 3e6);
 
       own.stop();
       await visitor.open(`game=${game}${AGAINST_ENGINE}`);
