@@ -3,8 +3,8 @@
 apt_install qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu'
-# Each of these takes a minute or more when emulated, and runs no SIMD that the others do not.
-slow=(settled_shapes routes_are_as_short damaged_fens every_strategy_plays a_new_game_repeats)
+# These take minutes when emulated, and run no SIMD that the others do not.
+slow=(go::life routes_are_as_short damaged_fens every_strategy_plays a_new_game_repeats)
 # A folder of its own keeps this build from holding up the others.
 cargo test --locked --release --lib --target aarch64-unknown-linux-gnu --target-dir target/arm -- \
   --quiet "${slow[@]/#/--skip=}"
