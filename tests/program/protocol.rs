@@ -334,6 +334,17 @@ fn bench_repeats_its_node_count() {
 }
 
 #[test]
+fn bench_without_a_game_searches_every_game() {
+    let [bench, games] = ["bench", "games"].map(|command| {
+        serde_json::from_str::<serde_json::Value>(&run(&[command, "--json"], "").stdout).unwrap()
+    });
+    let column = |rows: &serde_json::Value, key: &str| {
+        Vec::from_iter(rows.as_array().unwrap().iter().map(|row| row[key].clone()))
+    };
+    assert_eq!(column(&bench["games"], "game"), column(&games, "name"));
+}
+
+#[test]
 fn games_completions_and_usage_errors() {
     let games: serde_json::Value =
         serde_json::from_str(&run(&["games", "--json"], "").stdout).unwrap();
