@@ -15,5 +15,5 @@ npm pack --silent ./src/api/wasm/package --pack-destination "$user"
 cp tests/npm/package.mjs "$user"
 (cd "$user" && npm install --silent --no-audit --no-fund --prefix . ./anyply-*.tgz && node --test-reporter=spec package.mjs)
 
-# The other tests of the page use the transport in the same ways. tests/browser/main.cjs runs them all.
+# To save time, only these tests run against the site. tests/browser/main.cjs would run them all.
 node --test-reporter=spec --require=./tests/browser/{study,firefox}.cjs tests/browser/site.cjs

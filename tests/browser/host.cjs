@@ -1,4 +1,4 @@
-// A plain file server. It serves a folder under a sub-path, with no header but each file's type and tag.
+// A plain file server. It serves a folder under a sub-path, with only the headers Content-Type and ETag.
 
 const { createHash } = require("node:crypto");
 const { once } = require("node:events");
